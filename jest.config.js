@@ -1,0 +1,31 @@
+const swc = {
+  jsc: {
+    target: 'es2022',
+    parser: { syntax: 'typescript', decorators: true },
+    transform: { legacyDecorator: true, decoratorMetadata: true },
+  },
+};
+const relativeImports = { '^(\\.{1,2}/.*)\\.js$': '$1' };
+
+const base = {
+  testEnvironment: 'node',
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: { '\\.ts$': ['@swc/jest', swc] },
+  moduleNameMapper: relativeImports,
+  modulePathIgnorePatterns: ['<rootDir>/.cache'],
+};
+
+/** Unit tests run the source. Tests under test/ run the build, because processes and worker threads need JavaScript. */
+export default {
+  testTimeout: 120_000,
+  projects: [
+    {
+      ...base,
+      displayName: 'unit',
+      testMatch: ['<rootDir>/{apps,libs}/**/*.spec.ts'],
+      moduleNameMapper: { ...relativeImports, '^#([a-z-]+)$': '<rootDir>/libs/$1/src/index.ts' },
+    },
+    { ...base, displayName: 'e2e', testMatch: ['<rootDir>/test/e2e/**/*.test.ts'] },
+    { ...base, displayName: 'full', testMatch: ['<rootDir>/test/full/**/*.test.ts'] },
+  ],
+};

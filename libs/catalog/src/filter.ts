@@ -1,0 +1,29 @@
+export const CONDITIONS = [
+  'EQUAL',
+  'IEQUAL',
+  'CONTAIN',
+  'START_WITH',
+  'END_WITH',
+  'IN',
+  'EXISTS',
+  'IS_NULL',
+  'GREATER_THAN',
+  'GREATER_THAN_OR_EQUAL_TO',
+  'LESS_THAN',
+  'LESS_THAN_OR_EQUAL_TO',
+  'DESCENDANTS_INCL',
+  'ANCESTORS_INCL',
+  'RELATED_INCL',
+] as const;
+export type Condition = (typeof CONDITIONS)[number];
+
+/** Holds if the field meets the condition for any of the values. */
+export interface Criterion {
+  readonly field: string;
+  readonly values: readonly string[];
+  readonly condition: Condition;
+  readonly negated: boolean;
+}
+
+/** An OR of ANDs. No group at all, or an empty group, matches everything. */
+export type Filter = readonly (readonly Criterion[])[];

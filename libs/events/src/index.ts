@@ -1,0 +1,4 @@
+export * from './change.js';
+export * from './point-id.js';
+export * from './proposal.js';
+export * from './receipt.js';

@@ -1,0 +1,41 @@
+/** A JSON value. An integer that a double cannot hold exactly is a `bigint`; every other number is a `number`. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key that came from a user: `constructor` and `__proto__` are keys like any other. */
+export function getOwn(object: JsonObject, key: string): Json | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** Writes a key that came from a user. Plain assignment would lose `__proto__`. */
+export function setOwn(object: JsonObject, key: string, value: Json): void {
+  if (key === '__proto__')
+    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+  else object[key] = value;
+}
+
+/** Structural equality: the order of keys does not count, the order of array items does. */
+export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => jsonEquals(item, b[at]));
+  if (!isJsonObject(a) || !isJsonObject(b)) return false;
+  return (
+    Object.keys(a).every((key) => jsonEquals(a[key], getOwn(b, key))) &&
+    Object.keys(b).every((key) => b[key] === undefined || Object.hasOwn(a, key))
+  );
+}
+
+/** Whether arrays and objects nest more than `limit` levels. Never recurses further than that. */
+export function nestsDeeperThan(value: Json | undefined, limit: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (limit === 0) return true;
+  return (Array.isArray(value) ? value : Object.values(value)).some((item) => nestsDeeperThan(item, limit - 1));
+}

@@ -1,0 +1,4 @@
+export * from './failure.js';
+export * from './limits.js';
+export * from './nearest.js';
+export * from './problem.js';

@@ -1,0 +1,13 @@
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  /** With an aspect name and a point id, this still fits one Postgres index entry. */
+  urnBytes: 2048,
+  runIdBytes: 1024,
+  aspectBytes: 16 * MIB,
+  requestBytes: 32 * MIB,
+  proposalsPerRequest: 10_000,
+  jsonDepth: 128,
+  sideEffectDepth: 8,
+  requestValidatorMs: 2000,
+} as const;
