@@ -1,0 +1,5 @@
+export { readProposal } from './proposal.js';
+export { snapshotProposals } from './snapshot.js';
+export { readSystemMetadata, systemMetadataOf } from './system-metadata.js';
+export { unescapeUrn } from './unescape-urn.js';
+export { genericAspectOf, type GenericAspect } from './generic-aspect.js';
