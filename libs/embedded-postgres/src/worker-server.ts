@@ -1,0 +1,67 @@
+import type { Duplex } from 'node:stream';
+import { Worker } from 'node:worker_threads';
+import type { Reply, Request } from './messages.js';
+import { SessionSocket } from './session-socket.js';
+
+/**
+ * PGlite in a worker thread, since it blocks the thread that it runs on. Like a server, it drops its connection when it
+ * crashes and recovers from its write-ahead log for the next one.
+ */
+export class WorkerServer {
+  private worker: Promise<Worker> | undefined;
+  private socket: SessionSocket | undefined;
+  private sessions = 0;
+  private stopped: Promise<void> | undefined;
+
+  private constructor(private readonly folder: string) {}
+
+  static async start(folder: string): Promise<WorkerServer> {
+    const server = new WorkerServer(folder);
+    await server.running();
+    return server;
+  }
+
+  /** PGlite has one session: a new connection ends the one before it, and rolls back what that left open. */
+  connect(): Duplex {
+    this.socket?.destroy();
+    this.socket = new SessionSocket(++this.sessions, this.running());
+    return this.socket;
+  }
+
+  stop(): Promise<void> {
+    this.stopped ??= this.shutDown();
+    return this.stopped;
+  }
+
+  private async shutDown(): Promise<void> {
+    const worker = await this.worker?.catch(() => undefined);
+    if (!worker) return;
+    worker.postMessage({ kind: 'stop' } satisfies Request);
+    await new Promise((resolve) => worker.once('exit', resolve));
+  }
+
+  private running(): Promise<Worker> {
+    if (this.stopped) return Promise.reject(new Error('The embedded database is closed'));
+    this.worker ??= this.spawn();
+    return this.worker;
+  }
+
+  private spawn(): Promise<Worker> {
+    const worker = new Worker(new URL('./worker.js', import.meta.url), { workerData: this.folder });
+    let reason = 'it was shut down';
+    return new Promise((resolve, reject) => {
+      worker.on('message', (reply: Reply) => {
+        if (reply.kind === 'started') resolve(worker);
+        else if (reply.kind === 'crashed') reason = reply.reason;
+        else if (reply.session === this.socket?.session) this.socket.push(reply.bytes);
+      });
+      worker.on('error', (error: Error) => (reason = error.message));
+      worker.on('exit', () => {
+        const error = Object.assign(new Error(`The embedded database stopped: ${reason}`), { code: 'ECONNRESET' });
+        this.worker = undefined;
+        this.socket?.destroy(error);
+        reject(error);
+      });
+    });
+  }
+}
