@@ -1,0 +1,10 @@
+#!/usr/bin/env node
+import { Failure } from '#problem';
+import { createProgram } from './program.js';
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  console.error(error instanceof Failure ? `cadastre: ${error.message}` : error);
+  process.exit(1);
+}

@@ -1,0 +1,48 @@
+import { applyDecorators, HttpCode, Post } from '@nestjs/common';
+import { FASTIFY_ROUTE_CONFIG_METADATA } from '@nestjs/platform-fastify/constants.js';
+
+/** What a route says about itself. Hooks read it from `request.routeOptions.config`. */
+export interface RouteFacts {
+  open?: true;
+  rawBody?: true;
+  read?: 'key' | 'index';
+  /** Decides how long an index query waits for a replica that is behind. */
+  protocol?: 'datahub' | 'native';
+}
+
+declare module 'fastify' {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merges into Fastify's own interface
+  interface FastifyContextConfig extends RouteFacts {}
+}
+
+/** Needs no credential. */
+export const Open = (): MethodDecorator => declare({ open: true });
+
+/** Gets its body as a `Buffer` of any media type, to read with `parseBody` when its protocol's order of checks allows. */
+export const RawBody = (): MethodDecorator => declare({ rawBody: true });
+
+/** Reads by key. A broker that is behind sends it to the coordinator. */
+export const KeyRead = (): MethodDecorator => declare({ read: 'key' });
+
+/** Needs the index. A broker that is behind waits. */
+export const IndexRead = (protocol: 'datahub' | 'native'): MethodDecorator => declare({ read: 'index', protocol });
+
+/** `POST /<resource>?action=<action>`. Use it in a controller without a path prefix. */
+export function RestliAction(resource: string, action: string): MethodDecorator {
+  return applyDecorators(Post(`${resource}/actions/${action}`), HttpCode(200));
+}
+
+/** Gives each Rest.li action a path of its own, and drops the extra slash of a base URL that ends in one. */
+export function routableUrl(method: string | undefined, url: string): string {
+  const rooted = url.startsWith('//') ? url.replace(/^\/+/, '/') : url;
+  if (method !== 'POST') return rooted;
+  const [, resource, query, action] = /^\/(\w+)\/?(\?(?:.*&)?action=(\w+).*)$/.exec(rooted) ?? [];
+  return action ? `/${resource}/actions/${action}${query}` : rooted;
+}
+
+function declare(facts: RouteFacts): MethodDecorator {
+  return (_target, _key, { value }) => {
+    const earlier = Reflect.getMetadata(FASTIFY_ROUTE_CONFIG_METADATA, value as object) as RouteFacts | undefined;
+    Reflect.defineMetadata(FASTIFY_ROUTE_CONFIG_METADATA, { ...earlier, ...facts }, value as object);
+  };
+}

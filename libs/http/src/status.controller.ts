@@ -1,0 +1,34 @@
+import { Controller, Get, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Registry } from 'prom-client';
+import { Readiness } from './readiness.js';
+import { Open } from './route.js';
+
+@Controller()
+export class StatusController {
+  constructor(
+    private readonly readiness: Readiness,
+    private readonly metrics: Registry,
+  ) {}
+
+  @Get('health')
+  @Open()
+  health(): object {
+    return { alive: true };
+  }
+
+  @Get('ready')
+  @Open()
+  async ready(@Res({ passthrough: true }) reply: FastifyReply): Promise<object> {
+    const report = await this.readiness.report();
+    reply.status(report.ready ? 200 : 503);
+    return report;
+  }
+
+  @Get('metrics')
+  @Open()
+  scrape(@Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
+    reply.type(this.metrics.contentType);
+    return this.metrics.metrics();
+  }
+}

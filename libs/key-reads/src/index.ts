@@ -1,0 +1,2 @@
+export * from './key-reads.module.js';
+export * from './remote-past.js';

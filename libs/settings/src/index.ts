@@ -1,0 +1,3 @@
+export * from './installation.js';
+export * from './settings.js';
+export { durationMs, type Role } from './setting.js';

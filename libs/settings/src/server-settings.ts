@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { COORDINATORS, durationMs, EVERY_SERVER, httpUrl, toggle, wholeNumber, type Setting } from './setting.js';
+
+export const serverSettings = {
+  port: {
+    description: 'port to listen on; 0 picks a free one',
+    argument: 'number',
+    roles: EVERY_SERVER,
+    schema: wholeNumber(0, 65535).default(8080),
+  },
+  host: {
+    description: 'address to listen on',
+    argument: 'address',
+    roles: EVERY_SERVER,
+    schema: z.string().default('127.0.0.1'),
+  },
+  data: {
+    description: 'folder for the embedded database and the replica',
+    argument: 'dir',
+    roles: EVERY_SERVER,
+    schema: z.string().default('./.cadastre'),
+  },
+  databaseUrl: {
+    description: 'Postgres to hold the log, instead of the embedded database',
+    argument: 'url',
+    roles: COORDINATORS,
+    schema: z
+      .string()
+      .regex(/^postgres(ql)?:\/\//, 'must be a postgres:// URL')
+      .optional(),
+  },
+  models: {
+    description: 'folder of custom models and plugins',
+    argument: 'dir',
+    repeatable: true,
+    roles: EVERY_SERVER,
+    schema: z.array(z.string()).default([]),
+  },
+  demo: { description: 'load the example company into a data folder of its own', roles: ['serve'], schema: toggle },
+  coordinator: {
+    description: 'the coordinator to follow and forward to',
+    argument: 'url',
+    roles: ['broker'],
+    schema: httpUrl.optional(),
+  },
+  follow: {
+    description: 'how changes arrive: kafka (the default with --kafka), poll (the default without) or push',
+    argument: 'way',
+    roles: ['broker'],
+    schema: z.enum(['kafka', 'poll', 'push'], 'must be kafka, poll or push').optional(),
+  },
+  token: {
+    description: 'token with which this server authenticates to other Cadastre servers',
+    argument: 'token',
+    roles: EVERY_SERVER,
+    schema: z.string().optional(),
+  },
+  retention: {
+    description: 'trim history older than this, such as 90d; without it all is kept',
+    argument: 'duration',
+    roles: COORDINATORS,
+    schema: durationMs.optional(),
+  },
+  logLevel: {
+    description: 'debug, info, warn or error',
+    argument: 'level',
+    roles: EVERY_SERVER,
+    schema: z.enum(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error').default('info'),
+  },
+} satisfies Record<string, Setting>;
