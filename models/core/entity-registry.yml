@@ -586,3 +586,68 @@ entities:
       - globalTags
       - dataPlatformInstance
       - container
+
+plugins:
+  aspectPayloadValidators:
+    - className: urnAnnotations
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: '*' }
+    - className: fieldPaths
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: schemaMetadata }
+        - { entityName: '*', aspectName: editableSchemaMetadata }
+    - className: propertyDefinitions
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: propertyDefinition }
+    - className: structuredProperties
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: structuredProperties }
+    - className: domains
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: domains }
+    - className: versionSets
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: versionProperties }
+        - { entityName: '*', aspectName: versionSetProperties }
+
+  mutationHooks:
+    - className: ownerTypes
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: ownership }
+    - className: domains
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: domains }
+    - className: versionSets
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: versionProperties }
+
+  mcpSideEffects:
+    - className: defaultAspects
+      enabled: true
+      supportedOperations: [CREATE]
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: '*' }
+    - className: versionSets
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: '*', aspectName: versionProperties }
+        - { entityName: '*', aspectName: versionSetProperties }

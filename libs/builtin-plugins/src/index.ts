@@ -1,0 +1,1 @@
+export { BUILT_IN_PLUGINS, type BuiltIn } from './built-ins.js';

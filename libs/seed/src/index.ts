@@ -1,0 +1,1 @@
+export { seedProposals } from './seed.js';
