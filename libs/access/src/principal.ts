@@ -1,9 +1,11 @@
 import { Failure } from '#problem';
+import { CONFIG_URN, resourceOf } from './resource.js';
 
 export type Action = 'READ' | 'WRITE';
 
-/** What needs a grant of its own. `rollback` covers listing runs too. */
-export type Operation = 'purge' | 'trim' | 'rollback' | 'export' | 'sync' | 'verify';
+/** What needs a grant of its own. `rollback` covers listing runs too; `sync` reads the log, and `push` feeds a broker. */
+export const OPERATIONS = ['purge', 'trim', 'rollback', 'export', 'sync', 'verify', 'push'] as const;
+export type Operation = (typeof OPERATIONS)[number];
 
 /**
  * The URNs that a caller may read, in a form that can cross threads and run inside SQL: the source of an anchored regular
@@ -33,7 +35,14 @@ export const SYSTEM = unrestricted('urn:li:corpuser:__datahub_system');
 export const ANONYMOUS = unrestricted('urn:li:corpuser:anonymous');
 
 export function requireAccess(principal: Principal, action: Action, urn: string): void {
-  if (!principal.can(action, urn)) throw new Failure('forbidden', `${principal.actor} lacks ${action} on ${urn}`);
+  if (principal.can(action, urn)) return;
+  const { type, name } = resourceOf(urn);
+  throw new Failure('forbidden', `${principal.actor} lacks ${action} on ${name === urn ? urn : `${type} ${name}`}`);
+}
+
+/** What Druid asks of whoever sends deltas. */
+export function requireConfigWrite(principal: Principal): void {
+  requireAccess(principal, 'WRITE', CONFIG_URN);
 }
 
 export function requireOperation(principal: Principal, operation: Operation): void {

@@ -6,7 +6,7 @@ import { readEdit } from './edits.js';
 import { attempt } from './input.js';
 import { readSpec } from './rules.js';
 import type { TableSpec } from './spec.js';
-import { describeTable, SPEC_ASPECT, tableUrn, type TableId } from './table-id.js';
+import { describeTable, noSuchTable, SPEC_ASPECT, tableUrn, type TableId } from './table-id.js';
 
 /** When a spec may be stored: a number is the version that the table must have. */
 export type PutCondition = 'create' | 'overwrite' | 'ifNotExists' | number;
@@ -62,6 +62,5 @@ export function write(spec: TableSpec, creationTime: number | undefined, version
 }
 
 export function missing(id: TableId, version?: number): EditResult {
-  const at = version === undefined ? '' : ` at version ${version}`;
-  return { action: 'reject', code: 'notFound', message: `there is no table ${describeTable(id)}${at}` };
+  return { action: 'reject', code: 'notFound', message: noSuchTable(id, version).message };
 }

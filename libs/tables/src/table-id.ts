@@ -18,6 +18,7 @@ export interface Schema {
 export const TABLE_ENTITY = 'druidTable';
 export const SPEC_ASPECT = 'druidTableSpec';
 export const CATALOG_PATH = '/druid/coordinator/v1/catalog';
+export const BROKER_PATH = '/druid/broker/v1/catalog';
 
 /** Druid's fixed set, in code point order. */
 export const SCHEMAS: ReadonlyMap<string, Schema> = new Map<string, Schema>([
@@ -53,7 +54,17 @@ export function requireLegalId({ schema, name }: TableId): void {
   if (fault) throw new Failure('invalid', `the table name ${quote(name)} ${fault}`);
 }
 
-export function nameFault(name: string): string | undefined {
+/** For reads, edits and deletes, where a name that cannot be stored is simply not there. */
+export function requirePossibleId(id: TableId): void {
+  if (nameFault(id.name)) throw noSuchTable(id);
+}
+
+export function noSuchTable(id: TableId, version?: number): Failure {
+  const at = version === undefined ? '' : ` at version ${version}`;
+  return new Failure('notFound', `there is no table ${describeTable(id)}${at}`);
+}
+
+function nameFault(name: string): string | undefined {
   if (!LEGAL_CHARACTERS.test(name)) return 'holds a control character, a private-use character or one above U+FFEF';
   if (name.length === 0 || name.length > MAX_NAME_LENGTH) return `must have 1 to ${MAX_NAME_LENGTH} characters`;
   if (name.startsWith('.')) return 'must not start with a dot';

@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { DeleteController } from './delete.controller.js';
+import { IngestController } from './ingest.controller.js';
 
-@Module({})
+@Module({ controllers: [IngestController, DeleteController] })
 export class RestliWritesModule {}

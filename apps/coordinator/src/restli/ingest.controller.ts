@@ -1,0 +1,54 @@
+import { Body, Controller } from '@nestjs/common';
+import { z } from 'zod';
+import type { Principal } from '#access';
+import { ProposalSink } from '#catalog';
+import type { Proposal, Unreadable } from '#events';
+import { Caller, parseInput, RestliAction } from '#http';
+import type { Json } from '#json';
+import { readProposal, snapshotProposals, unescapeUrn } from '#mcp';
+import { requireAccepted, requireChecked } from './accepted.js';
+
+const json = z.custom<Json>((value) => value !== undefined, 'is required');
+const isAsync = z
+  .union([z.boolean(), z.stringbool({ truthy: ['true'], falsy: ['false', 'unset'] })], 'must be "true" or "false"')
+  .nullish();
+
+const singleRequest = z.object({ proposal: json, async: isAsync });
+const batchRequest = z.object({ proposals: z.array(json), async: isAsync });
+const snapshotRequest = z.object({ entity: z.object({ value: json }), systemMetadata: json.optional() });
+
+@Controller()
+export class IngestController {
+  constructor(private readonly sink: ProposalSink) {}
+
+  @RestliAction('aspects', 'ingestProposal')
+  ingestProposal(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+    const request = parseInput(singleRequest, body);
+    const proposal = readProposal(request.proposal);
+    return this.ingest(principal, [{ ...proposal, urn: proposal.urn && unescapeUrn(proposal.urn) }], request.async);
+  }
+
+  @RestliAction('aspects', 'ingestProposalBatch')
+  ingestProposalBatch(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+    const request = parseInput(batchRequest, body);
+    return this.ingest(principal, request.proposals.map(readProposal), request.async);
+  }
+
+  @RestliAction('entities', 'ingest')
+  ingestSnapshot(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+    const { entity, systemMetadata } = parseInput(snapshotRequest, body);
+    return this.ingest(principal, snapshotProposals({ proposedSnapshot: entity.value, systemMetadata }), false);
+  }
+
+  private async ingest(
+    principal: Principal,
+    proposals: readonly (Proposal | Unreadable)[],
+    isAsync: boolean | null | undefined,
+  ): Promise<object> {
+    const detached = isAsync === true;
+    const { outcomes } = await this.sink.submit({ proposals, principal, atomic: !detached, detached });
+    if (detached) requireChecked(outcomes);
+    else requireAccepted(outcomes);
+    return { value: 'success' };
+  }
+}

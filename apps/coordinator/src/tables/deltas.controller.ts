@@ -1,0 +1,38 @@
+import { Controller, HttpCode, Post, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { requireAccess, requireConfigWrite, requireOperation, type Principal } from '#access';
+import { ProposalSink } from '#catalog';
+import { Caller, RawBody } from '#http';
+import { isJsonObject } from '#json';
+import { Failure } from '#problem';
+import { BROKER_PATH, CATALOG_PATH, readDelta, tableUrn } from '#tables';
+import { commitTable } from './commit-table.js';
+import { jsonBodyOf } from './json-body.js';
+
+@Controller()
+export class DeltasController {
+  constructor(private readonly sink: ProposalSink) {}
+
+  /** Every server's reads see earlier writes, so the table shows as soon as this answers. */
+  @Post(['sync/delta', `${CATALOG_PATH}/sync/delta`, `${BROKER_PATH}/sync`])
+  @HttpCode(202)
+  @RawBody()
+  async delta(@Caller() principal: Principal, @Req() request: FastifyRequest): Promise<void> {
+    const body = jsonBodyOf(request);
+    if (isJsonObject(body) && Array.isArray(body.changes)) {
+      requireOperation(principal, 'push');
+      throw new Failure('misdirected', 'this server holds the log; push sequenced changes to a broker');
+    }
+    requireConfigWrite(principal);
+    const proposal = readDelta(body, (id) => requireAccess(principal, 'WRITE', tableUrn(id)));
+    await commitTable(this.sink, principal, proposal);
+  }
+
+  /** Asks for a cache that is current, which invariably holds here: a broker checks the log's head on each read. */
+  @Post([`${BROKER_PATH}/flush`, `${BROKER_PATH}/resync`])
+  @HttpCode(202)
+  @RawBody()
+  refresh(@Caller() principal: Principal): void {
+    requireConfigWrite(principal);
+  }
+}

@@ -1,0 +1,8 @@
+import type { FastifyRequest } from 'fastify';
+import { parseBody } from '#http';
+import type { Json } from '#json';
+
+/** The body of a `@RawBody()` route, read at the point where Druid's order of checks comes to it. */
+export function jsonBodyOf({ body, headers }: FastifyRequest): Json | undefined {
+  return parseBody(body as Buffer | undefined, headers['content-type']);
+}
