@@ -4,7 +4,7 @@ import { requireAccess, SYSTEM, type Principal } from '#access';
 import { Catalog, ProposalSink } from '#catalog';
 import type { TimeRange } from '#events';
 import { Caller, parseInput, RestliAction } from '#http';
-import { restliLong } from '#key-reads';
+import { restliLong } from '#restli';
 import { Failure } from '#problem';
 import type { AspectSpec } from '#registry';
 import { requireAccepted } from './accepted.js';

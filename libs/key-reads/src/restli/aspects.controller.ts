@@ -7,7 +7,7 @@ import { stringifyJson } from '#json';
 import { genericAspectOf, systemMetadataOf } from '#mcp';
 import { Failure, quote } from '#problem';
 import { parseUrn } from '#urn';
-import { restliFilter, restliLong } from './parameters.js';
+import { restliFilter, restliLong } from '#restli';
 
 /** DataHub's, for a request that names no limit. */
 const DEFAULT_POINT_LIMIT = 5000;
@@ -29,7 +29,9 @@ const pointsRequest = z.object({
   limit: z.int().min(0).nullish(),
   latestValue: z.boolean().nullish(),
   filter: restliFilter,
-  sort: z.object({ field: z.enum(['timestampMillis', '@timestamp']), order: z.enum(['ASCENDING', 'DESCENDING']) }).nullish(),
+  sort: z
+    .object({ field: z.enum(['timestampMillis', '@timestamp']), order: z.enum(['ASCENDING', 'DESCENDING']) })
+    .nullish(),
 });
 
 @Controller()

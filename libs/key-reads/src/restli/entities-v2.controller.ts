@@ -5,7 +5,7 @@ import { Catalog, type Located, type ReadAspect } from '#catalog';
 import { Caller, KeyRead } from '#http';
 import { systemMetadataOf } from '#mcp';
 import { Failure } from '#problem';
-import { listParameter } from './parameters.js';
+import { listParameter } from '#restli';
 
 @Controller('entitiesV2')
 export class EntitiesV2Controller {
