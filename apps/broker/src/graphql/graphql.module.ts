@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { GraphqlController } from './graphql.controller.js';
 
-@Module({})
+@Module({ controllers: [GraphqlController] })
 export class GraphqlModule {}

@@ -1,0 +1,35 @@
+import { Body, Controller, HttpCode, Post } from '@nestjs/common';
+import { z } from 'zod';
+import type { Principal } from '#access';
+import { Catalog, Graph, LiveModel, Past, Search } from '#catalog';
+import { executeGraphql, type GraphqlReply, type Ports } from '#graphql';
+import { Caller, IndexRead, parseInput } from '#http';
+
+const graphqlRequest = z.object({
+  query: z.string(),
+  variables: z.record(z.string(), z.unknown()).nullish(),
+  operationName: z.string().nullish(),
+});
+
+@Controller('api/graphql')
+export class GraphqlController {
+  private readonly ports: Ports;
+
+  constructor(
+    private readonly liveModel: LiveModel,
+    catalog: Catalog,
+    search: Search,
+    graph: Graph,
+    past: Past,
+  ) {
+    this.ports = { catalog, search, graph, past };
+  }
+
+  @Post()
+  @HttpCode(200)
+  @IndexRead('datahub')
+  query(@Body() body: unknown, @Caller() principal: Principal): Promise<GraphqlReply> {
+    const { model } = this.liveModel.current;
+    return executeGraphql(parseInput(graphqlRequest, body), { model, principal, ports: this.ports });
+  }
+}

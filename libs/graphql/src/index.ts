@@ -1,0 +1,2 @@
+export * from './execute.js';
+export type { Ports } from './reads.js';
