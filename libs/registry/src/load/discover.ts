@@ -1,0 +1,110 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ModelError } from '#pdl';
+import { filesUnder, readSource } from './folder.js';
+import { declaredId } from './registry-file.js';
+
+/** The files of one version of one registry. */
+export interface RegistrySource {
+  readonly id: string;
+  readonly version: string;
+  readonly builtIn: boolean;
+  readonly directory: string;
+  /** Absent for a folder that has only schemas, such as the Avro files of DataHub's client. */
+  readonly registryFile?: string;
+  readonly schemaFiles: string[];
+}
+
+const BUILT_IN = ['core', 'druid'];
+const REGISTRY_FILE = /^entity-registry\.ya?ml$/;
+const SCHEMA_FILE = /\.(pdl|avsc)$/;
+const VERSION = /^v?\d+(\.\d+)*(-[\w.-]+)?$/;
+/** What DataHub's Gradle project calls a model that has no version yet. */
+const UNVERSIONED = '0.0.0-dev';
+/** Where a Gradle project keeps its registry file. Such a registry is named after the project. */
+const PROJECT_SUBFOLDER = /[\\/](registry|src[\\/]main[\\/]resources)$/;
+
+/** The built-in registries, then those of each folder by name and ascending version. A file that is met twice counts once. */
+export function discoverRegistries(folders: readonly string[]): RegistrySource[] {
+  const builtIn = builtInFolders();
+  const seen = new Set<string>();
+  return [...builtIn, ...folders].flatMap((folder, at) => {
+    const files = filesUnder(folder).filter((file) => SCHEMA_FILE.test(file) || REGISTRY_FILE.test(basename(file)));
+    const real = (file: string): string => join(realFolder, file.slice(join(folder, sep).length));
+    const realFolder = realpathSync(folder);
+    const unseen = files.filter((file) => !seen.has(real(file)));
+    for (const file of unseen) seen.add(real(file));
+    return registriesIn(folder, unseen, at < builtIn.length);
+  });
+}
+
+/** The folder of each registry's latest version, by registry id. It leaves out a folder that cannot be read. */
+export function findRegistries(folders: readonly string[]): Record<string, string> {
+  return rootsOf(discoverRegistries(folders.filter((folder) => existsSync(folder))));
+}
+
+export function rootsOf(sources: readonly RegistrySource[]): Record<string, string> {
+  return Object.fromEntries(sources.map(({ id, directory }) => [id, resolve(directory)]));
+}
+
+function registriesIn(folder: string, files: readonly string[], builtIn: boolean): RegistrySource[] {
+  const schemaFiles = files.filter((file) => SCHEMA_FILE.test(file));
+  const registries = files.filter((file) => !SCHEMA_FILE.test(file)).map((file) => registryAt(file, builtIn)).sort(byNameAndVersion);
+  if (registries.length === 0 && schemaFiles.length > 0) {
+    return [{ id: basename(resolve(folder)), version: UNVERSIONED, builtIn, directory: folder, schemaFiles }];
+  }
+  for (const file of schemaFiles) nearestTo(file, registries)?.schemaFiles.push(file);
+  return registries;
+}
+
+/** In DataHub's `<name>/<version>/` layout the folders give the name and version. Elsewhere `id` gives the name. */
+function registryAt(registryFile: string, builtIn: boolean): RegistrySource {
+  const directory = dirname(registryFile);
+  const home = resolve(directory).replace(PROJECT_SUBFOLDER, '');
+  const isVersioned = VERSION.test(basename(home));
+  return {
+    id: isVersioned ? basename(dirname(home)) : (idIn(registryFile) ?? basename(home)),
+    version: isVersioned ? basename(home) : UNVERSIONED,
+    builtIn,
+    directory,
+    registryFile,
+    schemaFiles: [],
+  };
+}
+
+/** A broken file is reported when it is loaded. Until then its folder must still be found, for the last good model's plugins. */
+function idIn(registryFile: string): string | undefined {
+  try {
+    return declaredId(readSource(registryFile));
+  } catch (error) {
+    if (error instanceof ModelError) return undefined;
+    throw error;
+  }
+}
+
+/** A schema belongs to the registry that it shares the most folders with. */
+function nearestTo(file: string, registries: readonly RegistrySource[]): RegistrySource | undefined {
+  const folders = resolve(file).split(sep);
+  const closeness = ({ directory }: RegistrySource): number => {
+    const own = resolve(directory).split(sep);
+    const parted = own.findIndex((name, at) => name !== folders[at]);
+    return parted < 0 ? own.length + 0.5 : parted;
+  };
+  return registries.reduce<RegistrySource | undefined>((best, next) => (best && closeness(best) >= closeness(next) ? best : next), undefined);
+}
+
+/** 0.0.10 follows 0.0.9, and 1.0.0 follows 1.0.0-rc1. */
+function byNameAndVersion(a: RegistrySource, b: RegistrySource): number {
+  if (a.id !== b.id) return a.id < b.id ? -1 : 1;
+  const compare = (left: string, right: string): number => left.localeCompare(right, 'en', { numeric: true });
+  const release = ({ version }: RegistrySource): string => version.replace(/^v|-.*/g, '');
+  return compare(release(a), release(b)) || Number(b.version.includes('-')) - Number(a.version.includes('-')) || compare(a.version, b.version);
+}
+
+/** `models/` is beside package.json, whether this file runs as source or from dist/. */
+function builtInFolders(): string[] {
+  let root = dirname(fileURLToPath(import.meta.url));
+  while (!existsSync(join(root, 'package.json')) && root !== dirname(root)) root = dirname(root);
+  return BUILT_IN.map((name) => join(root, 'models', name)).filter((folder) => existsSync(folder));
+}
