@@ -1,1 +1,4 @@
+export * from './grants.js';
+export * from './loopback.js';
 export * from './principal.js';
+export * from './resource.js';

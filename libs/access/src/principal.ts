@@ -34,6 +34,16 @@ export const SYSTEM = unrestricted('urn:li:corpuser:__datahub_system');
 /** Every caller of a server that runs without access control. */
 export const ANONYMOUS = unrestricted('urn:li:corpuser:anonymous');
 
+export const NOTHING_READABLE = '^(?!.*)$';
+
+/** The caller of an open route on a server with access control. */
+export const NOBODY: Principal = {
+  actor: ANONYMOUS.actor,
+  readScope: NOTHING_READABLE,
+  can: () => false,
+  canRun: () => false,
+};
+
 export function requireAccess(principal: Principal, action: Action, urn: string): void {
   if (principal.can(action, urn)) return;
   const { type, name } = resourceOf(urn);

@@ -1,15 +1,43 @@
-import { Module } from '@nestjs/common';
+import { Global, Module } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
-import type { FastifyInstance } from 'fastify';
-import { ANONYMOUS } from '#access';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { NOBODY } from '#access';
+import { Authenticator, FileAuthenticator, NO_AUTH } from '#auth';
+import { Settings } from '#settings';
+import { Log } from '../log.js';
+import { refuseCrossSiteWrite, requireLocalCaller } from './browser-guards.js';
+import { WhoamiController } from './whoami.controller.js';
 
-/** Gives each request its principal. Hooks are added in the constructor, so they run before any added by `onModuleInit`. */
-@Module({})
+/** The coordinator's open routes, which a lone broker does not have and passes on. */
+const OPEN_WHEN_FORWARDED = /^\/(config|schema-registry(\/[\w-][\w.-]*)*)\/?(\?|$)/;
+
+/**
+ * Gives each request its principal, before its body is read. A route needs one unless it says `@Open()`. The hook is added
+ * in the constructor, so it runs before any added by `onModuleInit`.
+ */
+@Global()
+@Module({
+  controllers: [WhoamiController],
+  providers: [
+    {
+      provide: Authenticator,
+      inject: [Settings, Log],
+      useFactory: ({ auth }: Settings, log: Log) => (auth ? new FileAuthenticator(auth, log) : NO_AUTH),
+    },
+  ],
+  exports: [Authenticator],
+})
 export class AuthModule {
-  constructor(host: HttpAdapterHost) {
-    host.httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', (request, _reply, done) => {
-      request.principal = ANONYMOUS;
-      done();
+  constructor(host: HttpAdapterHost, { auth, noAuth }: Settings, authenticator: Authenticator) {
+    host.httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', async (request) => {
+      if (!auth && !noAuth) requireLocalCaller(request.headers);
+      refuseCrossSiteWrite(request);
+      request.principal =
+        auth && isOpen(request) ? NOBODY : await authenticator.authenticate(request.headers.authorization);
     });
   }
+}
+
+function isOpen({ is404, url, routeOptions }: FastifyRequest): boolean {
+  return is404 ? OPEN_WHEN_FORWARDED.test(url) : routeOptions.config.open === true;
 }

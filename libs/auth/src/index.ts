@@ -1,0 +1,2 @@
+export { Authenticator, FileAuthenticator, NO_AUTH } from './authenticator.js';
+export { createToken, initAuthFolder, revokeTokens } from './edit-auth-file.js';
