@@ -1,7 +1,8 @@
 import { Failure } from '#problem';
 import { CONFIG_URN, resourceOf } from './resource.js';
 
-export type Action = 'READ' | 'WRITE';
+export const ACTIONS = ['READ', 'WRITE'] as const;
+export type Action = (typeof ACTIONS)[number];
 
 /** What needs a grant of its own. `rollback` covers listing runs too; `sync` reads the log, and `push` feeds a broker. */
 export const OPERATIONS = ['purge', 'trim', 'rollback', 'export', 'sync', 'verify', 'push'] as const;

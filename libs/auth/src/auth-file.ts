@@ -1,6 +1,6 @@
 import { parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
-import { isLoopback, OPERATIONS, type Grant } from '#access';
+import { ACTIONS, isLoopback, OPERATIONS, type Grant } from '#access';
 import { didYouMean, Failure, quote } from '#problem';
 import { SCHEMAS, TABLE_ENTITY } from '#tables';
 import { TOKEN_HASH } from './token.js';
@@ -20,7 +20,7 @@ const resourceType = z
 
 const grant = z
   .strictObject({
-    actions: z.array(z.enum(['READ', 'WRITE'])).optional(),
+    actions: z.array(z.enum(ACTIONS)).optional(),
     type: resourceType.optional(),
     name: z.string().min(1).optional(),
     operations: z.array(z.enum(OPERATIONS)).optional(),
@@ -33,9 +33,7 @@ const grant = z
   });
 
 /** Keys fetched in the clear could be swapped on the way. */
-const trustedUrl = z
-  .string()
-  .refine(isTrustedUrl, 'must be an https:// URL, or an http:// URL on loopback');
+const trustedUrl = z.string().refine(isTrustedUrl, 'must be an https:// URL, or an http:// URL on loopback');
 
 const oidc = z.strictObject({
   issuer: trustedUrl,
@@ -53,8 +51,14 @@ const principal = z.strictObject({
 });
 
 const authFile = z.strictObject({
-  roles: z.record(name, z.array(grant)).nullish().transform((roles) => roles ?? {}),
-  principals: z.record(name, principal).nullish().transform((principals) => principals ?? {}),
+  roles: z
+    .record(name, z.array(grant))
+    .nullish()
+    .transform((roles) => roles ?? {}),
+  principals: z
+    .record(name, principal)
+    .nullish()
+    .transform((principals) => principals ?? {}),
   oidc: oidc.optional(),
 });
 

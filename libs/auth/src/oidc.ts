@@ -24,7 +24,7 @@ export class OidcIssuer {
   async verify(jwt: string): Promise<Identity> {
     const { issuer, audience, nameClaim } = this.settings;
     const checks = { issuer, audience, requiredClaims: ['exp'], clockTolerance: CLOCK_TOLERANCE_S };
-    const { payload } = await jwtVerify(jwt, (header, token) => this.keyFor(header, token), checks).catch(explain);
+    const { payload } = await jwtVerify(jwt, this.keyFor.bind(this), checks).catch(explain);
     const name = claimAt(payload as JsonObject, nameClaim);
     if (typeof name !== 'string' || !USABLE_NAME.test(name))
       throw new Failure('unauthenticated', `the token has no usable "${nameClaim}" claim`);
@@ -45,7 +45,9 @@ export class OidcIssuer {
   private async keyFor(...token: Parameters<JWTVerifyGetKey>): Promise<Awaited<ReturnType<JWTVerifyGetKey>>> {
     try {
       this.keys ??= this.locateKeys();
-      return await (await this.keys)(...token);
+      return await (
+        await this.keys
+      )(...token);
     } catch (error) {
       if (error instanceof errors.JOSEError && !ISSUER_FAULTS.has(error.code)) throw error;
       this.keys = undefined;

@@ -1,25 +1,35 @@
-import { Controller, Get, Query } from '@nestjs/common';
+import { Controller, Get, Headers, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { OPERATIONS, type Principal } from '#access';
+import { ACTIONS, OPERATIONS } from '#access';
+import { Authenticator } from '#auth';
+import { Failure } from '#problem';
 import { Settings } from '#settings';
 import { parseInput } from '../input.js';
-import { Caller } from './caller.js';
+import { Open } from '../route.js';
 
 const whoamiQuery = z.object({ urn: z.string().optional() });
 
 @Controller('api/v1/whoami')
 export class WhoamiController {
-  constructor(private readonly settings: Settings) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly authenticator: Authenticator,
+  ) {}
 
-  /** The answer for a URN comes from the caller's grants alone, so it does not tell whether the entity exists. */
+  /** Open, so that a client can learn that it needs a token. It reads only the caller's grants, never the catalog. */
   @Get()
-  whoami(@Caller() principal: Principal, @Query() query: unknown): object {
+  @Open()
+  async whoami(@Headers('authorization') header: string | undefined, @Query() query: unknown): Promise<object> {
     const { urn } = parseInput(whoamiQuery, query);
+    const principal = await this.authenticator.authenticate(header).catch((error: unknown) => {
+      if (error instanceof Failure && error.code === 'unauthenticated') return undefined;
+      throw error;
+    });
     return {
       auth: this.settings.auth !== undefined,
-      actor: principal.actor,
-      operations: OPERATIONS.filter((operation) => principal.canRun(operation)),
-      ...(urn !== undefined && { canRead: principal.can('READ', urn), canWrite: principal.can('WRITE', urn) }),
+      actor: principal?.actor,
+      operations: OPERATIONS.filter((operation) => principal?.canRun(operation)),
+      actions: ACTIONS.filter((action) => urn !== undefined && principal?.can(action, urn)),
     };
   }
 }
