@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { entityPath, type Client, type EntityReply } from '#client';
+import { clientCommand, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
+import { outline } from '../terminal/outline.js';
+import { print, printJson } from '../terminal/print.js';
+import { indented } from '../terminal/words.js';
+
+interface GetOptions extends ConnectionOptions {
+  readonly aspect?: string[];
+  readonly asOf?: string;
+}
+
+export function registerGet(program: Command): void {
+  clientCommand(program, 'get <urn>', 'show an entity')
+    .option('--aspect <name>', 'only this aspect (repeatable)', repeatable)
+    .option('--as-of <moment>', 'as it was at a sequence or an ISO time')
+    .action(withClient(run));
+}
+
+async function run(client: Client, { json, aspect, asOf }: GetOptions, urn: string): Promise<void> {
+  const entity = await client.get<EntityReply>(entityPath(urn), { aspect, asOf });
+  if (json) return printJson(entity);
+  const aspects = Object.entries(entity.aspects).flatMap(([name, { value, version, sequence }]) => [
+    '',
+    `${name} (version ${version}, sequence ${sequence})`,
+    ...indented(outline(value)),
+  ]);
+  await print([entity.urn, ...aspects]);
+}

@@ -1,0 +1,69 @@
+import { NO_RUN, type Proposal } from '#events';
+import { stringifyJson } from '#json';
+import { LIMITS } from '#problem';
+import { BrokenFile, proposalsIn, readRecords } from '#records';
+import { systemCause, type Source } from './sources.js';
+
+/** One proposal of a file, as the text to send or with the reason why it cannot be sent. */
+export type Entry = {
+  readonly file: string;
+  readonly line: number;
+  readonly urn?: string;
+  readonly aspectName?: string;
+} & ({ readonly mcp: string; readonly runId: string } | { readonly error: string });
+
+export interface FileFault {
+  readonly file: string;
+  readonly line?: number;
+  readonly column?: number;
+  readonly error: string;
+}
+
+export interface Reading {
+  /** Replaces the run that a file names. */
+  readonly runId?: string;
+  /** For proposals that name no run, so that every ingest can be rolled back. */
+  readonly defaultRunId: string;
+  onBytes(count: number): void;
+  onFault(fault: FileFault): void;
+}
+
+/** The proposals of all sources in order. A broken file ends at its fault, and the next one is still read. */
+export async function* entriesOf(sources: readonly Source[], reading: Reading): AsyncGenerator<Entry> {
+  for (const source of sources) {
+    const file = source.name;
+    try {
+      for await (const { line, value } of readRecords(counting(source.open(), reading), file)) {
+        for (const proposal of proposalsIn(value)) {
+          const content = 'unreadable' in proposal ? { error: proposal.unreadable } : sendable(proposal, reading);
+          yield { file, line, urn: proposal.urn, aspectName: proposal.aspectName, ...content };
+        }
+      }
+    } catch (error) {
+      const place = error instanceof BrokenFile ? { line: error.line, column: error.column } : {};
+      reading.onFault({ file, ...place, error: systemCause(error) });
+    }
+  }
+}
+
+async function* counting(chunks: AsyncIterable<Buffer>, reading: Reading): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) {
+    reading.onBytes(chunk.length);
+    yield chunk;
+  }
+}
+
+function sendable(proposal: Proposal, reading: Reading): { mcp: string; runId: string } | { error: string } {
+  const { urn, entityKey, value, systemMetadata, ...rest } = proposal;
+  const own = systemMetadata?.runId;
+  const runId = reading.runId ?? (typeof own === 'string' && own !== '' && own !== NO_RUN ? own : reading.defaultRunId);
+  const mcp = stringifyJson({
+    ...rest,
+    entityUrn: urn,
+    entityKeyAspect: entityKey === undefined ? undefined : { json: entityKey },
+    aspect: value === undefined ? undefined : { json: value },
+    systemMetadata: { ...systemMetadata, runId },
+  });
+  if (Buffer.byteLength(mcp) + '[]'.length <= LIMITS.requestBytes) return { mcp, runId };
+  return { error: `the proposal is over the limit of ${LIMITS.aspectBytes / 2 ** 20} MiB for an aspect` };
+}

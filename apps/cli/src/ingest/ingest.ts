@@ -1,0 +1,85 @@
+import { randomBytes } from 'node:crypto';
+import type { Client, ProposalResult, ProposalsReply } from '#client';
+import { Failure, LIMITS } from '#problem';
+import { batchesOf, type BatchLimits } from './batches.js';
+import { entriesOf, type Entry } from './entries.js';
+import type { Source } from './sources.js';
+import { count, emptyTally, type Tally } from './tally.js';
+
+export interface Ingestion {
+  readonly runId?: string;
+  readonly dryRun?: boolean;
+  readonly onProgress?: (bytesRead: number, tally: Tally) => void;
+  readonly onReply?: (reply: ProposalsReply) => void;
+}
+
+const WRITE_BATCH: BatchLimits = { proposals: 1000, bytes: 4 * 2 ** 20 };
+const PIPE_BATCH: BatchLimits = { ...WRITE_BATCH, lingerMs: 500 };
+/** A dry run stores nothing, so a proposal sees the earlier ones only within one request. */
+const DRY_BATCH: BatchLimits = { proposals: LIMITS.proposalsPerRequest, bytes: LIMITS.requestBytes - 2 };
+
+/**
+ * Sends the sources' proposals, each standing alone. One request is on its way at a time, which keeps the order of the
+ * files, while the next is being read.
+ */
+export async function ingest(client: Client, sources: readonly Source[], ingestion: Ingestion): Promise<Tally> {
+  const tally = emptyTally();
+  let bytesRead = 0;
+  const entries = entriesOf(sources, {
+    runId: ingestion.runId,
+    defaultRunId: newRunId(),
+    onBytes: (bytes) => (bytesRead += bytes),
+    onFault: (fault) => tally.brokenFiles.push(fault),
+  });
+  const fromPipe = sources.some(({ bytes }) => bytes === undefined);
+  const batches = batchesOf(entries, ingestion.dryRun ? DRY_BATCH : fromPipe ? PIPE_BATCH : WRITE_BATCH);
+
+  for (let next = await batches.next(); !next.done;) {
+    const batch = next.value;
+    const bytesInBatches = bytesRead;
+    const sending = send(client, batch, ingestion, tally);
+    const reading = batches.next();
+    try {
+      await sending;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      const done = tally.applied + tally.unchanged + tally.rejected;
+      const place = done > 0 ? `. Stopped at ${batch[0]?.file}:${batch[0]?.line}` : '';
+      return { ...tally, stopped: error.message + place };
+    }
+    ingestion.onProgress?.(bytesInBatches, tally);
+    next = await reading;
+  }
+  return tally;
+}
+
+async function send(client: Client, batch: readonly Entry[], ingestion: Ingestion, tally: Tally): Promise<void> {
+  const mcps = batch.flatMap((entry) => ('mcp' in entry ? entry.mcp : []));
+  const results = (await resultsOf(client, mcps, ingestion)).reverse();
+  for (const entry of batch) {
+    const result = 'mcp' in entry ? results.pop() : ({ status: 'rejected', error: entry.error } as const);
+    if (!result) throw new Failure('unavailable', 'the server did not answer for every proposal');
+    count(tally, entry, result);
+  }
+}
+
+/** A request that is refused whole, by a limit or by a proxy, is halved until the culprit stands alone. */
+async function resultsOf(client: Client, mcps: readonly string[], ingestion: Ingestion): Promise<ProposalResult[]> {
+  if (mcps.length === 0) return [];
+  try {
+    const query = { atomic: false, dryRun: ingestion.dryRun };
+    const reply = await client.post<ProposalsReply>('proposals', query, `[${mcps.join(',')}]`);
+    ingestion.onReply?.(reply);
+    return [...reply.results];
+  } catch (error) {
+    if (!(error instanceof Failure && ['invalid', 'tooLarge'].includes(error.code))) throw error;
+    if (mcps.length === 1) return [{ status: 'rejected', error: error.message }];
+    const half = Math.ceil(mcps.length / 2);
+    const first = await resultsOf(client, mcps.slice(0, half), ingestion);
+    return [...first, ...(await resultsOf(client, mcps.slice(half), ingestion))];
+  }
+}
+
+function newRunId(): string {
+  return `ingest-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}-${randomBytes(2).toString('hex')}`;
+}

@@ -1,0 +1,13 @@
+import { Client } from '#client';
+import { Failure } from '#problem';
+import { ingest } from './ingest.js';
+import { findSources } from './sources.js';
+import { faultLine, reasonLines, succeeded } from './tally.js';
+
+/** Sends a folder's files to a server, in the order of their names. Throws unless every proposal is accepted. */
+export async function loadDemo(server: string, folder: string, token?: string): Promise<void> {
+  const tally = await ingest(new Client({ server, token }), await findSources([folder]), {});
+  if (succeeded(tally)) return;
+  const causes = [tally.stopped ?? [], tally.brokenFiles.map(faultLine), reasonLines('rejected', tally.rejections)];
+  throw new Failure('rejected', ['the demo did not load whole:', ...causes.flat()].join('\n'));
+}

@@ -1,0 +1,52 @@
+import { entityPath, type Client, type EntityReply, type LineageReply } from '#client';
+import { isJsonObject } from '#json';
+import { Failure } from '#problem';
+import { entityTypeOf, partsOf } from '#urn';
+import { table } from '../terminal/table.js';
+
+const READS_AT_ONCE = 8;
+
+export interface Affected {
+  readonly urn: string;
+  readonly entityType: string;
+  readonly distance: number;
+  readonly owners: readonly string[];
+}
+
+/** Every node but the start, with its owners. A column has those of its dataset. */
+export async function impactOf(client: Client, { nodes }: LineageReply, asOf?: string): Promise<Affected[]> {
+  const affected = nodes.filter(({ distance }) => distance > 0);
+  const owners = new Map<string, string[]>();
+  const queue = new Set(affected.map(({ urn }) => assetOf(urn))).values();
+  const read = async (): Promise<void> => {
+    for (const urn of queue) owners.set(urn, await ownersOf(client, urn, asOf));
+  };
+  await Promise.all(Array.from({ length: READS_AT_ONCE }, read));
+  return affected.map(({ urn, distance }) => ({
+    urn,
+    entityType: entityTypeOf(urn),
+    distance,
+    owners: owners.get(assetOf(urn)) ?? [],
+  }));
+}
+
+export function impactTable(affected: readonly Affected[]): string[] {
+  const rows = affected.map(({ distance, urn, owners }) => [distance, urn, owners.join(', ') || '(no owner)']);
+  return table([['HOPS', 'AFFECTED', 'OWNERS'], ...rows]);
+}
+
+function assetOf(urn: string): string {
+  return (entityTypeOf(urn) === 'schemaField' ? partsOf(urn)[0] : undefined) ?? urn;
+}
+
+/** Lineage may name what was never ingested, or is of a type that has no owners. */
+async function ownersOf(client: Client, urn: string, asOf?: string): Promise<string[]> {
+  try {
+    const { aspects } = await client.get<EntityReply>(entityPath(urn), { aspect: 'ownership', asOf });
+    const owners = [aspects.ownership?.value.owners].flat().map((entry) => (isJsonObject(entry) ? entry.owner : null));
+    return [...new Set(owners.filter((owner) => typeof owner === 'string'))];
+  } catch (error) {
+    if (error instanceof Failure && ['notFound', 'invalid', 'rejected'].includes(error.code)) return [];
+    throw error;
+  }
+}

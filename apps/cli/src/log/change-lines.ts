@@ -1,0 +1,41 @@
+import type { LoggedChange, ValueChange } from '#client';
+import { diffAspect, type Difference } from '#diff';
+import { NO_RUN } from '#events';
+import { counted, timeText } from '../terminal/words.js';
+
+const MARKS = { added: '+', removed: '-', changed: '~' };
+const ACTIONS: Readonly<Record<string, string>> = {
+  point: 'POINT',
+  deletePoints: 'DELETE POINT',
+  model: 'MODEL',
+  purge: 'PURGE',
+  trim: 'TRIM',
+};
+
+export function actionOf({ kind, changeType }: ValueChange): string {
+  return ACTIONS[kind] ?? changeType;
+}
+
+export function authorOf({ actor, runId }: LoggedChange): string {
+  return `by ${actor}${runId === NO_RUN ? '' : ` in run ${runId}`}`;
+}
+
+export function feedLine(change: LoggedChange): string {
+  const { sequence, time, urn, aspectName } = change;
+  return [sequence, timeText(time), actionOf(change), urn, aspectName, authorOf(change)].filter(Boolean).join('  ');
+}
+
+export function differencesOf(change: ValueChange): readonly Difference[] {
+  return change.diff ?? (change.kind === 'aspect' ? diffAspect(change) : []);
+}
+
+/** Audit stamps show only if nothing else differs. Breaking changes always show, however many the others are. */
+export function differenceLines(differences: readonly Difference[], most = Infinity): string[] {
+  const telling = differences.some(({ audit }) => !audit) ? differences.filter(({ audit }) => !audit) : differences;
+  const shown = telling.filter(({ breaking }, at) => breaking !== undefined || at < most);
+  const lines = shown.map(
+    ({ op, description, breaking }) => `${MARKS[op]} ${description}${breaking ? '  [breaking]' : ''}`,
+  );
+  const hidden = telling.length - shown.length;
+  return hidden > 0 ? [...lines, `and ${counted(hidden, 'more difference')}`] : lines;
+}

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ChangesReply, Client, LoggedChange, Query } from '#client';
+import { Failure } from '#problem';
+import { note } from '../terminal/print.js';
+
+const PAGE_SIZE = 500;
+const WAIT_MS = 20_000;
+const RETRY_MS = 1000;
+
+/** The changes that match, oldest first, up to the head that the log had at the start. */
+export async function* readFeed(client: Client, query: Query, after?: number): AsyncGenerator<LoggedChange> {
+  for (let end: number | undefined; ;) {
+    const { changes, through, head } = await client.get<ChangesReply>('changes', { ...query, after, limit: PAGE_SIZE });
+    yield* changes;
+    end ??= head;
+    if (through >= end || through === after) return;
+    after = through;
+  }
+}
+
+/** Never ends. Once a server has answered, it outlasts that server's restarts, and neither skips nor repeats a change. */
+export async function* followFeed(client: Client, query: Query, after?: number): AsyncGenerator<LoggedChange> {
+  let page = await client.get<ChangesReply>('changes', { ...query, after, limit: PAGE_SIZE });
+  for (;;) {
+    yield* page.changes;
+    page = await patiently(client, {
+      ...query,
+      since: undefined,
+      after: page.through,
+      limit: PAGE_SIZE,
+      wait: WAIT_MS,
+    });
+  }
+}
+
+async function patiently(client: Client, query: Query): Promise<ChangesReply> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await client.get<ChangesReply>('changes', query);
+    } catch (error) {
+      if (!(error instanceof Failure && error.code === 'unavailable')) throw error;
+      if (attempt === 0) note(`warning: ${error.message}. Trying again.`);
+      await sleep(RETRY_MS);
+    }
+  }
+}

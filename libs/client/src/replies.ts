@@ -1,0 +1,65 @@
+import type { Difference } from '#diff';
+import type { ChangeKind } from '#events';
+import type { JsonObject } from '#json';
+
+export interface ProposalResult {
+  readonly status: 'applied' | 'unchanged' | 'rejected';
+  readonly urn?: string;
+  readonly aspectName?: string;
+  readonly error?: string;
+  readonly warnings?: readonly string[];
+}
+
+export interface ProposalsReply {
+  readonly results: readonly ProposalResult[];
+  /** Of a dry run: what would be logged. */
+  readonly changes?: readonly ValueChange[];
+}
+
+export interface ValueChange {
+  readonly kind: ChangeKind;
+  readonly urn: string;
+  readonly aspectName: string;
+  readonly changeType: 'UPSERT' | 'DELETE';
+  readonly value?: JsonObject;
+  readonly previousValue?: JsonObject;
+  readonly diff?: readonly Difference[];
+}
+
+export interface LoggedChange extends ValueChange {
+  readonly sequence: number;
+  readonly time: number;
+  readonly actor: string;
+  readonly runId: string;
+  readonly version: number;
+}
+
+export interface ChangesReply {
+  readonly changes: readonly LoggedChange[];
+  readonly through: number;
+  readonly head: number;
+}
+
+export interface HistoryReply {
+  readonly changes: readonly LoggedChange[];
+  readonly cursor?: string;
+}
+
+export interface EntityReply {
+  readonly urn: string;
+  readonly entityType: string;
+  readonly aspects: Readonly<Record<string, { value: JsonObject; version: number; sequence: number }>>;
+}
+
+export interface SearchReply {
+  readonly total: number;
+  readonly results: readonly { urn: string; entityType: string; name: string }[];
+  readonly cursor?: string;
+  readonly correctedText?: string;
+}
+
+export interface LineageReply {
+  readonly nodes: readonly { urn: string; distance: number }[];
+  readonly edges: readonly { upstream: string; downstream: string }[];
+  readonly truncated: boolean;
+}
