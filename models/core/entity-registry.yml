@@ -2,6 +2,7 @@ id: core
 
 entities:
   - name: dataset
+    doc: A table, view, topic, file set or anything else that holds data.
     category: core
     keyAspect: datasetKey
     aspects:
@@ -36,7 +37,25 @@ entities:
       - logicalParent
       - documentation
 
+  - name: schemaField
+    doc: One column of a dataset, where it needs metadata of its own.
+    category: core
+    keyAspect: schemaFieldKey
+    aspects:
+      - structuredProperties
+      - forms
+      - status
+      - documentation
+      - deprecation
+      - subTypes
+      - logicalParent
+      - globalTags
+      - glossaryTerms
+      - ownership
+      - domains
+
   - name: container
+    doc: A database, schema, folder or project that holds other assets.
     category: core
     keyAspect: containerKey
     aspects:
@@ -59,7 +78,20 @@ entities:
       - forms
       - documentation
 
+  - name: query
+    doc: A SQL statement, with the tables and columns that it touches.
+    category: core
+    keyAspect: queryKey
+    aspects:
+      - queryProperties
+      - querySubjects
+      - queryUsageStatistics
+      - status
+      - dataPlatformInstance
+      - subTypes
+
   - name: chart
+    doc: A single visualisation.
     category: core
     keyAspect: chartKey
     aspects:
@@ -86,33 +118,8 @@ entities:
       - forms
       - documentation
 
-  - name: dataJob
-    category: core
-    keyAspect: dataJobKey
-    aspects:
-      - datahubIngestionCheckpoint
-      - domains
-      - applications
-      - deprecation
-      - dataJobInfo
-      - dataJobInputOutput
-      - editableDataJobProperties
-      - ownership
-      - status
-      - globalTags
-      - browsePaths
-      - glossaryTerms
-      - institutionalMemory
-      - dataPlatformInstance
-      - container
-      - browsePathsV2
-      - structuredProperties
-      - forms
-      - subTypes
-      - dataTransformLogic
-      - documentation
-
   - name: dashboard
+    doc: A page of charts.
     category: core
     keyAspect: dashboardKey
     aspects:
@@ -138,38 +145,27 @@ entities:
       - forms
       - documentation
 
-  - name: query
+  - name: notebook
+    doc: A document of queries, charts and text.
     category: core
-    keyAspect: queryKey
+    keyAspect: notebookKey
     aspects:
-      - queryProperties
-      - querySubjects
-      - queryUsageStatistics
-      - status
-      - dataPlatformInstance
-      - subTypes
-
-  - name: assertion
-    category: core
-    keyAspect: assertionKey
-    aspects:
-      - assertionInfo
-      - dataPlatformInstance
-      - assertionRunEvent
+      - editableNotebookProperties
+      - ownership
       - status
       - globalTags
-      - ownership
-
-  - name: tag
-    category: core
-    keyAspect: tagKey
-    aspects:
-      - tagProperties
-      - ownership
-      - deprecation
-      - status
+      - glossaryTerms
+      - browsePaths
+      - institutionalMemory
+      - domains
+      - applications
+      - subTypes
+      - dataPlatformInstance
+      - browsePathsV2
+      - documentation
 
   - name: dataFlow
+    doc: A pipeline, made of jobs.
     category: core
     keyAspect: dataFlowKey
     aspects:
@@ -192,39 +188,35 @@ entities:
       - subTypes
       - documentation
 
-  - name: corpuser
+  - name: dataJob
+    doc: One step of a pipeline.
     category: core
-    keyAspect: corpUserKey
+    keyAspect: dataJobKey
     aspects:
-      - corpUserInfo
-      - corpUserEditableInfo
-      - corpUserStatus
-      - groupMembership
-      - globalTags
-      - status
-      - nativeGroupMembership
-      - origin
-      - structuredProperties
-      - forms
-      - subTypes
-
-  - name: schemaField
-    category: core
-    keyAspect: schemaFieldKey
-    aspects:
-      - structuredProperties
-      - forms
-      - status
-      - documentation
-      - deprecation
-      - subTypes
-      - logicalParent
-      - globalTags
-      - glossaryTerms
-      - ownership
+      - datahubIngestionCheckpoint
       - domains
+      - applications
+      - deprecation
+      - dataJobInfo
+      - dataJobInputOutput
+      - editableDataJobProperties
+      - ownership
+      - status
+      - globalTags
+      - browsePaths
+      - glossaryTerms
+      - institutionalMemory
+      - dataPlatformInstance
+      - container
+      - browsePathsV2
+      - structuredProperties
+      - forms
+      - subTypes
+      - dataTransformLogic
+      - documentation
 
   - name: dataProcessInstance
+    doc: One execution of a pipeline, a job or a training.
     category: core
     keyAspect: dataProcessInstanceKey
     aspects:
@@ -239,94 +231,8 @@ entities:
       - container
       - mlTrainingRunProperties
 
-  - name: glossaryTerm
-    category: core
-    keyAspect: glossaryTermKey
-    aspects:
-      - glossaryTermInfo
-      - glossaryRelatedTerms
-      - institutionalMemory
-      - schemaMetadata
-      - ownership
-      - deprecation
-      - domains
-      - applications
-      - status
-      - browsePaths
-      - structuredProperties
-      - forms
-      - subTypes
-      - displayProperties
-      - globalTags
-      - versionProperties
-
-  - name: glossaryNode
-    category: core
-    keyAspect: glossaryNodeKey
-    aspects:
-      - glossaryNodeInfo
-      - institutionalMemory
-      - ownership
-      - status
-      - structuredProperties
-      - forms
-      - subTypes
-      - displayProperties
-      - domains
-      - applications
-      - globalTags
-
-  - name: structuredProperty
-    category: core
-    keyAspect: structuredPropertyKey
-    aspects:
-      - propertyDefinition
-      - structuredPropertySettings
-      - institutionalMemory
-      - status
-
-  - name: corpGroup
-    category: core
-    keyAspect: corpGroupKey
-    aspects:
-      - corpGroupInfo
-      - corpGroupEditableInfo
-      - globalTags
-      - ownership
-      - status
-      - origin
-      - structuredProperties
-      - forms
-      - subTypes
-
-  - name: document
-    category: core
-    keyAspect: documentKey
-    aspects:
-      - documentInfo
-      - documentSettings
-      - status
-      - ownership
-      - domains
-      - structuredProperties
-      - subTypes
-      - dataPlatformInstance
-      - browsePathsV2
-      - globalTags
-      - glossaryTerms
-      - semanticContent
-      - institutionalMemory
-      - documentation
-
-  - name: platformResource
-    category: core
-    keyAspect: platformResourceKey
-    aspects:
-      - dataPlatformInstance
-      - platformResourceInfo
-      - status
-
   - name: mlModel
+    doc: One trained model.
     category: core
     keyAspect: mlModelKey
     aspects:
@@ -352,6 +258,7 @@ entities:
       - documentation
 
   - name: mlModelGroup
+    doc: A family of models, such as all versions of one.
     category: core
     keyAspect: mlModelGroupKey
     aspects:
@@ -374,7 +281,21 @@ entities:
       - institutionalMemory
       - documentation
 
+  - name: mlModelDeployment
+    doc: A place where a model is served.
+    category: core
+    keyAspect: mlModelDeploymentKey
+    aspects:
+      - mlModelDeploymentProperties
+      - ownership
+      - status
+      - deprecation
+      - globalTags
+      - dataPlatformInstance
+      - container
+
   - name: mlFeature
+    doc: One input of a model.
     category: core
     keyAspect: mlFeatureKey
     aspects:
@@ -397,6 +318,7 @@ entities:
       - documentation
 
   - name: mlFeatureTable
+    doc: Features that are stored and served together.
     category: core
     keyAspect: mlFeatureTableKey
     aspects:
@@ -419,6 +341,7 @@ entities:
       - documentation
 
   - name: mlPrimaryKey
+    doc: The key by which a feature table is looked up.
     category: core
     keyAspect: mlPrimaryKeyKey
     aspects:
@@ -437,7 +360,99 @@ entities:
       - forms
       - subTypes
 
+  - name: versionSet
+    doc: The versions of one asset, with a pointer to the latest.
+    category: core
+    keyAspect: versionSetKey
+    aspects:
+      - versionSetProperties
+
+  - name: assertion
+    doc: A check on data, with its results.
+    category: core
+    keyAspect: assertionKey
+    aspects:
+      - assertionInfo
+      - dataPlatformInstance
+      - assertionRunEvent
+      - status
+      - globalTags
+      - ownership
+
+  - name: dataContract
+    doc: The assertions that a producer promises to keep for an asset.
+    category: core
+    keyAspect: dataContractKey
+    aspects:
+      - dataContractProperties
+      - dataContractStatus
+      - status
+      - structuredProperties
+
+  - name: tag
+    doc: A free-form label.
+    category: core
+    keyAspect: tagKey
+    aspects:
+      - tagProperties
+      - ownership
+      - deprecation
+      - status
+
+  - name: glossaryTerm
+    doc: A word of the business, with its agreed meaning.
+    category: core
+    keyAspect: glossaryTermKey
+    aspects:
+      - glossaryTermInfo
+      - glossaryRelatedTerms
+      - institutionalMemory
+      - schemaMetadata
+      - ownership
+      - deprecation
+      - domains
+      - applications
+      - status
+      - browsePaths
+      - structuredProperties
+      - forms
+      - subTypes
+      - displayProperties
+      - globalTags
+      - versionProperties
+
+  - name: glossaryNode
+    doc: A folder of the glossary.
+    category: core
+    keyAspect: glossaryNodeKey
+    aspects:
+      - glossaryNodeInfo
+      - institutionalMemory
+      - ownership
+      - status
+      - structuredProperties
+      - forms
+      - subTypes
+      - displayProperties
+      - domains
+      - applications
+      - globalTags
+
+  - name: domain
+    doc: An area of the organisation that assets belong to.
+    category: core
+    keyAspect: domainKey
+    aspects:
+      - domainProperties
+      - institutionalMemory
+      - ownership
+      - deprecation
+      - structuredProperties
+      - forms
+      - displayProperties
+
   - name: dataProduct
+    doc: Assets that are offered and owned as one.
     category: core
     keyAspect: dataProductKey
     aspects:
@@ -454,51 +469,8 @@ entities:
       - forms
       - subTypes
 
-  - name: notebook
-    category: core
-    keyAspect: notebookKey
-    aspects:
-      - editableNotebookProperties
-      - ownership
-      - status
-      - globalTags
-      - glossaryTerms
-      - browsePaths
-      - institutionalMemory
-      - domains
-      - applications
-      - subTypes
-      - dataPlatformInstance
-      - browsePathsV2
-      - documentation
-
-  - name: dataHubIngestionSource
-    category: internal
-    keyAspect: dataHubIngestionSourceKey
-    aspects:
-      - dataHubIngestionSourceInfo
-      - ownership
-
-  - name: dataHubExecutionRequest
-    category: internal
-    keyAspect: dataHubExecutionRequestKey
-    aspects:
-      - dataHubExecutionRequestInput
-      - dataHubExecutionRequestResult
-
-  - name: domain
-    category: core
-    keyAspect: domainKey
-    aspects:
-      - domainProperties
-      - institutionalMemory
-      - ownership
-      - deprecation
-      - structuredProperties
-      - forms
-      - displayProperties
-
   - name: application
+    doc: A piece of software that uses or makes assets.
     category: core
     keyAspect: applicationKey
     aspects:
@@ -513,23 +485,78 @@ entities:
       - forms
       - subTypes
 
+  - name: document
+    doc: A page of text, written here or brought in from elsewhere.
+    category: core
+    keyAspect: documentKey
+    aspects:
+      - documentInfo
+      - documentSettings
+      - status
+      - ownership
+      - domains
+      - structuredProperties
+      - subTypes
+      - dataPlatformInstance
+      - browsePathsV2
+      - globalTags
+      - glossaryTerms
+      - semanticContent
+      - institutionalMemory
+      - documentation
+
+  - name: structuredProperty
+    doc: A typed attribute that can be assigned to entities.
+    category: core
+    keyAspect: structuredPropertyKey
+    aspects:
+      - propertyDefinition
+      - structuredPropertySettings
+      - institutionalMemory
+      - status
+
   - name: form
+    doc: Questions that the owners of assets are asked to answer.
     category: core
     keyAspect: formKey
     aspects:
       - formInfo
       - ownership
 
-  - name: dataContract
+  - name: corpuser
+    doc: A person or a service account.
     category: core
-    keyAspect: dataContractKey
+    keyAspect: corpUserKey
     aspects:
-      - dataContractProperties
-      - dataContractStatus
+      - corpUserInfo
+      - corpUserEditableInfo
+      - corpUserStatus
+      - groupMembership
+      - globalTags
       - status
+      - nativeGroupMembership
+      - origin
       - structuredProperties
+      - forms
+      - subTypes
+
+  - name: corpGroup
+    doc: A team.
+    category: core
+    keyAspect: corpGroupKey
+    aspects:
+      - corpGroupInfo
+      - corpGroupEditableInfo
+      - globalTags
+      - ownership
+      - status
+      - origin
+      - structuredProperties
+      - forms
+      - subTypes
 
   - name: ownershipType
+    doc: A role in which somebody can own an asset.
     category: core
     keyAspect: ownershipTypeKey
     aspects:
@@ -537,12 +564,14 @@ entities:
       - status
 
   - name: dataPlatform
+    doc: A technology, such as Postgres or Kafka.
     category: core
     keyAspect: dataPlatformKey
     aspects:
       - dataPlatformInfo
 
   - name: dataPlatformInstance
+    doc: One installation of a platform.
     category: internal
     keyAspect: dataPlatformInstanceKey
     aspects:
@@ -553,13 +582,17 @@ entities:
       - deprecation
       - status
 
-  - name: versionSet
+  - name: platformResource
+    doc: An object of another system that a connector needs to remember.
     category: core
-    keyAspect: versionSetKey
+    keyAspect: platformResourceKey
     aspects:
-      - versionSetProperties
+      - dataPlatformInstance
+      - platformResourceInfo
+      - status
 
   - name: dataType
+    doc: A type that the values of a structured property can have.
     category: core
     keyAspect: dataTypeKey
     aspects:
@@ -568,6 +601,7 @@ entities:
       - status
 
   - name: entityType
+    doc: An entity type of the model, so that structured properties can refer to it.
     category: core
     keyAspect: entityTypeKey
     aspects:
@@ -575,17 +609,21 @@ entities:
       - institutionalMemory
       - status
 
-  - name: mlModelDeployment
-    category: core
-    keyAspect: mlModelDeploymentKey
+  - name: dataHubIngestionSource
+    doc: A recipe that DataHub's client has run.
+    category: internal
+    keyAspect: dataHubIngestionSourceKey
     aspects:
-      - mlModelDeploymentProperties
+      - dataHubIngestionSourceInfo
       - ownership
-      - status
-      - deprecation
-      - globalTags
-      - dataPlatformInstance
-      - container
+
+  - name: dataHubExecutionRequest
+    doc: One run of a recipe, with its report.
+    category: internal
+    keyAspect: dataHubExecutionRequestKey
+    aspects:
+      - dataHubExecutionRequestInput
+      - dataHubExecutionRequestResult
 
 plugins:
   aspectPayloadValidators:

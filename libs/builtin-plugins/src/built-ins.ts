@@ -1,5 +1,6 @@
 import type { PluginsByKind } from '#plugin-sdk';
 import type { PluginKind } from '#registry';
+import { druidTableFields, druidTableRules } from '#tables';
 import { defaultAspects } from './default-aspects.js';
 import { domainsAgree, syncDomains } from './domains.js';
 import { fieldPaths } from './field-paths.js';
@@ -17,6 +18,7 @@ export type BuiltIn<Kind extends PluginKind> = PluginsByKind[Kind] & Partial<Fie
 export const BUILT_IN_PLUGINS: { readonly [Kind in PluginKind]: ReadonlyMap<string, BuiltIn<Kind>> } = {
   validator: byName<'validator'>({
     domains: domainsAgree,
+    druidTableRules,
     fieldPaths,
     pattern,
     propertyDefinitions,
@@ -26,7 +28,13 @@ export const BUILT_IN_PLUGINS: { readonly [Kind in PluginKind]: ReadonlyMap<stri
     urnAnnotations,
     versionSets: versionFitsSet,
   }),
-  mutator: byName<'mutator'>({ domains: syncDomains, lowercase, ownerTypes, versionSets: markLatestVersion }),
+  mutator: byName<'mutator'>({
+    domains: syncDomains,
+    druidTableFields,
+    lowercase,
+    ownerTypes,
+    versionSets: markLatestVersion,
+  }),
   mcpSideEffect: byName<'mcpSideEffect'>({ defaultAspects, versionSets: trackLatestVersion }),
   mclSideEffect: byName<'mclSideEffect'>({}),
 };

@@ -1,4 +1,7 @@
 import { Module } from '@nestjs/common';
+import { DeletesController } from './deletes.controller.js';
+import { OpenApiWriter } from './openapi-writer.js';
+import { WritesController } from './writes.controller.js';
 
-@Module({})
+@Module({ controllers: [WritesController, DeletesController], providers: [OpenApiWriter] })
 export class OpenApiWritesModule {}

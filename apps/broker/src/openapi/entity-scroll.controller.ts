@@ -1,0 +1,123 @@
+import { Body, Controller, Get, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import type { Principal } from '#access';
+import { Catalog, LiveModel, Search, type Facet, type SearchQuery } from '#catalog';
+import { Caller, IndexRead, parseInput, queryFlag } from '#http';
+import { aspectNamed, commaSeparated, entityBodies, entityNamed, findAspect, nestedBody } from '#openapi';
+import { readAspects, versionOf, type EntityBody, type Version } from '#openapi';
+import type { AspectSpec, EntitySpec } from '#registry';
+import { scrollQuery, sliceTest, v3Filter } from './scrolling.js';
+
+const order = z.enum(['ASCENDING', 'DESCENDING']);
+const entityQuery = scrollQuery.extend({
+  query: z.string().default('*'),
+  aspects: commaSeparated,
+  aspectNames: commaSeparated,
+  sort: commaSeparated,
+  sortOrder: order.default('ASCENDING'),
+  systemMetadata: queryFlag.default(false),
+  skipAggregation: queryFlag.default(false),
+  scrollIdPerEntity: queryFlag.refine((wanted) => !wanted, 'is not supported; use the scrollId of the page').optional(),
+});
+const scrollBody = z
+  .object({
+    entities: z.array(z.string()).nullish(),
+    aspects: z.array(z.string()).nullish(),
+    filter: v3Filter,
+    sortCriteria: z.array(z.object({ field: z.string(), order: order.nullish() })).nullish(),
+  })
+  .prefault({});
+
+interface Scrolled {
+  readonly scrollId?: string;
+  readonly entities: EntityBody[];
+  readonly facets: object[];
+  readonly totalCount: number;
+}
+
+/** The `datahub-gc` source reads this type's v2 scroll in the nested shape. */
+const NESTED_FOR_CLIENT = 'dataHubExecutionRequest';
+
+@Controller('openapi')
+export class EntityScrollController {
+  constructor(
+    private readonly search: Search,
+    private readonly catalog: Catalog,
+    private readonly liveModel: LiveModel,
+  ) {}
+
+  @Get(['v2/entity/:type', 'v3/entity/:type'])
+  @IndexRead('datahub')
+  async ofOneType(
+    @Caller() principal: Principal,
+    @Param('type') type: string,
+    @Req() request: FastifyRequest,
+  ): Promise<object> {
+    const query = parseInput(entityQuery, request.query);
+    const version = versionOf(request.url);
+    const entity = entityNamed(this.liveModel.current.model, type);
+    const named = [...query.aspects, ...query.aspectNames].map((name) => aspectNamed(entity, name));
+    const aspects = named.length > 0 ? named : versionedAspects(entity);
+    const page = await this.scroll(principal, version, query, { entityTypes: [entity.name] }, () => aspects);
+    if (version === 'v3') return page;
+    const { scrollId, entities } = page;
+    return { scrollId, entities, ...(entity.name === NESTED_FOR_CLIENT && { results: entities.map(nestedBody) }) };
+  }
+
+  /** Without `aspects` it gives URNs alone, and with an empty list every versioned aspect. */
+  @Post('v3/entity/scroll')
+  @HttpCode(200)
+  @IndexRead('datahub')
+  ofManyTypes(@Caller() principal: Principal, @Query() query: unknown, @Body() body: unknown): Promise<object> {
+    const { entities, aspects, filter, sortCriteria } = parseInput(scrollBody, body);
+    const entityTypes = entities?.map((name) => entityNamed(this.liveModel.current.model, name).name);
+    const sort = sortCriteria?.map(({ field, order }) => ({ field, descending: order === 'DESCENDING' }));
+    const narrowing = { entityTypes, filter, ...(sort?.length && { sort }) };
+    return this.scroll(principal, 'v3', parseInput(entityQuery, query), narrowing, (entity) =>
+      aspects?.length === 0
+        ? versionedAspects(entity)
+        : (aspects ?? []).flatMap((name) => findAspect(entity, name) ?? []),
+    );
+  }
+
+  private async scroll(
+    principal: Principal,
+    version: Version,
+    query: z.output<typeof entityQuery>,
+    narrowing: Partial<SearchQuery>,
+    aspectsOf: (entity: EntitySpec) => AspectSpec[],
+  ): Promise<Scrolled> {
+    const inSlice = sliceTest(query);
+    const descending = query.sortOrder === 'DESCENDING';
+    const page = await this.search.search(
+      {
+        text: query.query,
+        sort: (query.sort.length > 0 ? query.sort : ['urn']).map((field) => ({ field, descending })),
+        limit: query.count,
+        cursor: query.scrollId,
+        includeSoftDeleted: query.includeSoftDelete,
+        facets: version === 'v3' && !query.skipAggregation && !query.scrollId ? 'default' : undefined,
+        ...narrowing,
+      },
+      principal,
+    );
+    const urns = page.results.map(({ urn }) => urn).filter(inSlice);
+    const wanted = urns.map((urn) => ({ urn, aspects: aspectsOf(this.catalog.locate(urn).entity) }));
+    const found = await readAspects(this.catalog, principal, wanted);
+    return {
+      scrollId: page.cursor,
+      entities: entityBodies(urns, found, { version, systemMetadata: query.systemMetadata }),
+      facets: page.facets.map(facetBody),
+      totalCount: page.total,
+    };
+  }
+}
+
+function versionedAspects(entity: EntitySpec): AspectSpec[] {
+  return [...entity.aspects.values()].filter(({ timeseries }) => !timeseries);
+}
+
+function facetBody({ field, values }: Facet): object {
+  return { field, aggregations: Object.fromEntries(values.map(({ value, count }) => [value, count])) };
+}

@@ -1,0 +1,58 @@
+import { Controller, Get, Param, Query } from '@nestjs/common';
+import type { Principal } from '#access';
+import { forReading, Graph, LiveModel } from '#catalog';
+import { Caller, IndexRead, parseInput, queryCount, queryFlag } from '#http';
+import { systemMetadataOf } from '#mcp';
+import { aspectNamed, entityNamed } from '#openapi';
+import { Failure } from '#problem';
+import { scrollQuery } from './scrolling.js';
+
+const pointsQuery = scrollQuery.extend({
+  startTimeMillis: queryCount.optional(),
+  endTimeMillis: queryCount.optional(),
+  systemMetadata: queryFlag.default(false),
+});
+
+@Controller(['openapi/v2/timeseries/:type/:aspect', 'openapi/v3/timeseries/:type/:aspect'])
+export class TimeseriesScrollController {
+  constructor(
+    private readonly graph: Graph,
+    private readonly liveModel: LiveModel,
+  ) {}
+
+  @Get()
+  @IndexRead('datahub')
+  async scroll(
+    @Caller() principal: Principal,
+    @Param() path: { type: string; aspect: string },
+    @Query() input: unknown,
+  ): Promise<object> {
+    const query = parseInput(pointsQuery, input);
+    const bound = this.liveModel.current;
+    const entity = entityNamed(bound.model, path.type);
+    const aspect = aspectNamed(entity, path.aspect);
+    if (!aspect.timeseries) throw new Failure('invalid', `${aspect.name} is not a timeseries aspect`);
+    const { points, cursor } = await this.graph.scrollPoints(
+      {
+        entityType: entity.name,
+        aspectName: aspect.name,
+        range: { start: query.startTimeMillis, end: query.endTimeMillis },
+        limit: query.count,
+        cursor: query.scrollId,
+      },
+      principal,
+    );
+    const results = points.map((point) => {
+      const { value: event } = forReading(bound, point);
+      const systemMetadata = query.systemMetadata ? systemMetadataOf(point) : undefined;
+      return {
+        urn: point.urn,
+        timestampMillis: event.timestampMillis,
+        messageId: event.messageId,
+        event,
+        systemMetadata,
+      };
+    });
+    return { scrollId: cursor, results };
+  }
+}

@@ -1,0 +1,151 @@
+import { Controller, Param, Patch, Post, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import type { Principal } from '#access';
+import { LiveModel } from '#catalog';
+import type { ChangeType } from '#events';
+import { Caller, parseInput, queryFlag } from '#http';
+import type { Json } from '#json';
+import { aspectNamed, entityNamed, versionOf, type Dialect, type EntityBody } from '#openapi';
+import { Failure } from '#problem';
+import type { EntitySpec } from '#registry';
+import { entityTypeOf } from '#urn';
+import { echo, OpenApiWriter, type Proposals } from './openapi-writer.js';
+import { proposalIn, proposalsIn, wrapped } from './request-bodies.js';
+
+interface AspectPath {
+  readonly type: string;
+  readonly urn: string;
+  readonly aspect: string;
+}
+
+interface Write extends Dialect {
+  readonly async: boolean;
+  readonly changeType: ChangeType;
+}
+
+const writeQuery = z.object({
+  async: queryFlag.optional(),
+  systemMetadata: queryFlag.default(false),
+  createIfNotExists: queryFlag.optional(),
+  createIfEntityNotExists: queryFlag.default(false),
+});
+
+@Controller('openapi')
+export class WritesController {
+  constructor(
+    private readonly writer: OpenApiWriter,
+    private readonly liveModel: LiveModel,
+  ) {}
+
+  @Post(['v2/entity/:type', 'v3/entity/:type'])
+  createEntities(
+    @Caller() principal: Principal,
+    @Param('type') type: string,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<unknown> {
+    if (type === 'scroll') throw new Failure('misdirected', 'a coordinator has no index: send this to a broker');
+    return this.batch(principal, type, request, reply);
+  }
+
+  @Patch('v3/entity/:type')
+  patchEntities(
+    @Caller() principal: Principal,
+    @Param('type') type: string,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<unknown> {
+    return this.batch(principal, type, request, reply);
+  }
+
+  @Post(['v2/entity/:type/:urn/:aspect', 'v3/entity/:type/:urn/:aspect'])
+  createAspect(
+    @Caller() principal: Principal,
+    @Param() path: AspectPath,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<unknown> {
+    return this.single(principal, path, request, reply);
+  }
+
+  @Patch(['v2/entity/:type/:urn/:aspect', 'v3/entity/:type/:urn/:aspect'])
+  patchAspect(
+    @Caller() principal: Principal,
+    @Param() path: AspectPath,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<unknown> {
+    return this.single(principal, path, request, reply);
+  }
+
+  /** The type `generic` takes and gives lists by entity type. */
+  private async batch(
+    principal: Principal,
+    type: string,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<unknown> {
+    const write = writeOf(request, 'batch');
+    const generic = type === 'generic' && write.version === 'v3';
+    const lists = generic ? parseInput(z.record(z.string(), z.unknown()), request.body) : { [type]: request.body };
+    const typed = Object.entries(lists).map(([name, list]) => ({ name, entity: this.entity(name), list }));
+    const proposals = typed.flatMap(({ entity, list }) => proposalsIn(list, entity, write.changeType));
+    const bodies = await this.write(principal, proposals, write, reply);
+    if (!generic || !bodies) return bodies;
+    const ofType = (entity: EntitySpec): EntityBody[] =>
+      bodies.filter(({ urn }) => entityTypeOf(urn).toLowerCase() === entity.name.toLowerCase());
+    return Object.fromEntries(typed.map(({ name, entity }) => [name, ofType(entity)]));
+  }
+
+  /** v3 answers with the entity, v2 with the aspect alone. */
+  private async single(
+    principal: Principal,
+    path: AspectPath,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<unknown> {
+    const write = writeOf(request, 'single');
+    const { changeType, version } = write;
+    const entity = this.entity(path.type);
+    const aspect = aspectNamed(entity, path.aspect);
+    const body = request.body as Json | undefined;
+    const wrapper = changeType === 'PATCH' || version === 'v2' ? wrapped(body, aspect) : body;
+    const proposal = proposalIn(wrapper, {
+      urn: path.urn,
+      entityType: entity.name,
+      aspectName: aspect.name,
+      changeType: aspect.timeseries && changeType === 'CREATE' ? 'UPSERT' : changeType,
+    });
+    const [written] = (await this.write(principal, [proposal], write, reply)) ?? [];
+    return version === 'v2' ? written?.[aspect.name] : written;
+  }
+
+  private async write(
+    principal: Principal,
+    proposals: Proposals,
+    write: Write,
+    reply: FastifyReply,
+  ): Promise<EntityBody[] | undefined> {
+    const outcomes = await this.writer.submit(principal, proposals, write.async, reply);
+    if (!write.async) return this.writer.written(principal, proposals, outcomes, write);
+    return write.changeType === 'PATCH' ? undefined : echo(proposals);
+  }
+
+  private entity(name: string): EntitySpec {
+    return entityNamed(this.liveModel.current.model, name);
+  }
+}
+
+/** DataHub's v3 defaults: a batch is asynchronous, and a single aspect is only created. */
+function writeOf(request: FastifyRequest, size: 'batch' | 'single'): Write {
+  const version = versionOf(request.url);
+  const {
+    async = version === 'v3' && size === 'batch',
+    createIfNotExists = version === 'v3' && size === 'single',
+    createIfEntityNotExists,
+    systemMetadata,
+  } = parseInput(writeQuery, request.query);
+  const post = createIfEntityNotExists ? 'CREATE_ENTITY' : createIfNotExists ? 'CREATE' : 'UPSERT';
+  return { version, async, systemMetadata, changeType: request.method === 'PATCH' ? 'PATCH' : post };
+}
