@@ -20,6 +20,6 @@ export interface Difference {
   readonly column?: string;
   /** Present if what reads the entity may stop working. */
   readonly breaking?: Breaking;
-  /** Present if only a record of who and when differs. Lists for people may leave it out. */
+  /** Present if only a record of who and when differs, or an empty list came or went. Lists for people may leave it out. */
   readonly audit?: true;
 }

@@ -121,16 +121,22 @@ export class Draft {
     const keys = this.namedKeys(member.fields);
     const add = (value: Json): void => {
       member.shape.restamp(value, getOwn(object, name));
-      const array: Json[] = [];
-      const asMap = keys && isJsonObject(value);
-      if (asMap) keyedPlace(this.collectionOf(array, keys, member.shape), []).add(value);
-      setOwn(object, name, asMap ? array : value);
+      setOwn(object, name, keys ? this.wholeArray(value, keys, member.shape) : value);
     };
     const remove = (): void => {
       if (keys && Object.hasOwn(object, name)) setOwn(object, name, []);
       else Reflect.deleteProperty(object, name);
     };
     return { read: () => getOwn(object, name), add, replace: add, remove };
+  }
+
+  /** A keyed array that is set whole: a list is taken in its order, duplicates included, and nested maps item by item. */
+  private wholeArray(value: Json, keys: ArrayKeys, shape: Shape): Json {
+    if (Array.isArray(value)) return keys.length === 0 ? value.map((item) => shape.item().scalarItem(item)) : value;
+    if (!isJsonObject(value)) return value;
+    const array: Json[] = [];
+    putAll(this.collectionOf(array, keys, shape), [], value);
+    return array;
   }
 
   private namedKeys(fields: readonly string[]): ArrayKeys | undefined {

@@ -90,7 +90,7 @@ export class KeyedItems implements Collection {
   private completed(value: Json, keys: Path): Json {
     if (this.fields.length === 0) {
       if (isJsonObject(value) && Object.keys(value).length === 0) return this.shape.fromText(keys[0] ?? '');
-      return typeof value === 'string' && this.shape.type?.kind === 'union' ? this.shape.fromText(value) : value;
+      return this.shape.scalarItem(value);
     }
     if (!isJsonObject(value)) throw new BadPatch('the value must be an object');
     for (const [at, field] of this.fields.entries()) {

@@ -51,6 +51,14 @@ export class Shape {
     this.member('glossaryTerms').restamp(value.glossaryTerms, before.glossaryTerms);
   }
 
+  /** An item of an array of URNs, from the forms that DataHub's patch builders send: the bare URN, or an edge to it. */
+  scalarItem(value: Json): Json {
+    const text = isJsonObject(value) ? value.destinationUrn : value;
+    return typeof text === 'string' && ['string', 'union'].includes(this.type?.kind ?? '')
+      ? this.fromText(text)
+      : value;
+  }
+
   /** The value that a path segment stands for here. */
   fromText(text: string): Json {
     switch (this.type?.kind) {

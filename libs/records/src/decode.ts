@@ -40,20 +40,30 @@ async function* textOf(source: Bytes): AsyncGenerator<string> {
   if (unreadable) throw new BrokenFile(`the file is ${unreadable}`, 1);
   const encoding = /^(fffe|..00)/.test(magic) ? 'utf-16le' : /^(feff|00)/.test(magic) ? 'utf-16be' : 'utf-8';
   const decoder = new TextDecoder(encoding, { fatal: true });
+  let tail: Uint8Array = new Uint8Array();
   const decodeChunk = (bytes?: Uint8Array): string => {
     try {
       return decoder.decode(bytes, { stream: bytes !== undefined });
     } catch {
-      // A chunk may begin with the tail of a character, which is no fault.
-      const [valid = ''] = new TextDecoder(encoding)
-        .decode(bytes)
-        .replace(/^\ufffd+/, '')
-        .split('\ufffd', 1);
-      throw new BrokenFile(`not valid ${encoding.toUpperCase()}; save the file as UTF-8`, 1 + countNewlines(valid));
+      const line = encoding === 'utf-8' && bytes ? lineOfFault(tail, bytes) : 1;
+      throw new BrokenFile(`not valid ${encoding.toUpperCase()}; save the file as UTF-8`, line);
     }
   };
-  for await (const bytes of all) yield decodeChunk(bytes);
+  for await (const bytes of all) {
+    yield decodeChunk(bytes);
+    tail = bytes.subarray(-3);
+  }
   yield decodeChunk();
+}
+
+/** A character may have begun in the last bytes of the chunk before. */
+function lineOfFault(tail: Uint8Array, chunk: Uint8Array): number {
+  const lead = tail.findLastIndex((byte) => byte >> 6 !== 0b10);
+  const begun = (tail[lead] ?? 0) >> 6 === 0b11 ? [tail.subarray(lead)] : [];
+  const [valid = ''] = Buffer.concat([...begun, chunk])
+    .toString()
+    .split('\ufffd', 1);
+  return 1 + countNewlines(valid);
 }
 
 async function withMagic(source: Bytes): Promise<{ magic: string; all: Bytes }> {
