@@ -38,6 +38,8 @@ export interface SearchQuery extends Selection {
   readonly facetLimit?: number;
   /** Whether to fill in each hit's `matches`. */
   readonly highlight?: boolean;
+  /** Whether text that finds nothing is corrected. For people only: a script may delete what it finds. */
+  readonly correctTypos?: boolean;
 }
 
 /** An entity as a list shows it. */

@@ -1,0 +1,36 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import type { Principal } from '#access';
+import { LiveModel, Search, type BrowsePage, type EntitySummary, type SearchPage } from '#catalog';
+import { Caller, IndexRead } from '#http';
+import { searchSchema, type SearchSchema } from '#search';
+import { readAutocompleteQuery, readBrowseQuery, readSearchQuery } from './search-input.js';
+
+@Controller('api/v1')
+export class SearchController {
+  constructor(
+    private readonly index: Search,
+    private readonly liveModel: LiveModel,
+  ) {}
+
+  @Get('search')
+  @IndexRead('native')
+  search(@Caller() principal: Principal, @Query() query: unknown): Promise<SearchPage> {
+    return this.index.search(readSearchQuery(this.schema, query), principal);
+  }
+
+  @Get('autocomplete')
+  @IndexRead('native')
+  async autocomplete(@Caller() principal: Principal, @Query() query: unknown): Promise<{ results: EntitySummary[] }> {
+    return { results: await this.index.autocomplete(readAutocompleteQuery(this.schema, query), principal) };
+  }
+
+  @Get('browse')
+  @IndexRead('native')
+  browse(@Caller() principal: Principal, @Query() query: unknown): Promise<BrowsePage> {
+    return this.index.browse(readBrowseQuery(this.schema, query), principal);
+  }
+
+  private get schema(): SearchSchema {
+    return searchSchema(this.liveModel.current.model);
+  }
+}

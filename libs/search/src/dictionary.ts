@@ -1,0 +1,62 @@
+import type { Database } from 'better-sqlite3';
+
+/** The facet values and spellings that documents share. */
+export interface Dictionary {
+  /** Runs one document's additions. */
+  extend<T>(work: () => T): T;
+  facetId(field: string, value: string): number;
+  addSpelling(term: string): void;
+}
+
+const MAX_REMEMBERED = 200_000;
+
+/** Whether a term is a word that a typo could be corrected from or to. */
+export function isSpellable(term: string): boolean {
+  return /^\p{L}{3,30}$/u.test(term);
+}
+
+/**
+ * Remembers what it has written, which saves most statements. A stamp in the database changes with each addition, so
+ * the memory is dropped after a rollback or an erase.
+ */
+export function openDictionary(db: Database): Dictionary {
+  const readStamp = db.prepare<[], number>('SELECT stamp FROM search_dictionary_stamp').pluck();
+  const writeStamp = db.prepare('UPDATE search_dictionary_stamp SET stamp = ? WHERE id = 1');
+  const findFacet = db
+    .prepare<[string, string], number>('SELECT id FROM search_facet_values WHERE field = ? AND value = ?')
+    .pluck();
+  const insertFacet = db.prepare('INSERT INTO search_facet_values (field, value) VALUES (?, ?)');
+  const insertSpelling = db.prepare('INSERT OR IGNORE INTO search_spellings VALUES (?, ?)');
+  const facetIds = new Map<string, number>();
+  const spellings = new Set<string>();
+  const remembered = (): number => facetIds.size + spellings.size;
+  let stamp: number | undefined;
+
+  return {
+    extend(work) {
+      if (readStamp.get() !== stamp || remembered() > MAX_REMEMBERED) {
+        facetIds.clear();
+        spellings.clear();
+      }
+      const before = remembered();
+      const unchanged = stamp;
+      stamp = undefined;
+      const result = work();
+      stamp = remembered() === before ? unchanged : 1 + Math.random();
+      if (stamp !== unchanged) writeStamp.run(stamp);
+      return result;
+    },
+    facetId(field, value) {
+      const key = `${field}\0${value}`;
+      const id =
+        facetIds.get(key) ?? findFacet.get(field, value) ?? Number(insertFacet.run(field, value).lastInsertRowid);
+      facetIds.set(key, id);
+      return id;
+    },
+    addSpelling(term) {
+      if (spellings.has(term) || !isSpellable(term)) return;
+      insertSpelling.run(term.length, term);
+      spellings.add(term);
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import { allOf, type Match } from './match.js';
+import type { Selected } from './selection.js';
+import { joinSql, sql, type Sql } from './sql.js';
+import { termsOf } from './words.js';
+
+const EXACT_STEP = 1_000_000;
+const MAX_NAME_TERMS = 32;
+
+/**
+ * An exact name or URN beats everything. Otherwise the score is the boost of the fields that hold the words, plus how
+ * closely the name fits them, times the entity's weight.
+ *
+ * It depends on the query and the one document alone. With word frequencies in it, as in BM25, every write would move
+ * results across a cursor, and scores would tell of entities that the caller may not read.
+ */
+export function scoreOf({ text, plan, narrowing }: Selected): Sql {
+  if (text.name === '') return sql`d.prior`;
+  const closeness = closenessTo(termsOf(text.name).slice(0, MAX_NAME_TERMS));
+  const exact = plan.exact.map(
+    (match, rank) =>
+      sql`WHEN ${isAmong(match)}
+        THEN ${(plan.exact.length - rank) * EXACT_STEP} + 100000 * min(d.weight, 1) + 10000 * d.prior + ${closeness}`,
+  );
+  const levels = plan.levels
+    .slice(0, -1)
+    .map(({ boost, match }) => sql`WHEN ${isAmong(allOf([match, narrowing]))} THEN ${boost}`);
+  const boost = firstOf(levels, sql`${plan.levels.at(-1)?.boost ?? 1}`);
+  return firstOf(exact, sql`d.weight * (${boost} + ${closeness}) + d.prior / 10`);
+}
+
+/** Up to 3 for the share of the terms that the name has, 1 for having them in a row, and 1 for having little else. */
+function closenessTo(terms: readonly string[]): Sql {
+  if (terms.length === 0) return sql`0`;
+  const starts = (text: string): Sql => sql`(instr(d.name_terms, ${` ${text}`}) > 0)`;
+  const inRow = terms.join(' ');
+  const share = sql`(${joinSql(terms.map(starts), ' + ')}) / ${terms.length}`;
+  return sql`(${share} * (3 + min(1, ${inRow.length + 2} / length(d.name_terms))) + ${starts(inRow)})`;
+}
+
+function isAmong(match: Match): Sql {
+  return sql`d.id IN (SELECT rowid FROM search_postings WHERE search_postings MATCH ${match})`;
+}
+
+function firstOf(cases: readonly Sql[], otherwise: Sql): Sql {
+  return cases.length === 0 ? otherwise : sql`CASE ${joinSql(cases, ' ')} ELSE ${otherwise} END`;
+}

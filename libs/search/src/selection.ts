@@ -1,0 +1,40 @@
+import type { Selection } from '#catalog';
+import { entityTypeNamed } from './field-names.js';
+import { namesRemoved, planFilter } from './filter-plan.js';
+import { filterOf } from './filter-text.js';
+import { EVERYTHING } from './keys.js';
+import { allOf, anyOf, type Match } from './match.js';
+import { parseQueryText, type QueryText } from './query-text.js';
+import { ofTypes } from './references.js';
+import { NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
+import { planSearchText, type TextPlan } from './text-plan.js';
+
+export interface Selected {
+  readonly hits: Hits;
+  readonly text: QueryText;
+  readonly plan: TextPlan;
+  /** What the index knows of the filters. Ranking intersects with it, to stay as selective as the query. */
+  readonly narrowing: Match;
+}
+
+export function select(session: Session, selection: Selection, planText = planSearchText): Selected {
+  const { filter = [], entityTypes = [], urns } = selection;
+  const text = parseQueryText(session.schema, selection.text ?? '');
+  const plan = planText(session, text);
+  const typedFilter = filterOf(text.criteria);
+  const inText = planFilter(session, typedFilter);
+  const given = planFilter(session, filter, urns !== undefined);
+  const types = entityTypes.flatMap((name) => entityTypeNamed(session.schema, name) ?? []);
+  const narrowing = allOf([given.match, entityTypes.length > 0 ? ofTypes(types) : EVERYTHING]);
+  const showsRemoved = selection.includeSoftDeleted === true || namesRemoved(filter) || namesRemoved(typedFilter);
+  const hits = {
+    match: allOf([anyOf([allOf([plan.match, inText.match]), plan.verbatim]), narrowing]),
+    conditions: [
+      ...(showsRemoved ? [] : [NOT_REMOVED]),
+      ...(urns ? [urnIn(urns)] : []),
+      ...given.conditions,
+      ...inText.conditions,
+    ],
+  };
+  return { hits, text, plan, narrowing: allOf([narrowing, inText.match]) };
+}

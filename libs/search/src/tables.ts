@@ -1,0 +1,66 @@
+import type { Database } from 'better-sqlite3';
+
+/** Rises with any change to the tables or to what is written into them, so that replicas rebuild. */
+export const SEARCH_FORMAT = 1;
+
+export function createSearchTables(db: Database): void {
+  db.exec(`
+    -- Narrow, because a broad query reads one row for each match. A changed document gets a new id.
+    CREATE TABLE search_documents (
+      id INTEGER PRIMARY KEY,
+      urn TEXT UNIQUE,
+      removed INTEGER,
+      prior REAL,
+      weight REAL,
+      name_terms TEXT, -- each between spaces
+      facet_ids TEXT -- of search_facet_values, with commas between them
+    ) STRICT;
+    CREATE TABLE search_fields (id INTEGER PRIMARY KEY, fields TEXT) STRICT;
+
+    -- Text is analysed before it gets here, so the tokenizer only splits at spaces.
+    CREATE VIRTUAL TABLE search_postings USING fts5(
+      terms, content='', contentless_delete=1, tokenize="ascii tokenchars '_'"
+    );
+    CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab(search_postings, row);
+    -- Ids that have postings but no document any more.
+    CREATE TABLE search_stale (id INTEGER PRIMARY KEY) STRICT;
+
+    -- Dictionaries. They may hold entries that no document uses, so a query checks before it shows one.
+    CREATE TABLE search_facet_values (id INTEGER PRIMARY KEY, field TEXT, value TEXT, UNIQUE (field, value)) STRICT;
+    CREATE TABLE search_spellings (length INTEGER, word TEXT, PRIMARY KEY (length, word)) STRICT, WITHOUT ROWID;
+    CREATE TABLE search_dictionary_stamp (id INTEGER PRIMARY KEY, stamp REAL) STRICT;
+    INSERT INTO search_dictionary_stamp VALUES (1, 0);
+  `);
+}
+
+/** Each entity's URN and document, in URN order. Equal states give equal dumps, whatever their history. */
+export function dumpDocuments(db: Database): Iterable<[urn: string, document: string]> {
+  return db
+    .prepare<[], [string, string]>(
+      'SELECT urn, fields FROM search_documents JOIN search_fields USING (id) ORDER BY urn',
+    )
+    .raw()
+    .iterate();
+}
+
+/** Deletes the postings of replaced and removed documents. */
+export function sweepStalePostings(db: Database): void {
+  db.exec('DELETE FROM search_postings WHERE rowid IN (SELECT id FROM search_stale); DELETE FROM search_stale');
+}
+
+/**
+ * Leaves no row that holds text of a replaced or removed document. It rewrites the whole full-text index. Clearing the
+ * freed pages and the write-ahead log is up to the owner of the file.
+ */
+export function eraseSearchResidue(db: Database): void {
+  db.transaction(() => {
+    sweepStalePostings(db);
+    db.exec(`
+      INSERT INTO search_postings (search_postings) VALUES ('optimize');
+      DELETE FROM search_spellings WHERE word NOT IN (SELECT substr(term, 2) FROM search_vocabulary WHERE term >= 'a');
+      DELETE FROM search_facet_values
+        WHERE id NOT IN (SELECT value FROM search_documents, json_each('[' || facet_ids || ']'));
+      UPDATE search_dictionary_stamp SET stamp = 0;
+    `);
+  })();
+}

@@ -1,0 +1,125 @@
+import { entityTypeOf } from '#urn';
+import { EVERYTHING, nameKeys, valueKey } from './keys.js';
+import { allOf, anyOf, NOTHING, phrase, without, type Match } from './match.js';
+import { prefixOf } from './postings.js';
+import type { QueryText } from './query-text.js';
+import { urnsNamed } from './references.js';
+import { URN, type Channel, type FieldInfo, type SearchSchema } from './schema.js';
+import type { Session } from './session.js';
+import { inflections, isUnspaced, type Word } from './words.js';
+
+/** How the index answers the text of a query, leaving its filters aside. */
+export interface TextPlan {
+  readonly match: Match;
+  /** Entities that are called just what was typed. They match even if that looks like syntax. */
+  readonly verbatim: Match;
+  /** Ways of being exactly what was asked for, the strictest first. */
+  readonly exact: readonly Match[];
+  /** By falling boost: the documents that have every word in a field with at least that boost. */
+  readonly levels: readonly { readonly boost: number; readonly match: Match }[];
+  /** Tags, owners and the like that the text names. Whatever refers to them matches too. */
+  readonly references: readonly string[];
+}
+
+const MIN_PARTIAL_LENGTH = 3;
+
+export function planSearchText(session: Session, text: QueryText): TextPlan {
+  const { schema } = session;
+  if (text.typed === '') return { match: EVERYTHING, verbatim: NOTHING, exact: [], levels: [], references: [] };
+  const fields = [...schema.fields.values()].filter((field) => field.kind === 'urn' && field.searched);
+  const { verbatim } = nameKeys(text.typed);
+  if (text.isUrn) {
+    const exact = [valueKey(URN, text.typed), verbatim];
+    const match = anyOf([...exact, ...fields.map(({ name }) => valueKey(name, text.typed))]);
+    return { match, verbatim, exact, levels: [], references: [text.typed] };
+  }
+
+  const channels = schema.channels.filter((channel) => channel.searched);
+  const inChannels = (some: readonly Channel[]): Match =>
+    allOf([...text.words.map((word) => wordMatch(word, some)), ...text.phrases.map((terms) => phraseIn(terms, some))]);
+  const hasTerms = text.words.length + text.phrases.length > 0;
+  const onlyNarrows = text.name === '' && text.criteria.length + text.excluded.length > 0;
+  const loose = text.name !== '' && text.phrases.length === 0;
+  const labels = fields.filter((field) => !field.parent);
+  const references = hasTerms ? urnsNamed(session, text.name, labels) : [];
+  const exact = exactNames(text);
+  const found = anyOf([
+    hasTerms ? inChannels(channels) : NOTHING,
+    ...(loose ? exact : []),
+    referringTo(references, labels),
+  ]);
+  return {
+    match: without(onlyNarrows ? EVERYTHING : found, anyOf(text.excluded.map((terms) => phraseIn(terms, channels)))),
+    verbatim,
+    exact,
+    levels: hasTerms ? levelsOf(channels, inChannels) : [],
+    references,
+  };
+}
+
+/** Every word is the start of a word in a field with `enableAutocomplete`. */
+export function planCompletion(session: Session, text: QueryText): TextPlan {
+  const terms = [...text.words.flatMap(({ parts }) => parts.map((part) => part.text)), ...text.phrases.flat()];
+  if (terms.length === 0) return planSearchText(session, text);
+  const channels = session.schema.channels.filter((channel) => channel.completed);
+  const inChannels = (some: readonly Channel[]): Match =>
+    allOf(terms.map((term) => anyOf(some.map(({ mark }) => phrase([mark + prefixOf(term)])))));
+  const exact = exactNames(text);
+  const { verbatim } = nameKeys(text.typed);
+  return { match: anyOf([inChannels(channels), ...exact]), verbatim, exact, levels: [], references: [] };
+}
+
+/** The documents that a search for one term finds. */
+export function termMatch({ channels }: SearchSchema, term: string): Match {
+  return termIn(
+    term,
+    channels.filter((channel) => channel.searched),
+  );
+}
+
+/** The documents that have just this term. */
+export function spellingMatch({ channels }: SearchSchema, term: string): Match {
+  return phraseIn([term], channels);
+}
+
+/** Whether a term also finds the longer words that it starts, in the fields that allow it. */
+export function isPartial(term: string): boolean {
+  return term.length >= MIN_PARTIAL_LENGTH && !/^\d+$/.test(term);
+}
+
+function exactNames({ typed, name }: QueryText): Match[] {
+  if (name === '') return [];
+  const { verbatim, folded, spelled, tail } = nameKeys(name);
+  return [anyOf([nameKeys(typed).verbatim, verbatim]), folded, spelled, tail].filter((key) => key !== undefined);
+}
+
+function levelsOf(channels: readonly Channel[], inChannels: (some: Channel[]) => Match): TextPlan['levels'] {
+  const boosts = [...new Set(channels.map(({ boost }) => boost))].sort((a, b) => b - a);
+  return boosts.map((boost) => ({ boost, match: inChannels(channels.filter((channel) => channel.boost >= boost)) }));
+}
+
+function wordMatch({ text, parts }: Word, channels: readonly Channel[]): Match {
+  const terms = parts.map((part) => part.text);
+  if (isUnspaced(text)) return phraseIn(terms, channels);
+  return anyOf([allOf(terms.map((term) => termIn(term, channels))), termIn(text, channels)]);
+}
+
+function termIn(term: string, channels: readonly Channel[]): Match {
+  const [whole, partial] = [inflections(term), isPartial(term) ? [prefixOf(term)] : []];
+  return anyOf(
+    channels.flatMap(({ mark, prefixes }) => (prefixes ? partial : whole).map((each) => phrase([mark + each]))),
+  );
+}
+
+function phraseIn(terms: readonly string[], channels: readonly Channel[]): Match {
+  const ordered = channels.filter((channel) => !channel.prefixes);
+  return anyOf(ordered.map(({ mark }) => phrase(terms.map((term) => mark + term))));
+}
+
+function referringTo(urns: readonly string[], fields: readonly FieldInfo[]): Match {
+  return anyOf(
+    urns.flatMap((urn) =>
+      fields.filter(({ targets }) => targets.has(entityTypeOf(urn))).map(({ name }) => valueKey(name, urn)),
+    ),
+  );
+}
