@@ -35,12 +35,10 @@ export function editTable(id: TableId, request: Json | undefined): Proposal {
   });
 }
 
-/** With a `version`, only if the table still has it. */
-export function deleteTable(id: TableId, version?: number): Proposal {
-  return proposalOf(id, (stored, { nextVersion }) => {
-    if (!stored || (version !== undefined && stored.updateTime !== version)) return missing(id, version);
-    return { action: 'deleteEntity', version: nextVersion };
-  });
+export function deleteTable(id: TableId): Proposal {
+  return proposalOf(id, (stored, { nextVersion }) =>
+    stored ? { action: 'deleteEntity', version: nextVersion } : missing(id),
+  );
 }
 
 /** The edit runs inside the commit, on the table as it is then. A rule that it breaks rejects the proposal. */

@@ -4,7 +4,7 @@ const HIDDEN = '(hidden)';
 /** The fields of a source that say where the data is. Any other may be a credential. */
 const LOCATORS = new Set('type uris prefixes objects bucket path paths baseDir files filter objectGlob'.split(' '));
 
-/** A table property of an external table as it may be printed. */
+/** A table property as it may be printed: plans end up in the logs of CI. */
 export function redactProperty(key: string, value: Json): Json {
   return key === 'source' || key === 'uriTemplate' ? redact(value) : value;
 }

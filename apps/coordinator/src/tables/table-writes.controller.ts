@@ -1,4 +1,4 @@
-import { Controller, Delete, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
+import { Controller, Delete, HttpCode, Param, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { requireAccess, type Principal } from '#access';
@@ -23,7 +23,6 @@ import { jsonBodyOf } from './json-body.js';
 const flag = z.stringbool({ truthy: ['true'], falsy: ['false'], error: 'must be true or false' }).default(false);
 const version = z.string().regex(/^\d+$/, 'must be decimal digits').transform(Number).optional();
 const putQuery = z.object({ version, overwrite: flag, ifNotExists: flag });
-const deleteQuery = z.object({ ifVersion: version });
 
 /** The pipeline checks permission as well. It is asked early here because Druid answers 403 before it reads a body. */
 @Controller(`${CATALOG_PATH}/schemas/:schema/tables/:name`)
@@ -53,12 +52,11 @@ export class TableWritesController {
 
   @Delete()
   @RawBody()
-  async delete(@Caller() principal: Principal, @Param() id: TableId, @Query() query: unknown): Promise<void> {
+  async delete(@Caller() principal: Principal, @Param() id: TableId): Promise<void> {
     requireWritableSchema(id.schema);
     requireAccess(principal, 'WRITE', tableUrn(id));
-    const { ifVersion } = parseInput(deleteQuery, query);
     requirePossibleId(id);
-    await commitTable(this.sink, principal, deleteTable(id, ifVersion));
+    await commitTable(this.sink, principal, deleteTable(id));
   }
 }
 
