@@ -15,3 +15,17 @@ entities:
       - deprecation
       - institutionalMemory
       - structuredProperties
+
+plugins:
+  aspectPayloadValidators:
+    - className: druidTableRules
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: druidTable, aspectName: '*' }
+  mutationHooks:
+    - className: druidTableFields
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: druidTable, aspectName: druidTableSpec }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import type { Json, JsonObject } from '#json';
+import { stringifyJson, type Json, type JsonObject } from '#json';
 import { Failure } from '#problem';
 import { aspectOf, specOf } from './aspect.js';
 import { attempt } from './input.js';
@@ -8,12 +8,18 @@ import { readSpec } from './rules.js';
 import { requireLegalId, tableIdOf, tableUrn } from './table-id.js';
 
 const datasource = (spec: JsonObject) => () => readSpec('druid', { type: 'datasource', ...spec });
-const external = (properties: JsonObject, columns: Json = []) => () => readSpec('ext', { type: 'extern', properties, columns });
+const external =
+  (properties: JsonObject, columns: Json = []) =>
+  () =>
+    readSpec('ext', { type: 'extern', properties, columns });
 
 describe('table names', () => {
-  it.each(['a.b', 'a b', '100%', '%28', 'a(b),c', '订单', 'edit', '\\?#"', '␟', 'é'.repeat(255)])('allows %s', (name) => {
-    expect(() => requireLegalId({ schema: 'druid', name })).not.toThrow();
-  });
+  it.each(['a.b', 'a b', '100%', '%28', 'a(b),c', '订单', 'edit', '\\?#"', '␟', 'é'.repeat(255)])(
+    'allows %s',
+    (name) => {
+      expect(() => requireLegalId({ schema: 'druid', name })).not.toThrow();
+    },
+  );
 
   it.each(['', '.a', 'a/b', ' a', 'a ', 'a\tb', '\u001f', '\u009f', '\uf8ff', '\ufff0', '🚀', 'a'.repeat(256)])(
     'refuses %j',
@@ -36,7 +42,9 @@ describe('a datasource', () => {
   });
 
   it.each<JsonObject>([
-    ...['P', 'PT', 'P1DT', 'P0D', 'pt1h', 'PT1.5S', 'P-1D', 'NONE', 'PT1H\n'].map((text) => ({ segmentGranularity: text })),
+    ...['P', 'PT', 'P1DT', 'P0D', 'pt1h', 'PT1.5S', 'P-1D', 'NONE', 'PT1H\n'].map((text) => ({
+      segmentGranularity: text,
+    })),
     ...[0, 2 ** 31, 1.5, '5'].map((rows) => ({ targetSegmentRows: rows })),
     { clusterKeys: [{ column: 'a' }, { column: 'a', desc: true }] },
     { clusterKeys: [{ column: 'a', desc: 'true' }] },
@@ -48,9 +56,12 @@ describe('a datasource', () => {
     expect(datasource({ properties })).toThrow(`properties.${Object.keys(properties)[0]}`);
   });
 
-  it.each(['long', 'Varchar Array', 'COMPLEX<json>', 'ARRAY<ARRAY<string>>', 'ARRAY<COMPLEX<x>>'])('knows the type %s', (dataType) => {
-    expect(datasource({ columns: [{ name: 'a', sqlType: dataType }] })().columns).toEqual([{ name: 'a', dataType }]);
-  });
+  it.each(['long', 'Varchar Array', 'COMPLEX<json>', 'ARRAY<ARRAY<string>>', 'ARRAY<COMPLEX<x>>'])(
+    'knows the type %s',
+    (dataType) => {
+      expect(datasource({ columns: [{ name: 'a', sqlType: dataType }] })().columns).toEqual([{ name: 'a', dataType }]);
+    },
+  );
 
   it.each(['', 'INT', 'FLOAT_ARRAY', 'COMPLEX<>', 'complex<x>', 'array<LONG>', 'ARRAY<VARCHAR>', 'ARRAY<>'])(
     'does not know the type %j',
@@ -58,7 +69,11 @@ describe('a datasource', () => {
   );
 
   it('drops unknown keys and null properties, and keeps deeper nulls', () => {
-    const sent = { extra: 1, properties: { a: null, b: [null] }, columns: [{ name: 'c', x: 1, properties: { d: null } }] };
+    const sent = {
+      extra: 1,
+      properties: { a: null, b: [null] },
+      columns: [{ name: 'c', x: 1, properties: { d: null } }],
+    };
     expect(datasource(sent)()).toEqual({ type: 'datasource', properties: { b: [null] }, columns: [{ name: 'c' }] });
   });
 
@@ -67,7 +82,7 @@ describe('a datasource', () => {
     const property = fc.property(free, (generated) => {
       const properties = JSON.parse(JSON.stringify(generated)) as JsonObject;
       const spec = datasource({ properties, columns: [{ name: 'a', properties }] })();
-      expect(JSON.stringify(specOf(aspectOf(spec)))).toBe(JSON.stringify(spec));
+      expect(stringifyJson(specOf(aspectOf(spec)))).toBe(stringifyJson(spec));
     });
     fc.assert(property, { seed: 1 });
   });
