@@ -1,11 +1,77 @@
 import { z } from 'zod';
-import { EVERY_SERVER, type Setting } from './setting.js';
+import { COORDINATORS, EVERY_SERVER, httpUrl, toggle, wholeNumber, type Role, type Setting } from './setting.js';
+
+const HOST_AND_PORT = /^[\w.-]+:([1-9]\d{0,4})$/;
+const MIB = 1024 * 1024;
+
+const hosts = z
+  .string()
+  .transform((text) => text.split(',').map((host) => host.trim()))
+  .refine(
+    (list) => list.every((host) => Number(HOST_AND_PORT.exec(host)?.[1]) <= 65535),
+    'must be host:port, or several separated by commas',
+  );
+
+const kafkaName = z.string().regex(/^[\w.-]{1,200}$/, 'must be letters, digits, dots, dashes and underscores');
+
+function topic(content: string, name: string, roles: readonly Role[]): Setting & { schema: z.ZodType<string> } {
+  return { description: `topic of ${content}`, argument: 'name', roles, schema: kafkaName.default(name) };
+}
+
+function text(description: string, argument: string): Setting & { schema: z.ZodType<string | undefined> } {
+  return { description, argument, roles: EVERY_SERVER, schema: z.string().optional() };
+}
 
 export const kafkaSettings = {
   kafka: {
     description: 'Kafka brokers, as host:port separated by commas',
     argument: 'hosts',
     roles: EVERY_SERVER,
-    schema: z.string().optional(),
+    schema: hosts.optional(),
+  },
+  kafkaTls: { description: 'connect to Kafka with TLS', roles: EVERY_SERVER, schema: toggle },
+  kafkaTlsCa: text("PEM certificates to trust instead of the system's; turns TLS on", 'file'),
+  kafkaTlsCert: text('PEM client certificate; turns TLS on', 'file'),
+  kafkaTlsKey: text('PEM private key of the client certificate', 'file'),
+  kafkaSasl: {
+    description: 'SASL mechanism: plain, scram-sha-256 or scram-sha-512',
+    argument: 'mechanism',
+    roles: EVERY_SERVER,
+    schema: z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(['plain', 'scram-sha-256', 'scram-sha-512'], 'must be plain, scram-sha-256 or scram-sha-512'))
+      .optional(),
+  },
+  kafkaUsername: text('SASL user name', 'name'),
+  kafkaPassword: text('SASL password; prefer the variable, since flags show in process lists', 'password'),
+  kafkaProposalTopic: topic('proposals (MCPs)', 'MetadataChangeProposal_v1', COORDINATORS),
+  kafkaSnapshotTopic: topic('legacy snapshots (MCEs)', 'MetadataChangeEvent_v4', COORDINATORS),
+  kafkaFailedTopic: topic('rejected proposals', 'FailedMetadataChangeProposal_v1', COORDINATORS),
+  kafkaVersionedTopic: topic('changes to versioned aspects', 'MetadataChangeLog_Versioned_v1', EVERY_SERVER),
+  kafkaTimeseriesTopic: topic('changes to timeseries aspects', 'MetadataChangeLog_Timeseries_v1', EVERY_SERVER),
+  kafkaPartitions: {
+    description: 'partitions of each topic that Cadastre creates',
+    argument: 'number',
+    roles: COORDINATORS,
+    schema: wholeNumber(1, 10_000).default(4),
+  },
+  kafkaMaxMessageBytes: {
+    description: 'largest record to publish whole, and max.message.bytes of each topic that Cadastre creates',
+    argument: 'number',
+    roles: COORDINATORS,
+    schema: wholeNumber(16_384, 64 * MIB).default(5 * MIB),
+  },
+  kafkaGroup: {
+    description: 'start of consumer group names; each catalog on one Kafka cluster needs its own',
+    argument: 'name',
+    roles: EVERY_SERVER,
+    schema: kafkaName.default('cadastre'),
+  },
+  schemaRegistry: {
+    description: 'an existing schema registry to use instead of the built-in one; may hold user:password@',
+    argument: 'url',
+    roles: COORDINATORS,
+    schema: httpUrl.optional(),
   },
 } satisfies Record<string, Setting>;

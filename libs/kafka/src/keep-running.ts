@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Log } from '#http';
+import { messageOf } from '#problem';
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+/** A session that lasted this long was healthy, so its failure starts the back-off afresh. */
+const HEALTHY_AFTER_MS = 30_000;
+
+export interface Supervised {
+  /** Why it is not working now, or nothing if it is. */
+  readonly problem: () => string | undefined;
+  /** Resolves once the signal has aborted and the last session has ended. */
+  readonly stopped: Promise<void>;
+}
+
+/**
+ * Runs one session after another until `signal` aborts. A session calls `working` once it is under way, and recovers
+ * from nothing: whatever goes wrong it throws, and the next one starts from what the database holds.
+ */
+export function keepRunning(
+  name: string,
+  { log, signal }: { readonly log: Log; readonly signal: AbortSignal },
+  session: (working: () => void) => Promise<void>,
+): Supervised {
+  let problem: string | undefined = 'starting';
+
+  function working(): void {
+    if (problem !== undefined) log.info(`${name} is running`);
+    problem = undefined;
+  }
+
+  function failed(cause: string): void {
+    if (cause !== problem && !signal.aborted) log.warn(`${name} has stopped and will be restarted`, { cause });
+    problem = cause;
+  }
+
+  async function run(): Promise<void> {
+    for (let wait = FIRST_RETRY_MS; !signal.aborted; wait = Math.min(2 * wait, LONGEST_RETRY_MS)) {
+      const began = Date.now();
+      await session(working).catch((error) => failed(messageOf(error)));
+      if (Date.now() - began > HEALTHY_AFTER_MS) wait = FIRST_RETRY_MS;
+      await pause(wait, signal);
+    }
+  }
+
+  return { problem: () => problem, stopped: run() };
+}
+
+/** Waits, but no longer than until `signal` aborts. */
+export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => undefined);
+}

@@ -1,0 +1,89 @@
+import { ClientKafka } from '@nestjs/microservices';
+import type { ClientConfig } from './client-config.js';
+import { PRODUCER } from './kafkajs.js';
+import type { OutgoingRecord } from './records.js';
+
+/** Kafka's size limit is on a whole batch, and by default it is just over 1 MB. */
+const BATCH_BYTES = 900_000;
+const RECORD_OVERHEAD_BYTES = 128;
+const TOO_LARGE = new Set(['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE']);
+
+/**
+ * Publishes records at least once, with their first copies in order. It has one request in flight and does not use
+ * kafkajs's idempotent mode, whose retries can have a batch acknowledged that was never written.
+ */
+export class Publisher {
+  private readonly client: ClientKafka;
+
+  constructor(
+    client: ClientConfig,
+    private readonly maxMessageBytes: number,
+  ) {
+    this.client = new ClientKafka({ client, postfixId: '', producerOnlyMode: true, producer: PRODUCER });
+  }
+
+  async connect(): Promise<void> {
+    await this.client.connect();
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+
+  /** Resolves when every in-sync replica has the records, with the number that had to be abridged. */
+  async publish(records: readonly OutgoingRecord[]): Promise<number> {
+    let abridged = 0;
+    for (const batch of batchesOf(records)) abridged += await this.publishBatch(batch);
+    return abridged;
+  }
+
+  /** A topic's real limit may be below the one in our settings, so a refused batch is halved down to its culprit. */
+  private async publishBatch(batch: readonly OutgoingRecord[]): Promise<number> {
+    const [first] = batch;
+    if (!first || (await this.trySend(batch))) return 0;
+    if (batch.length > 1) {
+      const half = batch.length >> 1;
+      return (await this.publishBatch(batch.slice(0, half))) + (await this.publishBatch(batch.slice(half)));
+    }
+    if (first.abridged && (await this.trySend([first.abridged()]))) return 1;
+    throw new Error(`max.message.bytes of ${first.topic} is too low even for a record without values`);
+  }
+
+  /** False if the batch is too large. */
+  private async trySend(batch: readonly OutgoingRecord[]): Promise<boolean> {
+    if (batch.reduce((bytes, record) => bytes + sizeOf(record), 0) > this.maxMessageBytes) return false;
+    const topicMessages = [...new Set(batch.map(({ topic }) => topic))].map((topic) => ({
+      topic,
+      messages: batch
+        .filter((each) => each.topic === topic)
+        .map(({ key, value, headers }) => ({ key, value, headers })),
+    }));
+    try {
+      await this.client.producer.sendBatch({ topicMessages, acks: -1 });
+      return true;
+    } catch (error) {
+      if (TOO_LARGE.has((error as { type?: string }).type ?? '')) return false;
+      throw error;
+    }
+  }
+}
+
+function* batchesOf(records: readonly OutgoingRecord[]): Generator<OutgoingRecord[]> {
+  let batch: OutgoingRecord[] = [];
+  let bytes = 0;
+  for (const record of records) {
+    const size = sizeOf(record);
+    if (bytes + size > BATCH_BYTES) {
+      yield batch;
+      [batch, bytes] = [[], 0];
+    }
+    batch.push(record);
+    bytes += size;
+  }
+  yield batch;
+}
+
+function sizeOf({ key, value, headers }: OutgoingRecord): number {
+  const texts = [key ?? '', ...Object.entries(headers).flat()];
+  return texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), value.length + RECORD_OVERHEAD_BYTES);
+}
