@@ -1,0 +1,204 @@
+import type { LogSource } from '#catalog';
+import type { Change, Page } from '#events';
+import { Failure, messageOf } from '#problem';
+import { pagesAfter, type Position } from '#replica';
+import { EarlyChanges } from './early-changes.js';
+import { oneAtATime } from './one-at-a-time.js';
+import { Signal } from './signal.js';
+
+/** How a change reached the replica. `pull` is a follower of Kafka or push filling in from the coordinator. */
+export const WAYS = ['poll', 'kafka', 'push', 'pull', 'rebuild'] as const;
+export type Way = (typeof WAYS)[number];
+
+/** The replica as the follower sees it. */
+export interface Followed {
+  /** Absent while there is no replica, or it is not of the coordinator's log. */
+  readonly position: Position | undefined;
+  /** Drops the changes that it has seen. Throws a `conflict` failure if the rest do not continue it. */
+  apply(page: Page, way: Way): Promise<void>;
+  /** Marks the replica as not of the coordinator's log. */
+  disown(why: string): void;
+  /** Resolves once there is a position again. */
+  rebuild(): Promise<void>;
+}
+
+export interface FollowerOptions {
+  /** Whether to long-poll. Otherwise changes are offered or pushed, and the coordinator is asked only for what is missing. */
+  readonly polls: boolean;
+  /** Told when following starts to fail, and with nothing when it works again. */
+  readonly onTrouble: (trouble: string | undefined) => void;
+  readonly early?: EarlyChanges;
+}
+
+const LONG_POLL_MS = 25_000;
+const GAP_PATIENCE_MS = 250;
+/** A lost last change leaves no gap to notice, so even a broker that hears nothing asks now and then. */
+const IDLE_CHECK_MS = 30_000;
+const [FIRST_RETRY_MS, LAST_RETRY_MS] = [100, 2000];
+
+/** Brings changes to the replica in sequence order, whichever way and in whichever order they arrive. */
+export class Follower {
+  /** Why the last attempt to reach the head failed. */
+  trouble?: string;
+  private readonly early: EarlyChanges;
+  private readonly inTurn = oneAtATime();
+  private readonly wake = new Signal();
+  private request = new AbortController();
+  private gap?: { after: number; timer: NodeJS.Timeout };
+  private pullWanted = true;
+  private stopped = false;
+
+  private running?: Promise<void>;
+
+  constructor(
+    private readonly replica: Followed,
+    private readonly log: Pick<LogSource, 'page'>,
+    private readonly options: FollowerOptions,
+  ) {
+    this.early = options.early ?? new EarlyChanges();
+  }
+
+  start(): void {
+    this.running = this.run();
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    clearTimeout(this.gap?.timer);
+    this.restart();
+    await this.running;
+  }
+
+  /** Takes changes from Kafka, in any order and any number of times. Resolves once those whose turn it is are applied. */
+  offer(changes: readonly Change[]): Promise<void> {
+    this.hold(changes);
+    return this.applyHeld();
+  }
+
+  /** Notes that the log has a change which will not be offered. */
+  announce(sequence: number): void {
+    if (sequence > this.sequence) this.pull();
+  }
+
+  /** Takes a page from the coordinator. One that does not continue the replica is a reason to ask what does. */
+  async push(page: Page): Promise<void> {
+    if (!this.replica.position || page.after > this.sequence) return this.pull();
+    if (page.head < this.sequence) this.pull();
+    try {
+      await this.replica.apply(page, 'push');
+    } catch (error) {
+      if (!isConflict(error)) throw error;
+      this.pull();
+    }
+  }
+
+  /** Asks the coordinator for everything up to its head, without delay. */
+  pull(): void {
+    this.pullWanted = true;
+    this.wake.notify();
+  }
+
+  /** Gives up the request in flight, which was made from a position that no longer holds. */
+  restart(): void {
+    this.request.abort();
+    this.pull();
+  }
+
+  private get sequence(): number {
+    return this.replica.position?.cursor.sequence ?? 0;
+  }
+
+  private async run(): Promise<void> {
+    for (let retryMs = 0; !this.stopped;) {
+      const idleMs = this.options.polls ? 0 : IDLE_CHECK_MS;
+      if (retryMs > 0) await this.wake.until(() => this.stopped, FIRST_RETRY_MS);
+      if (retryMs > 0 || idleMs > 0) await this.wake.until(() => this.pullWanted, retryMs || idleMs);
+      if (this.stopped) return;
+      const request = (this.request = new AbortController());
+      try {
+        await this.catchUp(request.signal, retryMs === 0);
+        this.report(undefined);
+        retryMs = 0;
+      } catch (error) {
+        if (request.signal.aborted) continue;
+        this.report(messageOf(error));
+        retryMs = Math.min(Math.max(retryMs * 2, FIRST_RETRY_MS), LAST_RETRY_MS);
+      }
+    }
+  }
+
+  private async catchUp(signal: AbortSignal, mayWait: boolean): Promise<void> {
+    const waitMs = this.options.polls && mayWait && !this.pullWanted ? LONG_POLL_MS : 0;
+    this.pullWanted = false;
+    const heldBefore = this.early.all();
+    if (!this.replica.position) await this.replica.rebuild();
+    const { position } = this.replica;
+    if (!position) return this.pull();
+    try {
+      for await (const page of pagesAfter(this.log, position, { waitMs, signal })) {
+        signal.throwIfAborted();
+        await this.replica.apply(page, this.options.polls ? 'poll' : 'pull');
+      }
+    } catch (error) {
+      if (!isConflict(error) || signal.aborted) throw error;
+      this.replica.disown(error.message);
+      return this.pull();
+    }
+    // The head has passed whatever was held before the pull. What it did not bring is of another log.
+    this.early.drop(heldBefore);
+    await this.applyHeld();
+  }
+
+  private hold(changes: readonly Change[]): void {
+    const { sequence } = this;
+    for (const change of changes) if (change.sequence > sequence && !this.early.add(change)) this.pull();
+  }
+
+  private applyHeld(): Promise<void> {
+    return this.inTurn(async () => {
+      try {
+        for (let page = this.nextHeld(); page; page = this.nextHeld()) await this.replica.apply(page, 'kafka');
+      } catch {
+        // The pull meets the same fault and reports it, unless the fault was in what had been offered.
+        this.pull();
+      }
+      this.watchGap();
+    });
+  }
+
+  private nextHeld(): Page | undefined {
+    if (!this.replica.position || this.stopped) return undefined;
+    const after = this.sequence;
+    const changes = this.early.takeAfter(after);
+    const through = after + changes.length;
+    return through > after ? { after, through, head: through, trimmedThrough: 0, changes } : undefined;
+  }
+
+  /** A gap is as old as the cursor's last move: while changes flow, the partitions are only out of step. */
+  private watchGap(): void {
+    const after = this.sequence;
+    if (this.gap?.after === after && !this.early.isEmpty) return;
+    clearTimeout(this.gap?.timer);
+    this.gap = undefined;
+    if (this.early.isEmpty || this.stopped) return;
+    const timer = setTimeout(() => void this.inTurn(() => this.onGapOld(after)), GAP_PATIENCE_MS);
+    this.gap = { after, timer };
+  }
+
+  private onGapOld(after: number): void {
+    if (this.gap?.after !== after) return;
+    this.gap = undefined;
+    this.early.drop(this.early.all().filter(({ sequence }) => sequence <= this.sequence));
+    if (!this.early.isEmpty) this.pull();
+  }
+
+  private report(trouble: string | undefined): void {
+    if (trouble === this.trouble) return;
+    this.trouble = trouble;
+    this.options.onTrouble(trouble);
+  }
+}
+
+export function isConflict(error: unknown): error is Failure {
+  return error instanceof Failure && error.code === 'conflict';
+}

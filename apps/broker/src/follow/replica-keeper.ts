@@ -1,0 +1,204 @@
+import { EventEmitter } from 'node:events';
+import type { LogSource } from '#catalog';
+import type { Page } from '#events';
+import type { Log } from '#http';
+import { Failure, messageOf } from '#problem';
+import { isCorruption, pagesAfter, type Position, type Replica, type ReplicaFile, type ReplicaState } from '#replica';
+import { isConflict, type Followed, type Way } from './follower.js';
+import { oneAtATime } from './one-at-a-time.js';
+import { Signal } from './signal.js';
+
+interface KeeperEvents {
+  applied: [way: Way, changes: number];
+  /** The position was lost, or a rebuilt file has taken the live one's place. */
+  moved: [];
+  rebuilt: [];
+}
+
+export interface KeeperOptions {
+  readonly log: LogSource;
+  readonly logger: Log;
+  /** Ends a rebuild when the server stops. */
+  readonly stopping: AbortSignal;
+  /** Runs after a commit and before readers are told of it. `replaced` says that the file is another one. */
+  readonly beforeShowing?: (state: ReplicaState, replaced: boolean) => Promise<void>;
+}
+
+/** Makes every write to the replica, one at a time, and rebuilds it when it cannot be continued. */
+export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followed {
+  /** Notified whenever anything below has changed. */
+  readonly progress = new Signal();
+  /** What readers may rely on. Absent while there is no replica. */
+  state?: ReplicaState;
+  /** The highest sequence that the log is known to have. Absent until the coordinator has been heard. */
+  head?: number;
+  /** Why the replica is not of the coordinator's log. It still answers until a rebuilt one is ready. */
+  disowned?: string;
+  /** Why the last write to the replica failed. */
+  fault?: string;
+  /** When the rebuild that is running began. */
+  rebuildingSince?: number;
+  private rebuilding?: Promise<void>;
+  private readonly inTurn = oneAtATime();
+  private readonly betweenSwaps = oneAtATime();
+
+  constructor(
+    readonly replica: Replica,
+    private readonly options: KeeperOptions,
+  ) {
+    super();
+  }
+
+  get position(): Position | undefined {
+    return this.disowned ? undefined : this.state;
+  }
+
+  get lag(): number {
+    return Math.max(0, (this.head ?? 0) - (this.position?.cursor.sequence ?? 0));
+  }
+
+  /** Shows the stored replica, if there is one. */
+  start(): Promise<void> {
+    return this.inTurn(() => this.show(true));
+  }
+
+  /** Waits for the write in progress. */
+  async close(): Promise<void> {
+    await this.rebuilding?.catch(() => undefined);
+    await this.inTurn(() => this.replica.close());
+  }
+
+  noteHead(sequence: number): void {
+    this.head = Math.max(this.head ?? 0, sequence);
+  }
+
+  /** Gives whether the replica got there in time. */
+  reaches(sequence: number, patienceMs: number): Promise<boolean> {
+    return this.progress.until(() => (this.position?.cursor.sequence ?? -1) >= sequence, patienceMs);
+  }
+
+  apply(page: Page, way: Way): Promise<void> {
+    if (way !== 'kafka') this.noteHead(page.head);
+    return this.inTurn(async () => {
+      const { live } = this.replica;
+      const before = live?.state.cursor.sequence ?? 0;
+      if (!live || page.through <= before) return this.progress.notify();
+      await this.writing(() => live.apply(page));
+      this.noteHead(page.through);
+      this.emit('applied', way, page.changes.filter(({ sequence }) => sequence > before).length);
+    });
+  }
+
+  /** Does what no change prompts: looks again for missing plugin code, and retries the rebuild of a stale index. */
+  async tend(): Promise<void> {
+    if (this.state?.missingPlugins.length)
+      await this.inTurn(() => this.writing(() => this.replica.live?.reloadPlugins()));
+    this.rebuildIfStale();
+  }
+
+  disown(why: string): void {
+    if (this.disowned) return;
+    this.options.logger.warn("the replica cannot continue from the coordinator's log, and will be rebuilt", { why });
+    [this.disowned, this.head] = [why, undefined];
+    this.emit('moved');
+  }
+
+  /** Takes a damaged file out of service. The follower then builds a new one. */
+  discard(damaged: ReplicaFile | undefined, why: string): Promise<void> {
+    return this.inTurn(() => (this.replica.live === damaged ? this.discardLive(why) : undefined));
+  }
+
+  /** Builds a new file beside the live one, which goes on answering, and then swaps them. Callers share one that is running. */
+  rebuild(): Promise<void> {
+    this.rebuildingSince ??= Date.now();
+    return (this.rebuilding ??= this.buildAndSwap().finally(() => {
+      this.rebuilding = this.rebuildingSince = undefined;
+      this.progress.notify();
+    }));
+  }
+
+  /** Keeps the live file in its place while another thread reads it. Changes are still applied. */
+  withoutSwap<Result>(read: (live: ReplicaFile) => Promise<Result>): Promise<Result> {
+    return this.betweenSwaps(() => {
+      if (!this.replica.live) throw new Failure('unavailable', 'the replica is being rebuilt');
+      return read(this.replica.live);
+    });
+  }
+
+  /** Feeds the log to a file that is not the live one, up to `through` or else the head. */
+  async replay(draft: ReplicaFile, through = Infinity): Promise<void> {
+    for await (const page of pagesAfter(this.options.log, draft.state, { signal: this.options.stopping })) {
+      this.options.stopping.throwIfAborted();
+      const changes = page.changes.filter(({ sequence }) => sequence <= through);
+      await draft.apply({ ...page, changes, through: Math.min(page.through, through) });
+      this.emit('applied', 'rebuild', changes.length);
+      if (page.through >= through) return;
+    }
+  }
+
+  private async buildAndSwap(): Promise<void> {
+    const model = await this.options.log.model();
+    const draft = await this.replica.draft('rebuild', model);
+    const replaces = this.replica.live !== undefined;
+    try {
+      // With nothing to answer from meanwhile, the empty file goes live at once and fills as any replica does.
+      if (replaces) await this.replay(draft);
+      await this.betweenSwaps(() => this.inTurn(() => this.swapIn(draft)));
+    } catch (error) {
+      if (this.replica.live !== draft) await draft.remove();
+      throw error;
+    }
+    if (!replaces) return;
+    this.options.logger.info('the replica was rebuilt', { sequence: draft.state.cursor.sequence });
+    this.emit('rebuilt');
+  }
+
+  private async swapIn(draft: ReplicaFile): Promise<void> {
+    // Readers were promised the live cursor, so the new one may not be behind it.
+    if (draft.state.cursor.sequence < (this.position?.cursor.sequence ?? 0)) await this.replay(draft);
+    await this.replica.replaceWith(draft);
+    await this.show(true);
+    this.disowned = this.fault = undefined;
+    this.emit('moved');
+    this.progress.notify();
+  }
+
+  private async writing(write: () => Promise<void> | undefined): Promise<void> {
+    try {
+      await write();
+      this.fault = undefined;
+    } catch (error) {
+      if (isCorruption(error)) await this.discardLive(messageOf(error));
+      else if (!isConflict(error)) this.fault = messageOf(error);
+      throw error;
+    }
+    await this.show(false);
+  }
+
+  private async show(replaced: boolean): Promise<void> {
+    const state = this.replica.live?.state;
+    if (state) await this.options.beforeShowing?.(state, replaced);
+    this.state = state;
+    this.rebuildIfStale();
+    this.progress.notify();
+  }
+
+  /** Without a plugin's code a rebuild would only lose what that plugin derived. */
+  private rebuildIfStale(): void {
+    const { state, rebuilding, options } = this;
+    if (!state?.stale || state.missingPlugins.length > 0 || rebuilding || options.stopping.aborted) return;
+    options.logger.info('rebuilding the replica beside the live one', { why: state.stale });
+    this.rebuild().catch((error: unknown) => {
+      if (!options.stopping.aborted)
+        options.logger.warn('the rebuild failed, and will be tried again', { why: messageOf(error) });
+    });
+  }
+
+  private async discardLive(why: string): Promise<void> {
+    if (!this.replica.live) return;
+    this.options.logger.warn('the replica is damaged, and will be rebuilt', { why });
+    this.state = undefined;
+    await this.replica.discard();
+    this.emit('moved');
+  }
+}

@@ -1,0 +1,75 @@
+import { Injectable } from '@nestjs/common';
+import { LogSource } from '#catalog';
+import { Failure, messageOf } from '#problem';
+import { isCorruption, type ReplicaFile } from '#replica';
+import { Follower } from './follower.js';
+import { oneAtATime } from './one-at-a-time.js';
+import { ReplicaKeeper } from './replica-keeper.js';
+
+export interface Verdict {
+  /** Where the two were compared. */
+  readonly sequence: number;
+  readonly problems: readonly string[];
+  readonly repaired?: boolean;
+}
+
+const CATCH_UP_PATIENCE_MS = 60_000;
+
+/** Compares the live replica with one rebuilt from the log, while the live one goes on following. */
+@Injectable()
+export class Verifier {
+  private readonly inTurn = oneAtATime();
+
+  constructor(
+    private readonly keeper: ReplicaKeeper,
+    private readonly follower: Follower,
+    private readonly log: LogSource,
+  ) {}
+
+  verify(repair: boolean): Promise<Verdict> {
+    return this.inTurn(async () => {
+      const verdict = await this.compare();
+      if (!repair) return verdict;
+      const repaired = verdict.problems.length > 0;
+      if (repaired) await this.keeper.rebuild();
+      return { ...verdict, repaired };
+    });
+  }
+
+  private async compare(): Promise<Verdict> {
+    const rebuilt = await this.keeper.replica.draft('verify', await this.log.model());
+    try {
+      await this.keeper.replay(rebuilt);
+      await this.awaitLive(rebuilt.state.cursor.sequence);
+      return await this.keeper.withoutSwap((live) => this.compareWith(live, rebuilt));
+    } finally {
+      await rebuilt.remove();
+    }
+  }
+
+  private async compareWith(live: ReplicaFile, rebuilt: ReplicaFile): Promise<Verdict> {
+    let { sequence } = live.state.cursor;
+    try {
+      sequence = await rebuilt.pin(live.path);
+      if (sequence > rebuilt.state.cursor.sequence) await this.keeper.replay(rebuilt, sequence);
+      return { sequence, problems: await rebuilt.compare() };
+    } catch (error) {
+      if (!isCorruption(error)) throw error;
+      return { sequence, problems: [`the replica's file is damaged: ${messageOf(error)}`] };
+    } finally {
+      await rebuilt.unpin();
+    }
+  }
+
+  /** A rebuild that is running has already been found necessary, so what is worth verifying is its result. */
+  private async awaitLive(sequence: number): Promise<void> {
+    const { keeper } = this;
+    this.follower.announce(sequence);
+    const isThere = (): boolean => !keeper.rebuildingSince && (keeper.position?.cursor.sequence ?? -1) >= sequence;
+    if (await keeper.progress.until(isThere, CATCH_UP_PATIENCE_MS)) return;
+    throw new Failure(
+      'unavailable',
+      `the replica has not reached sequence ${sequence}: verify it once it has caught up`,
+    );
+  }
+}

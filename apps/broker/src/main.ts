@@ -1,0 +1,4 @@
+import { runApp } from '#http';
+import { BrokerModule } from './broker.module.js';
+
+await runApp('broker', [BrokerModule.standalone()]);

@@ -1,0 +1,87 @@
+import { Injectable } from '@nestjs/common';
+import { LogSource } from '#catalog';
+import { Failure } from '#problem';
+import { Follower } from '../follow/follower.js';
+import { ReplicaKeeper } from '../follow/replica-keeper.js';
+
+export type Protocol = 'datahub' | 'native';
+
+/** How many changes a read may have missed. `unknown` if the coordinator is down, or the replica is not of its log. */
+export type Behind = number | 'unknown';
+
+const PATIENCE_MS: Readonly<Record<Protocol, number>> = { datahub: 20_000, native: 2000 };
+
+/** Makes reads see earlier writes, by comparing the replica with a head that was taken after the read arrived. */
+@Injectable()
+export class Freshness {
+  private checking?: Promise<number>;
+  private nextCheck?: Promise<number>;
+
+  constructor(
+    private readonly keeper: ReplicaKeeper,
+    private readonly follower: Follower,
+    private readonly log: LogSource,
+  ) {}
+
+  /** Where a key read is to be answered. `unknown` is the replica, for want of a coordinator. */
+  async forKeyRead(): Promise<'replica' | 'coordinator' | 'unknown'> {
+    const head = await this.head().catch(() => undefined);
+    if (head === undefined) return 'unknown';
+    const { state } = this.keeper;
+    // Without a plugin's code, this process could show what a read mutator is there to hide.
+    if (state?.missingPlugins.length) return 'coordinator';
+    // Derived events are only here, and must not come and go with the lag.
+    const behind = state?.derives ? await this.waitFor(head, 'native') : this.behind(head);
+    if (behind === 0) return 'replica';
+    this.follower.announce(head);
+    return 'coordinator';
+  }
+
+  /** Waits for the replica. DataHub's clients cannot be told that an answer is old, so for them that is a failure. */
+  async forIndexRead(protocol: Protocol): Promise<Behind> {
+    const head = await this.head().catch(() => undefined);
+    if (head === undefined) return 'unknown';
+    const behind = await this.waitFor(head, protocol);
+    if (behind === 0) await this.waitForReindexing(protocol);
+    else if (protocol === 'datahub') {
+      const state = behind === 'unknown' ? 'being rebuilt' : `${behind} changes behind`;
+      throw new Failure('unavailable', `this broker's index is ${state}: try again`);
+    }
+    return behind;
+  }
+
+  async waitFor(sequence: number, protocol: Protocol): Promise<Behind> {
+    if (this.behind(sequence) === 0) return 0;
+    this.follower.pull();
+    await this.keeper.reaches(sequence, PATIENCE_MS[protocol]);
+    return this.behind(sequence);
+  }
+
+  private behind(head: number): Behind {
+    return this.keeper.disowned ? 'unknown' : Math.max(0, head - (this.keeper.state?.cursor.sequence ?? 0));
+  }
+
+  /** A short rebuild for a new model is waited out. A long one must not slow every query, so the wait counts from its start. */
+  private async waitForReindexing(protocol: Protocol): Promise<void> {
+    const { keeper } = this;
+    if (!keeper.state?.stale || !keeper.rebuildingSince) return;
+    const patienceMs = keeper.rebuildingSince + PATIENCE_MS[protocol] - Date.now();
+    if (patienceMs > 0) await keeper.progress.until(() => !keeper.state?.stale, patienceMs);
+  }
+
+  /** A check in flight may have begun before the caller's last write, so those who arrive during one share the next. */
+  private head(): Promise<number> {
+    if (!this.checking) return (this.checking = this.check().finally(() => (this.checking = undefined)));
+    return (this.nextCheck ??= this.checking.finally(() => (this.nextCheck = undefined)).then(() => this.head()));
+  }
+
+  private async check(): Promise<number> {
+    const cursor = this.keeper.position?.cursor;
+    const head = await this.log.head();
+    const diverged =
+      cursor && (head.sequence < cursor.sequence || (head.sequence === cursor.sequence && head.id !== cursor.id));
+    if (diverged) this.keeper.disown(`change ${cursor.sequence} of the replica is not in the log`);
+    this.keeper.noteHead(head.sequence);
+    return head.sequence;
+  }
+}

@@ -1,0 +1,88 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { PassThrough, pipeline, type Readable } from 'node:stream';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Shutdown } from '#http';
+import { Failure, LIMITS } from '#problem';
+import { CoordinatorLink } from './coordinator-link.js';
+
+/** These are about one connection. `origin` is too: this server has already judged it against its own address. */
+const NOT_PASSED = new Set([
+  'connection',
+  'expect',
+  'host',
+  'keep-alive',
+  'origin',
+  'proxy-authorization',
+  'proxy-connection',
+  'te',
+  'trailer',
+  'transfer-encoding',
+  'upgrade',
+]);
+
+/** Marks a forwarded request, so that a broker whose `--coordinator` leads back to a broker does not loop. */
+const FORWARDED = 'cadastre-forwarded';
+
+/** Hands the coordinator every request that matches no route here, with the caller's credential and never this broker's. */
+@Injectable()
+export class Forwarder implements OnModuleInit {
+  constructor(
+    private readonly link: CoordinatorLink,
+    private readonly host: HttpAdapterHost,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  onModuleInit(): void {
+    this.host.httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', async (request, reply) => {
+      if (request.is404) await this.forward(request, reply);
+    });
+  }
+
+  /** Streams both ways. Pass `body` if it has been read already. */
+  async forward(request: FastifyRequest, reply: FastifyReply, body?: Buffer): Promise<void> {
+    if (request.headers[FORWARDED])
+      throw new Failure('misdirected', 'this is a broker, and --coordinator must name a coordinator');
+    const response = await this.link
+      .send({
+        method: request.method,
+        path: request.originalUrl,
+        headers: { ...passed(request.headers), [FORWARDED]: '1' },
+        body: body ?? streamedBody(request),
+        // A read may wait for ever, so it ends with its client or this server. A write is left to finish.
+        signal: request.method === 'GET' ? this.shutdown.signalFor(reply) : undefined,
+      })
+      .finally(() => request.raw.unpipe().resume());
+
+    reply.status(response.statusCode).headers(passed(response.headers));
+    if (String(response.headers['content-type']).startsWith('text/event-stream'))
+      return relayEvents(reply, response.body);
+    await reply.send(response.body);
+  }
+}
+
+/** The copy keeps a failure of the outgoing request from closing the caller's connection before it has been told. */
+function streamedBody({ headers, raw }: FastifyRequest): Readable | undefined {
+  const length = Number(headers['content-length'] ?? 0);
+  // The coordinator would refuse it by closing the connection, which would look like an outage.
+  if (length > LIMITS.requestBytes) {
+    throw new Failure('tooLarge', `the request is over the limit of ${LIMITS.requestBytes / 2 ** 20} MiB`);
+  }
+  if (length === 0 && !headers['transfer-encoding']) return undefined;
+  const copy = new PassThrough();
+  raw.once('error', (error) => copy.destroy(error));
+  return raw.pipe(copy);
+}
+
+/** Fastify would hold the headers back until the first event. */
+function relayEvents(reply: FastifyReply, events: Readable): void {
+  reply.hijack();
+  reply.raw.writeHead(reply.statusCode, reply.getHeaders() as IncomingHttpHeaders).flushHeaders();
+  // Whichever side ends or breaks, the other is closed, and the client resumes from its last event.
+  pipeline(events, reply.raw, () => undefined);
+}
+
+function passed(headers: IncomingHttpHeaders): IncomingHttpHeaders {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !NOT_PASSED.has(name)));
+}

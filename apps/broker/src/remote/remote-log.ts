@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { LogSource, type PageRequest } from '#catalog';
+import type { Cursor, Page } from '#events';
+import type { LoggedModel } from '#replica';
+import { Settings } from '#settings';
+import { CoordinatorLink } from './coordinator-link.js';
+
+/** Every read waits for the head, so a coordinator that is slower than this counts as down. */
+const HEAD_PATIENCE_MS = 3000;
+const PAGE_PATIENCE_MS = 30_000;
+
+/** The log, through the coordinator's `/sync` routes and with this broker's own token. */
+@Injectable()
+export class RemoteLog extends LogSource {
+  constructor(
+    private readonly link: CoordinatorLink,
+    private readonly settings: Settings,
+  ) {
+    super();
+  }
+
+  page({ after, limit, waitMs = 0, trimmedThrough, signal }: PageRequest): Promise<Page> {
+    const parameters = {
+      after: after.sequence,
+      afterId: after.id || undefined,
+      limit,
+      wait: Math.ceil(waitMs / 1000),
+      trimmedThrough,
+    };
+    const query = new URLSearchParams();
+    for (const [name, value] of Object.entries(parameters)) if (value !== undefined) query.set(name, String(value));
+    return this.get(`/sync/delta?${query.toString()}`, waitMs + PAGE_PATIENCE_MS, signal);
+  }
+
+  head(): Promise<Cursor> {
+    return this.get('/sync/head', HEAD_PATIENCE_MS, AbortSignal.timeout(HEAD_PATIENCE_MS));
+  }
+
+  model(): Promise<LoggedModel> {
+    return this.get('/sync/model', PAGE_PATIENCE_MS);
+  }
+
+  private async get<Body>(path: string, patienceMs: number, signal?: AbortSignal): Promise<Body> {
+    const headers = this.settings.token ? { authorization: `Bearer ${this.settings.token}` } : {};
+    return (await this.link.ask({ method: 'GET', path, headers, patienceMs, signal })) as Body;
+  }
+}

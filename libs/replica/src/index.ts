@@ -1,0 +1,9 @@
+export { bindModel } from './bind-model.js';
+export { columnUrn, parentOf } from './columns.js';
+export { pagesAfter } from './pages.js';
+export type { IndexReader } from './read/index-reader.js';
+export type { KeyReader } from './read/key-reader.js';
+export type { ReplicaFile } from './replica-file.js';
+export { Replica } from './replica.js';
+export { isCorruption } from './schema.js';
+export type { LoggedModel, PluginFailure, Position, ReplicaState } from './state.js';

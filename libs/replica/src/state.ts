@@ -1,0 +1,62 @@
+import type { Database } from 'better-sqlite3';
+import type { Cursor } from '#events';
+import { parseJson } from '#json';
+import type { ModelDefinition } from '#registry';
+
+/** Where a replica stands in the log. */
+export interface Position {
+  readonly cursor: Cursor;
+  /** The log's trim horizon when this replica began its replay. Up to there, the changes it got had gaps. */
+  readonly replayHorizon: number;
+  /** No past state before this sequence is known. */
+  readonly trimmedThrough: number;
+}
+
+export interface PluginFailure {
+  readonly plugin: string;
+  readonly count: number;
+  /** These two are of the latest failure. */
+  readonly sequence: number;
+  readonly message: string;
+}
+
+export interface ReplicaState extends Position {
+  readonly modelSequence: number;
+  /** Why a rebuild would give another index than this one, if it would. */
+  readonly stale?: string;
+  /** Whether the model has MCL side effects of its own, whose output only a replica holds. */
+  readonly derives: boolean;
+  /** The plugins that the model names and the indexing thread lacks. */
+  readonly missingPlugins: readonly string[];
+  readonly pluginFailures: readonly PluginFailure[];
+}
+
+export interface LoggedModel {
+  readonly sequence: number;
+  readonly definition: ModelDefinition;
+}
+
+export function readPosition(db: Database): Position {
+  const row = db
+    .prepare<[], Cursor & Omit<Position, 'cursor'>>(
+      'SELECT sequence, id, replay_horizon AS replayHorizon, trimmed_through AS trimmedThrough FROM state',
+    )
+    .get();
+  if (!row) throw new Error('the replica has no cursor');
+  const { sequence, id, ...horizons } = row;
+  return { cursor: { sequence, id }, ...horizons };
+}
+
+export function readModelSequence(db: Database): number {
+  return db.prepare<[], number>('SELECT sequence FROM model').pluck().get() ?? 0;
+}
+
+export function readModel(db: Database): LoggedModel {
+  const row = db.prepare<[], { sequence: number; definition: string }>('SELECT sequence, definition FROM model').get();
+  if (!row) throw new Error('the replica has no model');
+  return loggedModel(row.sequence, row.definition);
+}
+
+export function loggedModel(sequence: number, definition: string): LoggedModel {
+  return { sequence, definition: parseJson(definition) as unknown as ModelDefinition };
+}
