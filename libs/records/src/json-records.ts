@@ -1,6 +1,7 @@
 import { parse as parseWithPosition } from 'lossless-json';
 import { parseJson } from '#json';
 import { messageOf, quote } from '#problem';
+import { hintFor } from './hints.js';
 import { BrokenFile, countNewlines, MAX_RECORD_LENGTH, tooLong, type FileRecord } from './file-record.js';
 
 /** Where the text between records stands: outside any array, or in one after `[`, a record or a comma. */
@@ -43,7 +44,7 @@ export async function* jsonRecords(chunks: AsyncIterable<string>): AsyncGenerato
 function advance(between: Between, character: string, line: number): Between {
   const { expected, on } = NEXT[between];
   const next = on[character];
-  if (!next) throw new BrokenFile(`not valid JSON: expected ${expected}, got ${quote(character)}`, line);
+  if (!next) throw new BrokenFile(`not valid JSON: expected ${expected}, got ${quote(character)}${hintFor(character)}`, line);
   return next;
 }
 

@@ -1,6 +1,7 @@
 import { isAlias, isNode, isSeq, parseDocument, visit, type Document, type Node } from 'yaml';
 import type { Json } from '#json';
 import { messageOf } from '#problem';
+import { hintFor } from './hints.js';
 import { BrokenFile, countNewlines, MAX_RECORD_LENGTH, tooLong, type FileRecord } from './file-record.js';
 
 /** Lines that parse on their own: one document, or one item of a document that is a list. */
@@ -55,7 +56,10 @@ function recordsIn({ line, text }: Piece, anchors: Map<string, Node>): FileRecor
   const lineAt = (offset = 0): number => line + countNewlines(text.slice(0, offset));
   const document = parseDocument(text, { intAsBigInt: true, merge: true, prettyErrors: false, logLevel: 'error' });
   const [fault] = document.errors;
-  if (fault) throw new BrokenFile(`not valid YAML: ${fault.message}`, lineAt(fault.pos[0]));
+  if (fault) {
+    const faultLine = lineAt(fault.pos[0]);
+    throw new BrokenFile(`not valid YAML: ${fault.message}${hintFor(text.split('\n')[faultLine - line])}`, faultLine);
+  }
   try {
     const { contents } = document;
     const lines = isSeq(contents) ? contents.items.map((item) => lineAt(isNode(item) ? item.range?.[0] : 0)) : [];
