@@ -2,7 +2,7 @@ import { request as plainRequest, type IncomingMessage } from 'node:http';
 import { request as tlsRequest } from 'node:https';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '#json';
+import { isJsonObject, parseJson, stringifyJson, type Json } from '#json';
 import { Failure, messageOf, quote, type FailureCode } from '#problem';
 
 export interface ClientOptions {
@@ -15,6 +15,7 @@ export interface ClientOptions {
 /** Undefined values are left out; a list repeats its name. */
 export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
 
+const PAGE_SIZE = 1000;
 const OVERLOAD_PATIENCE_MS = 10 * 60_000;
 const CODES: Readonly<Record<number, FailureCode>> = {
   401: 'unauthenticated',
@@ -35,7 +36,7 @@ export function entityPath(urn: string): string {
 }
 
 /**
- * Calls the routes under `/api/v1`. It waits out a 429, which means that nothing was done, and repeats nothing else.
+ * Calls a server; a path without a leading slash is under `/api/v1`. It waits out a 429, which means that nothing was done, and repeats nothing else.
  * Every other refusal is thrown as a `Failure` with the server's own words.
  */
 export class Client {
@@ -53,6 +54,22 @@ export class Client {
 
   async get<Reply>(path: string, query: Query = {}): Promise<Reply> {
     return (await this.bodyOf(await this.send('GET', path, query))) as Reply;
+  }
+
+  /** Follows a route's cursor until it ends, or until `most` of the items that `itemsOf` counts have come. */
+  async *pages<Page extends { readonly cursor?: string }>(
+    path: string,
+    query: Query,
+    most: number,
+    itemsOf: (page: Page) => readonly unknown[],
+  ): AsyncGenerator<Page> {
+    let cursor: string | undefined;
+    do {
+      const page = await this.get<Page>(path, { ...query, cursor, limit: Math.min(most, PAGE_SIZE) });
+      yield page;
+      most -= itemsOf(page).length;
+      cursor = page.cursor;
+    } while (cursor !== undefined && most > 0);
   }
 
   /** A body that is text is sent as it is. A 422 that lists each proposal's outcome is a reply, not a failure. */
@@ -73,7 +90,7 @@ export class Client {
   }
 
   private async send(method: string, path: string, query: Query, payload?: string): Promise<IncomingMessage> {
-    const url = `${this.base}/api/v1/${path}${queryText(query)}`;
+    const url = `${this.base}${path.startsWith('/') ? '' : '/api/v1/'}${path}${queryText(query)}`;
     for (const deadline = Date.now() + OVERLOAD_PATIENCE_MS; ;) {
       const reply = await this.sendOnce(method, url, payload);
       const behind = reply.headers['cadastre-behind'];
@@ -98,15 +115,16 @@ export class Client {
     });
   }
 
-  private async bodyOf(reply: IncomingMessage): Promise<JsonObject> {
+  private async bodyOf(reply: IncomingMessage): Promise<Json> {
     const status = reply.statusCode ?? 0;
     const text = await readText(reply).catch((error: unknown) => Promise.reject(this.unreachable(error)));
     const body = jsonIn(text);
+    if (Array.isArray(body) && status < 300) return body;
     if (isJsonObject(body) && (status < 300 || (status === 422 && Array.isArray(body.results)))) return body;
     const code = CODES[status] ?? (status >= 500 ? 'unavailable' : 'invalid');
-    const detail = isJsonObject(body) && typeof body.detail === 'string' ? body.detail : undefined;
+    const detail = isJsonObject(body) ? (body.detail ?? body.errorMessage) : undefined;
     const hint = status === 401 ? '. Pass --token or set CADASTRE_TOKEN' : '';
-    if (detail !== undefined) throw new Failure(code, detail + hint);
+    if (typeof detail === 'string') throw new Failure(code, detail + hint);
     const moved = reply.headers.location ? `; it points to ${reply.headers.location}` : '';
     throw new Failure(
       code === 'invalid' ? 'misdirected' : code,

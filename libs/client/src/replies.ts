@@ -32,6 +32,8 @@ export interface LoggedChange extends ValueChange {
   readonly actor: string;
   readonly runId: string;
   readonly version: number;
+  /** In a history: why the change has no diff. */
+  readonly erased?: 'purged' | 'trimmed';
 }
 
 export interface ChangesReply {
@@ -62,4 +64,21 @@ export interface LineageReply {
   readonly nodes: readonly { urn: string; distance: number }[];
   readonly edges: readonly { upstream: string; downstream: string }[];
   readonly truncated: boolean;
+}
+
+export interface RejectionsReply {
+  readonly rejections: readonly StoredRejection[];
+  readonly cursor?: string;
+}
+
+export interface StoredRejection {
+  readonly id: number;
+  readonly time: number;
+  readonly urn: string;
+  readonly aspectName: string;
+  readonly reason: string;
+  readonly source: 'kafka' | 'async';
+  readonly topic?: string;
+  readonly partition?: number;
+  readonly offset?: string;
 }

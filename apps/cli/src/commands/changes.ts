@@ -19,6 +19,7 @@ interface ChangesOptions extends ConnectionOptions {
   readonly type?: string;
   readonly aspect?: string;
   readonly urn?: string;
+  readonly runId?: string;
 }
 
 export function registerChanges(program: Command): void {
@@ -32,12 +33,13 @@ export function registerChanges(program: Command): void {
     .option('--type <entityType>', 'only this entity type')
     .option('--aspect <name>', 'only this aspect')
     .option('--urn <urn>', 'only this entity')
+    .option('--run-id <id>', 'only this run')
     .action(withClient(run));
 }
 
 async function run(client: Client, options: ChangesOptions): Promise<void> {
-  const { follow, since, until, list, type, aspect, urn, json } = options;
-  const query = { entityType: type, aspect, urn, since, until };
+  const { follow, since, until, list, type, aspect, urn, runId, json } = options;
+  const query = { entityType: type, aspect, urn, runId, since, until };
   if ((since ?? until) !== undefined && !follow && !list) return summarise(client, query, options);
   const after = options.after ?? (follow && since === undefined ? await nearHead(client) : undefined);
   let left = options.limit ?? Infinity;
@@ -47,9 +49,10 @@ async function run(client: Client, options: ChangesOptions): Promise<void> {
   }
 }
 
+/** The first change that the feed gives is the oldest that a trim has left. */
 async function nearHead(client: Client): Promise<number> {
-  const { head } = await client.get<ChangesReply>('changes', { limit: 1 });
-  return Math.max(head - TAIL, 0);
+  const { head, through } = await client.get<ChangesReply>('changes', { limit: 1 });
+  return Math.max(head - TAIL, through - 1, 0);
 }
 
 async function summarise(client: Client, query: Query, { after, json }: ChangesOptions): Promise<void> {

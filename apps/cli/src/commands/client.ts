@@ -4,6 +4,7 @@ import { registerGet } from './get.js';
 import { registerHistory } from './history.js';
 import { registerIngest } from './ingest.js';
 import { registerLineage } from './lineage.js';
+import { registerRejections } from './rejections.js';
 import { registerSearch } from './search.js';
 
 export function registerClientCommands(program: Command): void {
@@ -13,4 +14,5 @@ export function registerClientCommands(program: Command): void {
   registerLineage(program);
   registerHistory(program);
   registerChanges(program);
+  registerRejections(program);
 }

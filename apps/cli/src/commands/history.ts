@@ -5,7 +5,7 @@ import { actionOf, authorOf, differenceLines, differencesOf } from '../log/chang
 import { print, printJson } from '../terminal/print.js';
 import { indented, timeText } from '../terminal/words.js';
 
-const PAGE_SIZE = 100;
+const ERASED = { purged: '(the value was purged)', trimmed: '(the value before it was trimmed)' };
 
 interface HistoryOptions extends ConnectionOptions {
   readonly aspect?: string;
@@ -20,26 +20,20 @@ export function registerHistory(program: Command): void {
 }
 
 async function run(client: Client, { json, aspect, limit = Infinity }: HistoryOptions, urn: string): Promise<void> {
+  const pages = client.pages<HistoryReply>(`${entityPath(urn)}/history`, { aspect }, limit, (page) => page.changes);
   const changes: LoggedChange[] = [];
-  let cursor: string | undefined;
-  let seen = 0;
-  do {
-    const query = { aspect, cursor, limit: Math.min(limit - seen, PAGE_SIZE) };
-    const page = await client.get<HistoryReply>(`${entityPath(urn)}/history`, query);
+  for await (const page of pages) {
     if (json) changes.push(...page.changes);
-    else await print(page.changes.flatMap(changeLines));
-    seen += page.changes.length;
-    cursor = page.cursor;
-  } while (cursor !== undefined && seen < limit);
-  if (json) await printJson({ changes, cursor });
-  else if (seen === 0) await print('No changes.');
+    else await print(page.changes.length > 0 ? page.changes.flatMap(changeLines) : 'No changes.');
+  }
+  if (json) await printJson({ changes });
 }
 
 function changeLines(change: LoggedChange): string[] {
-  const { sequence, time, kind, changeType, aspectName, version } = change;
+  const { sequence, time, kind, changeType, aspectName, version, erased } = change;
   const what = kind === 'aspect' && changeType === 'UPSERT' ? `v${version}` : actionOf(change);
   return [
     [sequence, timeText(time), `${aspectName} ${what}`.trim(), authorOf(change)].join('  '),
-    ...indented(differenceLines(differencesOf(change))),
+    ...indented(erased ? [ERASED[erased]] : differenceLines(differencesOf(change))),
   ];
 }

@@ -5,8 +5,6 @@ import { note, print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';
 import { counted } from '../terminal/words.js';
 
-const PAGE_SIZE = 1000;
-
 interface SearchOptions extends ConnectionOptions {
   readonly type?: string[];
   readonly filter?: string[];
@@ -42,16 +40,8 @@ async function searchPages(
   { type, filter, limit, all }: SearchOptions,
   q: string,
 ): Promise<SearchReply> {
-  const wanted = all ? Infinity : limit;
-  const page = (have: number, cursor?: string): Promise<SearchReply> =>
-    client.get('search', { q, type, filter, limit: Math.min(wanted - have, PAGE_SIZE), cursor });
-  const first = await page(0);
-  const results = [...first.results];
-  let { cursor } = first;
-  while (cursor !== undefined && results.length < wanted) {
-    const next = await page(results.length, cursor);
-    results.push(...next.results);
-    cursor = next.cursor;
-  }
-  return { ...first, results, cursor };
+  const pages: SearchReply[] = [];
+  const reading = client.pages<SearchReply>('search', { q, type, filter }, all ? Infinity : limit, (page) => page.results);
+  for await (const page of reading) pages.push(page);
+  return { total: 0, ...pages[0], results: pages.flatMap(({ results }) => results), cursor: pages.at(-1)?.cursor };
 }

@@ -4,7 +4,7 @@ import { Failure } from '#problem';
 import { note } from '../terminal/print.js';
 
 const PAGE_SIZE = 500;
-const WAIT_MS = 20_000;
+const WAIT_SECONDS = 20;
 const RETRY_MS = 1000;
 
 /** The changes that match, oldest first, up to the head that the log had at the start. */
@@ -28,7 +28,7 @@ export async function* followFeed(client: Client, query: Query, after?: number):
       since: undefined,
       after: page.through,
       limit: PAGE_SIZE,
-      wait: WAIT_MS,
+      wait: WAIT_SECONDS,
     });
   }
 }
