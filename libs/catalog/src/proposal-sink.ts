@@ -1,5 +1,5 @@
 import type { Principal } from '#access';
-import type { Outcome, Proposal, Unreadable } from '#events';
+import type { Draft, Outcome, Proposal, Unreadable } from '#events';
 
 export interface Submission {
   readonly proposals: readonly (Proposal | Unreadable)[];
@@ -16,6 +16,8 @@ export interface Receipt {
   readonly sequence: number;
   /** One for each proposal, in order. */
   readonly outcomes: readonly Outcome[];
+  /** What a dry run would have logged. */
+  readonly drafts?: readonly Draft[];
 }
 
 /** The one way to write. */

@@ -3,6 +3,9 @@ export type ChangeKind = 'aspect' | 'point' | 'deletePoints' | 'model' | 'purge'
 /** The run of a proposal that names none. DataHub's spelling. */
 export const NO_RUN = 'no-run-id-provided';
 
+/** The run id of each rollback starts with this. */
+export const ROLLBACK_RUN_PREFIX = 'rollback-';
+
 /** Names one versioned aspect, or with a `pointId` one point of a timeseries aspect. */
 export interface AspectKey {
   readonly urn: string;
@@ -37,7 +40,7 @@ export interface Change extends AspectKey {
   readonly actor: string;
   readonly runId: string;
   readonly changeType: 'UPSERT' | 'DELETE';
-  /** A delete repeats the version that it removed. */
+  /** A delete repeats the version that it removed, unless the aspect's versions are times. */
   readonly version: number;
   /** The sequence of the change before it with the same key. */
   readonly previousSequence: number | null;
@@ -45,6 +48,11 @@ export interface Change extends AspectKey {
   readonly value: string | null;
   /** JSON text: the proposal's system metadata as sent, with `lastObserved` and `runId` filled in. */
   readonly systemMetadata: string;
+}
+
+/** A change that has been decided and not yet logged, with the value that it replaces. */
+export interface Draft extends Omit<Change, 'id' | 'previousId'> {
+  readonly previousValue: string | null;
 }
 
 /** A change with what it replaced, joined from the log. */
@@ -72,6 +80,15 @@ export interface Page {
 export interface StoredAspect
   extends AspectKey, Pick<Change, 'sequence' | 'version' | 'time' | 'actor' | 'systemMetadata'> {
   readonly value: string;
+}
+
+/** A key's last change, as the writer needs it. With a null value it is the tombstone of a delete. */
+export type Slot = AspectKey & Pick<Change, 'sequence' | 'version' | 'time' | 'value'>;
+
+/** Stored state to load: single keys, and every key of some entities. */
+export interface Needs {
+  readonly keys: readonly AspectKey[];
+  readonly entities: readonly string[];
 }
 
 /** One string for a key, for maps. No part of a key holds a NUL. */

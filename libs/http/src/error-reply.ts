@@ -85,7 +85,8 @@ export function replyWithError(error: unknown, request: FastifyRequest, reply: F
     type = 'application/json',
   } = protocol(...(expected ?? [500, "internal error; the server's log has the cause"]));
   if (status === 429) reply.header('retry-after', '1');
-  if (status === 401) reply.header('www-authenticate', 'Bearer realm="Cadastre"');
+  if (status === 401)
+    reply.header('www-authenticate', `${request.url.startsWith('/druid/') ? 'Basic' : 'Bearer'} realm="Cadastre"`);
   void reply.status(status).type(`${type}; charset=utf-8`).send(JSON.stringify(body));
 }
 

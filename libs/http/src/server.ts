@@ -100,8 +100,8 @@ function createAdapter(log: Log): FastifyAdapter {
     http: { maxHeaderSize: MAX_HEADER_BYTES },
     routerOptions: { maxParamLength: MAX_HEADER_BYTES, ignoreTrailingSlash: true },
     rewriteUrl: ({ method, url = '/' }: { method?: string; url?: string }) => routableUrl(method, url),
-    frameworkErrors: (error, request, reply) =>
-      replyWithError(error, request as FastifyRequest, reply as FastifyReply, log),
+    frameworkErrors: (error: Error, request: FastifyRequest, reply: FastifyReply) =>
+      replyWithError(error, request, reply, log),
   });
   useExactJson(adapter.getInstance());
   return adapter;

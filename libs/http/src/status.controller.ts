@@ -26,7 +26,6 @@ export class StatusController {
   }
 
   @Get('metrics')
-  @Open()
   scrape(@Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
     reply.type(this.metrics.contentType);
     return this.metrics.metrics();

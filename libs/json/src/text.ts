@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Json, JsonObject } from './json.js';
 
 const LONG_DIGITS = /(?:^|[:,[])\s*-?\d{16}/;
@@ -6,7 +5,7 @@ const TOKEN = /["]|-?\d[\d.eE+-]*/g;
 const INTEGER = /^-?[1-9]\d{15,39}$/;
 
 /** Stands for a bigint while the platform's own parser or serialiser runs. No input can guess it. */
-const MARK = `${randomUUID()}:`;
+const MARK = `${crypto.getRandomValues(new Uint32Array(4)).join('-')}:`;
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
 
 /** Like `JSON.parse`, but integers beyond 2^53 stay exact. Throws `SyntaxError`. */

@@ -6,6 +6,8 @@ export const LIMITS = {
   runIdBytes: 1024,
   aspectBytes: 16 * MIB,
   requestBytes: 32 * MIB,
+  /** Small patches of one large aspect each log the whole of it. */
+  loggedBytesPerRequest: 128 * MIB,
   proposalsPerRequest: 10_000,
   jsonDepth: 128,
   sideEffectDepth: 8,

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { z } from 'zod';
 import { Failure } from '#problem';
-import { accessSettings } from './access-settings.js';
+import { accessSettings, withAccess } from './access-settings.js';
 import { kafkaSettings } from './kafka-settings.js';
 import { serverSettings } from './server-settings.js';
 import type { Role, Setting } from './setting.js';
@@ -50,7 +50,7 @@ export function readSettings(role: Role, flags: Given, environment: NodeJS.Proce
     }
     values[setting.key] = parsed.data;
   }
-  return requireConsistent(values as Values);
+  return withAccess(requireConsistent(values as Values));
 }
 
 function requireConsistent(settings: Settings): Settings {

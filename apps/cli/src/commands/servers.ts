@@ -1,3 +1,39 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Command } from 'commander';
+import { PACKAGE_ROOT, readSettings, withSettings, type Role, type Settings } from '#settings';
 
-export function registerServerCommands(_program: Command): void {}
+/** Each imports its apps only when it runs, so that client commands start without loading Nest. */
+const SERVERS: readonly [Role, description: string, run: (settings: Settings) => Promise<unknown>][] = [
+  ['serve', 'run a coordinator and a broker in one process, on one port', serve],
+  ['coordinator', 'run the coordinator alone: proposals in, change log out', coordinator],
+];
+
+export function registerServerCommands(program: Command): void {
+  for (const [role, description, run] of SERVERS) {
+    const command = withSettings(program.command(role).description(description), role);
+    command.action(async () => void (await run(readSettings(role, command.opts()))));
+  }
+}
+
+async function serve(given: Settings): Promise<void> {
+  const [{ runServer }, { CoordinatorModule }] = await Promise.all([import('#http'), import('#coordinator')]);
+  const settings = given.demo ? { ...given, data: join(given.data, 'demo') } : given;
+  const { url } = await runServer(settings, [CoordinatorModule], (server) => loadDemoOnce(settings, server.url));
+  console.log(`Open ${url} in a browser, or give it to DataHub's client as its server.`);
+}
+
+async function coordinator(settings: Settings): Promise<void> {
+  const [{ runServer }, { LoneCoordinatorModule }] = await Promise.all([import('#http'), import('#coordinator')]);
+  await runServer(settings, [LoneCoordinatorModule]);
+}
+
+/** Loading it again would replay its first run over the second, and over whatever the visitor has edited. */
+async function loadDemoOnce({ demo, data, token }: Settings, url: string): Promise<void> {
+  const marker = join(data, 'loaded');
+  if (!demo || existsSync(marker)) return;
+  const { loadDemo } = await import('../ingest/load-demo.js');
+  await loadDemo(url, join(PACKAGE_ROOT, 'examples/demo'), token);
+  await writeFile(marker, '');
+}

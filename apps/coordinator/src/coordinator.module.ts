@@ -1,0 +1,40 @@
+import { Module } from '@nestjs/common';
+import { KeyReadsModule } from '#key-reads';
+import { HistoryModule } from './history/history.module.js';
+import { IndexQueriesModule } from './index-queries.module.js';
+import { KafkaModule } from './kafka/kafka.module.js';
+import { LogModule } from './log/log.module.js';
+import { ModelsModule } from './models/models.module.js';
+import { OpenApiWritesModule } from './openapi/openapi.module.js';
+import { ProposalsController } from './proposals/proposals.controller.js';
+import { RejectionsController } from './proposals/rejections.controller.js';
+import { PushModule } from './push/push.module.js';
+import { RestliWritesModule } from './restli/restli.module.js';
+import { SchemaRegistryModule } from './schema-registry/schema-registry.module.js';
+import { StoreModule } from './store.module.js';
+import { TableWritesModule } from './tables/tables.module.js';
+import { WriterModule } from './writer/writer.module.js';
+
+/** Proposals in, log out. */
+@Module({
+  imports: [
+    StoreModule,
+    WriterModule,
+    ModelsModule,
+    LogModule,
+    KeyReadsModule,
+    HistoryModule,
+    RestliWritesModule,
+    OpenApiWritesModule,
+    TableWritesModule,
+    SchemaRegistryModule,
+    KafkaModule,
+    PushModule,
+  ],
+  controllers: [ProposalsController, RejectionsController],
+})
+export class CoordinatorModule {}
+
+/** The coordinator in a process without a broker. */
+@Module({ imports: [CoordinatorModule, IndexQueriesModule] })
+export class LoneCoordinatorModule {}

@@ -1,0 +1,16 @@
+import { Global, Module } from '@nestjs/common';
+import { LogSource, Past } from '#catalog';
+import { ChangesController } from './changes.controller.js';
+import { Feed } from './feed.js';
+import { LocalLog } from './local-log.js';
+import { LocalPast } from './local-past.js';
+import { SyncController } from './sync.controller.js';
+
+/** The ways out of the log: to followers, to feed readers, and into the past. */
+@Global()
+@Module({
+  controllers: [SyncController, ChangesController],
+  providers: [Feed, { provide: LogSource, useClass: LocalLog }, { provide: Past, useClass: LocalPast }],
+  exports: [LogSource, Past],
+})
+export class LogModule {}

@@ -1,0 +1,45 @@
+import { Body, Controller, Post, Query, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import type { Principal } from '#access';
+import { ProposalSink } from '#catalog';
+import type { Outcome } from '#events';
+import { Caller, parseInput, queryFlag } from '#http';
+import type { Json } from '#json';
+import { readProposal } from '#mcp';
+import { Failure } from '#problem';
+import { diffedEntry } from '../log/feed-entry.js';
+
+const proposalsQuery = z.object({ dryRun: queryFlag.default(false), atomic: queryFlag.default(true) });
+
+@Controller('api/v1/proposals')
+export class ProposalsController {
+  constructor(private readonly sink: ProposalSink) {}
+
+  @Post()
+  async propose(
+    @Caller() principal: Principal,
+    @Query() query: unknown,
+    @Body() body: Json | undefined,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<object> {
+    if (!Array.isArray(body)) throw new Failure('invalid', 'the body must be a JSON array of proposals');
+    const proposals = body.map((record) => readProposal(record));
+    const { sequence, outcomes, drafts } = await this.sink.submit({
+      proposals,
+      principal,
+      ...parseInput(proposalsQuery, query),
+    });
+    reply
+      .status(outcomes.some(({ status }) => status === 'rejected') ? 422 : 200)
+      .header('cadastre-sequence', sequence);
+    const changes = drafts?.filter(({ urn }) => principal.can('READ', urn)).map(diffedEntry);
+    return { sequence, results: outcomes.map(resultOf), changes };
+  }
+}
+
+function resultOf(outcome: Outcome): object {
+  if (outcome.status !== 'rejected') return outcome;
+  const { rejection, ...rest } = outcome;
+  return { ...rest, error: rejection.message, code: rejection.code };
+}

@@ -1,0 +1,23 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { z } from 'zod';
+import type { Principal } from '#access';
+import { Caller, parseInput, queryCount } from '#http';
+import { Rejections } from '#store';
+import { pageLimit } from '../log/paging.js';
+
+const rejectionsQuery = z.object({ limit: pageLimit.default(100), cursor: queryCount.optional() });
+
+@Controller('api/v1/rejections')
+export class RejectionsController {
+  constructor(private readonly rejections: Rejections) {}
+
+  @Get()
+  async list(@Caller() principal: Principal, @Query() query: unknown): Promise<object> {
+    const { limit, cursor } = parseInput(rejectionsQuery, query);
+    const found = await this.rejections.latest(principal.readScope, limit + 1, cursor);
+    const rejections = found
+      .slice(0, limit)
+      .map(({ origin, ...rejection }) => ({ ...rejection, source: origin ? 'kafka' : 'async', ...origin }));
+    return { rejections, cursor: found.length > limit ? rejections.at(-1)?.id.toString() : undefined };
+  }
+}

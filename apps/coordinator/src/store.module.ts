@@ -1,0 +1,52 @@
+import { Global, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
+import { AspectSource } from '#catalog';
+import { Readiness } from '#http';
+import { Settings } from '#settings';
+import {
+  AvroSchemas,
+  CurrentAspects,
+  Database,
+  HeadWatch,
+  LogReader,
+  Rejections,
+  Relays,
+  Runs,
+  StreamPositions,
+} from '#store';
+
+const onDatabase = [AvroSchemas, CurrentAspects, Rejections, Relays, Runs, StreamPositions].map((Table): Provider => ({
+  provide: Table,
+  inject: [Database],
+  useFactory: (database: Database) => new Table(database),
+}));
+
+const providers: Provider[] = [
+  { provide: Database, inject: [Settings], useFactory: (settings: Settings) => Database.open(settings) },
+  { provide: HeadWatch, inject: [Database], useFactory: ({ url }: Database) => new HeadWatch(url) },
+  {
+    provide: LogReader,
+    inject: [Database, HeadWatch],
+    useFactory: (database: Database, watch: HeadWatch) => new LogReader(database, watch),
+  },
+  { provide: AspectSource, useExisting: CurrentAspects },
+  ...onDatabase,
+];
+
+/** Opens the database, and closes it after the last request has been answered. */
+@Global()
+@Module({ providers, exports: providers })
+export class StoreModule implements OnApplicationShutdown {
+  constructor(
+    private readonly database: Database,
+    private readonly watch: HeadWatch,
+    log: LogReader,
+    readiness: Readiness,
+  ) {
+    readiness.add('database', () => log.head().then(() => undefined));
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.watch.close();
+    await this.database.close();
+  }
+}

@@ -1,0 +1,117 @@
+import type { BoundModel } from '#catalog';
+import type { Needs, Outcome, Slot } from '#events';
+import { stringifyJson } from '#json';
+import { anticipate, decide, settle, StoredState, type CheckedRequest, type Decision } from '#pipeline';
+import {
+  Rejections,
+  samePosition,
+  StreamPositions,
+  type LogTransaction,
+  type NewRejection,
+  type StreamPosition,
+} from '#store';
+import type { ReadyRequest, WriteRequest } from './write-request.js';
+
+export type Committed =
+  | { readonly sequence: number; readonly outcomes: Decision['outcomes'] }
+  /** The stream was not where the request expected it, so nothing of the request was written. */
+  | { readonly position: StreamPosition | undefined };
+
+/** Stored state as of one moment. */
+interface Moment {
+  readonly head: { readonly sequence: number };
+  readonly time: number;
+  readonly load: (needs: Needs) => Promise<Slot[]>;
+}
+
+export function decideAt(
+  { head, time, load }: Moment,
+  bound: BoundModel,
+  requests: readonly CheckedRequest[],
+): Promise<Decision[]> {
+  const state = new StoredState(bound.model, head.sequence);
+  anticipate(state, requests);
+  return settle(state, load, () => decide(bound, state, requests, time));
+}
+
+/** Decides a group of requests and writes their changes, rejections and stream positions. One result a request. */
+export async function commitGroup(
+  log: LogTransaction,
+  bound: BoundModel,
+  group: readonly ReadyRequest[],
+): Promise<Committed[]> {
+  const overtaken = await advanceStreams(log, group);
+  const admitted = group.filter((ready) => !overtaken.has(ready));
+  const decisions = await decideAt(log, bound, admitted);
+  const decided = new Map(admitted.map((ready, index) => [ready, decisions[index]?.outcomes ?? []]));
+
+  await log.append(decisions.flatMap(({ drafts }) => drafts));
+  await new Rejections(log.sql).add(
+    [...decided].flatMap(([{ request }, outcomes]) => unseenRejections(request, outcomes, log.time)),
+  );
+
+  return group.map((ready) => {
+    const outcomes = decided.get(ready);
+    return outcomes ? { sequence: log.head.sequence, outcomes } : { position: overtaken.get(ready) };
+  });
+}
+
+/** Moves the positions of the requests that may go ahead, and returns the others with the position that they met. */
+async function advanceStreams(
+  log: LogTransaction,
+  group: readonly ReadyRequest[],
+): Promise<Map<ReadyRequest, StreamPosition | undefined>> {
+  const overtaken = new Map<ReadyRequest, StreamPosition | undefined>();
+  if (!group.some(({ request }) => request.advance)) return overtaken;
+
+  const streams = new StreamPositions(log.sql);
+  const stored = await streams.all();
+  const moved = new Map<string, StreamPosition>();
+  for (const ready of group) {
+    const { advance } = ready.request;
+    if (!advance) continue;
+    const position = moved.get(advance.stream) ?? stored.get(advance.stream);
+    if (samePosition(position, advance.from)) moved.set(advance.stream, advance.to);
+    else overtaken.set(ready, position);
+  }
+  await streams.set(moved);
+  return overtaken;
+}
+
+function unseenRejections(
+  { store, units, principal }: WriteRequest,
+  outcomes: Decision['outcomes'],
+  time: number,
+): NewRejection[] {
+  if (store === 'none') return [];
+  const isCulprit = (outcome: Outcome): boolean =>
+    outcome.status === 'rejected' && outcome.rejection.code !== 'aborted';
+  return units.flatMap(({ proposals, origin = null, raw = null }, unit) => {
+    const index = outcomes[unit]?.findIndex(isCulprit) ?? -1;
+    const [outcome, proposal] = [outcomes[unit]?.[index], proposals[index]];
+    if (outcome?.status !== 'rejected' || !proposal || (store === 'decide' && outcome.rejection.stage === 'check'))
+      return [];
+    const { urn = '', aspectName = '', rejection } = outcome;
+    const text = 'unreadable' in proposal ? null : storableText(proposal);
+    return {
+      time,
+      actor: principal.actor,
+      urn,
+      aspectName,
+      code: rejection.code,
+      reason: rejection.message,
+      origin,
+      proposal: text,
+      raw,
+    };
+  });
+}
+
+/** A proposal may have been rejected for nesting too deep to write out. */
+function storableText(proposal: object): string | null {
+  try {
+    return stringifyJson(proposal);
+  } catch {
+    return null;
+  }
+}

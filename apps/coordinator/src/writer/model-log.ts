@@ -1,0 +1,127 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { SYSTEM } from '#access';
+import { LiveModel, type BoundModel } from '#catalog';
+import { describeRejections } from '#events';
+import { Log, Readiness, Shutdown } from '#http';
+import { parseJson, stringifyJson } from '#json';
+import { loadPlugins } from '#plugin-host';
+import { Failure, messageOf } from '#problem';
+import { compileModel, type ModelDefinition } from '#registry';
+import { seedProposals } from '#seed';
+import { Settings } from '#settings';
+import { CurrentAspects, Database, HeadWatch, LogReader, LogTransaction } from '#store';
+import { decideAt } from './commit-group.js';
+import { prepare } from './write-request.js';
+
+export interface LoggedModel {
+  readonly sequence: number;
+  readonly definition: ModelDefinition;
+}
+
+/** Throws to refuse a new model. It runs under the lock on the log's head, so nothing is written while it looks. */
+export type Admit = (logged: ModelDefinition, stored: CurrentAspects) => Promise<void> | void;
+
+const FOLLOW_MS = 1000;
+
+/** Keeps this process's model equal to the newest one in the log, and logs new ones. */
+@Injectable()
+export class ModelLog implements OnApplicationBootstrap {
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly database: Database,
+    private readonly watch: HeadWatch,
+    private readonly liveModel: LiveModel,
+    private readonly settings: Settings,
+    private readonly shutdown: Shutdown,
+    private readonly log: Log,
+    readiness: Readiness,
+  ) {
+    readiness.add('plugins', () => liveModel.current.plugins.missing.join('; ') || undefined);
+  }
+
+  /** Logs the definition unless the log has it already, and serves it. An empty log gets the seed data in the same transaction. */
+  publish(definition: ModelDefinition, admit?: Admit): Promise<void> {
+    return this.inTurn(async () => {
+      const code = await this.bind(definition);
+      if (code.plugins.missing.length > 0) throw new Failure('invalid', code.plugins.missing.join('\n'));
+      const value = stringifyJson(definition);
+      const head = await LogTransaction.run(this.database, async (log) => {
+        const logged = await new LogReader(log.sql).change(log.head.modelSequence);
+        if (logged?.value === value) return log.head;
+        if (logged?.value) await admit?.(definitionOf(logged.value), new CurrentAspects(log.sql));
+        await log.appendControl({ kind: 'model', actor: SYSTEM.actor, value });
+        if (!logged) await seed(log, { ...code, sequence: log.head.sequence });
+        return log.head;
+      });
+      this.liveModel.set({ ...code, sequence: head.modelSequence });
+      this.watch.announce(head.sequence);
+    });
+  }
+
+  /** Nothing if the log is empty. */
+  async logged(): Promise<LoggedModel | undefined> {
+    const reader = new LogReader(this.database);
+    const change = await reader.change((await reader.head()).modelSequence);
+    return change?.value ? { sequence: change.sequence, definition: definitionOf(change.value) } : undefined;
+  }
+
+  /** Serves the logged model, looking again for any plugin that was missing. */
+  refresh(): Promise<void> {
+    return this.inTurn(async () => {
+      const { modelSequence } = await new LogReader(this.database).head();
+      const served = this.liveModel.loaded;
+      if (served?.sequence === modelSequence && served.plugins.missing.length === 0) return;
+      const logged = await this.logged();
+      if (!logged) throw new Failure('unavailable', 'the database holds no log any more: restart the coordinator');
+      const code = await this.bind(logged.definition);
+      if (served?.sequence === logged.sequence && code.plugins.missing.length > 0) return;
+      this.liveModel.set({ ...code, sequence: logged.sequence });
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    if (this.database.url) void this.followOtherCoordinators();
+  }
+
+  private async followOtherCoordinators(): Promise<void> {
+    const { signal } = this.shutdown;
+    while (await sleep(FOLLOW_MS, true, { signal }).catch(() => false)) {
+      await this.refresh().catch((error: unknown) =>
+        this.log.debug(`could not look for a new model: ${messageOf(error)}`),
+      );
+    }
+  }
+
+  private async bind(definition: ModelDefinition): Promise<Omit<BoundModel, 'sequence'>> {
+    return { model: compileModel(definition), plugins: await loadPlugins(definition, this.settings.models) };
+  }
+
+  /** One at a time, so that a slow refresh cannot put an older model over a newer one. */
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => undefined);
+    return result;
+  }
+}
+
+function definitionOf(text: string): ModelDefinition {
+  return parseJson(text) as unknown as ModelDefinition;
+}
+
+async function seed(log: LogTransaction, bound: BoundModel): Promise<void> {
+  const request = await prepare(bound, {
+    principal: SYSTEM,
+    units: [{ proposals: seedProposals(bound.model) }],
+    store: 'none',
+  });
+  const [decision] = await decideAt(log, bound, [request]);
+  const faults = describeRejections(decision?.outcomes.flat() ?? []);
+  if (faults)
+    throw new Failure(
+      'invalid',
+      `the model rejects the seed data (platforms, data types, ownership types):\n${faults}`,
+    );
+  await log.append(decision?.drafts ?? []);
+}

@@ -1,0 +1,60 @@
+import type { Principal } from '#access';
+import type { BoundModel } from '#catalog';
+import type { Proposal, Unreadable } from '#events';
+import { check, isRejected, type Checked, type CheckedRequest } from '#pipeline';
+import type { Origin, StreamPosition } from '#store';
+
+/** Proposals that stand or fall together, and the stream record that they came in, if any. */
+export interface Unit {
+  readonly proposals: readonly (Proposal | Unreadable)[];
+  readonly origin?: Origin;
+  readonly raw?: Buffer | null;
+}
+
+/** Moves a stream's position, on the condition that nobody else has. */
+export interface Advance {
+  readonly stream: string;
+  readonly from: StreamPosition | undefined;
+  readonly to: StreamPosition;
+}
+
+/** What waits in the writer's queue, whichever way it came. */
+export interface WriteRequest {
+  readonly principal: Principal;
+  readonly units: readonly Unit[];
+  /** Which rejections the sender will never see. */
+  readonly store: 'none' | 'decide' | 'all';
+  readonly advance?: Advance;
+}
+
+export interface ReadyRequest extends CheckedRequest {
+  readonly request: WriteRequest;
+  /** The model that it was checked under. */
+  readonly bound: BoundModel;
+  /** Roughly what it will write, to bound groups and the queue. */
+  readonly bytes: number;
+}
+
+const ROW_BYTES = 500;
+
+export async function prepare(bound: BoundModel, request: WriteRequest): Promise<ReadyRequest> {
+  const checked = await check(
+    bound,
+    request.units.flatMap(({ proposals }) => proposals),
+    request.principal,
+    Date.now(),
+  );
+  let taken = 0;
+  const units = request.units.map(({ proposals }) => checked.slice(taken, (taken += proposals.length)));
+  return {
+    request,
+    bound,
+    actor: request.principal.actor,
+    units,
+    bytes: checked.reduce((sum, each) => sum + bytesOf(each), 0),
+  };
+}
+
+function bytesOf(checked: Checked): number {
+  return ROW_BYTES + (!isRejected(checked) && checked.action.kind === 'write' ? checked.action.text.length : 0);
+}

@@ -1,0 +1,177 @@
+import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
+import { Counter, Histogram, Registry } from 'prom-client';
+import type { Principal } from '#access';
+import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#catalog';
+import type { Outcome } from '#events';
+import { Failure, LIMITS } from '#problem';
+import { CurrentAspects, Database, DataError, HeadWatch, LogReader, LogTransaction, type StreamPosition } from '#store';
+import { commitGroup, decideAt, type Committed } from './commit-group.js';
+import { GroupQueue, type Waiting } from './group-queue.js';
+import { ModelLog } from './model-log.js';
+import { prepare, type Advance, type ReadyRequest, type Unit, type WriteRequest } from './write-request.js';
+
+export interface Consumption extends Advance {
+  /** Each record is all or nothing. */
+  readonly records: readonly Required<Unit>[];
+  readonly principal: Principal;
+}
+
+export type Consumed =
+  | { readonly committed: true; readonly outcomes: readonly (readonly Outcome[])[] }
+  /** Somebody else has moved the stream. Nothing was written: go on from `position`. */
+  | { readonly committed: false; readonly position: StreamPosition | undefined };
+
+const GROUP_BYTES = 2 * 1024 * 1024;
+const QUEUE_BYTES = 48 * 1024 * 1024;
+
+type Job = Waiting<ReadyRequest, Committed>;
+
+/** Checks proposals, groups them and commits them. Nothing is answered before its transaction has committed. */
+@Injectable()
+export class Writer extends ProposalSink implements BeforeApplicationShutdown {
+  private readonly queue = new GroupQueue<ReadyRequest, Committed>(GROUP_BYTES, (group) => this.commitOrSplit(group));
+  private readonly proposals: Counter<'status'>;
+  private readonly commitSeconds: Histogram;
+
+  constructor(
+    private readonly database: Database,
+    private readonly watch: HeadWatch,
+    private readonly liveModel: LiveModel,
+    private readonly modelLog: ModelLog,
+    private readonly backpressure: Backpressure,
+    metrics: Registry,
+  ) {
+    super();
+    const registers = [metrics];
+    this.proposals = new Counter({
+      name: 'cadastre_proposals_total',
+      help: 'Proposals, by how they ended',
+      labelNames: ['status'],
+      registers,
+    });
+    this.commitSeconds = new Histogram({
+      name: 'cadastre_commit_seconds',
+      help: 'Time to decide and commit one group',
+      registers,
+    });
+  }
+
+  async submit({ proposals, principal, atomic, dryRun, detached }: Submission): Promise<Receipt> {
+    if (proposals.length > LIMITS.proposalsPerRequest) {
+      throw new Failure(
+        'tooLarge',
+        `${proposals.length} proposals are over the limit of ${LIMITS.proposalsPerRequest} a request`,
+      );
+    }
+    if (this.queue.bytes > QUEUE_BYTES)
+      throw new Failure('overloaded', 'more writes are waiting than this coordinator can hold: try again shortly');
+
+    const units = atomic ? [{ proposals }] : proposals.map((proposal) => ({ proposals: [proposal] }));
+    const ready = await prepare(this.usableModel(), { principal, units, store: detached ? 'decide' : 'none' });
+    if (dryRun) return this.preview(ready);
+    const committed = await this.queue.add(ready);
+    if (!('outcomes' in committed)) throw new Error('a request without a stream was overtaken');
+    return { sequence: committed.sequence, outcomes: committed.outcomes.flat() };
+  }
+
+  /** Commits a stream's records, their rejections and its new position together. Throws only `unavailable`: wait and call again. */
+  async consume({ records, principal, ...advance }: Consumption): Promise<Consumed> {
+    const committed = await this.queue.add(
+      await prepare(this.usableModel(), { principal, units: records, store: 'all', advance }),
+    );
+    return 'outcomes' in committed
+      ? { committed: true, outcomes: committed.outcomes }
+      : { committed: false, position: committed.position };
+  }
+
+  /** Runs other work under the lock on the log's head, with the model that is logged there, and tells followers of what it appends. */
+  async locked<T>(work: (log: LogTransaction, bound: BoundModel) => Promise<T>): Promise<T> {
+    for (;;) {
+      const bound = this.usableModel();
+      const done = await LogTransaction.run(this.database, async (log) =>
+        log.head.modelSequence === bound.sequence
+          ? { result: await work(log, bound), head: log.head.sequence }
+          : undefined,
+      );
+      if (done) {
+        this.watch.announce(done.head);
+        return done.result;
+      }
+      await this.modelLog.refresh();
+    }
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.queue.idle();
+  }
+
+  private usableModel(): BoundModel {
+    const bound = this.liveModel.current;
+    if (bound.plugins.missing.length === 0) return bound;
+    throw new Failure(
+      'unavailable',
+      `this coordinator takes no writes while it lacks a plugin: ${bound.plugins.missing.join('; ')}`,
+    );
+  }
+
+  private async preview(ready: ReadyRequest): Promise<Receipt> {
+    const head = await new LogReader(this.database).head();
+    const current = new CurrentAspects(this.database);
+    const [decision] = await decideAt(
+      { head, time: Math.max(Date.now(), head.time), load: (needs) => current.slots(needs) },
+      ready.bound,
+      [ready],
+    );
+    return { sequence: head.sequence, outcomes: decision?.outcomes.flat() ?? [], drafts: decision?.drafts };
+  }
+
+  /** One request that the database or the pipeline cannot digest must not take its group with it. */
+  private async commitOrSplit(group: readonly Job[]): Promise<void> {
+    try {
+      await this.commit(group);
+    } catch (error) {
+      const [only, ...others] = group;
+      if (error instanceof Failure || !only) throw error;
+      if (others.length > 0) for (const job of group) await this.commitOrSplit([job]).catch(job.reject);
+      else if (error instanceof DataError)
+        await this.commit([{ ...only, item: await prepare(only.item.bound, refusedBy(error, only.item.request)) }]);
+      else throw error;
+    }
+  }
+
+  private async commit(group: readonly Job[]): Promise<void> {
+    await this.backpressure.pause();
+    const stopTimer = this.commitSeconds.startTimer();
+    let ready = group.map(({ item }) => item);
+    let results: Committed[] | undefined;
+    while (!results) {
+      const checkedUnder = this.usableModel();
+      ready = await Promise.all(
+        ready.map(async (each) => (each.bound === checkedUnder ? each : prepare(checkedUnder, each.request))),
+      );
+      results = await this.locked(async (log, bound) =>
+        bound === checkedUnder ? commitGroup(log, bound, ready) : undefined,
+      );
+    }
+    stopTimer();
+    for (const [index, result] of results.entries()) {
+      this.count('outcomes' in result ? result.outcomes.flat() : []);
+      group[index]?.resolve(result);
+    }
+  }
+
+  private count(outcomes: readonly Outcome[]): void {
+    const counts = { applied: 0, unchanged: 0, rejected: 0 };
+    for (const { status } of outcomes) counts[status]++;
+    for (const [status, count] of Object.entries(counts)) if (count > 0) this.proposals.inc({ status }, count);
+  }
+}
+
+function refusedBy(error: DataError, request: WriteRequest): WriteRequest {
+  const unreadable = `the database refused this request: ${error.message}`;
+  const units = request.units.map((unit) => ({
+    ...unit,
+    proposals: unit.proposals.map(({ urn, aspectName }) => ({ unreadable, urn, aspectName })),
+  }));
+  return { ...request, units };
+}

@@ -1,0 +1,94 @@
+import type { BoundModel } from '#catalog';
+import { keyText, type AspectKey, type Draft, type Outcome } from '#events';
+import { LIMITS } from '#problem';
+import { keyOf } from './apply.js';
+import { isRejected, type Checked } from './check.js';
+import { CommitHooks } from './commit-hooks.js';
+import { Overlay } from './overlay.js';
+import type { StateView } from './stored-state.js';
+import { decideUnit } from './unit.js';
+
+export interface CheckedRequest {
+  readonly actor: string;
+  /** Each unit is all or nothing: an atomic request is one unit, and otherwise each proposal is its own. */
+  readonly units: readonly (readonly Checked[])[];
+}
+
+export interface Decision {
+  /** For each unit, one for each of its proposals. */
+  readonly outcomes: readonly (readonly Outcome[])[];
+  readonly drafts: readonly Draft[];
+}
+
+/** Asks the state for what these requests are sure to read, so that the first load is usually the only one. */
+export function anticipate(state: StateView, requests: readonly CheckedRequest[]): void {
+  for (const checked of requests.flatMap(({ units }) => units.flat())) {
+    if (isRejected(checked)) continue;
+    if (checked.action.kind === 'deleteEntity' || checked.action.kind === 'deletePoints') state.slotsOf(checked.urn);
+    state.get(keyOf(checked));
+    state.get(checked);
+  }
+}
+
+/** What a group of requests changes, each seeing those before it. Pure and synchronous. */
+export function decide(
+  bound: BoundModel,
+  state: StateView,
+  requests: readonly CheckedRequest[],
+  time: number,
+): Decision[] {
+  const group = new Overlay(state);
+  return requests.map((request) => decideRequest(bound, group, request, time));
+}
+
+function decideRequest(bound: BoundModel, group: Overlay, { actor, units }: CheckedRequest, time: number): Decision {
+  const [requestStart, firstDraft] = [group.head, group.drafts.length];
+  const stamp = { time, actor };
+  let keys: Set<string> | undefined;
+  const requested = (key: AspectKey): boolean => {
+    keys ??= new Set(units.flat().flatMap((checked) => (isRejected(checked) ? [] : keyText(checked))));
+    return keys.has(keyText(key));
+  };
+
+  let bytesLeft: number = LIMITS.loggedBytesPerRequest;
+  const decideAlone = (unit: readonly Checked[]): Outcome[] => {
+    const overlay = new Overlay(group);
+    const hooks = new CommitHooks(bound, overlay, stamp);
+    const ended = decideUnit({ bound, overlay, hooks, stamp, requestStart, requested, bytesLeft }, unit);
+    if (ended[0]?.status !== 'rejected') {
+      group.merge(overlay);
+      for (const { value } of overlay.drafts) bytesLeft -= value?.length ?? 0;
+    }
+    return ended;
+  };
+
+  const outcomes = units.map(decideAlone);
+  for (const index of worthRetrying(units, outcomes)) outcomes[index] = decideAlone(units[index] ?? []);
+  return { outcomes, drafts: group.drafts.slice(firstDraft) };
+}
+
+/**
+ * Connectors send some values just before what they depend on, such as a structured property before its definition. So a
+ * lone proposal that was found invalid is decided once more after the rest, unless a later one is about the same aspect
+ * or deletes from its entity.
+ */
+function worthRetrying(units: CheckedRequest['units'], outcomes: Decision['outcomes']): number[] {
+  const isInvalid = ([outcome, ...others]: readonly Outcome[]): boolean =>
+    others.length === 0 &&
+    outcome?.status === 'rejected' &&
+    outcome.rejection.stage === 'decide' &&
+    outcome.rejection.code === 'invalid';
+  if (!outcomes.slice(0, -1).some(isInvalid)) return [];
+
+  const later = new Set<string>();
+  const indexes: number[] = [];
+  for (const [index, unit] of [...units.entries()].reverse()) {
+    for (const checked of unit) {
+      if (isRejected(checked)) continue;
+      if (isInvalid(outcomes[index] ?? []) && !later.has(keyText(checked)) && !later.has(checked.urn))
+        indexes.push(index);
+      later.add(checked.changeType === 'DELETE' ? checked.urn : keyText(checked));
+    }
+  }
+  return indexes.reverse();
+}

@@ -1,0 +1,6 @@
+export * from './check.js';
+export * from './decide.js';
+export type { Intent } from './intent.js';
+export * from './overlay.js';
+export * from './rollback.js';
+export * from './stored-state.js';

@@ -1,0 +1,51 @@
+import { NO_RUN } from '#events';
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '#json';
+import { LIMITS } from '#problem';
+import { isOverBytes } from './aspect-value.js';
+import { Refusal } from './refusal.js';
+
+/** Where a write came from. Its key aspect and its side effects share it. */
+export interface Provenance {
+  readonly runId: string;
+  /** JSON text. */
+  readonly systemMetadata: string;
+}
+
+const MOST_BYTES = 1024 * 1024;
+
+const isText = (value: Json | undefined): boolean => typeof value === 'string';
+const isLong = (value: Json): boolean =>
+  typeof value === 'bigint' ? BigInt.asIntN(64, value) === value : Number.isSafeInteger(value);
+const isTextMap = (value: Json): boolean => isJsonObject(value) && Object.values(value).every(isText);
+
+/** What a sender may set. Versions and stamps are the server's, so a client that echoes them changes nothing. */
+const FIELDS: readonly [name: string, fits: (value: Json) => boolean, expected: string][] = [
+  ['lastObserved', isLong, 'a whole number'],
+  ['runId', isText, 'a string'],
+  ['lastRunId', isText, 'a string'],
+  ['pipelineName', isText, 'a string'],
+  ['registryName', isText, 'a string'],
+  ['registryVersion', isText, 'a string'],
+  ['properties', isTextMap, 'a map of strings'],
+  ['schemaVersion', isLong, 'a whole number'],
+];
+
+export function readProvenance(sent: JsonObject | undefined, now: number): Provenance {
+  const kept: JsonObject = { lastObserved: now, runId: NO_RUN };
+  for (const [name, fits, expected] of FIELDS) {
+    const value = sent?.[name];
+    if (value === undefined || value === null || value === '' || value === 0) continue;
+    if (!fits(value)) throw new Refusal('invalid', `systemMetadata.${name}: must be ${expected}`);
+    kept[name] = value;
+  }
+  const runId = kept.runId as string;
+  if (runId.includes('\0') || !runId.isWellFormed() || isOverBytes(runId, LIMITS.runIdBytes)) {
+    throw new Refusal(
+      'invalid',
+      `systemMetadata.runId: must be text without NUL, within the limit of ${LIMITS.runIdBytes} bytes`,
+    );
+  }
+  const systemMetadata = stringifyJson(kept);
+  if (isOverBytes(systemMetadata, MOST_BYTES)) throw new Refusal('tooLarge', 'systemMetadata: over the limit of 1 MiB');
+  return { runId, systemMetadata };
+}

@@ -1,0 +1,45 @@
+import type { Database } from './database.js';
+import { AvroSchemaRow } from './tables.js';
+
+export interface RegisteredSchema {
+  readonly subject: string;
+  /** The same for the same text, under every subject. */
+  readonly id: number;
+  readonly version: number;
+  readonly schema: string;
+}
+
+/** What the schema registry has been given. */
+export class AvroSchemas {
+  constructor(private readonly database: Database) {}
+
+  /** Gives nothing if the schema is new to the subject and that has `mostVersions` already. */
+  register(subject: string, schema: string, mostVersions: number): Promise<RegisteredSchema | undefined> {
+    return this.database.transaction((sql) =>
+      sql.use(async (manager) => {
+        await manager.query('LOCK TABLE avro_schemas IN EXCLUSIVE MODE');
+        const same = await manager.findBy(AvroSchemaRow, { schema });
+        const known = same.find((row) => row.subject === subject);
+        if (known) return known;
+        const versions = await manager.countBy(AvroSchemaRow, { subject });
+        if (versions >= mostVersions) return undefined;
+        const id = same[0]?.id ?? ((await manager.maximum(AvroSchemaRow, 'id')) ?? 0) + 1;
+        const row = { subject, id, version: versions + 1, schema };
+        await manager.insert(AvroSchemaRow, row);
+        return row;
+      }),
+    );
+  }
+
+  async byId(id: number): Promise<RegisteredSchema | undefined> {
+    if (!Number.isInteger(id) || id < 0 || id >= 2 ** 31) return undefined;
+    return (await this.database.use((manager) => manager.findOneBy(AvroSchemaRow, { id }))) ?? undefined;
+  }
+
+  /** Those of one subject, or all, oldest first. */
+  list(subject?: string): Promise<RegisteredSchema[]> {
+    return this.database.use((manager) =>
+      manager.find(AvroSchemaRow, { where: subject === undefined ? {} : { subject }, order: { version: 'ASC' } }),
+    );
+  }
+}

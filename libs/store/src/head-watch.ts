@@ -1,0 +1,74 @@
+import pg from 'pg';
+import { HEAD_CHANNEL } from './log-transaction.js';
+
+const RECONNECT_MS = 1000;
+
+/** Wakes those who wait for the log to grow: at once for this process's commits, and by LISTEN for other coordinators'. */
+export class HeadWatch {
+  private latest = 0;
+  private readonly listeners = new Set<() => void>();
+  private client?: pg.Client;
+  private retry?: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(private readonly databaseUrl: string | undefined) {
+    if (databaseUrl) this.listen();
+  }
+
+  announce(sequence: number): void {
+    this.latest = sequence;
+    for (const listener of [...this.listeners]) listener();
+  }
+
+  /** Resolves when the log may have passed `sequence`, after `ms`, or on abort. A hint only: the caller reads the database. */
+  wait(sequence: number, ms: number, signal?: AbortSignal): Promise<void> {
+    if (this.latest > sequence || signal?.aborted) return Promise.resolve();
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        this.listeners.delete(onAnnounce);
+        signal?.removeEventListener('abort', wake);
+        resolve();
+      };
+      const onAnnounce = (): void => void (this.latest > sequence && wake());
+      const timer = setTimeout(wake, ms);
+      this.listeners.add(onAnnounce);
+      signal?.addEventListener('abort', wake);
+    });
+  }
+
+  /** After a restore from an older dump, what was announced before lies beyond the real head. */
+  forgetBeyond(head: number, announcedBefore: number): void {
+    if (this.latest === announcedBefore && this.latest > head) this.latest = head;
+  }
+
+  get announced(): number {
+    return this.latest;
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    clearTimeout(this.retry);
+    await this.client?.end();
+  }
+
+  private listen(): void {
+    const client = (this.client = new pg.Client({
+      connectionString: this.databaseUrl,
+      application_name: 'cadastre',
+      keepAlive: true,
+    }));
+    const reconnect = (): void => {
+      if (this.closed || this.client !== client) return;
+      this.client = undefined;
+      void client.end().catch(() => undefined);
+      this.retry = setTimeout(() => this.listen(), RECONNECT_MS);
+    };
+    client.on('error', reconnect).on('end', reconnect);
+    client.on('notification', ({ payload }) => Number(payload) > this.latest && this.announce(Number(payload)));
+    client
+      .connect()
+      .then(() => client.query(`LISTEN ${HEAD_CHANNEL}`))
+      .catch(reconnect);
+  }
+}

@@ -1,0 +1,11 @@
+export * from './avro-schemas.js';
+export * from './current-aspects.js';
+export * from './database.js';
+export * from './head-watch.js';
+export * from './log-reader.js';
+export * from './log-transaction.js';
+export * from './rejections.js';
+export * from './relays.js';
+export * from './runs.js';
+export * from './stream-positions.js';
+export type { Head } from './rows.js';

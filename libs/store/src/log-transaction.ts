@@ -1,0 +1,118 @@
+import { randomBytes } from 'node:crypto';
+import { NO_RUN, type Change, type Draft, type Needs, type Slot } from '#events';
+import { CurrentAspects } from './current-aspects.js';
+import type { Database, Sql } from './database.js';
+import { HEAD, IS_DATA, plainArray, textArray, type Head } from './rows.js';
+
+/** The channel on which each commit announces the new head to other coordinators. */
+export const HEAD_CHANNEL = 'cadastre_head';
+
+/** A coordinator that stalls while it holds the lock loses its connection after this long, and the others go on. */
+const STALL_LIMIT = '15s';
+const ID_BYTES = 12;
+const ID_LENGTH = 16;
+
+const LOCK_HEAD = `
+  SELECT ${HEAD},
+    set_config('idle_in_transaction_session_timeout', $1, true),
+    CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END
+  FROM log_head h FOR UPDATE`;
+
+const APPEND = `
+  WITH appended AS (
+    INSERT INTO changes (sequence, time, version, previous_sequence, ends_request, id, previous_id, kind, change_type,
+                         actor, run_id, urn, aspect_name, point_id, system_metadata, value)
+    SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::boolean[], $6::text[], $7::text[], $8::text[],
+                         $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], $14::text[], $15::text[], $16::text[])
+    RETURNING sequence, time, kind, actor, run_id, urn, aspect_name, point_id
+  ), pointed AS (
+    INSERT INTO aspects (urn, aspect_name, point_id, sequence)
+    SELECT urn, aspect_name, point_id, max(sequence) FROM appended c WHERE ${IS_DATA} GROUP BY 1, 2, 3
+    ON CONFLICT (urn, aspect_name, point_id) DO UPDATE SET sequence = excluded.sequence
+  ), counted AS (
+    INSERT INTO runs (run_id, actor, changes, first_sequence, last_sequence, started_at, ended_at)
+    SELECT run_id, min(actor), count(*), min(sequence), max(sequence), min(time), max(time)
+    FROM appended WHERE run_id <> '${NO_RUN}' GROUP BY 1
+    ON CONFLICT (run_id) DO UPDATE
+    SET changes = runs.changes + excluded.changes, last_sequence = excluded.last_sequence, ended_at = excluded.ended_at
+  )
+  UPDATE log_head SET sequence = $17, id = $18, time = $19, model_sequence = $20
+  RETURNING pg_notify('${HEAD_CHANNEL}', sequence::text)`;
+
+const PLAIN_COLUMNS = ['sequence', 'time', 'version', 'previousSequence', 'endsRequest'] as const;
+const TEXT_COLUMNS = [
+  'id',
+  'previousId',
+  'kind',
+  'changeType',
+  'actor',
+  'runId',
+  'urn',
+  'aspectName',
+  'pointId',
+  'systemMetadata',
+  'value',
+] as const;
+
+/** A transaction that holds the lock on the log's head, so nothing else commits while it lasts. */
+export class LogTransaction {
+  /** The time of its changes. Taken under the lock, and never before the last change's. */
+  readonly time: number;
+
+  private constructor(
+    readonly sql: Sql,
+    private current: Head,
+  ) {
+    this.time = Math.max(Date.now(), current.time);
+  }
+
+  /** Commits if `work` returns. Use the coordinator's writer instead wherever one runs. */
+  static run<T>(database: Database, work: (log: LogTransaction) => Promise<T>): Promise<T> {
+    return database.transaction(async (sql) => {
+      const [head] = await sql.query<Head>(LOCK_HEAD, [database.url ? STALL_LIMIT : '0']);
+      if (!head) throw new Error('the table log_head has lost its row');
+      return work(new LogTransaction(sql, head));
+    });
+  }
+
+  get head(): Head {
+    return this.current;
+  }
+
+  readonly load = (needs: Needs): Promise<Slot[]> => new CurrentAspects(this.sql).slots(needs);
+
+  /** Gives the drafts their ids and logs them. Their sequences must follow on from the head. */
+  async append(drafts: readonly Draft[]): Promise<void> {
+    const ids = randomBytes(drafts.length * ID_BYTES).toString('base64url');
+    const idOf = (index: number): string =>
+      index < 0 ? this.head.id : ids.slice(index * ID_LENGTH, (index + 1) * ID_LENGTH);
+    const changes = drafts.map((draft, index) => {
+      if (draft.sequence !== this.head.sequence + index + 1)
+        throw new Error(`change ${draft.sequence} would leave a gap in the log`);
+      return { id: idOf(index), previousId: idOf(index - 1), ...draft };
+    });
+    await this.restore(changes);
+  }
+
+  /** Logs a change that is about the log itself, not about a key. It ends a request. */
+  appendControl(
+    change: Pick<Draft, 'kind' | 'actor' | 'value'> & Partial<Pick<Draft, 'urn' | 'aspectName'>>,
+  ): Promise<void> {
+    const key = { urn: '', aspectName: '', pointId: '', version: 0, previousSequence: null, previousValue: null };
+    const place = { sequence: this.head.sequence + 1, time: this.time, endsRequest: true };
+    return this.append([{ ...key, ...place, runId: NO_RUN, changeType: 'UPSERT', systemMetadata: '{}', ...change }]);
+  }
+
+  /** Logs changes that have their ids already, and brings current aspects, runs and the head in step, in one statement. */
+  async restore(changes: readonly Change[]): Promise<void> {
+    const last = changes.at(-1);
+    if (!last) return;
+    const modelSequence = changes.findLast(({ kind }) => kind === 'model')?.sequence ?? this.head.modelSequence;
+    await this.sql.query(APPEND, [
+      ...PLAIN_COLUMNS.map((column) => plainArray(changes.map((change) => change[column]))),
+      ...TEXT_COLUMNS.map((column) => textArray(changes.map((change) => change[column]))),
+      ...[last.sequence, last.id, last.time, modelSequence],
+    ]);
+    this.current = { ...this.head, sequence: last.sequence, id: last.id, time: last.time, modelSequence };
+  }
+}

@@ -1,0 +1,116 @@
+import { Column, Entity, Index, PrimaryColumn, type ColumnOptions } from 'typeorm';
+
+/** Sequences, versions and epoch milliseconds. pg hands them over as strings, and all fit a double. */
+const count = {
+  type: 'bigint',
+  transformer: { to: (value: unknown) => value, from: (text: string | null) => (text === null ? null : Number(text)) },
+} as const satisfies ColumnOptions;
+
+/** Compared byte by byte, so that order and speed do not depend on the database's locale. */
+const name = { type: 'text', collation: 'C' } as const satisfies ColumnOptions;
+const optionalText = { type: 'text', nullable: true } as const satisfies ColumnOptions;
+
+/** One row. Locking it is what puts commits in order, and it numbers them without gaps. */
+@Entity('log_head')
+export class LogHeadRow {
+  @PrimaryColumn('boolean') singleton!: true;
+  @Column('integer') format!: number;
+  @Column(count) sequence!: number;
+  @Column('text') id!: string;
+  @Column(count) time!: number;
+  @Column({ ...count, name: 'trimmed_through' }) trimmedThrough!: number;
+  @Column({ ...count, name: 'model_sequence' }) modelSequence!: number;
+  @Column({ ...count, name: 'last_rejection' }) lastRejection!: number;
+}
+
+/** The log. Values are text, because jsonb refuses NUL and rewrites numbers. */
+@Entity('changes')
+@Index('changes_by_key', ['urn', 'aspectName', 'pointId', 'sequence'])
+@Index('changes_by_run', ['runId'])
+@Index('changes_by_time', ['time', 'sequence'])
+export class ChangeRow {
+  @PrimaryColumn(count) sequence!: number;
+  @Column(count) time!: number;
+  @Column(count) version!: number;
+  @Column({ ...count, name: 'previous_sequence', nullable: true }) previousSequence!: number | null;
+  @Column({ type: 'boolean', name: 'ends_request' }) endsRequest!: boolean;
+  @Column('text') id!: string;
+  @Column({ type: 'text', name: 'previous_id' }) previousId!: string;
+  @Column('text') kind!: string;
+  @Column({ type: 'text', name: 'change_type' }) changeType!: string;
+  @Column('text') actor!: string;
+  @Column({ ...name, name: 'run_id' }) runId!: string;
+  @Column(name) urn!: string;
+  @Column({ ...name, name: 'aspect_name' }) aspectName!: string;
+  @Column({ ...name, name: 'point_id' }) pointId!: string;
+  @Column({ type: 'text', name: 'system_metadata' }) systemMetadata!: string;
+  @Column(optionalText) value!: string | null;
+}
+
+/** Each key's last change. If that has no value, the row is a tombstone. */
+@Entity('aspects')
+export class AspectRow {
+  @PrimaryColumn(name) urn!: string;
+  @PrimaryColumn({ ...name, name: 'aspect_name' }) aspectName!: string;
+  @PrimaryColumn({ ...name, name: 'point_id' }) pointId!: string;
+  @Column(count) sequence!: number;
+}
+
+@Entity('runs')
+export class RunRow {
+  @PrimaryColumn({ ...name, name: 'run_id' }) runId!: string;
+  @Column('text') actor!: string;
+  @Column(count) changes!: number;
+  @Column({ ...count, name: 'first_sequence' }) firstSequence!: number;
+  @Column({ ...count, name: 'last_sequence' }) lastSequence!: number;
+  @Column({ ...count, name: 'started_at' }) startedAt!: number;
+  @Column({ ...count, name: 'ended_at' }) endedAt!: number;
+}
+
+@Entity('rejections')
+export class RejectionRow {
+  @PrimaryColumn(count) id!: number;
+  @Column(count) time!: number;
+  @Column('text') actor!: string;
+  @Column(name) urn!: string;
+  @Column({ type: 'text', name: 'aspect_name' }) aspectName!: string;
+  @Column('text') code!: string;
+  @Column('text') reason!: string;
+  @Column(optionalText) origin!: string | null;
+  @Column(optionalText) proposal!: string | null;
+  @Column({ type: 'bytea', nullable: true }) raw!: Buffer | null;
+}
+
+@Entity('stream_positions')
+export class StreamPositionRow {
+  @PrimaryColumn(name) stream!: string;
+  @Column('text') offset!: string;
+  @Column('text') mark!: string;
+}
+
+@Entity('relays')
+export class RelayRow {
+  @PrimaryColumn(name) name!: string;
+  @Column(count) position!: number;
+  @Column('text') owner!: string;
+  @Column({ type: 'timestamptz', name: 'leased_until' }) leasedUntil!: Date;
+}
+
+@Entity('avro_schemas')
+export class AvroSchemaRow {
+  @PrimaryColumn(name) subject!: string;
+  @PrimaryColumn('integer') id!: number;
+  @Column('integer') version!: number;
+  @Column('text') schema!: string;
+}
+
+export const TABLES = [
+  LogHeadRow,
+  ChangeRow,
+  AspectRow,
+  RunRow,
+  RejectionRow,
+  StreamPositionRow,
+  RelayRow,
+  AvroSchemaRow,
+];
