@@ -3,7 +3,7 @@ import { nearest } from '#problem';
 import { type Declaration, MAX_NESTING, type Mention } from './declaration.js';
 import type { Field, NamedType, RecordType, Type, UnionMember } from './schema.js';
 import { located, type Location, ModelError } from './source.js';
-import { isPrimitiveName, simpleName } from './type-graph.js';
+import { isPrimitiveName, referencesOf, simpleName } from './type-graph.js';
 
 /** Named types whose every reference resolves, and in which no typeref or `includes` leads back to itself. */
 export interface Schemas {
@@ -15,9 +15,18 @@ export interface Schemas {
 const COMMON_PRIMITIVES = ['string', 'int', 'long', 'float', 'double', 'boolean', 'bytes'];
 const SUGGESTIONS = 20;
 
-/** Joins declarations, keyed by full name, into finished types. Throws a `ModelError` with every fault it finds. */
-export function link(declarations: ReadonlyMap<string, Declaration>): Schemas {
-  const unknown = [...declarations.values()].flatMap(({ mentions }) => mentions).filter(({ name }) => !declarations.has(name));
+/**
+ * Joins declarations, keyed by full name, into finished types: those named in `roots` and all that they use.
+ * Throws a `ModelError` with every fault it finds.
+ */
+export function link(declarations: ReadonlyMap<string, Declaration>, roots: Iterable<string> = declarations.keys()): Schemas {
+  const needed = new Set(roots);
+  const unknown: Mention[] = [];
+  for (const name of needed) {
+    const declaration = declarations.get(name);
+    for (const used of declaration ? [...referencesOf(declaration.type), ...declaration.includes.map((base) => base.name)] : []) needed.add(used);
+    unknown.push(...(declaration?.mentions.filter((mention) => !declarations.has(mention.name)) ?? []));
+  }
   if (unknown.length > 0) {
     throw new ModelError(
       unknown.map((mention, at) =>
@@ -25,7 +34,7 @@ export function link(declarations: ReadonlyMap<string, Declaration>): Schemas {
       ),
     );
   }
-  return new Linker(declarations).run();
+  return new Linker(new Map([...declarations].filter(([name]) => needed.has(name)))).run();
 }
 
 function adviceFor({ name }: Mention, declarations: ReadonlyMap<string, Declaration>): string {

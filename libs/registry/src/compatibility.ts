@@ -8,6 +8,8 @@ export interface Incompatibility {
   /** Where to look in the new model. */
   readonly site: Site;
   readonly reason: string;
+  /** The change is to how values are filed, so that none is safe even if it fits the new schema. */
+  readonly breaksEveryValue?: true;
 }
 
 export interface EntityAspect {

@@ -10,10 +10,11 @@ export type AspectAnnotations = Pick<AspectSpec, 'searchFields' | 'relationships
 /** Makes a reader of what the annotations in and below a record say. */
 export function annotationReader(types: TypeIndex, onFault: FaultListener): (recordName: string) => AspectAnnotations {
   const searchable = new LeafFinder(types, 'Searchable', onFault);
+  const embedded = new LeafFinder(types, 'SearchableRef', onFault);
   const related = new LeafFinder(types, 'Relationship', onFault);
   const validated = new LeafFinder(types, 'UrnValidation', onFault, false);
   return (recordName) => ({
-    searchFields: searchFieldsOf(searchable.leavesOf(recordName), onFault),
+    searchFields: searchFieldsOf([...searchable.leavesOf(recordName), ...embedded.leavesOf(recordName)], onFault),
     relationships: related.leavesOf(recordName).flatMap((leaf) => relationshipOf(leaf, recordName, types, onFault) ?? []),
     urnRules: validated.leavesOf(recordName).map(urnRuleOf),
   });

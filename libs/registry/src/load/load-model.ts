@@ -4,7 +4,7 @@ import type { Site } from '../annotations/leaf-finder.js';
 import { describeIncompatibility, incompatibilities } from '../compatibility.js';
 import { compileModel } from '../compile.js';
 import type { Model, ModelDefinition, PluginEntry, RegistryInfo } from '../model.js';
-import { discoverRegistries, rootsOf } from './discover.js';
+import { discoverRegistries, type RegistrySource, rootsOf } from './discover.js';
 import { type Layer, readLayer } from './layer.js';
 import { type Merged, mergeLayers } from './merge.js';
 import { pluginsOf } from './plugin-entries.js';
@@ -29,11 +29,16 @@ export interface LoadedRegistry extends RegistryInfo {
   readonly entities: readonly string[];
   /** The aspects whose schemas it holds. */
   readonly aspects: readonly string[];
+  locateEntity(name: string): Location | undefined;
 }
 
 /** Reads the built-in model and lays the folders' registries over it. Throws a `ModelError` that locates each mistake. */
 export function loadModel(folders: readonly string[]): LoadedModel {
-  return assembleModel(discoverRegistries(folders).map(readLayer));
+  return loadRegistries(discoverRegistries(folders));
+}
+
+export function loadRegistries(sources: readonly RegistrySource[]): LoadedModel {
+  return assembleModel(sources.map(readLayer));
 }
 
 export function assembleModel(read: readonly Layer[]): LoadedModel {
@@ -42,12 +47,12 @@ export function assembleModel(read: readonly Layer[]): LoadedModel {
   const layers = [...base, ...read.filter((layer) => !base.includes(layer))];
   const merged = mergeLayers(layers);
   const locate = ({ typeName, member }: Site): Location => merged.schemas.locate(typeName, member) ?? startOf(typeName);
+  const isBaseType = (typeName: string): boolean => base.some((layer) => layer === merged.origins.get(typeName));
   const warnings = new Set<string>();
   const faults = new Set<string>();
   const onFault = (site: Site, message: string): void => {
-    const origin = merged.origins.get(site.typeName);
     // DataHub's model has to load as it is, whatever a release of it gets away with.
-    const isTolerated = origin && base.includes(origin) && !origin.source.builtIn;
+    const isTolerated = isBaseType(site.typeName) && base.some(({ source }) => !source.builtIn);
     (isTolerated ? warnings : faults).add(located(locate(site), message));
   };
   const model = compileModel(definitionOf(merged), onFault);
@@ -70,7 +75,7 @@ export function assembleModel(read: readonly Layer[]): LoadedModel {
     registries,
     locate,
     locatePlugin: (entry) => entries.get(entry) ?? startOf(entry.registryId),
-    isBaseType: (typeName) => base.some((layer) => layer === merged.origins.get(typeName)),
+    isBaseType,
   };
 }
 

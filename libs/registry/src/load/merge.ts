@@ -24,10 +24,11 @@ export function mergeLayers(layers: readonly Layer[]): Merged {
       origins.set(name, layer);
     }
   }
-  const schemas = link(declarations);
   const faults: string[] = [];
   const fault = (location: Location, message: string): void => void faults.push(located(location, message));
   const aspects = aspectsOf(layers, origins, fault);
+  const custom = [...origins].filter(([, { source }]) => !source.builtIn).map(([name]) => name);
+  const schemas = link(declarations, [...aspects.values(), ...custom]);
   const entities = entitiesOf(layers.flatMap((layer) => layer.entities), aspects, fault);
   if (faults.length > 0) throw new ModelError(faults);
   const types = reachableFrom(aspects.values(), schemas.types).sort((a, b) => (a.name < b.name ? -1 : 1));

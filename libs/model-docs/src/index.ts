@@ -1,0 +1,2 @@
+export { modelReference } from './reference.js';
+export { modelTypes } from './typescript.js';
