@@ -38,7 +38,7 @@ export interface PluginEntry {
   readonly registryId: string;
   /** The entry's `file`, relative to its entity-registry.yml. Absent for a built-in plugin. */
   readonly file?: string;
-  /** A hash of that file, so that saving new code changes the model. */
+  /** A hash of that file and the code in its folder, so that saving new code changes the model. */
   readonly codeHash?: string;
   /** Upper-case change types, or `*`. */
   readonly operations: readonly string[];

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '#json';
-import { type Documented, type NamedType, referencesOf, type Type } from '#pdl';
-import { quote } from '#problem';
+import { type Documented, referencesOf, type Type } from '#pdl';
+import { LIMITS, quote } from '#problem';
 import type { ResolvedType } from '../model.js';
 import { isLeaf, type TypeIndex } from '../type-index.js';
 import { type Step, stepsAlong, stepsInto } from './leaf.js';
@@ -29,6 +29,13 @@ interface Pending {
   readonly site: Site;
 }
 
+interface Walk {
+  readonly leaves: AnnotatedLeaf[];
+  /** The named types around the one being visited. */
+  readonly enclosing: string[];
+  visits: number;
+}
+
 /** Records that share parts can have more paths than there is time to walk. */
 const MAX_VISITS = 50_000;
 
@@ -49,37 +56,45 @@ export class LeafFinder {
 
   /** In the order of the schema. */
   leavesOf(recordName: string): AnnotatedLeaf[] {
-    const leaves: AnnotatedLeaf[] = [];
-    const enclosing: string[] = [];
-    let visits = 0;
+    const walk: Walk = { leaves: [], enclosing: [], visits: 0 };
+    this.visit({ kind: 'reference', name: recordName }, [], [], walk);
+    if (walk.visits > MAX_VISITS)
+      this.onFault({ typeName: recordName }, `more than ${MAX_VISITS} paths lead to @${this.name} fields`);
+    return walk.leaves;
+  }
 
-    const visitNamed = (type: NamedType, self: Type, steps: readonly Step[], outer: readonly Pending[]): void => {
-      const isSpent = enclosing.includes(type.name) || !this.carriers.has(type.name);
-      if (isSpent && outer.length === 0) return;
-      const pending = enclosing.includes(type.name) ? outer : [...outer, ...this.read(type, self, { typeName: type.name })];
-      enclosing.push(type.name);
-      if (type.kind === 'typeref') visit(type.target, steps, pending);
-      else visitResolved(type, steps, pending);
-      enclosing.pop();
-    };
-    const visitResolved = (type: ResolvedType, steps: readonly Step[], pending: readonly Pending[]): void => {
-      const [winner] = pending;
-      if (isLeaf(type) && winner?.annotation) leaves.push({ steps, type, annotation: winner.annotation, site: winner.site });
-      for (const [at, step] of stepsInto(type).entries()) {
-        const inherited = pending.filter(({ path }) => path[0] === step.segment).map((outer) => ({ ...outer, path: outer.path.slice(1) }));
-        const own = type.kind === 'record' ? this.read(type.fields[at] ?? {}, step.type, { typeName: type.name, member: step.segment }) : [];
-        visit(step.type, [...steps, step], [...inherited, ...own]);
-      }
-    };
-    const visit = (type: Type, steps: readonly Step[], pending: readonly Pending[]): void => {
-      if (++visits > MAX_VISITS) return;
-      if (type.kind === 'reference') visitNamed(this.types.named(type.name), type, steps, pending);
-      else visitResolved(type, steps, pending);
-    };
+  /** A type inside itself is entered only along the paths that lead into it, and adds no annotations of its own. */
+  private visit(type: Type, steps: readonly Step[], outer: readonly Pending[], walk: Walk): void {
+    if (++walk.visits > MAX_VISITS || steps.length > LIMITS.jsonDepth) return;
+    if (type.kind !== 'reference') return this.visitParts(type, steps, outer, walk, true);
+    const named = this.types.named(type.name);
+    const contributes = this.carriers.has(named.name) && !walk.enclosing.includes(named.name);
+    if (!contributes && outer.length === 0) return;
+    const pending = contributes ? [...outer, ...this.read(named, type, { typeName: named.name })] : outer;
+    walk.enclosing.push(named.name);
+    if (named.kind === 'typeref') this.visit(named.target, steps, pending, walk);
+    else this.visitParts(named, steps, pending, walk, contributes);
+    walk.enclosing.pop();
+  }
 
-    visit({ kind: 'reference', name: recordName }, [], []);
-    if (visits > MAX_VISITS) this.onFault({ typeName: recordName }, `more than ${MAX_VISITS} paths lead to @${this.name} fields`);
-    return leaves;
+  private visitParts(
+    type: ResolvedType,
+    steps: readonly Step[],
+    pending: readonly Pending[],
+    walk: Walk,
+    contributes: boolean,
+  ): void {
+    const [winner] = pending;
+    if (isLeaf(type) && winner?.annotation)
+      walk.leaves.push({ steps, type, annotation: winner.annotation, site: winner.site });
+    for (const [at, step] of stepsInto(type).entries()) {
+      const next = pending
+        .filter(({ path }) => path[0] === step.segment)
+        .map((outer) => ({ ...outer, path: outer.path.slice(1) }));
+      if (contributes && type.kind === 'record')
+        next.push(...this.read(type.fields[at] ?? {}, step.type, { typeName: type.name, member: step.segment }));
+      if (contributes || next.length > 0) this.visit(step.type, [...steps, step], next, walk);
+    }
   }
 
   /** The type of what is annotated decides whether the value is the annotation itself or a map from paths to annotations. */
@@ -87,7 +102,8 @@ export class LeafFinder {
     const value = properties?.[this.name];
     if (value === undefined) return [];
     const resolved = this.types.resolve(type);
-    if (isLeaf(resolved) || !isJsonObject(value)) return isLeaf(resolved) || value !== null ? this.pending([], value, site) : [];
+    if (isLeaf(resolved) || !isJsonObject(value))
+      return isLeaf(resolved) || value !== null ? this.pending([], value, site) : [];
     if (!this.keyedByPath) return resolved.kind === 'array' ? this.pending(['*'], value, site) : [];
     return Object.entries(value).flatMap(([key, annotation]) => {
       const path = key.split('/').filter(Boolean);

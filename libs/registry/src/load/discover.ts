@@ -39,7 +39,7 @@ export function discoverRegistries(folders: readonly string[]): RegistrySource[]
   });
 }
 
-/** The folder of each registry's latest version, by registry id. It leaves out a folder that cannot be read. */
+/** The folder of each registry's latest version, by registry id. It leaves out a folder that does not exist. */
 export function findRegistries(folders: readonly string[]): Record<string, string> {
   return rootsOf(discoverRegistries(folders.filter((folder) => existsSync(folder))));
 }
@@ -50,7 +50,10 @@ export function rootsOf(sources: readonly RegistrySource[]): Record<string, stri
 
 function registriesIn(folder: string, files: readonly string[], builtIn: boolean): RegistrySource[] {
   const schemaFiles = files.filter((file) => SCHEMA_FILE.test(file));
-  const registries = files.filter((file) => !SCHEMA_FILE.test(file)).map((file) => registryAt(file, builtIn)).sort(byNameAndVersion);
+  const registries = files
+    .filter((file) => !SCHEMA_FILE.test(file))
+    .map((file) => registryAt(file, builtIn))
+    .sort(byNameAndVersion);
   if (registries.length === 0 && schemaFiles.length > 0) {
     return [{ id: basename(resolve(folder)), version: UNVERSIONED, builtIn, directory: folder, schemaFiles }];
   }
@@ -91,7 +94,10 @@ function nearestTo(file: string, registries: readonly RegistrySource[]): Registr
     const parted = own.findIndex((name, at) => name !== folders[at]);
     return parted < 0 ? own.length + 0.5 : parted;
   };
-  return registries.reduce<RegistrySource | undefined>((best, next) => (best && closeness(best) >= closeness(next) ? best : next), undefined);
+  return registries.reduce<RegistrySource | undefined>(
+    (best, next) => (best && closeness(best) >= closeness(next) ? best : next),
+    undefined,
+  );
 }
 
 /** 0.0.10 follows 0.0.9, and 1.0.0 follows 1.0.0-rc1. */
@@ -99,7 +105,11 @@ function byNameAndVersion(a: RegistrySource, b: RegistrySource): number {
   if (a.id !== b.id) return a.id < b.id ? -1 : 1;
   const compare = (left: string, right: string): number => left.localeCompare(right, 'en', { numeric: true });
   const release = ({ version }: RegistrySource): string => version.replace(/^v|-.*/g, '');
-  return compare(release(a), release(b)) || Number(b.version.includes('-')) - Number(a.version.includes('-')) || compare(a.version, b.version);
+  return (
+    compare(release(a), release(b)) ||
+    Number(b.version.includes('-')) - Number(a.version.includes('-')) ||
+    compare(a.version, b.version)
+  );
 }
 
 /** `models/` is beside package.json, whether this file runs as source or from dist/. */

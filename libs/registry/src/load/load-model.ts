@@ -70,7 +70,11 @@ export function assembleModel(read: readonly Layer[]): LoadedModel {
       registries: registries.map(({ id, version, builtIn }) => ({ id, version, builtIn })),
       plugins: [...entries.keys()],
     },
-    warnings: [...warnings, ...plugins.flatMap((found) => found.warnings), ...layers.slice(base.length).flatMap((layer) => unusedAspects(layer, model))],
+    warnings: [
+      ...warnings,
+      ...plugins.flatMap((found) => found.warnings),
+      ...layers.slice(base.length).flatMap((layer) => unusedAspects(layer, model)),
+    ],
     roots: rootsOf(layers.map(({ source }) => source)),
     registries,
     locate,
@@ -88,7 +92,10 @@ function checkDistinct(layers: readonly Layer[]): void {
   for (const layer of layers.filter(({ file }) => file)) {
     const { id, version, path } = describeLayer(layer);
     const twin = paths.get(`${id} ${version}`);
-    if (twin) throw new ModelError([located(startOf(path), `${twin} is the registry "${id}" too: give this one an id of its own`)]);
+    if (twin)
+      throw new ModelError([
+        located(startOf(path), `${twin} is the registry "${id}" too: give this one an id of its own`),
+      ]);
     paths.set(`${id} ${version}`, path);
   }
 }
@@ -100,7 +107,8 @@ function checkDistinct(layers: readonly Layer[]): void {
 function baseLayers(layers: readonly Layer[]): Layer[] {
   const builtIn = layers.filter(({ source }) => source.builtIn);
   const keys = builtIn.flatMap(({ entities }) => entities.flatMap(({ keyAspect }) => keyAspect ?? []));
-  const takesOver = (layer: Layer): boolean => aspectsIn(layer).filter((name) => keys.includes(name)).length > keys.length / 2;
+  const takesOver = (layer: Layer): boolean =>
+    aspectsIn(layer).filter((name) => keys.includes(name)).length > keys.length / 2;
   const custom = layers.filter(({ source }) => !source.builtIn);
   if (!custom.some(takesOver)) return builtIn;
   return [...builtIn, ...custom.filter((layer) => takesOver(layer) || (!layer.file && aspectsIn(layer).length === 0))];
@@ -110,13 +118,20 @@ function baseLayers(layers: readonly Layer[]): Layer[] {
 function checkReplacements(layers: readonly Layer[]): void {
   const [top, ...under] = layers.toReversed();
   const aspects = new Set(under.flatMap(aspectsIn));
-  const replacesType = [...(top?.declarations.values() ?? [])].some(({ type }) => type.kind !== 'typeref' && under.some(({ declarations }) => declarations.has(type.name)));
+  const replacesType = [...(top?.declarations.values() ?? [])].some(
+    ({ type }) => type.kind !== 'typeref' && under.some(({ declarations }) => declarations.has(type.name)),
+  );
   if (!top || !(replacesType || aspectsIn(top).some((name) => aspects.has(name)))) return;
   const [before, after] = [mergeLayers(layers.slice(0, -1)), mergeLayers(layers)];
   const found = incompatibilities(compileModel(definitionOf(before)), compileModel(definitionOf(after)));
   if (found.length === 0) return;
   throw new ModelError(
-    found.map((change) => located(after.schemas.locate(change.site.typeName, change.site.member) ?? startOf(top.source.directory), describeIncompatibility(change))),
+    found.map((change) =>
+      located(
+        after.schemas.locate(change.site.typeName, change.site.member) ?? startOf(top.source.directory),
+        describeIncompatibility(change),
+      ),
+    ),
   );
 }
 
@@ -131,9 +146,19 @@ function unusedAspects(layer: Layer, model: Model): string[] {
 
 function describeLayer(layer: Layer): LoadedRegistry {
   const { id, version, builtIn, registryFile, directory } = layer.source;
-  return { id, version, builtIn, path: registryFile ?? directory, entities: layer.entities.map(({ name }) => name), aspects: aspectsIn(layer) };
+  return {
+    id,
+    version,
+    builtIn,
+    path: registryFile ?? directory,
+    entities: layer.entities.map(({ name }) => name),
+    aspects: aspectsIn(layer),
+    locateEntity: (name) => layer.entities.find((entity) => entity.name === name)?.locate(),
+  };
 }
 
 function aspectsIn({ declarations }: Layer): string[] {
-  return [...declarations.values()].map(({ type }) => aspectHeader(type).name).filter((name) => typeof name === 'string');
+  return [...declarations.values()]
+    .map(({ type }) => aspectHeader(type).name)
+    .filter((name) => typeof name === 'string');
 }

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { located, type Location, ModelError } from '#pdl';
 import { didYouMean, messageOf, quote } from '#problem';
 import type { Model, PluginEntry, PluginKind } from '../model.js';
+import { filesUnder } from './folder.js';
 import type { Layer } from './layer.js';
 import type { PluginListEntry } from './registry-file.js';
 
@@ -13,6 +14,9 @@ const KINDS = [
   ['mcpSideEffects', 'mcpSideEffect'],
   ['mclSideEffects', 'mclSideEffect'],
 ] as const;
+
+const CODE = /\.[cm]?[jt]s$/;
+const TEST = /\.(test|spec)\.\w+$/;
 
 type Locate = (...path: PropertyKey[]) => Location;
 
@@ -33,17 +37,37 @@ export function pluginsOf(layer: Layer, model: Model): LayerPlugins {
     }
   }
   if (file.plugins.mcpObservers.some((listed) => listed?.enabled)) {
-    throw fault(file.locate('plugins', 'mcpObservers'), 'mcpObservers are not supported: list the plugin under mcpSideEffects');
+    throw fault(
+      file.locate('plugins', 'mcpObservers'),
+      'mcpObservers are not supported: list the plugin under mcpSideEffects',
+    );
   }
-  const skipped = Object.values(file.plugins).flat().filter((listed) => listed === null).length;
-  const warning = located(file.locate('plugins'), `skipped ${skipped} Java plugin ${skipped === 1 ? 'entry' : 'entries'}: plugins here are .ts or .js files`);
+  const skipped = Object.values(file.plugins)
+    .flat()
+    .filter((listed) => listed === null).length;
+  const warning = located(
+    file.locate('plugins'),
+    `skipped ${skipped} Java plugin ${skipped === 1 ? 'entry' : 'entries'}: plugins here are .ts or .js files`,
+  );
   return { entries, warnings: skipped > 0 ? [warning] : [] };
 }
 
-function entryOf(kind: PluginKind, listed: PluginListEntry, { source }: Layer, model: Model, locate: Locate): PluginEntry {
+function entryOf(
+  kind: PluginKind,
+  listed: PluginListEntry,
+  { source }: Layer,
+  model: Model,
+  locate: Locate,
+): PluginEntry {
   const { className, file, supportedOperations, supportedEntityAspectNames, options } = listed;
-  if (!className) throw fault(locate(), 'a plugin entry needs a className: a built-in plugin, or the name of one that its file exports');
-  const targets = supportedEntityAspectNames.map((target, at) => checkTarget(target, model, locate('supportedEntityAspectNames', at)));
+  if (!className)
+    throw fault(
+      locate(),
+      'a plugin entry needs a className: a built-in plugin, or the name of one that its file exports',
+    );
+  const targets = supportedEntityAspectNames.map((target, at) =>
+    checkTarget(target, model, locate('supportedEntityAspectNames', at)),
+  );
   return {
     kind,
     name: className,
@@ -60,17 +84,25 @@ type Target = PluginEntry['targets'][number];
 /** A name that matches nothing would leave a rule silently off. */
 function checkTarget({ entityName, aspectName }: Target, model: Model, location: Location): Target {
   const entity = model.entity(entityName);
-  if (entityName !== '*' && !entity) throw fault(location, `unknown entity type ${quote(entityName)}.${didYouMean(entityName, model.entities.keys())}`);
+  if (entityName !== '*' && !entity)
+    throw fault(location, `unknown entity type ${quote(entityName)}.${didYouMean(entityName, model.entities.keys())}`);
   const { aspects } = entity ?? model;
   if (aspectName !== '*' && !aspects.has(aspectName)) {
-    throw fault(location, `${entity?.name ?? 'the model'} has no aspect ${quote(aspectName)}.${didYouMean(aspectName, aspects.keys())}`);
+    throw fault(
+      location,
+      `${entity?.name ?? 'the model'} has no aspect ${quote(aspectName)}.${didYouMean(aspectName, aspects.keys())}`,
+    );
   }
   return { entityName: entity?.name ?? '*', aspectName };
 }
 
+/** The code around a plugin's file counts too, because the plugin may import it. */
 function hashOf(path: string, location: Location): string {
   try {
-    return createHash('sha256').update(readFileSync(path)).digest('hex');
+    const hash = createHash('sha256').update(readFileSync(path));
+    for (const file of filesUnder(dirname(path)))
+      if (CODE.test(file) && !TEST.test(file)) hash.update(readFileSync(file));
+    return hash.digest('hex');
   } catch (error) {
     throw fault(location, `cannot read the plugin's file: ${messageOf(error)}`);
   }
