@@ -88,7 +88,7 @@ export class LeafFinder {
     if (isLeaf(type) && winner?.annotation)
       walk.leaves.push({ steps, type, annotation: winner.annotation, site: winner.site });
     for (const [at, step] of stepsInto(type).entries()) {
-      const next = pending
+      const next: Pending[] = pending
         .filter(({ path }) => path[0] === step.segment)
         .map((outer) => ({ ...outer, path: outer.path.slice(1) }));
       if (contributes && type.kind === 'record')
