@@ -6,10 +6,12 @@ import { KafkaModule } from './kafka/kafka.module.js';
 import { LogModule } from './log/log.module.js';
 import { ModelsModule } from './models/models.module.js';
 import { OpenApiWritesModule } from './openapi/openapi.module.js';
+import { OperationsModule } from './operations/operations.module.js';
 import { ProposalsController } from './proposals/proposals.controller.js';
 import { RejectionsController } from './proposals/rejections.controller.js';
 import { PushModule } from './push/push.module.js';
 import { RestliWritesModule } from './restli/restli.module.js';
+import { RunsModule } from './runs/runs.module.js';
 import { SchemaRegistryModule } from './schema-registry/schema-registry.module.js';
 import { StoreModule } from './store.module.js';
 import { TableWritesModule } from './tables/tables.module.js';
@@ -24,6 +26,8 @@ import { WriterModule } from './writer/writer.module.js';
     LogModule,
     KeyReadsModule,
     HistoryModule,
+    RunsModule,
+    OperationsModule,
     RestliWritesModule,
     OpenApiWritesModule,
     TableWritesModule,

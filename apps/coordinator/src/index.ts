@@ -1,1 +1,2 @@
 export * from './coordinator.module.js';
+export { importLog } from './operations/import.js';

@@ -28,9 +28,11 @@ export const ALL_SETTINGS: readonly NamedSetting[] = Object.entries<Setting>(SET
   return { ...setting, key, flag: `--${words.join('-')}`, variable: `CADASTRE_${words.join('_').toUpperCase()}` };
 });
 
-/** Gives a command the flags of a role. */
-export function withSettings(command: Command, role: Role): Command {
-  for (const setting of ALL_SETTINGS) if (setting.roles.includes(role)) command.addOption(optionOf(setting));
+/** Gives a command the flags of a role, or only some of them. */
+export function withSettings(command: Command, role: Role, only?: readonly (keyof typeof SETTINGS)[]): Command {
+  const wanted = ({ key, roles }: NamedSetting): boolean =>
+    roles.includes(role) && (only?.some((each) => each === key) ?? true);
+  for (const setting of ALL_SETTINGS.filter(wanted)) command.addOption(optionOf(setting));
   return command;
 }
 

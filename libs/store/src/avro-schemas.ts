@@ -1,4 +1,4 @@
-import type { Database } from './database.js';
+import type { Database, Sql } from './database.js';
 import { AvroSchemaRow } from './tables.js';
 
 export interface RegisteredSchema {
@@ -12,6 +12,11 @@ export interface RegisteredSchema {
 /** What the schema registry has been given. */
 export class AvroSchemas {
   constructor(private readonly database: Database) {}
+
+  /** Keeps the ids that another database gave. */
+  static async restore(sql: Sql, schemas: readonly RegisteredSchema[]): Promise<void> {
+    for (const schema of schemas) await sql.use((manager) => manager.insert(AvroSchemaRow, schema));
+  }
 
   /** Gives nothing if the schema is new to the subject and that has `mostVersions` already. */
   register(subject: string, schema: string, mostVersions: number): Promise<RegisteredSchema | undefined> {

@@ -9,3 +9,6 @@ export * from './relays.js';
 export * from './runs.js';
 export * from './stream-positions.js';
 export type { Head } from './rows.js';
+export * from './erase.js';
+export * from './trim.js';
+export * from './verify.js';

@@ -1,0 +1,111 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { requireAccess, requireOperation, SYSTEM, type Principal } from '#access';
+import { Catalog, type Moment } from '#catalog';
+import { NO_RUN, type Slot } from '#events';
+import { Log, Shutdown } from '#http';
+import { stringifyJson } from '#json';
+import { deletedVersion, Overlay, settle, StoredState } from '#pipeline';
+import { Failure, messageOf } from '#problem';
+import { Settings } from '#settings';
+import { Database, erase, LogReader, moveHorizon, requestEndBy, sweep, vacuum } from '#store';
+import { Writer } from '../writer/writer.js';
+
+const LONGEST_RETENTION_STEP_MS = 3_600_000;
+
+/** The two ways in which the log loses something. Both are logged, so that every replica does the same. */
+@Injectable()
+export class Forgetting implements OnApplicationBootstrap {
+  constructor(
+    private readonly writer: Writer,
+    private readonly database: Database,
+    private readonly catalog: Catalog,
+    private readonly settings: Settings,
+    private readonly shutdown: Shutdown,
+    private readonly log: Log,
+  ) {}
+
+  /** Deletes an entity or one aspect and erases its values from all history. No plugin can refuse it or copy the value. */
+  async purge(
+    principal: Principal,
+    text: string,
+    named?: string,
+  ): Promise<{ sequence: number; erased: number; rejections: number }> {
+    requireOperation(principal, 'purge');
+    const { urn, entity } = this.catalog.locate(text);
+    requireAccess(principal, 'WRITE', urn);
+    const aspectName =
+      named === undefined || named === entity.keyAspect.name ? undefined : this.catalog.aspectOf(entity, named).name;
+    const isKey = (slot: Slot): number => Number(slot.aspectName === entity.keyAspect.name);
+
+    const report = await this.writer.locked(async (log, { model }) => {
+      const stamp = { time: log.time, actor: principal.actor };
+      const state = new StoredState(model, log.head.sequence);
+      const { drafts } = await settle(state, log.load, () => {
+        const overlay = new Overlay(state);
+        const doomed = state
+          .slotsOf(urn)
+          .filter((slot) => slot.value !== null && (aspectName ?? slot.aspectName) === slot.aspectName);
+        for (const slot of doomed.sort((a, b) => isKey(a) - isKey(b))) {
+          const version = deletedVersion(slot, model.aspects.get(slot.aspectName)?.clockField, log.time);
+          overlay.put(slot, null, version, stamp, { runId: NO_RUN, systemMetadata: '{}' });
+        }
+        return overlay;
+      });
+      await log.append(drafts);
+      const counts = await erase(log, urn, aspectName);
+      if (counts.erased + counts.rejections === 0)
+        throw new Failure('notFound', `the log has never held ${aspectName ? `${aspectName} of ` : ''}${urn}`);
+      await log.appendControl({
+        kind: 'purge',
+        actor: principal.actor,
+        value: null,
+        urn,
+        aspectName: aspectName ?? '',
+      });
+      return { sequence: log.head.sequence, ...counts };
+    });
+    await vacuum(this.database);
+    return report;
+  }
+
+  /** Drops superseded changes and old points up to a moment. Repeating it finishes one that was interrupted. */
+  async trim(
+    principal: Principal,
+    before: Moment,
+  ): Promise<{ sequence: number; trimmedThrough: number; removed: number }> {
+    requireOperation(principal, 'trim');
+    const horizon = await this.writer.locked(async (log) => {
+      const reader = new LogReader(log.sql);
+      const through = await requestEndBy(
+        log.sql,
+        'time' in before ? await reader.lastSequenceBy(before.time - 1) : before.sequence,
+      );
+      // Without this, a retention setting would trim its own trims for ever.
+      const news = await reader.changes({
+        after: log.head.trimmedThrough,
+        through,
+        kinds: ['aspect', 'point', 'deletePoints', 'model'],
+        limit: 0,
+      });
+      if (!news.more) return { sequence: log.head.sequence, trimmedThrough: log.head.trimmedThrough };
+      await moveHorizon(log, through);
+      await log.appendControl({ kind: 'trim', actor: principal.actor, value: stringifyJson({ through }) });
+      return { sequence: log.head.sequence, trimmedThrough: through };
+    });
+    return { ...horizon, removed: await sweep(this.database, horizon.trimmedThrough) };
+  }
+
+  onApplicationBootstrap(): void {
+    if (this.settings.retention !== undefined) void this.keepOnly(this.settings.retention);
+  }
+
+  private async keepOnly(retentionMs: number): Promise<void> {
+    const { signal } = this.shutdown;
+    do {
+      await this.trim(SYSTEM, { time: Date.now() - retentionMs }).catch((error: unknown) =>
+        this.log.warn(`could not trim: ${messageOf(error)}`),
+      );
+    } while (await sleep(Math.min(retentionMs, LONGEST_RETENTION_STEP_MS), true, { signal }).catch(() => false));
+  }
+}
