@@ -14,6 +14,8 @@ export interface ProposalsReply {
   readonly results: readonly ProposalResult[];
   /** Of a dry run: what would be logged. */
   readonly changes?: readonly ValueChange[];
+  /** Of a dry run that passed through a broker. */
+  readonly impact?: readonly Impact[];
 }
 
 export interface ValueChange {
@@ -81,4 +83,18 @@ export interface StoredRejection {
   readonly topic?: string;
   readonly partition?: number;
   readonly offset?: string;
+}
+
+export interface Affected {
+  readonly urn: string;
+  readonly entityType: string;
+  readonly distance: number;
+  readonly owners: readonly string[];
+}
+
+/** What lies downstream of one breaking difference. */
+export interface Impact extends Pick<Difference, 'breaking' | 'column'> {
+  readonly urn: string;
+  readonly affected: readonly Affected[];
+  readonly truncated: boolean;
 }

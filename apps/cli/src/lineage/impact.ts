@@ -1,17 +1,10 @@
-import { entityPath, type Client, type EntityReply, type LineageReply } from '#client';
+import { entityPath, type Affected, type Client, type EntityReply, type LineageReply } from '#client';
 import { isJsonObject } from '#json';
 import { Failure } from '#problem';
 import { entityTypeOf, partsOf } from '#urn';
 import { table } from '../terminal/table.js';
 
 const READS_AT_ONCE = 8;
-
-export interface Affected {
-  readonly urn: string;
-  readonly entityType: string;
-  readonly distance: number;
-  readonly owners: readonly string[];
-}
 
 /** Every node but the start, with its owners. A column has those of its dataset. */
 export async function impactOf(client: Client, { nodes }: LineageReply, asOf?: string): Promise<Affected[]> {
