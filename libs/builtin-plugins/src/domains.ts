@@ -5,15 +5,14 @@ type Domains = { domains: string[]; domainAssociations?: Association[] };
 
 /** The aspect lists its domains twice, bare and with context. Whichever list a write changes, the other follows. */
 export const syncDomains: Mutator<Domains> = {
-  onWrite({ value, previous }) {
-    if (value.domainAssociations && sameMembers(value.domains, associated(value))) return undefined;
-    if (!value.domainAssociations || sameMembers(associated(value), associated(previous)))
-      return { ...value, domainAssociations: associate(value.domains, value.domainAssociations, previous) };
-    if (sameMembers(value.domains, previous?.domains ?? []))
-      return { ...value, domains: [...new Set(associated(value))] };
-    // Older clients send an empty list for the field that they do not know.
-    if (value.domainAssociations.length === 0)
-      return { ...value, domainAssociations: associate(value.domains, undefined, previous) };
+  onWrite({ changeType, value, previous }) {
+    const sent = associated(value);
+    if (value.domainAssociations && sameMembers(value.domains, sent)) return undefined;
+    // Unless a patch emptied it, an empty list is what a client sends for a field that it does not use.
+    const unused = sent.length === 0 && (changeType !== 'PATCH' || !value.domainAssociations);
+    if (unused || sameMembers(sent, associated(previous)))
+      return { ...value, domainAssociations: associate(value, previous) };
+    if (sameMembers(value.domains, previous?.domains ?? [])) return { ...value, domains: [...new Set(sent)] };
     return undefined;
   },
 };
@@ -29,10 +28,10 @@ export const domainsAgree: Validator<Domains> = {
   },
 };
 
-function associate(domains: string[], sent: Association[] | undefined, previous: Domains | undefined): Association[] {
+function associate({ domains, domainAssociations = [] }: Domains, previous: Domains | undefined): Association[] {
+  const candidates = domainAssociations.length > 0 ? domainAssociations : (previous?.domainAssociations ?? []);
   const known = new Map<string, Association[]>(domains.map((domain) => [domain, []]));
-  for (const association of sent ?? previous?.domainAssociations ?? [])
-    known.get(association.domain)?.push(association);
+  for (const association of candidates) known.get(association.domain)?.push(association);
   return [...known].flatMap(([domain, kept]) => (kept.length > 0 ? kept : [{ domain }]));
 }
 

@@ -7,7 +7,6 @@ import type { ChangeType } from '#events';
 import { Caller, parseInput, queryFlag } from '#http';
 import type { Json } from '#json';
 import { aspectNamed, entityNamed, versionOf, type Dialect, type EntityBody } from '#openapi';
-import { Failure } from '#problem';
 import type { EntitySpec } from '#registry';
 import { entityTypeOf } from '#urn';
 import { echo, OpenApiWriter, type Proposals } from './openapi-writer.js';
@@ -45,7 +44,6 @@ export class WritesController {
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<unknown> {
-    if (type === 'scroll') throw new Failure('misdirected', 'a coordinator has no index: send this to a broker');
     return this.batch(principal, type, request, reply);
   }
 

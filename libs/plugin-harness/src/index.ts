@@ -1,0 +1,1 @@
+export { testCatalog, type TestCatalog, type TestOptions, type TestOutcome } from './test-catalog.js';
