@@ -1,5 +1,5 @@
 export { aspectOf, metadataOf } from './aspect.js';
-export { deltaOf, readDelta } from './delta.js';
+export { deltaOf, readDelta, type TableDelta } from './delta.js';
 export { planTables, type DeclaredTable, type PlanStep } from './plan.js';
 export { druidTableFields, druidTableRules } from './plugins.js';
 export { deleteTable, editTable, putTable, type PutCondition } from './proposals.js';

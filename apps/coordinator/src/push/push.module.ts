@@ -1,4 +1,45 @@
-import { Module } from '@nestjs/common';
+import { Module, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Counter, Registry } from 'prom-client';
+import { LogSource } from '#catalog';
+import { Log, Shutdown } from '#http';
+import { Settings } from '#settings';
+import { LogReader, Relays } from '#store';
+import { keepTrying, type Push } from './keep-trying.js';
+import { PagePush } from './page-push.js';
+import { TablePush } from './table-push.js';
+import { brokerTarget, tableTarget } from './target.js';
 
+/** Runs one push for each `--push-to` and `--push-tables-to`. None can hold up a write, or another push. */
 @Module({})
-export class PushModule {}
+export class PushModule implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private running: Promise<void>[] = [];
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly source: LogSource,
+    private readonly reader: LogReader,
+    private readonly relays: Relays,
+    private readonly shutdown: Shutdown,
+    private readonly metrics: Registry,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const { pushTo, pushTablesTo, token } = this.settings;
+    const pushes: Push[] = [
+      ...[...new Set(pushTo)].map((url) => new PagePush(brokerTarget(url, token), this.source)),
+      ...[...new Set(pushTablesTo)].map((url) => new TablePush(tableTarget(url), this.reader, this.relays, this.log)),
+    ];
+    const failures = new Counter({
+      name: 'cadastre_push_failures_total',
+      help: 'Pushes that failed and will be tried again.',
+      labelNames: ['target'],
+      registers: [this.metrics],
+    });
+    this.running = pushes.map((push) => keepTrying(push, this.shutdown.signal, this.log, failures));
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.all(this.running);
+  }
+}
