@@ -5,6 +5,7 @@ import { NOBODY } from '#access';
 import { Authenticator, FileAuthenticator, NO_AUTH } from '#auth';
 import { Settings } from '#settings';
 import { Log } from '../log.js';
+import { RouteTable } from '../route-table.js';
 import { refuseCrossSiteWrite, requireLocalCaller } from './browser-guards.js';
 import { WhoamiController } from './whoami.controller.js';
 
@@ -28,8 +29,10 @@ const OPEN_WHEN_FORWARDED = /^\/(config|schema-registry(\/[\w-][\w.-]*)*)\/?(\?|
   exports: [Authenticator],
 })
 export class AuthModule {
-  constructor(host: HttpAdapterHost, { auth, noAuth }: Settings, authenticator: Authenticator) {
-    host.httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', async (request) => {
+  constructor(host: HttpAdapterHost, { auth, noAuth }: Settings, authenticator: Authenticator, table: RouteTable, log: Log) {
+    const fastify = host.httpAdapter.getInstance<FastifyInstance>();
+    fastify.addHook('onReady', () => log.debug('routes', { routes: table.routes }));
+    fastify.addHook('onRequest', async (request) => {
       if (!auth && !noAuth) requireLocalCaller(request.headers);
       refuseCrossSiteWrite(request);
       request.principal =

@@ -8,7 +8,7 @@ const REMEDY = 'a server without --auth or --no-auth answers only this machine';
 /** Binding loopback is not enough: any web page can make a browser call it, by its address or by rebinding a name. */
 export function requireLocalCaller({ host, origin }: IncomingHttpHeaders): void {
   if (host !== undefined && !isLocal(host)) throw new Failure('forbidden', `Host ${quote(host)} is foreign; ${REMEDY}`);
-  if (origin !== undefined && !isLocal(origin.replace(/^https?:\/\//, '')))
+  if (origin !== undefined && !(isLocal(origin.replace(/^https?:\/\//, '')) && portOf(origin) === portOf(host)))
     throw new Failure('forbidden', `Origin ${quote(origin)} is foreign; ${REMEDY}`);
 }
 
@@ -20,4 +20,8 @@ export function refuseCrossSiteWrite({ method, headers }: FastifyRequest): void 
 
 function isLocal(authority: string): boolean {
   return isLoopback(authority.replace(/:\d+$/, ''));
+}
+
+function portOf(authority = ''): string | undefined {
+  return /:(\d+)$/.exec(authority)?.[1];
 }
