@@ -1,7 +1,8 @@
 import type { Condition } from '#catalog';
-import { EVERYTHING, hasLooseKey, looseForm, looseKey, presenceKey, valueKey } from './keys.js';
-import { anyOf, type Match } from './match.js';
-import type { FieldInfo } from './schema.js';
+import { EVERYTHING, looseForm, looseKey, presenceKey, valueKey } from './keys.js';
+import { anyOf, NOTHING, type Match } from './match.js';
+import { URN, type FieldInfo, type SearchSchema } from './schema.js';
+import { hasWordsOf } from './term-match.js';
 import { fold } from './words.js';
 
 export type Comparison = Exclude<Condition, 'IN' | 'IS_NULL' | 'DESCENDANTS_INCL' | 'ANCESTORS_INCL' | 'RELATED_INCL'>;
@@ -15,6 +16,7 @@ export interface Check {
 
 /** Separates the steps of a browse path when DataHub writes it as one string. */
 const PATH_SEPARATOR = '␟';
+const ANY_DOCUMENT = { match: EVERYTHING, exact: false };
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const INTEGER = /^-?\d{1,30}$/;
 
@@ -25,16 +27,29 @@ export function predicateOf(check: Check): (stored: readonly string[]) => boolea
   return (stored) => stored.length > 0 && [...stored, PATH_SEPARATOR + stored.join(PATH_SEPARATOR)].some(holds);
 }
 
-/** The same answer from keys alone, for the checks that have one. */
-export function matchOf({ field, comparison, values }: Check): Match | undefined {
-  if (comparison === 'EXISTS') return field.name === 'urn' ? EVERYTHING : presenceKey(field.name);
-  if (field.kind === 'path' && values.some((value) => value.includes(PATH_SEPARATOR))) return undefined;
-  if (comparison === 'EQUAL') return anyOf(values.map((value) => valueKey(field.name, value)));
-  if (comparison !== 'IEQUAL') return undefined;
-  const typed = values.map(fold);
-  if (!typed.every((value) => hasLooseKey(field, value) && looseForm(value) === value && !value.startsWith('urn:')))
-    return undefined;
-  return anyOf(typed.flatMap((value) => [valueKey(field.name, value), looseKey(field.name, value)]));
+/** The documents that may pass a check. If `exact`, they all do. */
+export function candidatesOf(schema: SearchSchema, check: Check): { match: Match; exact: boolean } {
+  const { field, comparison, values } = check;
+  const { name, lookups } = field;
+  if (comparison === 'EXISTS') {
+    if (name === URN) return { match: EVERYTHING, exact: true };
+    const stored = field.kind !== 'flag' && field.kind !== 'number' && !name.startsWith('_');
+    return stored ? { match: presenceKey(name), exact: true } : ANY_DOCUMENT;
+  }
+  if ((comparison !== 'EQUAL' && comparison !== 'IEQUAL') || lookups.has('none')) return ANY_DOCUMENT;
+  if (field.kind === 'path' && values.some((value) => value.includes(PATH_SEPARATOR))) return ANY_DOCUMENT;
+  const wanted = comparison === 'EQUAL' ? values : values.map(fold);
+  if (comparison === 'IEQUAL' && !wanted.every((value) => hasLooseKey(field, value))) return ANY_DOCUMENT;
+  const byValue = (value: string): Match[] => [
+    valueKey(name, value),
+    comparison === 'IEQUAL' ? looseKey(name, value) : NOTHING,
+    lookups.has('words') ? hasWordsOf(schema, value) : NOTHING,
+  ];
+  return { match: anyOf(wanted.flatMap(byValue)), exact: !lookups.has('words') };
+}
+
+function hasLooseKey({ lookups, kind }: FieldInfo, folded: string): boolean {
+  return (kind === 'flag' || !lookups.has('keys')) && !/^(urn:|\[)/.test(folded);
 }
 
 function valuePredicate({ comparison, values }: Check): (stored: string) => boolean {

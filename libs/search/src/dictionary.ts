@@ -27,36 +27,39 @@ export function openDictionary(db: Database): Dictionary {
     .pluck();
   const insertFacet = db.prepare('INSERT INTO search_facet_values (field, value) VALUES (?, ?)');
   const insertSpelling = db.prepare('INSERT OR IGNORE INTO search_spellings VALUES (?, ?)');
-  const facetIds = new Map<string, number>();
+  const facetIds = new Map<string, Map<string, number>>();
   const spellings = new Set<string>();
-  const remembered = (): number => facetIds.size + spellings.size;
+  let remembered = 0;
   let stamp: number | undefined;
 
   return {
     extend(work) {
-      if (readStamp.get() !== stamp || remembered() > MAX_REMEMBERED) {
+      if (readStamp.get() !== stamp || remembered > MAX_REMEMBERED) {
         facetIds.clear();
         spellings.clear();
+        remembered = 0;
       }
-      const before = remembered();
+      const before = remembered;
       const unchanged = stamp;
       stamp = undefined;
       const result = work();
-      stamp = remembered() === before ? unchanged : 1 + Math.random();
+      stamp = remembered === before ? unchanged : 1 + Math.random();
       if (stamp !== unchanged) writeStamp.run(stamp);
       return result;
     },
     facetId(field, value) {
-      const key = `${field}\0${value}`;
-      const id =
-        facetIds.get(key) ?? findFacet.get(field, value) ?? Number(insertFacet.run(field, value).lastInsertRowid);
-      facetIds.set(key, id);
+      const known = facetIds.get(field)?.get(value);
+      if (known !== undefined) return known;
+      const id = findFacet.get(field, value) ?? Number(insertFacet.run(field, value).lastInsertRowid);
+      facetIds.set(field, (facetIds.get(field) ?? new Map<string, number>()).set(value, id));
+      remembered++;
       return id;
     },
     addSpelling(term) {
       if (spellings.has(term) || !isSpellable(term)) return;
       insertSpelling.run(term.length, term);
       spellings.add(term);
+      remembered++;
     },
   };
 }

@@ -13,6 +13,8 @@ export interface SearchDocument {
   readonly names: readonly [string, ...string[]];
   readonly fields: Fields;
   readonly texts: readonly { readonly source: Source; readonly values: readonly string[] }[];
+  /** The fields that no leaf holds: counts of values, and flags for having some. */
+  readonly derived: readonly string[];
   /** The product of the `weightsPerFieldValue` that apply. */
   readonly weight: number;
 }
@@ -27,23 +29,25 @@ export function buildDocument(
 ): SearchDocument {
   const fields = new Map<string, readonly string[]>();
   const texts: { source: Source; values: string[] }[] = [];
+  const derived = new Map<string, readonly string[]>();
   let weight = 1;
   for (const source of entity.sources) {
     const aspect = aspects.get(source.aspectName);
     if (!aspect) continue;
     const { leaf } = source;
     const values = textsOf(leaf.valuesIn(aspect));
-    addDerived(fields, leaf, values);
+    addDerived(derived, leaf, values);
     if (values.length === 0) continue;
     texts.push({ source, values });
     const all = fields.get(leaf.fieldName)?.concat(values) ?? values;
     fields.set(leaf.fieldName, all.length === 1 || leaf.fieldType === 'BROWSE_PATH_V2' ? all : [...new Set(all)]);
     weight *= weightOf(leaf, values);
   }
+  for (const [field, values] of derived) fields.set(field, values);
   const [name = labelOf(urn), ...otherNames] = namesIn(texts);
   fields.set(URN, [urn]).set(ENTITY_TYPE, [entityTypeOf(urn)]);
   fields.set(ENTITY_NAME, [name]).set(PLACE, [JSON.stringify(placeOf(fields))]);
-  return { urn, names: [name, ...otherNames], fields, texts, weight };
+  return { urn, names: [name, ...otherNames], fields, texts, derived: [...derived.keys()], weight };
 }
 
 /** What to call an entity of which only the URN is known. */
@@ -52,7 +56,9 @@ export function labelOf(urn: string): string {
 }
 
 export function encodeFields(fields: Fields): string {
-  return JSON.stringify(Object.fromEntries(fields));
+  let text = '';
+  for (const [name, values] of fields) text += `,${JSON.stringify(name)}:${JSON.stringify(values)}`;
+  return `{${text.slice(1)}}`;
 }
 
 export function decodeFields(text: string): Fields {

@@ -1,16 +1,4 @@
-import { ENTITY_TYPE, type FieldInfo, type SearchSchema } from './schema.js';
-
-/** A filter on one of these also looks at the others, as in DataHub. */
-const WIDENED = new Map([
-  ['tags', ['tags', 'fieldTags', 'editedFieldTags']],
-  ['glossaryTerms', ['glossaryTerms', 'fieldGlossaryTerms', 'editedFieldGlossaryTerms']],
-  ['fieldTags', ['fieldTags', 'editedFieldTags']],
-  ['fieldGlossaryTerms', ['fieldGlossaryTerms', 'editedFieldGlossaryTerms']],
-  ['description', ['description', 'editedDescription']],
-  ['fieldDescriptions', ['fieldDescriptions', 'editedFieldDescriptions']],
-  ['origin', ['origin', 'env']],
-  ['env', ['env', 'origin']],
-]);
+import { ENTITY_TYPE, widened, type FieldInfo, type SearchSchema } from './schema.js';
 
 /** What people type. A field of the model with the same name wins. */
 const SHORTHANDS = new Map([
@@ -28,7 +16,7 @@ const SHORTHANDS = new Map([
 export function fieldsNamed(schema: SearchSchema, written: string): FieldInfo[] {
   const name = written.replace(/\.keyword$/, '');
   const meant = schema.fields.has(name) || schema.aliases.has(name) ? name : (SHORTHANDS.get(name) ?? name);
-  const names = [...(WIDENED.get(meant) ?? [meant]), ...(schema.aliases.get(meant) ?? [])];
+  const names = [...widened(meant), ...(schema.aliases.get(meant) ?? [])];
   return names.flatMap((each) => schema.fields.get(each) ?? []);
 }
 

@@ -141,13 +141,14 @@ describe('facets', () => {
       { value: 'urn:li:dataPlatform:snowflake', name: 'snowflake', count: 2 },
       { value: 'urn:li:dataPlatform:kafka', name: 'kafka', count: 1 },
     ]);
+    expect(valuesOf('tags')).toEqual([{ value: 'urn:li:tag:PII', name: 'PII', count: 2 }]);
     expect(valuesOf('_entityType')).toEqual([{ value: 'dataset', count: 3 }]);
   });
 
   it('counts any field on request', () => {
     expect(index.search({ facets: ['customProperties', 'origin'], facetLimit: 1 }).facets).toMatchObject([
       { field: 'customProperties', values: [{ value: 'team=growth', count: 1 }] },
-      { field: 'origin', values: [{ value: 'PROD', count: 2 }] },
+      { field: 'origin', values: [{ value: 'DEV', count: 2 }] },
     ]);
   });
 });

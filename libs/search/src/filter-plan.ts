@@ -1,7 +1,7 @@
 import type { Criterion, Filter } from '#catalog';
 import { Failure, quote } from '#problem';
 import { parseUrn } from '#urn';
-import { matchOf, predicateOf, type Check, type Comparison } from './conditions.js';
+import { candidatesOf, predicateOf, type Check, type Comparison } from './conditions.js';
 import { entityTypeNamed, fieldsNamed } from './field-names.js';
 import { EVERYTHING } from './keys.js';
 import { allOf, anyOf, without, type Match } from './match.js';
@@ -18,6 +18,7 @@ interface Rule {
 
 /** FTS5 steps through every branch of an OR for each row, so past this many a scan is quicker. */
 const MAX_KEYS = 400;
+const KEYS_PER_WORDY_VALUE = 10;
 /** Past this many it is quicker to hand a document over whole. */
 const MAX_EXTRACTED_FIELDS = 8;
 
@@ -31,11 +32,16 @@ export function planFilter(session: Session, filter: Filter, scan = false): Hits
   let keysLeft = scan ? -1 : MAX_KEYS;
   let complete = true;
   const narrow = (rule: Rule): Match => {
-    const keys = rule.checks.reduce((sum, { values }) => sum + Math.max(values.length, 1), 1);
-    const match = keys <= keysLeft ? ruleMatch(rule) : undefined;
-    if (match === undefined) complete = false;
-    else keysLeft -= keys;
-    return match ?? EVERYTHING;
+    const keys = rule.checks.reduce((sum, check) => sum + costOf(check), 1);
+    const affordable = keys <= keysLeft;
+    const candidates = affordable ? rule.checks.map((check) => candidatesOf(session.schema, check)) : [];
+    const exact = affordable && candidates.every((each) => each.exact);
+    const match = anyOf(candidates.map((each) => each.match));
+    complete &&= exact;
+    if (!affordable) return EVERYTHING;
+    keysLeft -= keys;
+    if (!rule.negated) return match;
+    return exact ? without(EVERYTHING, match) : EVERYTHING;
   };
   const match = anyOf(groups.map((group) => allOf(group.map(narrow))));
   return { match, conditions: complete ? [] : [scanCondition(session, groups)] };
@@ -45,10 +51,8 @@ export function namesRemoved(filter: Filter): boolean {
   return filter.some((group) => group.some(({ field }) => field === REMOVED || field === `${REMOVED}.keyword`));
 }
 
-function ruleMatch({ checks, negated }: Rule): Match | undefined {
-  const matches = checks.map(matchOf);
-  if (!matches.every((match) => match !== undefined)) return undefined;
-  return negated ? without(EVERYTHING, anyOf(matches)) : anyOf(matches);
+function costOf({ field, values }: Check): number {
+  return Math.max(values.length, 1) * (field.lookups.has('words') ? KEYS_PER_WORDY_VALUE : 1);
 }
 
 function scanCondition(session: Session, groups: readonly (readonly Rule[])[]): Sql {

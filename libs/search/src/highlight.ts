@@ -2,7 +2,7 @@ import type { FieldMatch } from '#catalog';
 import type { Fields } from './document.js';
 import { ENTITY_NAME, ENTITY_TYPE, URN, type SearchSchema } from './schema.js';
 import type { Selected } from './selection.js';
-import { isPartial } from './text-plan.js';
+import { isPartial } from './term-match.js';
 import { fold, inflections, isUnspaced, wordsOf, type Word } from './words.js';
 
 type Range = [start: number, end: number];

@@ -1,5 +1,4 @@
 import { labelOf } from './document.js';
-import type { FieldInfo } from './schema.js';
 import { fold, termsOf } from './words.js';
 
 // A key is a term that stands for a whole value. Keys live in the full-text index beside the words, so one MATCH
@@ -8,32 +7,31 @@ import { fold, termsOf } from './words.js';
 /** Every document has it: FTS5 can only subtract from something. */
 export const EVERYTHING = '_all';
 
-const MAX_LOOSE_LENGTH = 200;
 const COLUMN_TYPE_NOTES = /\[(?:version|type|key)=[^\]]{0,200}\]\./g;
+const SIMPLE_URN = /^urn:li:[a-z]\w*:([^()]+)$/;
 const NAME_TAILS = 3;
 
+const presenceKeys = new Map<string, string>();
+
 export function valueKey(field: string, value: string): string {
-  return key(`=${field}`, value);
+  return key('=', field, value);
 }
 
 export function presenceKey(field: string): string {
-  return key('?', field);
+  const known = presenceKeys.get(field) ?? key('?', field);
+  presenceKeys.set(field, known);
+  return known;
 }
 
 /** For a value's `looseForm`. A document has it only if that differs from the value. */
 export function looseKey(field: string, loose: string): string {
-  return key(`~${field}`, loose);
+  return key('~', field, loose);
 }
 
 /** What a person would type for a value: `snowflake` for the platform's URN, `email` for a column path. */
 export function looseForm(value: string): string {
-  if (value.startsWith('urn:')) return fold(labelOf(value));
+  if (value.startsWith('urn:')) return fold(SIMPLE_URN.exec(value)?.[1] ?? labelOf(value));
   return fold(value.startsWith('[') ? value.replace(COLUMN_TYPE_NOTES, '') : value);
-}
-
-/** Prose and long lists of lineage URNs are not worth a second key. */
-export function hasLooseKey(field: FieldInfo | undefined, loose: string): boolean {
-  return loose.length <= MAX_LOOSE_LENGTH && (field?.kind !== 'urn' || field.searched);
 }
 
 /** The keys under which a name is found, from the strictest to the loosest. */
@@ -68,17 +66,20 @@ export function keysOfName(name: string): string[] {
 }
 
 /** 64 bits from two multiplicative hashes: among ten million values, one lookup in 10^12 meets a stranger. */
-function key(space: string, value: string): string {
-  const text = `${space}\0${value}`;
-  let high = 0x811c9dc5;
-  let low = text.length;
+export function hashOf(text: string, [high, low]: readonly [number, number] = [0x11c9dc5, 0]): [number, number] {
+  low ^= text.length;
   for (let at = 0; at < text.length; at++) {
     const unit = text.charCodeAt(at);
     high = Math.imul(high ^ unit, 0x9e3779b1);
     high ^= high >>> 15;
-    low = Math.imul(low ^ unit, 0x85ebca6b);
+    low = Math.imul(low + unit, 0x85ebca6b);
     low ^= low >>> 13;
   }
+  return [high, low];
+}
+
+function key(kind: string, field: string, value = ''): string {
+  const [high, low] = hashOf(value, hashOf(field, hashOf(kind)));
   return `_${digits(high)}${digits(low)}`;
 }
 

@@ -3,7 +3,7 @@ import { MAX_PAGE_SIZE, type SearchQuery, type SortKey } from '#catalog';
 import { Failure } from '#problem';
 import { decodeFields, type Fields } from './document.js';
 import { fieldsNamed } from './field-names.js';
-import { URN } from './schema.js';
+import { ENTITY_NAME, URN } from './schema.js';
 import type { Hits, Session } from './session.js';
 import { fieldPath, joinSql, Sql, sql } from './sql.js';
 
@@ -97,6 +97,7 @@ function orderingsOf({ schema }: Session, { field: name, descending }: SortKey, 
   if (name === SCORE) return [{ value: score, descending }];
   const fields = fieldsNamed(schema, name);
   if (fields[0]?.name === URN) return [{ value: sql`d.urn`, descending }];
+  if (fields[0]?.name === ENTITY_NAME) return [{ value: sql`d.name_terms`, descending }];
   if (!fields[0]) return [];
   const firsts = fields.map((field) => sql`fields ->> ${`${fieldPath(field.name)}[0]`}`);
   const stored = sql`(SELECT coalesce(${joinSql(firsts, ', ')}, NULL) FROM search_fields f WHERE f.id = d.id)`;

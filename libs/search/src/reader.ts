@@ -44,7 +44,7 @@ function search(session: Session, query: SearchQuery, correction?: string): Sear
     if (text !== undefined) return search(session, query, text);
   }
 
-  const { rows, next } = readPage(session, selected.hits, scoreOf(selected), query, cursor?.after);
+  const { rows, next } = readPage(session, selected.hits, scoreOf(session.schema, selected), query, cursor?.after);
   const matchesIn = query.highlight ? highlighter(session.schema, selected) : () => [];
   return {
     total,
@@ -63,7 +63,7 @@ function search(session: Session, query: SearchQuery, correction?: string): Sear
 function autocomplete(session: Session, query: AutocompleteQuery): EntitySummary[] {
   const selected = select(session, query, planCompletion);
   if (selected.text.typed === '') return [];
-  const { rows } = readPage(session, selected.hits, scoreOf(selected), { limit: query.limit });
+  const { rows } = readPage(session, selected.hits, scoreOf(session.schema, selected), { limit: query.limit });
   return rows.map(({ fields }) => summaryOf(fields));
 }
 

@@ -1,5 +1,7 @@
-import { allOf, type Match } from './match.js';
+import { allOf } from './match.js';
+import type { SearchSchema } from './schema.js';
 import type { Selected } from './selection.js';
+import { isAmong } from './session.js';
 import { joinSql, sql, type Sql } from './sql.js';
 import { termsOf } from './words.js';
 
@@ -13,19 +15,28 @@ const MAX_NAME_TERMS = 32;
  * It depends on the query and the one document alone. With word frequencies in it, as in BM25, every write would move
  * results across a cursor, and scores would tell of entities that the caller may not read.
  */
-export function scoreOf({ text, plan, narrowing }: Selected): Sql {
-  if (text.name === '') return sql`d.prior`;
+export function scoreOf(schema: SearchSchema, { text, plan, narrowing }: Selected): Sql {
+  const prior = priorOf(schema);
+  if (text.name === '') return prior;
   const closeness = closenessTo(termsOf(text.name).slice(0, MAX_NAME_TERMS));
   const exact = plan.exact.map(
     (match, rank) =>
       sql`WHEN ${isAmong(match)}
-        THEN ${(plan.exact.length - rank) * EXACT_STEP} + 100000 * min(d.weight, 1) + 10000 * d.prior + ${closeness}`,
+        THEN ${(plan.exact.length - rank) * EXACT_STEP} + 100000 * min(d.weight, 1) + 10000 * ${prior} + ${closeness}`,
   );
   const levels = plan.levels
     .slice(0, -1)
     .map(({ boost, match }) => sql`WHEN ${isAmong(allOf([match, narrowing]))} THEN ${boost}`);
   const boost = firstOf(levels, sql`${plan.levels.at(-1)?.boost ?? 1}`);
-  return firstOf(exact, sql`d.weight * (${boost} + ${closeness}) + d.prior / 10`);
+  return firstOf(exact, sql`d.weight * (${boost} + ${closeness}) + ${prior} / 10`);
+}
+
+function priorOf({ entities }: SearchSchema): Sql {
+  const ranked = [...entities].sort(([, a], [, b]) => b.prior - a.prior);
+  return sql`CASE d.type ${joinSql(
+    ranked.map(([type, { prior }]) => sql`WHEN ${type} THEN ${prior}`),
+    ' ',
+  )} ELSE 0 END`;
 }
 
 /** Up to 3 for the share of the terms that the name has, 1 for having them in a row, and 1 for having little else. */
@@ -35,10 +46,6 @@ function closenessTo(terms: readonly string[]): Sql {
   const inRow = terms.join(' ');
   const share = sql`(${joinSql(terms.map(starts), ' + ')}) / ${terms.length}`;
   return sql`(${share} * (3 + min(1, ${inRow.length + 2} / length(d.name_terms))) + ${starts(inRow)})`;
-}
-
-function isAmong(match: Match): Sql {
-  return sql`d.id IN (SELECT rowid FROM search_postings WHERE search_postings MATCH ${match})`;
 }
 
 function firstOf(cases: readonly Sql[], otherwise: Sql): Sql {

@@ -6,7 +6,8 @@ import { EVERYTHING } from './keys.js';
 import { allOf, anyOf, type Match } from './match.js';
 import { parseQueryText, type QueryText } from './query-text.js';
 import { ofTypes } from './references.js';
-import { NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
+import { isAmong, NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
+import { sql } from './sql.js';
 import { planSearchText, type TextPlan } from './text-plan.js';
 
 export interface Selected {
@@ -33,7 +34,7 @@ export function select(session: Session, selection: Selection, planText = planSe
       ...(showsRemoved ? [] : [NOT_REMOVED]),
       ...(urns ? [urnIn(urns)] : []),
       ...given.conditions,
-      ...inText.conditions,
+      ...inText.conditions.map((condition) => sql`(${condition} OR ${isAmong(plan.verbatim)})`),
     ],
   };
   return { hits, text, plan, narrowing: allOf([narrowing, inText.match]) };

@@ -65,6 +65,10 @@ export class Session {
   }
 }
 
+export function isAmong(match: Match): Sql {
+  return sql`d.id IN (SELECT rowid FROM search_postings WHERE search_postings MATCH ${match})`;
+}
+
 export function urnIn(urns: readonly string[]): Sql {
   return sql`d.urn IN (SELECT value FROM json_each(${JSON.stringify(urns)}))`;
 }

@@ -1,7 +1,8 @@
 import type { Database } from 'better-sqlite3';
+import { MARK_LENGTH } from './channels.js';
 
 /** Rises with any change to the tables or to what is written into them, so that replicas rebuild. */
-export const SEARCH_FORMAT = 1;
+export const SEARCH_FORMAT = 2;
 
 export function createSearchTables(db: Database): void {
   db.exec(`
@@ -9,8 +10,8 @@ export function createSearchTables(db: Database): void {
     CREATE TABLE search_documents (
       id INTEGER PRIMARY KEY,
       urn TEXT UNIQUE,
+      type TEXT,
       removed INTEGER,
-      prior REAL,
       weight REAL,
       name_terms TEXT, -- each between spaces
       facet_ids TEXT -- of search_facet_values, with commas between them
@@ -22,6 +23,8 @@ export function createSearchTables(db: Database): void {
       terms, content='', contentless_delete=1, tokenize="ascii tokenchars '_'"
     );
     CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab(search_postings, row);
+    CREATE VIRTUAL TABLE search_instances USING fts5vocab(search_postings, instance);
+    INSERT INTO search_postings (search_postings, rank) VALUES ('automerge', 8);
     -- Ids that have postings but no document any more.
     CREATE TABLE search_stale (id INTEGER PRIMARY KEY) STRICT;
 
@@ -31,16 +34,6 @@ export function createSearchTables(db: Database): void {
     CREATE TABLE search_dictionary_stamp (id INTEGER PRIMARY KEY, stamp REAL) STRICT;
     INSERT INTO search_dictionary_stamp VALUES (1, 0);
   `);
-}
-
-/** Each entity's URN and document, in URN order. Equal states give equal dumps, whatever their history. */
-export function dumpDocuments(db: Database): Iterable<[urn: string, document: string]> {
-  return db
-    .prepare<[], [string, string]>(
-      'SELECT urn, fields FROM search_documents JOIN search_fields USING (id) ORDER BY urn',
-    )
-    .raw()
-    .iterate();
 }
 
 /** Deletes the postings of replaced and removed documents. */
@@ -57,7 +50,8 @@ export function eraseSearchResidue(db: Database): void {
     sweepStalePostings(db);
     db.exec(`
       INSERT INTO search_postings (search_postings) VALUES ('optimize');
-      DELETE FROM search_spellings WHERE word NOT IN (SELECT substr(term, 2) FROM search_vocabulary WHERE term >= 'a');
+      DELETE FROM search_spellings
+        WHERE word NOT IN (SELECT substr(term, ${MARK_LENGTH + 1}) FROM search_vocabulary WHERE term >= 'a');
       DELETE FROM search_facet_values
         WHERE id NOT IN (SELECT value FROM search_documents, json_each('[' || facet_ids || ']'));
       UPDATE search_dictionary_stamp SET stamp = 0;

@@ -216,7 +216,7 @@ describe('what matches', () => {
     ['people platform:snowflake', ['people']],
     ['platform:Snowflake', ['people']],
     ['people -platform:snowflake', ['people_eu']],
-    ['platform:kafka platform:snowflake', ['people', 'people_eu']],
+    ['platform:kafka platform:snowflake', ['people_eu', 'people']],
     ['owner:"Jane Doe"', ['people']],
     ['domain:marketing type:dataset', ['people_eu']],
     ['column:email tag:sensitive', ['people']],

@@ -1,12 +1,13 @@
 import { entityTypeOf } from '#urn';
+import type { Channel } from './channels.js';
 import { EVERYTHING, nameKeys, valueKey } from './keys.js';
 import { allOf, anyOf, NOTHING, phrase, without, type Match } from './match.js';
 import { prefixOf } from './postings.js';
 import type { QueryText } from './query-text.js';
 import { urnsNamed } from './references.js';
-import { URN, type Channel, type FieldInfo, type SearchSchema } from './schema.js';
+import { URN, widened, type FieldInfo } from './schema.js';
 import type { Session } from './session.js';
-import { inflections, isUnspaced, type Word } from './words.js';
+import { phraseIn, wordMatch } from './term-match.js';
 
 /** How the index answers the text of a query, leaving its filters aside. */
 export interface TextPlan {
@@ -21,7 +22,8 @@ export interface TextPlan {
   readonly references: readonly string[];
 }
 
-const MIN_PARTIAL_LENGTH = 3;
+/** These label an entity, so the name of a tag or an owner finds it. The name of its container does not. */
+const LABEL_FIELDS = new Set(['tags', 'glossaryTerms', 'owners', 'domains'].flatMap(widened));
 
 export function planSearchText(session: Session, text: QueryText): TextPlan {
   const { schema } = session;
@@ -40,7 +42,7 @@ export function planSearchText(session: Session, text: QueryText): TextPlan {
   const hasTerms = text.words.length + text.phrases.length > 0;
   const onlyNarrows = text.name === '' && text.criteria.length + text.excluded.length > 0;
   const loose = text.name !== '' && text.phrases.length === 0;
-  const labels = fields.filter((field) => !field.parent);
+  const labels = fields.filter(({ name }) => LABEL_FIELDS.has(name));
   const references = hasTerms ? urnsNamed(session, text.name, labels) : [];
   const exact = exactNames(text);
   const found = anyOf([
@@ -69,51 +71,15 @@ export function planCompletion(session: Session, text: QueryText): TextPlan {
   return { match: anyOf([inChannels(channels), ...exact]), verbatim, exact, levels: [], references: [] };
 }
 
-/** The documents that a search for one term finds. */
-export function termMatch({ channels }: SearchSchema, term: string): Match {
-  return termIn(
-    term,
-    channels.filter((channel) => channel.searched),
-  );
-}
-
-/** The documents that have just this term. */
-export function spellingMatch({ channels }: SearchSchema, term: string): Match {
-  return phraseIn([term], channels);
-}
-
-/** Whether a term also finds the longer words that it starts, in the fields that allow it. */
-export function isPartial(term: string): boolean {
-  return term.length >= MIN_PARTIAL_LENGTH && !/^\d+$/.test(term);
-}
-
 function exactNames({ typed, name }: QueryText): Match[] {
   if (name === '') return [];
   const { verbatim, folded, spelled, tail } = nameKeys(name);
-  return [anyOf([nameKeys(typed).verbatim, verbatim]), folded, spelled, tail].filter((key) => key !== undefined);
+  return [...new Set([nameKeys(typed).verbatim, verbatim, folded, spelled, tail])].filter((key) => key !== undefined);
 }
 
 function levelsOf(channels: readonly Channel[], inChannels: (some: Channel[]) => Match): TextPlan['levels'] {
   const boosts = [...new Set(channels.map(({ boost }) => boost))].sort((a, b) => b - a);
   return boosts.map((boost) => ({ boost, match: inChannels(channels.filter((channel) => channel.boost >= boost)) }));
-}
-
-function wordMatch({ text, parts }: Word, channels: readonly Channel[]): Match {
-  const terms = parts.map((part) => part.text);
-  if (isUnspaced(text)) return phraseIn(terms, channels);
-  return anyOf([allOf(terms.map((term) => termIn(term, channels))), termIn(text, channels)]);
-}
-
-function termIn(term: string, channels: readonly Channel[]): Match {
-  const [whole, partial] = [inflections(term), isPartial(term) ? [prefixOf(term)] : []];
-  return anyOf(
-    channels.flatMap(({ mark, prefixes }) => (prefixes ? partial : whole).map((each) => phrase([mark + each]))),
-  );
-}
-
-function phraseIn(terms: readonly string[], channels: readonly Channel[]): Match {
-  const ordered = channels.filter((channel) => !channel.prefixes);
-  return anyOf(ordered.map(({ mark }) => phrase(terms.map((term) => mark + term))));
 }
 
 function referringTo(urns: readonly string[], fields: readonly FieldInfo[]): Match {

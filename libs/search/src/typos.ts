@@ -6,7 +6,7 @@ import type { QueryText } from './query-text.js';
 import { select, type Selected } from './selection.js';
 import { NOT_REMOVED, type Session } from './session.js';
 import { sql } from './sql.js';
-import { spellingMatch, termMatch } from './text-plan.js';
+import { spellingMatch, termMatch } from './term-match.js';
 import { isUnspaced, type Term } from './words.js';
 
 const MIN_TYPO_LENGTH = 4;

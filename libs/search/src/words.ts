@@ -12,12 +12,22 @@ export interface Word extends Term {
   readonly parts: readonly Term[];
 }
 
+/** A word without its place in a text. */
+export interface Spelling {
+  readonly text: string;
+  readonly terms: readonly string[];
+  readonly unspaced: boolean;
+}
+
 const MAX_TERM_LENGTH = 64;
+const MAX_REMEMBERED_WORDS = 50_000;
+const MAX_COPIED_LENGTH = 12;
 
 /** Scripts that put no spaces between words. Each character is a term, and neighbours are matched as a phrase. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`;
 /** Syntax that says nothing about an entity: URN heads, escapes in URNs, and the type notes in column paths. */
 const NOISE = /urn:li:\w+:|%2[89C]|\[(?:version|type|key)=[^\]]{0,200}\]/g;
+const MAYBE_NOISY = /[:%[]/;
 const WORD = new RegExp(
   String.raw`(?:[${UNSPACED}]\p{M}*)+|\p{Extended_Pictographic}|(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+`,
   'gu',
@@ -34,6 +44,8 @@ const ACCENTS = /(?=\p{M})[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]
 const UNACCENTED = new Map(Object.entries({ ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' }));
 const UNDECOMPOSED = new RegExp(`[${[...UNACCENTED.keys()].join('')}]`, 'g');
 
+const remembered = new Map<string, Spelling>();
+
 /** Drops what people do not type reliably: case, accents and character width. */
 export function fold(text: string): string {
   if (!NOT_ASCII.test(text)) return text.toLowerCase();
@@ -47,19 +59,21 @@ export function isUnspaced(text: string): boolean {
 
 /** The one analysis for documents, queries and highlights. No term holds ASCII other than letters and digits. */
 export function wordsOf(text: string): Word[] {
-  const clean = text.replace(NOISE, (noise) => ' '.repeat(noise.length));
-  const pattern = NOT_ASCII.test(clean) ? WORD : ASCII_WORD;
-  const words: Word[] = [];
-  for (let found = pattern.exec(clean); found; found = pattern.exec(clean)) {
-    const word = toWord(found[0], found.index);
-    if (word.text) words.push(word);
-  }
-  return words;
+  const clean = withoutNoise(text);
+  return Array.from(clean.matchAll(wordPatternFor(clean)), (found) => toWord(found[0], found.index)).filter(
+    (word) => word.text !== '',
+  );
+}
+
+/** The same words without their places, which lets indexing analyse each distinct word once. */
+export function spellingsOf(text: string): Spelling[] {
+  const clean = withoutNoise(text);
+  return (clean.match(wordPatternFor(clean)) ?? []).map((written) => remembered.get(written) ?? remember(written));
 }
 
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const word of wordsOf(text)) for (const part of word.parts) terms.push(part.text);
+  for (const word of spellingsOf(text)) for (const term of word.terms) terms.push(term);
   return terms;
 }
 
@@ -71,6 +85,23 @@ export function inflections(term: string): string[] {
   if (/(ss|x|ch|sh)es$/.test(term)) return [term, term.slice(0, -2)];
   if (/(ss|us|x|ch|sh)$/.test(term)) return [term, `${term}es`];
   return [term, term.endsWith('s') ? term.slice(0, -1) : `${term}s`];
+}
+
+function withoutNoise(text: string): string {
+  return MAYBE_NOISY.test(text) ? text.replace(NOISE, (noise) => ' '.repeat(noise.length)) : text;
+}
+
+function wordPatternFor(text: string): RegExp {
+  return NOT_ASCII.test(text) ? WORD : ASCII_WORD;
+}
+
+function remember(written: string): Spelling {
+  const { text, parts } = toWord(written, 0);
+  const spelling = { text, terms: parts.map((part) => part.text), unspaced: isUnspaced(written) };
+  if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
+  // V8 keeps a longer slice as a view of the whole text that it came from.
+  if (written.length <= MAX_COPIED_LENGTH) remembered.set(written, spelling);
+  return spelling;
 }
 
 function toWord(written: string, start: number): Word {

@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { dataset, described, indexOf, ownedBy, REMOVED, tagList, type Aspects } from './index.fixture.js';
-import { dumpDocuments, eraseSearchResidue } from './index.js';
+import { dumpDocuments, dumpPostings, eraseSearchResidue } from './index.js';
 
 it('answers after any writes, deletes, rollbacks and erases as an index built from the final state does', () => {
   const states = [
@@ -32,6 +32,7 @@ it('answers after any writes, deletes, rollbacks and erases as an index built fr
       }
       const fresh = indexOf(Object.fromEntries(state));
       expect([...dumpDocuments(live.db)]).toEqual([...dumpDocuments(fresh.db)]);
+      expect([...dumpPostings(live.db)]).toEqual([...dumpPostings(fresh.db)]);
       for (const text of ['*', 'beta', 'gamme', 'ann']) {
         const query = { text, facets: 'default', correctTypos: true } as const;
         expect(live.search(query)).toEqual(fresh.search(query));
@@ -48,6 +49,13 @@ it('keeps one document for an entity that changes thousands of times, and few st
   })();
   expect(['revision', '2499', '2498', '7'].map((text) => index.search(text).total)).toEqual([1, 1, 0, 0]);
   expect(index.db.prepare('SELECT count(*) FROM search_postings_docsize').pluck().get()).toBeLessThanOrEqual(1000);
+});
+
+it('shows lost postings in the dump', () => {
+  const { db } = indexOf({ [dataset('t')]: {} });
+  const before = [...dumpPostings(db)];
+  db.exec('DELETE FROM search_postings WHERE rowid = 1');
+  expect([...dumpPostings(db)]).not.toEqual(before);
 });
 
 it('leaves no trace of erased text in the database', () => {

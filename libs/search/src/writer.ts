@@ -5,7 +5,7 @@ import { openDictionary } from './dictionary.js';
 import { buildDocument, encodeFields, type SearchDocument } from './document.js';
 import type { SearchWriter } from './ports.js';
 import { postingsOf } from './postings.js';
-import { hasFacetIds, REMOVED, searchSchema } from './schema.js';
+import { REMOVED, searchSchema, type EntitySchema } from './schema.js';
 import { sweepStalePostings } from './tables.js';
 import { termsOf } from './words.js';
 
@@ -40,18 +40,27 @@ export function searchWriter(db: Database, model: Model): SearchWriter {
     if ((countStale.get() ?? 0) >= SWEEP_SIZE) sweepStalePostings(db);
   }
 
-  function insert(document: SearchDocument, prior: number): void {
+  function insert(document: SearchDocument, { facets }: EntitySchema): void {
     const id = BigInt((lastId.get() ?? 0) + 1);
-    const facetIds = [...document.fields].flatMap(([field, values]) =>
-      hasFacetIds(schema, field) ? [...new Set(values)].map((value) => dictionary.facetId(field, value)) : [],
-    );
+    const facetIds = new Set<number>();
+    for (const [facet, fields] of facets)
+      for (const field of fields)
+        for (const value of document.fields.get(field) ?? []) facetIds.add(dictionary.facetId(facet, value));
     const removed = document.fields.get(REMOVED)?.includes('true') ? 1 : 0;
-    const nameTerms = ` ${termsOf(document.names[0].slice(-MAX_RANKED_NAME_LENGTH)).join(' ')} `;
-    insertDocument.run(id, document.urn, removed, prior, document.weight, nameTerms, facetIds.join());
+    const nameTerms = ` ${termsOf(document.names[0].slice(0, MAX_RANKED_NAME_LENGTH)).join(' ')} `;
+    insertDocument.run(
+      id,
+      document.urn,
+      entityTypeOf(document.urn),
+      removed,
+      document.weight,
+      nameTerms,
+      [...facetIds].join(),
+    );
     insertFields.run(id, encodeFields(document.fields));
     insertPostings.run(
       id,
-      postingsOf(schema, document, (term) => dictionary.addSpelling(term)),
+      postingsOf(document, (term) => dictionary.addSpelling(term)),
     );
   }
 
@@ -60,8 +69,7 @@ export function searchWriter(db: Database, model: Model): SearchWriter {
       const stored = find.get(urn);
       if (stored !== undefined) remove(stored);
       const entity = schema.entities.get(entityTypeOf(urn));
-      if (entity && aspects.size > 0)
-        dictionary.extend(() => insert(buildDocument(entity, urn, aspects), entity.prior));
+      if (entity && aspects.size > 0) dictionary.extend(() => insert(buildDocument(entity, urn, aspects), entity));
     },
   };
 }

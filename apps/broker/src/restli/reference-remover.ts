@@ -1,0 +1,112 @@
+import { Injectable } from '@nestjs/common';
+import { requireAccess, type Principal } from '#access';
+import { AspectSource, Graph, LiveModel, ProposalSink, type Edge } from '#catalog';
+import { describeRejections, type Outcome, type Proposal, type StoredAspect } from '#events';
+import { jsonEquals, parseStored } from '#json';
+import { Failure, LIMITS } from '#problem';
+import { entityTypeOf } from '#urn';
+import { withoutReference } from './without-reference.js';
+
+const EDGES_PER_READ = 5000;
+const ASPECTS_PER_READ = 200;
+/** In UTF-16 units of stored JSON, which escaping can make several times longer on the way to the coordinator. */
+const TEXT_PER_WRITE = LIMITS.requestBytes / 8;
+const MAX_ATTEMPTS = 5;
+
+interface Removal {
+  readonly reference: Edge;
+  readonly proposal: Proposal;
+  readonly size: number;
+}
+
+/** Takes a URN out of the aspects that refer to it. */
+@Injectable()
+export class ReferenceRemover {
+  constructor(
+    private readonly graph: Graph,
+    private readonly source: AspectSource,
+    private readonly sink: ProposalSink,
+    private readonly liveModel: LiveModel,
+  ) {}
+
+  /**
+   * One reference for each aspect that is changed, or in a dry run would be. Each aspect is a write of its own, so a
+   * failure can leave some done; calling again finishes the rest.
+   */
+  async remove(principal: Principal, urn: string, dryRun: boolean): Promise<Edge[]> {
+    const references = await this.referencesTo(principal, urn);
+    for (const { owner } of references) requireAccess(principal, 'WRITE', owner);
+    const removed: Edge[] = [];
+    for (let at = 0; at < references.length; at += ASPECTS_PER_READ) {
+      const removals = await this.plan(references.slice(at, at + ASPECTS_PER_READ));
+      if (!dryRun) await this.write(principal, removals);
+      removed.push(...removals.map(({ reference }) => reference));
+    }
+    return removed;
+  }
+
+  /** Key aspects are left out: a job's flow is part of its name. */
+  private async referencesTo(principal: Principal, urn: string): Promise<Edge[]> {
+    const { model } = this.liveModel.current;
+    const query = { urn, direction: 'incoming', includeRemoved: true, perAspect: true, count: EDGES_PER_READ } as const;
+    const byAspect = new Map<string, Edge>();
+    for (let start = 0, total = 1; start < total; start += EDGES_PER_READ) {
+      const page = await this.graph.relationships({ ...query, start }, principal);
+      total = page.total;
+      for (const edge of page.edges)
+        if (model.entity(entityTypeOf(edge.owner))?.keyAspect.name !== edge.aspectName)
+          byAspect.set(`${edge.owner}\0${edge.aspectName}`, edge);
+    }
+    return [...byAspect.values()];
+  }
+
+  /** From stored values, not through `Catalog`: what a read mutator shows must never be written back. */
+  private async plan(references: readonly Edge[]): Promise<Removal[]> {
+    const stored = await this.source.aspects(
+      [...new Set(references.map(({ owner }) => owner))],
+      [...new Set(references.map(({ aspectName }) => aspectName))],
+    );
+    return references.flatMap((reference) => {
+      const aspect = stored.find(
+        ({ urn, aspectName }) => urn === reference.owner && aspectName === reference.aspectName,
+      );
+      const proposal = aspect && this.proposalFor(aspect, reference.target);
+      return proposal ? [{ reference, proposal, size: aspect.value.length }] : [];
+    });
+  }
+
+  private proposalFor({ urn, aspectName, value: text, version }: StoredAspect, target: string): Proposal | undefined {
+    const { model } = this.liveModel.current;
+    const [aspect, before] = [model.aspects.get(aspectName), parseStored(text)];
+    const value = aspect ? withoutReference(model, aspect, before, target) : before;
+    if (jsonEquals(value, before)) return undefined;
+    const headers = { 'If-Version-Match': String(version) };
+    return { urn, aspectName, headers, ...(value ? { changeType: 'UPSERT', value } : { changeType: 'DELETE' }) };
+  }
+
+  /** An aspect that somebody changed meanwhile is read again, so their edit stays. */
+  private async write(principal: Principal, removals: readonly Removal[], attempt = 1): Promise<void> {
+    const outcomes: Outcome[] = [];
+    for (const proposals of batchesOf(removals))
+      outcomes.push(...(await this.sink.submit({ proposals, principal, atomic: false })).outcomes);
+    const isOvertaken = (outcome?: Outcome): boolean =>
+      outcome?.status === 'rejected' && outcome.rejection.code === 'precondition' && attempt < MAX_ATTEMPTS;
+    const culprits = describeRejections(outcomes.filter((outcome) => !isOvertaken(outcome)));
+    if (culprits) throw new Failure('rejected', `some references were not removed:\n${culprits}`);
+    const overtaken = removals.filter((_, at) => isOvertaken(outcomes[at])).map(({ reference }) => reference);
+    if (overtaken.length > 0) await this.write(principal, await this.plan(overtaken), attempt + 1);
+  }
+}
+
+function* batchesOf(removals: readonly Removal[]): Generator<Proposal[]> {
+  let [batch, total] = [[] as Proposal[], 0];
+  for (const { proposal, size } of removals) {
+    if (batch.length > 0 && total + size > TEXT_PER_WRITE) {
+      yield batch;
+      [batch, total] = [[], 0];
+    }
+    batch.push(proposal);
+    total += size;
+  }
+  if (batch.length > 0) yield batch;
+}
