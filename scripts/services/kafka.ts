@@ -18,26 +18,27 @@ const JAVA_FLAGS = [
   '-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info',
 ];
 
-/** A second listener, which asks for TLS and for SASL (PLAIN or SCRAM-SHA-512). */
-export interface SecureListener {
-  /** A PEM file holding the private key and its certificate. */
-  readonly keystore: string;
-  readonly username: string;
-  readonly password: string;
+/** `extra` is free for a second listener. */
+export type KafkaPorts = Record<'plain' | 'extra' | 'controller', number>;
+
+export interface KafkaOptions {
+  /** Server properties that replace or add to those of a plain single node. */
+  readonly properties?: (ports: KafkaPorts) => Record<string, string>;
+  /** More arguments for `kafka-storage format`. */
+  readonly formatArgs?: readonly string[];
 }
 
 export interface LocalKafka {
   /** `host:port`, as `--kafka` takes it. */
   readonly hosts: string;
-  /** Listens only if a `SecureListener` was given. */
-  readonly secureHosts: string;
+  readonly ports: KafkaPorts;
+  /** Resolves, with its last output, when the process that is running now exits. */
+  exited(): Promise<string>;
   /** Shuts it down, runs `whileDown`, and starts it on the same ports and files. */
   restart(whileDown?: () => Promise<unknown>): Promise<void>;
   /** Stops it and deletes its files. */
   stop(): Promise<void>;
 }
-
-type Ports = Record<'plain' | 'secure' | 'controller', number>;
 
 /** Fetches Kafka's jars on first use, and gives the command that runs a class from them. */
 export async function installKafka(): Promise<[java: string, ...flags: string[]]> {
@@ -54,18 +55,25 @@ export async function installKafka(): Promise<[java: string, ...flags: string[]]
 }
 
 /** Starts Apache Kafka, as one KRaft node, on free loopback ports with its files in a temporary folder. */
-export async function startKafka(secure?: SecureListener): Promise<LocalKafka> {
+export async function startKafka(options: KafkaOptions = {}): Promise<LocalKafka> {
   const [java, ...flags] = await installKafka();
   const folder = await mkdtemp(join(tmpdir(), 'cadastre-kafka-'));
-  const ports = await freePorts('plain', 'secure', 'controller');
+  const ports = await freePorts('plain', 'extra', 'controller');
   const config = join(folder, 'server.properties');
-  const properties = { ...singleNode(folder, ports), ...(secure && secureListener(secure, ports)) };
+  const properties = { ...singleNode(folder, ports), ...options.properties?.(ports) };
   const lines = Object.entries(properties).map(([name, value]) => `${name}=${value}\n`);
   await writeFile(config, lines.join(''));
 
   const clusterId = `--cluster-id=${randomBytes(16).toString('base64url')}`;
-  const scram = secure ? [`--add-scram=SCRAM-SHA-512=[name=${secure.username},password=${secure.password}]`] : [];
-  await runToEnd(java, [...flags, 'kafka.tools.StorageTool', 'format', clusterId, '--config', config, ...scram]);
+  await runToEnd(java, [
+    ...flags,
+    'kafka.tools.StorageTool',
+    'format',
+    clusterId,
+    '--config',
+    config,
+    ...(options.formatArgs ?? []),
+  ]);
 
   const spec: DaemonSpec = {
     name: 'Kafka',
@@ -76,7 +84,8 @@ export async function startKafka(secure?: SecureListener): Promise<LocalKafka> {
   let daemon = await startDaemon(spec);
   return {
     hosts: `127.0.0.1:${ports.plain}`,
-    secureHosts: `localhost:${ports.secure}`,
+    ports,
+    exited: () => daemon.exited,
     async restart(whileDown) {
       await daemon.stop('SIGTERM');
       try {
@@ -92,15 +101,15 @@ export async function startKafka(secure?: SecureListener): Promise<LocalKafka> {
   };
 }
 
-function singleNode(folder: string, ports: Ports): Record<string, string | number> {
+function singleNode(folder: string, ports: KafkaPorts): Record<string, string | number> {
   return {
     'node.id': 1,
     'process.roles': 'broker,controller',
     'controller.quorum.voters': `1@127.0.0.1:${ports.controller}`,
     'controller.listener.names': 'CONTROLLER',
     'inter.broker.listener.name': 'PLAINTEXT',
-    listeners: plainListeners(ports),
-    'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SECURE:SASL_SSL',
+    listeners: `PLAINTEXT://127.0.0.1:${ports.plain},CONTROLLER://127.0.0.1:${ports.controller}`,
+    'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT',
     'log.dirs': join(folder, 'logs'),
     'log.cleaner.dedupe.buffer.size': 4 * 1024 * 1024,
     'group.initial.rebalance.delay.ms': 0,
@@ -109,21 +118,5 @@ function singleNode(folder: string, ports: Ports): Record<string, string | numbe
     'transaction.state.log.num.partitions': 1,
     'transaction.state.log.replication.factor': 1,
     'transaction.state.log.min.isr': 1,
-  };
-}
-
-function plainListeners(ports: Ports): string {
-  return `PLAINTEXT://127.0.0.1:${ports.plain},CONTROLLER://127.0.0.1:${ports.controller}`;
-}
-
-function secureListener({ keystore, username, password }: SecureListener, ports: Ports): Record<string, string> {
-  const security = 'org.apache.kafka.common.security';
-  return {
-    listeners: `${plainListeners(ports)},SECURE://localhost:${ports.secure}`,
-    'ssl.keystore.type': 'PEM',
-    'ssl.keystore.location': keystore,
-    'sasl.enabled.mechanisms': 'PLAIN,SCRAM-SHA-512',
-    'listener.name.secure.plain.sasl.jaas.config': `${security}.plain.PlainLoginModule required user_${username}="${password}";`,
-    'listener.name.secure.scram-sha-512.sasl.jaas.config': `${security}.scram.ScramLoginModule required;`,
   };
 }

@@ -18,6 +18,8 @@ const VERSION_FOLDERS: readonly [parent: string, name: RegExp][] = [
 export interface LocalPostgres {
   /** The URL of the empty database `postgres`, for a superuser. */
   readonly url: string;
+  /** Resolves, with its last output, when the process that is running now exits. */
+  exited(): Promise<string>;
   /** Stops it without a checkpoint, as a crash would, runs `whileDown`, and starts it on the same port and files. */
   restart(whileDown?: () => Promise<unknown>): Promise<void>;
   /** Stops it and deletes its files. */
@@ -45,6 +47,7 @@ export async function startPostgres(): Promise<LocalPostgres> {
   let daemon = await startDaemon(spec);
   return {
     url: `postgres://cadastre@127.0.0.1:${port}/postgres`,
+    exited: () => daemon.exited,
     async restart(whileDown) {
       await daemon.stop();
       try {

@@ -3,7 +3,7 @@ import type { Settings } from '#settings';
 import type { KafkaCluster } from './kafka-cluster.js';
 
 export { changeRecord, readChangeRecord } from './change-record.js';
-export { keepRunning, pause, type Supervised } from './keep-running.js';
+export { keepRunning, pause, type Session } from './keep-running.js';
 export type { KafkaCluster } from './kafka-cluster.js';
 export type { Publisher } from './publisher.js';
 export type { OffsetRange, OutgoingRecord, Partition, PartitionReader, ReceivedRecord } from './records.js';

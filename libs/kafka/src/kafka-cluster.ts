@@ -17,6 +17,7 @@ const NEW_TOPIC_PAUSE_MS = 100;
 export class KafkaCluster {
   readonly topics: Topics;
   private readonly config: ClientConfig;
+  private creating: Promise<void> | undefined;
 
   constructor(
     private readonly settings: Settings,
@@ -26,8 +27,13 @@ export class KafkaCluster {
     this.config = clientConfig(settings, log);
   }
 
-  /** Creates the topics that are missing. One that exists is never changed. */
+  /** Creates the topics that are missing. One that exists is never changed. Concurrent callers share one attempt. */
   createTopics(signal: AbortSignal): Promise<void> {
+    this.creating ??= this.createMissing(signal).finally(() => (this.creating = undefined));
+    return this.creating;
+  }
+
+  private createMissing(signal: AbortSignal): Promise<void> {
     return this.withAdmin(async (admin) => {
       const names = Object.values(this.topics);
       const missing = await missingAmong(names, admin);

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Log } from '#http';
 import { messageOf } from '#problem';
@@ -6,22 +7,27 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 /** A session that lasted this long was healthy, so its failure starts the back-off afresh. */
 const HEALTHY_AFTER_MS = 30_000;
+/** A session may be stuck connecting to a host that does not answer. */
+const STOP_PATIENCE_MS = 8000;
 
 export interface Supervised {
   /** Why it is not working now, or nothing if it is. */
   readonly problem: () => string | undefined;
-  /** Resolves once the signal has aborted and the last session has ended. */
+  /** Resolves once the signal has aborted and the last session has ended, or has had its time to. */
   readonly stopped: Promise<void>;
 }
 
 /**
- * Runs one session after another until `signal` aborts. A session calls `working` once it is under way, and recovers
- * from nothing: whatever goes wrong it throws, and the next one starts from what the database holds.
+ * Calls `working` once it is under way, and recovers from nothing: whatever goes wrong it throws, and the next session
+ * starts from what the database holds.
  */
+export type Session = (working: () => void) => Promise<void>;
+
+/** Runs one session after another until `signal` aborts. */
 export function keepRunning(
   name: string,
   { log, signal }: { readonly log: Log; readonly signal: AbortSignal },
-  session: (working: () => void) => Promise<void>,
+  session: Session,
 ): Supervised {
   let problem: string | undefined = 'starting';
 
@@ -44,7 +50,8 @@ export function keepRunning(
     }
   }
 
-  return { problem: () => problem, stopped: run() };
+  const outOfPatience = once(signal, 'abort').then(() => sleep(STOP_PATIENCE_MS, undefined, { ref: false }));
+  return { problem: () => problem, stopped: Promise.race([run(), outOfPatience]) };
 }
 
 /** Waits, but no longer than until `signal` aborts. */

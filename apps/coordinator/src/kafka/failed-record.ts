@@ -1,0 +1,66 @@
+import { encode, FAILED_MCP_SCHEMA, frame } from '#avro';
+import type { Proposal } from '#events';
+import { parseStored, stringifyJson, type Json, type JsonObject } from '#json';
+import { bytesOf, type OutgoingRecord } from '#kafka';
+import type { StoredRejection } from '#store';
+import { entityTypeOf } from '#urn';
+
+/** A rejection as DataHub's FailedMetadataChangeProposal. What could not be read travels as the aspect of a placeholder. */
+export function failedRecord(rejection: StoredRejection, topic: string, schemaId: number): OutgoingRecord {
+  const { id, urn, origin, reason, proposal } = rejection;
+  const where = origin ? `${origin.topic} partition ${origin.partition} offset ${origin.offset}: ` : '';
+  const headers = {
+    'cadastre-rejection': String(id),
+    ...(origin && {
+      'cadastre-topic': origin.topic,
+      'cadastre-partition': String(origin.partition),
+      'cadastre-offset': origin.offset,
+    }),
+  };
+  const record = (metadataChangeProposal: JsonObject, more?: Record<string, string>): OutgoingRecord => ({
+    topic,
+    key: urn || null,
+    value: frame(schemaId, encode(FAILED_MCP_SCHEMA, { metadataChangeProposal, error: where + reason })),
+    headers: { ...headers, ...more },
+  });
+  return {
+    ...record(proposal === null ? placeholder(rejection) : mcpOf(parseStored(proposal) as unknown as Proposal)),
+    abridged: () => record(placeholder({ ...rejection, raw: null }), { 'cadastre-values-omitted': 'too-large' }),
+  };
+}
+
+function placeholder({ urn, aspectName, raw }: StoredRejection): JsonObject {
+  return {
+    entityType: entityTypeOf(urn) || 'unknown',
+    entityUrn: urn || null,
+    changeType: 'UPSERT',
+    aspectName: aspectName || null,
+    aspect: raw && { value: raw.toString('latin1'), contentType: 'application/octet-stream' },
+  };
+}
+
+function mcpOf({
+  urn,
+  entityType,
+  entityKey,
+  changeType,
+  aspectName,
+  value,
+  systemMetadata,
+  headers,
+}: Proposal): JsonObject {
+  return {
+    entityType: entityType ?? entityTypeOf(urn ?? ''),
+    entityUrn: urn,
+    entityKeyAspect: genericAspect(entityKey, 'application/json'),
+    changeType,
+    aspectName,
+    aspect: genericAspect(value, changeType === 'PATCH' ? 'application/json-patch+json' : 'application/json'),
+    systemMetadata,
+    headers,
+  };
+}
+
+function genericAspect(value: Json | undefined, contentType: string): JsonObject | null {
+  return value === undefined ? null : { value: bytesOf(stringifyJson(value)), contentType };
+}

@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import type { OffsetRange, ReceivedRecord } from '#kafka';
+import { samePosition, type StreamPosition } from '#store';
+
+/** A record's offset, with what tells it from another record at that offset of a re-created topic. */
+export function positionOf({ offset, timestamp, key, value }: ReceivedRecord): StreamPosition {
+  const hash = createHash('sha256').update(key ?? '');
+  return { offset: String(offset), mark: `${timestamp}:${hash.update(value ?? '').digest('base64url')}` };
+}
+
+/**
+ * One partition's place, as one consumer believes it. It starts at the last record that the database has, not after it,
+ * so as to see that the topic is still the one that was read. The writer checks the belief when it commits.
+ */
+export class PartitionCursor {
+  /** The offset to fetch next. */
+  next: number;
+  /** Why the topic cannot simply be continued, for the log. */
+  readonly surprise: string | undefined;
+  /** Set when the record at the stored offset has turned out to be another. */
+  private disproved = false;
+  private expected: StreamPosition | undefined;
+
+  constructor(
+    public stored: StreamPosition | undefined,
+    { low, high }: OffsetRange,
+    earlier?: PartitionCursor,
+  ) {
+    const last = Number(stored?.offset);
+    this.next = low;
+    if (!stored) return;
+    if (last >= high || (earlier?.disproved && samePosition(earlier.stored, stored))) {
+      this.surprise = 'the topic has been re-created, and is read from its start';
+    } else if (last >= low) {
+      this.next = last;
+      this.expected = stored;
+    } else if (last + 1 < low) {
+      this.surprise = `Kafka deleted offsets ${last + 1} to ${low - 1} before they were read`;
+    }
+  }
+
+  /** The records that are new, or nothing if these do not follow from here and a new cursor must be made. */
+  admit(records: readonly ReceivedRecord[]): readonly ReceivedRecord[] | undefined {
+    const [first] = records;
+    if (!first || first.offset < this.next) return undefined;
+    const { expected } = this;
+    this.expected = undefined;
+    if (first.offset !== Number(expected?.offset)) return records;
+    this.disproved = !samePosition(positionOf(first), expected);
+    return this.disproved ? undefined : records.slice(1);
+  }
+
+  committed(position: StreamPosition): void {
+    this.stored = position;
+    this.next = Number(position.offset) + 1;
+  }
+}

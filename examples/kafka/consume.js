@@ -1,0 +1,48 @@
+// Prints the change log from Kafka, one JSON object a line, until Ctrl-C.
+//
+//   CADASTRE_KAFKA=localhost:9092 CADASTRE_SERVER=http://localhost:8080 node examples/kafka/consume.js
+import avro from 'avsc';
+import kafkajs from 'kafkajs';
+
+const server = process.env.CADASTRE_SERVER ?? 'http://localhost:8080';
+const brokers = (process.env.CADASTRE_KAFKA ?? 'localhost:9092').split(',');
+const types = new Map();
+const lastSequences = new Map();
+
+/** A value is a zero byte, the id of its schema in four bytes, then Avro. */
+async function decode(value) {
+  const id = value.readUInt32BE(1);
+  if (!types.has(id)) {
+    const reply = await fetch(`${server}/schema-registry/api/schemas/ids/${id}`);
+    if (!reply.ok) throw new Error(`schema ${id}: ${await reply.text()}`);
+    types.set(id, avro.Type.forSchema(JSON.parse((await reply.json()).schema)));
+  }
+  return types.get(id).fromBuffer(value.subarray(5));
+}
+
+const jsonOf = (aspect) => (aspect ? JSON.parse(aspect.value.toString()) : null);
+
+async function eachMessage({ topic, partition, message }) {
+  // Delivery is at least once. Within a partition new sequences only rise, so anything else is a repeat.
+  // A real consumer stores this number together with its own results.
+  const sequence = Number(message.headers['cadastre-sequence']);
+  const stream = `${topic}/${partition}`;
+  if (sequence <= (lastSequences.get(stream) ?? 0)) return;
+
+  const mcl = await decode(message.value);
+  const { entityUrn: urn, aspectName, changeType } = mcl;
+  const omitted = message.headers['cadastre-values-omitted']?.toString();
+  const values = omitted ? { omitted } : { value: jsonOf(mcl.aspect), previousValue: jsonOf(mcl.previousAspectValue) };
+  console.log(JSON.stringify({ sequence, urn, aspectName, changeType, ...values }));
+  lastSequences.set(stream, sequence);
+}
+
+const kafka = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.ERROR });
+const consumer = kafka.consumer({ groupId: `example-${process.pid}`, maxWaitTimeInMs: 500 });
+await consumer.connect();
+await consumer.subscribe({
+  topics: ['MetadataChangeLog_Versioned_v1', 'MetadataChangeLog_Timeseries_v1'],
+  fromBeginning: true,
+});
+await consumer.run({ eachMessage });
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => consumer.disconnect());
