@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
@@ -118,7 +118,7 @@ describe('reading', () => {
 
     const { code, stdout } = await cadastre('ingest', '--dry-run', breaking);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/Breaking: column `email` dropped.*\n.*\n.*quarterly_report.*urn:li:corpuser:rosa/);
+    expect(stdout).toMatch(/Breaking in .*\n {2}column `email` dropped\n.*\n.*quarterly_report.*urn:li:corpuser:rosa +email/);
     expect((await cadastre('ingest', '--fail-on-breaking', breaking)).code).toBe(1);
     const harmless = file('harmless.json', jsonLines(schemaOf(source, { id: 'int', email: 'text', city: 'text' })));
     expect(await cadastre('ingest', '--fail-on-breaking', harmless)).toMatchObject({
@@ -211,5 +211,50 @@ describe('history', () => {
     ['/openapi/v2/timeline/v1/urn%3Ali%3Atag%3Aa?categories=NOPE', 'categories'],
   ])('refuses %s', async (path, cause) => {
     expect(await server.get(path)).toMatchObject({ status: 400, text: expect.stringContaining(cause) });
+  });
+});
+
+describe('operations', () => {
+  it('shows the run that took a tag away, and restores the tag only when told to', async () => {
+    const urn = datasetUrn('retagged');
+    const tags = async () => (await server.get(entity(urn))).body.aspects.globalTags.value.tags;
+    await server.write(tagsOf(urn, 'by-hand'));
+    await cadastre('ingest', '--run-id', 'night/ly', file('night.json', jsonLines(tagsOf(urn, 'by-run'), ownerOf(urn, 'a'))));
+    await server.write(ownerOf(urn, 'b'));
+
+    expect((await cadastre('history', urn)).stdout).toMatch(/globalTags v2 .* in run night\/ly\n {2}- tag `urn:li:tag:by-hand` removed/);
+    expect((await cadastre('runs')).stdout).toMatch(/^RUN .*\nnight\/ly .* 2 /);
+    expect((await cadastre('runs', 'show', 'night/ly')).stdout).toContain('+ tag `urn:li:tag:by-run` added');
+    const preview = await cadastre('runs', 'rollback', 'night/ly');
+    expect(preview).toMatchObject({ code: 1, stderr: expect.stringContaining('pass --yes') });
+    expect(preview.stdout).toMatch(/\+ tag `urn:li:tag:by-hand` added\nkept .* ownership: edited later/);
+    expect(await tags()).toEqual([{ tag: 'urn:li:tag:by-run' }]);
+
+    expect(await json('runs', 'rollback', 'night/ly', '--yes')).toMatchObject({ restored: 1, kept: 1 });
+    expect(await tags()).toEqual([{ tag: 'urn:li:tag:by-hand' }]);
+  });
+
+  it('exports a present that ingests unchanged, and leaves no file if it fails', async () => {
+    expect((await cadastre('export', '--current', 'now.json.gz')).code).toBe(0);
+    const tally = await json('ingest', 'now.json.gz');
+    expect(tally).toMatchObject({ applied: 0, rejected: 0, brokenFiles: [] });
+    expect(tally.unchanged).toBeGreaterThan(10);
+
+    expect((await cadastre('export', 'lost.jsonl', '--server', `${server.url}/elsewhere`)).code).toBe(1);
+    expect(readdirSync(folder).filter((name) => name.startsWith('lost'))).toEqual([]);
+  });
+
+  it('purges and trims, after which history says what is gone and verify passes', async () => {
+    const urn = datasetUrn('leaky');
+    await server.write(mcp(urn, 'datasetProperties', { description: 'hunter2' }), tagsOf(urn, 'a'), tagsOf(urn, 'b'));
+    expect(await json('purge', urn, '--aspect', 'datasetProperties')).toMatchObject({ erased: 1 });
+    const { stdout } = await cadastre('history', urn);
+    expect(stdout).toContain('(the value was purged)');
+    expect(stdout + (await cadastre('export')).stdout).not.toContain('hunter2');
+
+    const { sequence } = await server.write(ownerOf(urn, 'a'));
+    expect((await cadastre('trim', '--before', String(sequence))).stdout).toMatch(/^\d+ changes dropped/);
+    expect((await server.get(`${entity(urn)}/history?aspect=globalTags`)).body.changes).toMatchObject([{ erased: 'trimmed', diff: [] }]);
+    expect(await cadastre('verify')).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Log.*: ok .*\nReplica: ok /) });
   });
 });

@@ -87,14 +87,70 @@ export interface StoredRejection {
 
 export interface Affected {
   readonly urn: string;
-  readonly entityType: string;
   readonly distance: number;
   readonly owners: readonly string[];
+  /** Its columns that come from a broken one. */
+  readonly columns?: readonly string[];
 }
 
-/** What lies downstream of one breaking difference. */
-export interface Impact extends Pick<Difference, 'breaking' | 'column'> {
+/** What lies downstream of an entity that a dry run would break. */
+export interface Impact {
   readonly urn: string;
-  readonly affected: readonly Affected[];
+  readonly downstream: readonly Affected[];
   readonly truncated: boolean;
+}
+
+export interface Run {
+  readonly runId: string;
+  readonly actor: string;
+  readonly changes: number;
+  readonly firstSequence: number;
+  readonly lastSequence: number;
+  readonly startedAt: number;
+  readonly endedAt: number;
+}
+
+export interface RunsReply {
+  readonly runs: readonly Run[];
+  readonly cursor?: string;
+}
+
+export interface RunReply extends HistoryReply {
+  readonly run: Run;
+}
+
+export interface RollbackReply {
+  /** The rollback's own run, if it logged anything. */
+  readonly runId?: string;
+  readonly entities: number;
+  readonly restored: number;
+  readonly deleted: number;
+  readonly kept: number;
+  /** The first of those restored or deleted. */
+  readonly changes: readonly ValueChange[];
+  /** The first of those kept. */
+  readonly conflicts: readonly {
+    readonly urn: string;
+    readonly aspectName: string;
+    readonly reason: 'editedLater' | 'trimmed' | 'inUse';
+    readonly runId?: string;
+    readonly actor?: string;
+  }[];
+}
+
+export interface Verdict {
+  readonly sequence: number;
+  readonly problems: readonly string[];
+  readonly repaired?: boolean;
+}
+
+export interface PurgeReply {
+  readonly sequence: number;
+  readonly erased: number;
+  readonly rejections: number;
+}
+
+export interface TrimReply {
+  readonly trimmedThrough: number;
+  readonly removed: number;
 }

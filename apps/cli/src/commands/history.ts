@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { entityPath, type Client, type HistoryReply, type LoggedChange } from '#client';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
-import { actionOf, authorOf, differenceLines, differencesOf } from '../log/change-lines.js';
+import { actionOf, authorOf, differenceLines } from '../log/change-lines.js';
 import { print, printJson } from '../terminal/print.js';
 import { indented, timeText } from '../terminal/words.js';
 
@@ -34,6 +34,6 @@ function changeLines(change: LoggedChange): string[] {
   const what = kind === 'aspect' && changeType === 'UPSERT' ? `v${version}` : actionOf(change);
   return [
     [sequence, timeText(time), `${aspectName} ${what}`.trim(), authorOf(change)].join('  '),
-    ...indented(erased ? [ERASED[erased]] : differenceLines(differencesOf(change))),
+    ...indented(erased ? [ERASED[erased]] : differenceLines(change.diff ?? [])),
   ];
 }

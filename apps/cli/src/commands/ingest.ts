@@ -51,7 +51,7 @@ async function run(client: Client, options: IngestOptions, paths: string[]): Pro
 
 async function reportPreview({ json, failOnBreaking }: IngestOptions, tally: Tally, preview: Preview): Promise<void> {
   const result = preview.result();
-  if (failOnBreaking && result.breaking.length > 0) process.exitCode = 1;
+  if (failOnBreaking && result.impact.length > 0) process.exitCode = 1;
   if (preview.requests > 1) {
     note(`warning: this took ${preview.requests} requests, and each was tried without the changes of those before it`);
   }

@@ -1,16 +1,19 @@
 import type { Impact, ProposalsReply } from '#client';
-import type { Difference } from '#diff';
+import type { Breaking } from '#diff';
 import { impactTable } from '../lineage/impact.js';
 import { entityLines, NetChanges, totalsLine, type EntityChange } from '../log/net-changes.js';
 import { counted, indented } from '../terminal/words.js';
 
-/** `affected` is absent if the server has no lineage to ask. */
-type BreakingChange = Pick<Difference, 'breaking' | 'column' | 'description'> & { urn: string } & Partial<Impact>;
+/** `downstream` is absent if the server has no lineage to ask. */
+interface Broken extends Partial<Impact> {
+  readonly urn: string;
+  readonly breaking: readonly { readonly kind: Breaking; readonly column?: string; readonly description: string }[];
+}
 
 export interface PreviewResult {
   readonly entities: readonly EntityChange[];
   readonly points: number;
-  readonly breaking: readonly BreakingChange[];
+  readonly impact: readonly Broken[];
 }
 
 /** Gathers the replies of a dry run into what the files would change in the end. */
@@ -22,43 +25,37 @@ export class Preview {
   add({ changes = [], impact = [] }: ProposalsReply): void {
     this.requests++;
     for (const change of changes) this.net.add(change);
-    for (const entry of impact) this.impacts.set(impactKey(entry.urn, entry), entry);
+    for (const entry of impact) this.impacts.set(entry.urn, entry);
   }
 
   result(): PreviewResult {
     const entities = this.net.entities();
-    const breaking = entities.flatMap(({ urn, aspects }) =>
-      aspects
-        .flatMap(({ diff }) => diff.filter((difference) => difference.breaking))
-        .map(({ breaking, column, description }) => {
-          const { affected, truncated } = this.impacts.get(impactKey(urn, { column })) ?? {};
-          return { urn, breaking, column, description, affected, truncated };
-        }),
-    );
-    return { entities, points: this.net.points, breaking };
+    const impact = entities.flatMap(({ urn, aspects }) => {
+      const breaking = aspects
+        .flatMap(({ diff }) => diff)
+        .flatMap(({ breaking: kind, column, description }) => (kind ? [{ kind, column, description }] : []));
+      return breaking.length > 0 ? [{ ...this.impacts.get(urn), urn, breaking }] : [];
+    });
+    return { entities, points: this.net.points, impact };
   }
 }
 
-export function previewLines({ entities, points, breaking }: PreviewResult): string[] {
+export function previewLines({ entities, points, impact }: PreviewResult): string[] {
+  const breaks = impact.flatMap(({ breaking }) => breaking).length;
   return [
     ...entities.flatMap((entity) => entityLines(entity, true)),
-    ...breaking.flatMap((change) => [
+    ...impact.flatMap((broken) => [
       '',
-      `Breaking: ${change.description} in ${change.urn}`,
-      ...indented(downstreamLines(change)),
+      `Breaking in ${broken.urn}`,
+      ...indented([...broken.breaking.map(({ description }) => description), ...downstreamLines(broken)]),
     ]),
-    '',
-    `Dry run, nothing was stored: ${totalsLine(entities, points)}; ${counted(breaking.length, 'breaking change')}`,
+    ...(entities.length > 0 ? [''] : []),
+    `Dry run, nothing was stored: ${totalsLine(entities, points)}; ${counted(breaks, 'breaking change')}`,
   ];
 }
 
-function downstreamLines({ affected, truncated }: BreakingChange): string[] {
-  if (!affected)
-    return ['What lies downstream is not known: ask a broker or "cadastre serve", not a lone coordinator.'];
-  const lines = affected.length > 0 ? impactTable(affected) : ['Nothing is known downstream of it.'];
+function downstreamLines({ downstream, truncated }: Broken): string[] {
+  if (!downstream) return ['What lies downstream is not known: ask a broker or "cadastre serve", not a lone coordinator.'];
+  const lines = downstream.length > 0 ? impactTable(downstream) : ['Nothing is known downstream of it.'];
   return truncated ? [...lines, 'The list is truncated.'] : lines;
-}
-
-function impactKey(urn: string, { column }: Pick<Difference, 'column'>): string {
-  return JSON.stringify([urn, column]);
 }

@@ -1,5 +1,5 @@
 import type { LoggedChange, ValueChange } from '#client';
-import { diffAspect, type Difference } from '#diff';
+import type { Difference } from '#diff';
 import { NO_RUN } from '#events';
 import { counted, timeText } from '../terminal/words.js';
 
@@ -16,17 +16,13 @@ export function actionOf({ kind, changeType }: ValueChange): string {
   return ACTIONS[kind] ?? changeType;
 }
 
-export function authorOf({ actor, runId }: LoggedChange): string {
+export function authorOf({ actor, runId }: Pick<LoggedChange, 'actor' | 'runId'>): string {
   return `by ${actor}${runId === NO_RUN ? '' : ` in run ${runId}`}`;
 }
 
 export function feedLine(change: LoggedChange): string {
   const { sequence, time, urn, aspectName } = change;
   return [sequence, timeText(time), actionOf(change), urn, aspectName, authorOf(change)].filter(Boolean).join('  ');
-}
-
-export function differencesOf(change: ValueChange): readonly Difference[] {
-  return change.diff ?? (change.kind === 'aspect' ? diffAspect(change) : []);
 }
 
 /** Audit stamps show only if nothing else differs. Breaking changes always show, however many the others are. */

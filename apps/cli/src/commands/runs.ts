@@ -1,0 +1,85 @@
+import type { Command } from 'commander';
+import type { Client, RollbackReply, Run, RunReply, RunsReply } from '#client';
+import { Failure } from '#problem';
+import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
+import { entityLines, NetChanges, totalsLine } from '../log/net-changes.js';
+import { rollbackLines, rollbackTotals } from '../log/rollback-lines.js';
+import { canAsk, confirm } from '../terminal/confirm.js';
+import { print, printJson } from '../terminal/print.js';
+import { table } from '../terminal/table.js';
+import { counted, timeText } from '../terminal/words.js';
+
+interface ListOptions extends ConnectionOptions {
+  readonly limit: number;
+}
+
+interface RollbackOptions extends ConnectionOptions {
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+}
+
+export function registerRuns(program: Command): void {
+  const runs = program.command('runs').description('list, show and roll back ingestion runs');
+  clientCommand(runs, 'list', 'list the runs, newest first', true)
+    .option('--limit <count>', 'the most runs', positiveNumber, 20)
+    .action(withClient(list));
+  clientCommand(runs, 'show <runId>', 'show what a run changed').action(withClient(show));
+  clientCommand(runs, 'rollback <runId>', 'show what undoing a run would do, then do it')
+    .option('--dry-run', 'only show it')
+    .option('-y, --yes', 'do not ask; needed when there is no terminal')
+    .action(withClient(rollBack));
+}
+
+async function list(client: Client, { json, limit }: ListOptions): Promise<void> {
+  const runs: Run[] = [];
+  let cursor: string | undefined;
+  for await (const page of client.pages<RunsReply>('runs', {}, limit, (page) => page.runs)) {
+    runs.push(...page.runs);
+    cursor = page.cursor;
+  }
+  if (json) return printJson({ runs, cursor });
+  const rows = runs.map(({ runId, startedAt, changes, actor }) => [runId, timeText(startedAt), changes, actor]);
+  await print(runs.length > 0 ? table([['RUN', 'STARTED', 'CHANGES', 'ACTOR'], ...rows]) : 'No runs.');
+  if (cursor !== undefined) await print('There are older ones; --limit shows more.');
+}
+
+async function show(client: Client, { json }: ConnectionOptions, runId: string): Promise<void> {
+  const net = new NetChanges();
+  let run: Run | undefined;
+  for await (const page of client.pages<RunReply>(runPath(runId), {}, Infinity, (page) => page.changes)) {
+    run = page.run;
+    for (const change of page.changes) net.add(change);
+  }
+  const entities = net.entities();
+  if (json) return printJson({ run, points: net.points, entities });
+  if (run) await print(runLine(run));
+  for (const entity of entities) await print(entityLines(entity));
+  await print(totalsLine(entities, net.points));
+}
+
+async function rollBack(client: Client, { json, dryRun, yes }: RollbackOptions, runId: string): Promise<void> {
+  const path = `${runPath(runId)}/rollback`;
+  const preview = await client.post<RollbackReply>(path, { dryRun: true });
+  const endsHere = dryRun === true || preview.entities === 0;
+  const hasLeave = yes === true || (canAsk() && !json);
+  if (!json) await print([...rollbackLines(preview), `Preview: ${rollbackTotals(preview)}`]);
+  else if (endsHere || !hasLeave) await printJson(preview);
+  if (endsHere) return;
+  if (!hasLeave) throw new Failure('precondition', 'nothing was changed; pass --yes to roll the run back');
+  if (!yes) await confirm(`Roll back ${runId}?`);
+
+  const report = await client.post<RollbackReply>(path).catch((error: unknown) => {
+    if (!(error instanceof Failure && error.code === 'unavailable')) throw error;
+    throw new Failure(error.code, `${error.message}. A part may be done; the same command resumes it`);
+  });
+  if (json) return printJson(report);
+  await print(`Rolled back${report.runId ? ` as run ${report.runId}` : ''}: ${rollbackTotals(report)}`);
+}
+
+function runPath(runId: string): string {
+  return `runs/${encodeURIComponent(runId)}`;
+}
+
+function runLine({ runId, actor, changes, startedAt, firstSequence, lastSequence }: Run): string {
+  return `Run ${runId} by ${actor} at ${timeText(startedAt)}: ${counted(changes, 'change')}, sequences ${firstSequence} to ${lastSequence}`;
+}

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { Client, Verdict } from '#client';
+import { Failure } from '#problem';
+import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
+import { print, printJson } from '../terminal/print.js';
+import { counted, indented } from '../terminal/words.js';
+
+interface VerifyOptions extends ConnectionOptions {
+  readonly repair?: boolean;
+}
+
+export function registerVerify(program: Command): void {
+  clientCommand(program, 'verify', "check the log, the current aspects and this server's replica")
+    .option('--repair', 'rebuild the replica if it differs')
+    .action(withClient(run));
+}
+
+async function run(client: Client, { json, repair }: VerifyOptions): Promise<void> {
+  const log = await client.post<Verdict>('verify/log');
+  const replica = await client.post<Verdict>('verify/replica', { repair }).catch((error: unknown) => {
+    if (error instanceof Failure && error.code === 'misdirected' && !repair) return undefined;
+    throw error;
+  });
+  const ok = [log, replica].every((verdict) => !verdict || verdict.problems.length === 0 || verdict.repaired);
+  if (!ok) process.exitCode = 1;
+  if (json) return printJson({ ok, log, replica });
+  await print(verdictLines('Log and current aspects', log));
+  if (!replica) return print('Replica: not checked, because a coordinator has none. Name a broker with --server.');
+  await print(verdictLines('Replica', replica));
+  if (replica.problems.length > 0) await print(replica.repaired ? 'The replica has been rebuilt.' : 'To rebuild it, pass --repair.');
+}
+
+function verdictLines(subject: string, { sequence, problems }: Verdict): string[] {
+  const result = problems.length === 0 ? 'ok' : counted(problems.length, 'problem');
+  return [`${subject}: ${result} at sequence ${sequence}`, ...indented(problems)];
+}
