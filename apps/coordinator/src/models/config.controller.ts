@@ -2,13 +2,14 @@ import { Controller, Get } from '@nestjs/common';
 import { LiveModel } from '#catalog';
 import { Open } from '#http';
 import { VERSION } from '#settings';
+import { ModelFolders } from './model-folders.js';
 
 /** The release of DataHub whose protocols Cadastre speaks. Clients choose their behaviour by it. */
 const DATAHUB_VERSION = 'v1.6.0';
 
 @Controller('config')
 export class ConfigController {
-  constructor(private readonly liveModel: LiveModel) {}
+  constructor(private readonly liveModel: LiveModel, private readonly folders: ModelFolders) {}
 
   @Get()
   @Open()
@@ -26,7 +27,7 @@ export class ConfigController {
       versions: { 'acryldata/datahub': { version: DATAHUB_VERSION, commit }, cadastre: { version: VERSION } },
       datahub: { serverType: 'prod', serverEnv: 'core' },
       telemetry: { enabledCli: false, enabledIngestion: false },
-      models: {},
+      ...this.folders.report(),
     };
   }
 }

@@ -2,14 +2,12 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ModelError } from '#pdl';
+import type { RegistryInfo } from '../model.js';
 import { filesUnder, readSource } from './folder.js';
 import { declaredId } from './registry-file.js';
 
 /** The files of one version of one registry. */
-export interface RegistrySource {
-  readonly id: string;
-  readonly version: string;
-  readonly builtIn: boolean;
+export interface RegistrySource extends RegistryInfo {
   readonly directory: string;
   /** Absent for a folder that has only schemas, such as the Avro files of DataHub's client. */
   readonly registryFile?: string;
@@ -39,9 +37,17 @@ export function discoverRegistries(folders: readonly string[]): RegistrySource[]
   });
 }
 
-/** The folder of each registry's latest version, by registry id. It leaves out a folder that does not exist. */
-export function findRegistries(folders: readonly string[]): Record<string, string> {
-  return rootsOf(discoverRegistries(folders.filter((folder) => existsSync(folder))));
+/**
+ * The folder of each registry, by id: of its latest version among `inUse`, and else of its latest version.
+ * It leaves out a folder that does not exist.
+ */
+export function findRegistries(folders: readonly string[], inUse: readonly RegistryInfo[] = []): Record<string, string> {
+  const sources = discoverRegistries(folders.filter((folder) => existsSync(folder)));
+  return rootsOf([...sources, ...sources.filter((source) => inUse.some((used) => isSameRegistry(used, source)))]);
+}
+
+export function isSameRegistry(a: RegistryInfo, b: RegistryInfo): boolean {
+  return a.id === b.id && a.version === b.version;
 }
 
 export function rootsOf(sources: readonly RegistrySource[]): Record<string, string> {

@@ -60,7 +60,10 @@ describe('a custom registry', () => {
     const model = modelOf(files);
     expect(custom(model.definition)).toEqual(['dq 0.0.9-rc1', 'dq 0.0.9', 'dq 0.0.10']);
     expect(aspectOf(model, 'probe').record.fields).toHaveLength(2);
-    inFolder(files, (folder) => expect(findRegistries([folder]).dq).toBe(join(folder, 'dq/0.0.10')));
+    inFolder(files, (folder) => {
+      expect(findRegistries([folder]).dq).toBe(join(folder, 'dq/0.0.10'));
+      expect(findRegistries([folder], [{ id: 'dq', version: '0.0.9', builtIn: false }]).dq).toBe(join(folder, 'dq/0.0.9'));
+    });
   });
 
   it('refuses a version that breaks the one before it, or a built-in type', () => {

@@ -17,7 +17,8 @@ export interface LoadedModel {
   readonly roots: Record<string, string>;
   readonly registries: readonly LoadedRegistry[];
   locate(site: Site): Location;
-  locatePlugin(entry: PluginEntry): Location;
+  /** Puts the place of its entry before each sentence of a `PluginSet` about a plugin that it lacks. */
+  locateMissing(plugins: { all: readonly { entry: PluginEntry }[]; missing: readonly string[] }): string[];
   /** Whether a type is part of the base model: built in, or from DataHub's model where that has taken over. */
   isBaseType(typeName: string): boolean;
 }
@@ -78,7 +79,8 @@ export function assembleModel(read: readonly Layer[]): LoadedModel {
     roots: rootsOf(layers.map(({ source }) => source)),
     registries,
     locate,
-    locatePlugin: (entry) => entries.get(entry) ?? startOf(entry.registryId),
+    locateMissing: ({ all, missing }) =>
+      [...entries].filter(([entry]) => !all.some((bound) => bound.entry === entry)).map(([, location], at) => located(location, missing[at] ?? '')),
     isBaseType,
   };
 }
