@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from '@jest/globals';
-import { compileModel, judgeChange } from './index.js';
-import { type Files, load, probeFiles } from './model.fixture.js';
+import { compileModel, filesUnder, judgeChange } from './index.js';
+import { builtInModel, type Files, load, probeFiles } from './model.fixture.js';
 
 function judge(before: Files, after: Files) {
   const loaded = load(after);
@@ -14,7 +17,7 @@ describe('a change to a custom aspect', () => {
     ['a: typeref A = string', 'a: typeref B = string'],
     ['next: optional Probe', 'next: optional Probe, b: optional int'],
   ])('may turn %s into %s', (before, after) => {
-    expect(judge(probeFiles(before), probeFiles(after))).toEqual({ refusals: [], mustBeEmpty: [], mustFit: [] });
+    expect(judge(probeFiles(before), probeFiles(after))).toEqual({ refusals: [], baseBreaks: [], mustBeEmpty: [], mustFit: [] });
   });
 
   it.each([
@@ -59,5 +62,28 @@ it('lets an aspect go only if nothing is stored in it', () => {
         reason: expect.stringContaining('entity-registry.yml:3:5: dataset no longer has the aspect probe'),
       },
     ],
+  });
+});
+
+describe('a model that restates the built-in one', () => {
+  const core = fileURLToPath(new URL('../../../models/core', import.meta.url));
+  const copy: Files = Object.fromEntries(filesUnder(core).filter((file) => file.endsWith('.pdl')).map((file) => [relative(core, file), readFileSync(file, 'utf8')]));
+  const withStatus = (fields: string): Files => ({
+    ...Object.fromEntries(Object.entries(copy).map(([name, text]) => [`metadata-models/src/main/pegasus/${name}`, String(text).replace(/@Aspect = \{ "name": "status" \}\s*record Status/, 'record FormerStatus')])),
+    'metadata-models/src/main/resources/entity-registry.yml': 'entities:\n  - {name: tag, keyAspect: tagKey, searchGroup: primary, aspects: []}\nevents:\n',
+    'li-utils/src/main/pegasus/Status.pdl': `namespace com.linkedin.common @Aspect.name = "status" record Status { ${fields} }`,
+  });
+
+  it('takes over from two source roots, and leaves its changes to be judged by stored values', () => {
+    const change = judge({}, withStatus('removed: string'));
+    expect(change.refusals).toEqual([]);
+    expect(change.baseBreaks).toContainEqual(expect.stringContaining('changed from boolean to string'));
+    expect(change.mustFit.map(({ aspect }) => aspect.name)).toEqual(['status']);
+  });
+
+  it('keeps the built-in plugins, and only warns of a bad annotation', () => {
+    const { definition, warnings } = load(withStatus('@Searchable = {"/nowhere": {}} reasons: array[string]'));
+    expect(definition.plugins).toEqual(builtInModel.definition.plugins);
+    expect(warnings).toEqual([expect.stringContaining('"/nowhere"')]);
   });
 });

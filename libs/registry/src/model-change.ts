@@ -8,6 +8,8 @@ import type { AspectSpec, Model } from './model.js';
 export interface ModelChange {
   /** Incompatible changes to custom schemas. These are never allowed. */
   readonly refusals: readonly string[];
+  /** Incompatible changes to the base model. Stored data decides about these, through the two lists below. */
+  readonly baseBreaks: readonly string[];
   /** Allowed only if nothing is stored there. */
   readonly mustBeEmpty: readonly (EntityAspect & { readonly reason: string })[];
   /** Aspects that the base model redefines. Allowed if each stored value fits the new schema. */
@@ -17,12 +19,14 @@ export interface ModelChange {
 /** `after` is `loaded`, compiled. */
 export function judgeChange(before: Model, after: Model, loaded: LoadedModel): ModelChange {
   const refusals: string[] = [];
+ const baseBreaks: string[] = [];
   const mustBeEmpty = removedAspects(before, after).map((removed) => ({ ...removed, reason: describeRemoval(removed, loaded) }));
   for (const change of incompatibilities(before, after)) {
     const { aspectName, site } = change;
     const reason = located(loaded.locate(site), describeIncompatibility(change));
-    if (!loaded.isBaseType(site.typeName)) refusals.push(reason);
-    else if (change.breaksEveryValue) {
+    const isBase = loaded.isBaseType(site.typeName);
+ (isBase ? baseBreaks : refusals).push(reason);
+ if (isBase && change.breaksEveryValue) {
       const holders = [...before.entities.values()].filter(({ aspects }) => aspects.has(aspectName));
       mustBeEmpty.push(...holders.map(({ name }) => ({ entityName: name, aspectName, reason })));
     }
@@ -31,7 +35,7 @@ export function judgeChange(before: Model, after: Model, loaded: LoadedModel): M
   const mustFit = [...after.aspects.values()]
     .filter(({ name }) => old.has(name) && old.get(name) !== next.get(name))
     .map((aspect) => ({ aspect, location: loaded.locate({ typeName: aspect.record.name }) }));
-  return { refusals, mustBeEmpty, mustFit };
+  return { refusals, baseBreaks, mustBeEmpty, mustFit };
 }
 
 function describeRemoval({ entityName, aspectName }: EntityAspect, { registries }: LoadedModel): string {

@@ -1,3 +1,5 @@
+import { realpathSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { loadPlugins } from '#plugin-host';
 import { compileModel, judgeChange, type LoadedModel, ModelError } from '#registry';
 import { print, printJson } from '../terminal/print.js';
@@ -9,6 +11,11 @@ export interface CheckOptions {
   readonly json?: boolean;
 }
 
+interface Counts {
+ readonly entities: number;
+ readonly aspects: number;
+}
+
 export async function checkModel(folders: readonly string[], { against, json }: CheckOptions): Promise<void> {
   try {
     const loaded = loadFolders(folders);
@@ -16,7 +23,7 @@ export async function checkModel(folders: readonly string[], { against, json }: 
     const missing = loaded.locateMissing(await loadPlugins(loaded.definition, folders));
     const mistakes = [...missing, ...(against ? breaksOf(loadFolders(against), loaded) : [])];
     if (mistakes.length > 0) throw new ModelError(mistakes);
-    const counts = countsOf(loaded);
+    const counts = countsOf(loaded, folders);
     await (json ? printJson(counts, 'oneLine') : print(summaryOf(counts, loaded, against)));
   } catch (error) {
     const errors = noteMistakes(error);
@@ -26,24 +33,20 @@ export async function checkModel(folders: readonly string[], { against, json }: 
 
 /** With no stored data to look at, whatever could lose some counts as a break. */
 function breaksOf(earlier: LoadedModel, loaded: LoadedModel): string[] {
-  const { refusals, mustBeEmpty, mustFit } = judgeChange(compileModel(earlier.definition), compileModel(loaded.definition), loaded);
-  if (mustFit.length > 0) {
-    noteWarnings([`the base model differs in ${counted(mustFit.length, 'aspect')}: a server takes it only if their stored values fit`]);
-  }
-  return [...new Set([...refusals, ...mustBeEmpty.map(({ reason }) => reason)])];
+  const { refusals, baseBreaks, mustBeEmpty } = judgeChange(compileModel(earlier.definition), compileModel(loaded.definition), loaded);
+  return [...new Set([...refusals, ...baseBreaks, ...mustBeEmpty.map(({ reason }) => reason)])];
 }
 
-/** What the folders themselves hold; if they are the built-in model, that. */
-function countsOf({ registries }: LoadedModel): { entities: number; aspects: number } {
-  const custom = registries.filter(({ builtIn }) => !builtIn);
-  const given = custom.length > 0 ? custom : registries;
+/** What the folders themselves hold, without the built-in model under them. */
+function countsOf({ registries }: LoadedModel, folders: readonly string[]): Counts {
+  const given = registries.filter(({ builtIn, path }) => !builtIn || folders.some((folder) => path.startsWith(join(realpathSync(folder), sep))));
   return {
     entities: new Set(given.flatMap(({ entities }) => entities)).size,
     aspects: new Set(given.flatMap(({ aspects }) => aspects)).size,
   };
 }
 
-function summaryOf(own: { entities: number; aspects: number }, { definition }: LoadedModel, against?: readonly string[]): string[] {
+function summaryOf(own: Counts, { definition }: LoadedModel, against?: readonly string[]): string[] {
   const size = (entities: number, aspects: number): string => `${counted(entities, 'entity type')}, ${counted(aspects, 'aspect')}`;
   return [
     `Valid: ${size(own.entities, own.aspects)}.`,

@@ -4,7 +4,7 @@ import { Failure, messageOf } from '#problem';
 import { PACKAGE_ROOT } from '#settings';
 import { print } from '../terminal/print.js';
 
-const TEMPLATE = join(PACKAGE_ROOT, 'models', 'starter');
+const TEMPLATE = join(PACKAGE_ROOT, 'examples', 'model-starter');
 
 export async function newModel(folder: string): Promise<void> {
   try {

@@ -43,8 +43,8 @@ export function loadRegistries(sources: readonly RegistrySource[]): LoadedModel 
 }
 
 export function assembleModel(read: readonly Layer[]): LoadedModel {
-  checkDistinct(read);
   const base = baseLayers(read);
+  checkDistinct(read.filter((layer) => layer.source.builtIn || !base.includes(layer)));
   const layers = [...base, ...read.filter((layer) => !base.includes(layer))];
   const merged = mergeLayers(layers);
   const locate = ({ typeName, member }: Site): Location => merged.schemas.locate(typeName, member) ?? startOf(typeName);
