@@ -1,8 +1,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { eventually } from '../support/eventually.js';
-import { datasetUrn, mcp, runCli, scratchFolder, startServer } from '../support/server.js';
+import { datasetUrn, eventually, mcp, runCli, scratchFolder, startServer } from '../support/server.js';
 
 // The tests are the steps of one story, on one coordinator.
 const [data, models] = [scratchFolder(), scratchFolder()];
@@ -21,24 +20,37 @@ function save(registry: string, file: string, text: string): void {
   writeFileSync(join(models, '.saving'), text);
   renameSync(join(models, '.saving'), join(models, registry, file));
 }
-const schema = (aspect: string, fields: string) => `namespace acme\n@Aspect.name = "${aspect}"\nrecord ${aspect.toUpperCase()} {\n${fields}\n}`;
+const schema = (aspect: string, fields: string) =>
+  `namespace acme\n@Aspect.name = "${aspect}"\nrecord ${aspect.toUpperCase()} {\n${fields}\n}`;
 const listing = (aspect: string) => `entities:\n  - name: dataset\n    aspects: [${aspect}]\n`;
-const rule = (message: string) => `export const rule = { preCommit: ({ value }) => (value.hours < 0 ? '${message}' : undefined) };`;
-const PLUGINS = 'plugins:\n  aspectPayloadValidators:\n    - {className: rule, file: rule.js, supportedEntityAspectNames: [{aspectName: sla}]}\n';
+const rule = (message: string) =>
+  `export const rule = { preCommit: ({ value }) => (value.hours < 0 ? '${message}' : undefined) };`;
+const PLUGINS =
+  'plugins:\n  aspectPayloadValidators:\n    - {className: rule, file: rule.js, supportedEntityAspectNames: [{aspectName: sla}]}\n';
 
 const statusOf = async (registry: string) => (await server.get('/config')).body.models[registry]?.['0.0.0-dev'];
-const reports = (registry: string, status: Record<string, unknown>) => eventually(async () => expect(await statusOf(registry)).toMatchObject(status));
-const refuses = (registry: string, reason: string) => reports(registry, { loadResult: 'FAILURE', failureReason: expect.stringContaining(reason) });
-const write = (aspect: string, value: object) => server.post('/api/v1/proposals', [mcp(datasetUrn('orders'), aspect, value)]);
+const reports = (registry: string, status: Record<string, unknown>) =>
+  eventually(async () => expect(await statusOf(registry)).toMatchObject(status));
+const refuses = (registry: string, reason: string) =>
+  reports(registry, { loadResult: 'FAILURE', failureReason: expect.stringContaining(reason) });
+const write = (aspect: string, value: object) =>
+  server.post('/api/v1/proposals', [mcp(datasetUrn('orders'), aspect, value)]);
 const head = async () => (await server.get('/api/v1/changes?limit=0')).body.head;
 
 it('serves a registry that is dropped into its folder, and reports it with its plugins', async () => {
-  expect((await server.get('/config')).body).toMatchObject({ models: {}, builtInModels: { core: { '0.0.0-dev': { loadResult: 'SUCCESS' } } } });
+  expect((await server.get('/config')).body).toMatchObject({
+    models: {},
+    builtInModels: { core: { '0.0.0-dev': { loadResult: 'SUCCESS' } } },
+  });
   expect((await write('sla', { hours: 1 })).status).toBe(422);
   save('sla', 'Sla.pdl', schema('sla', 'hours: int'));
   save('sla', 'rule.js', rule('too early'));
   save('sla', 'entity-registry.yml', listing('sla') + PLUGINS);
-  await reports('sla', { loadResult: 'SUCCESS', registryLocation: join(models, 'sla'), plugins: { validatorCount: 1, validatorClasses: ['rule'] } });
+  await reports('sla', {
+    loadResult: 'SUCCESS',
+    registryLocation: join(models, 'sla'),
+    plugins: { validatorCount: 1, validatorClasses: ['rule'] },
+  });
   expect((await write('sla', { hours: 1 })).status).toBe(200);
 });
 
@@ -93,6 +105,17 @@ it('lets a registry go only if nothing is stored in it', async () => {
 
 it('does not start with a folder that does not exist', async () => {
   await server.stop();
-  const { code, stderr } = await runCli(['coordinator', '--port', '0', '--data', data, '--models', join(models, 'missing')]);
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/^cadastre: --models .*missing: cannot read this model folder/)]);
+  const { code, stderr } = await runCli([
+    'coordinator',
+    '--port',
+    '0',
+    '--data',
+    data,
+    '--models',
+    join(models, 'missing'),
+  ]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^cadastre: --models .*missing: cannot read this model folder/),
+  ]);
 });

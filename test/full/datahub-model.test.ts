@@ -2,9 +2,8 @@ import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { python } from '../support/datahub.js';
-import { eventually } from '../support/eventually.js';
 import { createDatabase } from '../support/postgres.js';
-import { datasetUrn, mcp, runCli, scratchFolder, startServer } from '../support/server.js';
+import { datasetUrn, eventually, mcp, runCli, scratchFolder, startServer } from '../support/server.js';
 
 const [models, staging] = [scratchFolder(), scratchFolder()];
 const orders = datasetUrn('orders');
@@ -29,7 +28,8 @@ afterAll(async () => {
   for (const folder of [models, staging]) rmSync(folder, { recursive: true });
 });
 
-const status = async () => Object.values((await server.get('/config')).body.models).map((versions) => Object.values(versions as object)[0])[0];
+const status = async () =>
+  Object.values((await server.get('/config')).body.models).map((versions) => Object.values(versions as object)[0])[0];
 const stored = async (urn: string) => (await server.get(`/api/v1/entities/${encodeURIComponent(urn)}`)).body.aspects;
 
 it.each(['.', 'schemas'])("finds every entity type and aspect of the client's model in %s", async (part) => {
@@ -42,7 +42,11 @@ it('refuses a take-over that a stored value would not fit, and only while that v
   cpSync(join(client.folder, 'schema.avsc'), join(staging, 'schema.avsc'));
   const withoutSymbol = readFileSync(join(staging, 'schema.avsc'), 'utf8').replaceAll('"DATA_STEWARD",', '');
   writeFileSync(join(models, 'schema.avsc'), withoutSymbol);
-  await eventually(async () => expect((await status())?.failureReason).toMatch(/schema\.avsc:\d+:\d+: a stored value of ownership would no longer fit.*orders.*"DATA_STEWARD"/));
+  await eventually(async () =>
+    expect((await status())?.failureReason).toMatch(
+      /schema\.avsc:\d+:\d+: a stored value of ownership would no longer fit.*orders.*"DATA_STEWARD"/,
+    ),
+  );
 
   await server.write(mcp(orders, 'ownership', { owners: [{ owner: 'urn:li:corpuser:ada', type: 'TECHNICAL_OWNER' }] }));
   writeFileSync(join(models, 'schema.avsc'), withoutSymbol);
@@ -58,7 +62,9 @@ it('serves the whole model unchanged, with earlier data and the built-in plugins
   await eventually(async () => expect(await commit()).not.toBe(before));
 
   await server.write(mcp(role, 'dataHubRoleInfo', { name: 'Quarterly auditor', description: '', editable: false }));
-  await eventually(async () => expect((await server.get('/api/v1/search?q=quarterly')).body.results).toMatchObject([{ urn: role }]));
+  await eventually(async () =>
+    expect((await server.get('/api/v1/search?q=quarterly')).body.results).toMatchObject([{ urn: role }]),
+  );
   expect((await stored(orders)).ownership.value.owners).toHaveLength(1);
 
   const fresh = datasetUrn('fresh');
@@ -70,5 +76,7 @@ it('serves the whole model unchanged, with earlier data and the built-in plugins
 
 it('keeps what Avro cannot say, such as that a member of a union is a dataset URN', async () => {
   const chart = { title: 't', description: '', lastModified: {}, inputs: [{ string: 'urn:li:dataset:(hive,a,PROD)' }] };
-  expect((await server.post('/api/v1/proposals', [mcp('urn:li:chart:(looker,1)', 'chartInfo', chart)])).text).toContain('must be urn:li:dataPlatform');
+  expect((await server.post('/api/v1/proposals', [mcp('urn:li:chart:(looker,1)', 'chartInfo', chart)])).text).toContain(
+    'must be urn:li:dataPlatform',
+  );
 });
