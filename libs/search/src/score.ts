@@ -17,7 +17,7 @@ const MAX_NAME_TERMS = 32;
  */
 export function scoreOf(schema: SearchSchema, { text, plan, narrowing }: Selected): Sql {
   const prior = priorOf(schema);
-  if (text.name === '') return prior;
+  if (text.typed === '') return prior;
   const closeness = closenessTo(termsOf(text.name).slice(0, MAX_NAME_TERMS));
   const exact = plan.exact.map(
     (match, rank) =>

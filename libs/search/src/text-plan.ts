@@ -72,7 +72,7 @@ export function planCompletion(session: Session, text: QueryText): TextPlan {
 }
 
 function exactNames({ typed, name }: QueryText): Match[] {
-  if (name === '') return [];
+  if (name === '') return [nameKeys(typed).verbatim];
   const { verbatim, folded, spelled, tail } = nameKeys(name);
   return [...new Set([nameKeys(typed).verbatim, verbatim, folded, spelled, tail])].filter((key) => key !== undefined);
 }
