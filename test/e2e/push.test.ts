@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { eventually, ROOT, runCli, scratchFolder, startServer } from '../support/server.js';
-import { CATALOG, datasource, startListener, tablePath } from '../support/tables.js';
+import { CATALOG, datasource, startListener, startProxy, tablePath } from '../support/tables.js';
 
 type Server = Awaited<ReturnType<typeof startServer>>;
 type Listener = Awaited<ReturnType<typeof startListener>>;
@@ -12,7 +12,7 @@ const folder = scratchFolder();
 const tokenOf = (name: string) => readFileSync(join(folder, `${name}.token`), 'utf8').trim();
 const as = (name: string) => ({ authorization: `Bearer ${tokenOf(name)}` });
 const secured = (name: string) => ['--auth', join(folder, 'auth.yml'), '--token-file', join(folder, `${name}.token`)];
-let coordinator: Server, broker: Server, listener: Listener, deadEnd: Listener;
+let coordinator: Server, broker: Server, listener: Listener, link: Awaited<ReturnType<typeof startProxy>>;
 
 const startCoordinator = () =>
   startServer([
@@ -22,19 +22,25 @@ const startCoordinator = () =>
 const put = async (name: string, properties = {}) =>
   (await coordinator.post(`${tablePath(name)}?overwrite=true`, datasource(properties), as('admin'))).body.version;
 
-// The broker's --coordinator only ever answers 503, so whatever it knows was pushed.
+// Once the broker has its first copy, its way to the coordinator is cut. Whatever it learns after that was pushed.
 beforeAll(async () => {
-  [listener, deadEnd] = await Promise.all([startListener(), startListener(), runCli(['token', 'init', folder])]);
-  deadEnd.status = 503;
-  const following = ['--coordinator', deadEnd.url, '--follow', 'push'];
+  let isCut = false;
+  [listener, link] = await Promise.all([
+    startListener(),
+    startProxy(() => (isCut ? undefined : coordinator?.url)),
+    runCli(['token', 'init', folder]),
+  ]);
+  const following = ['--coordinator', link.url, '--follow', 'push'];
   broker = await startServer(['broker', ...following, '--table-format', 'metadata', ...secured('broker')]);
   coordinator = await startCoordinator();
+  await eventually(async () => expect((await broker.get('/ready')).status).toBe(200));
+  isCut = true;
 });
 
 afterAll(async () => {
   await Promise.all([coordinator.stop(), broker.stop()]);
   listener.stop();
-  deadEnd.stop();
+  link.stop();
   rmSync(folder, { recursive: true });
 });
 

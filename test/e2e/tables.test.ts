@@ -154,7 +154,10 @@ describe('tables as code', () => {
   it('applies nothing if a table changes between the comparison and the write', async () => {
     declare('orders.yaml', 'type: datasource\n');
     declare('returns.yml', 'type: datasource\n');
-    const proxy = await startProxy(server.url, () => create('orders', datasource({ description: 'raced' }), '?overwrite=true'));
+    const proxy = await startProxy(async (method) => {
+      if (method === 'POST') await create('orders', datasource({ description: 'raced' }), '?overwrite=true');
+      return server.url;
+    });
     const raced = await runCli(['tables', 'apply', folder, '--server', proxy.url]).finally(proxy.stop);
     expect(raced).toMatchObject({ code: 1, stderr: expect.stringContaining('druid.orders') });
     expect((await metadata('orders')).spec.properties).toEqual({ description: 'raced' });

@@ -34,12 +34,16 @@ export async function startListener() {
   return listener;
 }
 
-/** Passes requests on to a server, and runs `beforeWrite` ahead of each that is not a GET. */
-export function startProxy(target: string, beforeWrite: () => Promise<unknown>) {
+/** Passes each request on to the server that `route` gives, and answers 503 when it gives none. */
+export function startProxy(route: (method?: string) => Promise<string | undefined> | string | undefined) {
   const server = createServer(async (request, reply) => {
     const { method, url, headers } = request;
-    if (method !== 'GET') await beforeWrite();
-    request.pipe(send(target + url, { method, headers }, (answer) => answer.pipe(reply.writeHead(answer.statusCode ?? 502, answer.headers))));
+    const target = await route(method);
+    if (!target) return void reply.writeHead(503).end();
+    const onward = send(target + url, { method, headers }, (answer) =>
+      answer.pipe(reply.writeHead(answer.statusCode ?? 502, answer.headers)),
+    );
+    request.pipe(onward.on('error', () => reply.destroy()));
   });
   return listen(server);
 }
