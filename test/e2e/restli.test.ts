@@ -1,3 +1,4 @@
+import { get } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { datasetUrn, startServer } from '../support/server.js';
 
@@ -12,10 +13,13 @@ function wire(entityUrn: string, aspectName: string, value: unknown, rest: objec
   return { entityType: entityUrn.split(':')[2], entityUrn, changeType: 'UPSERT', aspectName, aspect, ...rest };
 }
 
-const described = (urn: string, description = 'text', rest = {}) => wire(urn, 'datasetProperties', { description }, rest);
+const described = (urn: string, description = 'text', rest = {}) =>
+  wire(urn, 'datasetProperties', { description }, rest);
 const patch = (urn: string, aspectName: string, op: object) => wire(urn, aspectName, [op], { changeType: 'PATCH' });
-const single = (proposal: object, async = 'false') => server.post('/aspects?action=ingestProposal', { proposal, async });
-const batch = (proposals: object[], async = 'false') => server.post('/aspects?action=ingestProposalBatch', { proposals, async });
+const single = (proposal: object, async = 'false') =>
+  server.post('/aspects?action=ingestProposal', { proposal, async });
+const batch = (proposals: object[], async = 'false') =>
+  server.post('/aspects?action=ingestProposalBatch', { proposals, async });
 const path = (urn: string) => encodeURIComponent(urn).replace(/[()]/g, (c) => (c === '(' ? '%28' : '%29'));
 const hundred = (prefix: string) => Array.from({ length: 100 }, (_, at) => datasetUrn(`${prefix}${at}`));
 
@@ -40,24 +44,28 @@ describe('inputs that broke other catalogs', () => {
 
   it('names the field of a chart input with a raw comma, and takes it encoded', async () => {
     const info = { title: 't', description: 'd', lastModified: { created: STAMP, lastModified: STAMP } };
-    const chart = (name: string) => wire('urn:li:chart:(looker,c)', 'chartInfo', { ...info, inputs: [{ string: datasetUrn(name) }] });
+    const chart = (name: string) =>
+      wire('urn:li:chart:(looker,c)', 'chartInfo', { ...info, inputs: [{ string: datasetUrn(name) }] });
     const refused = await single(chart('a,b'));
     expect([refused.status, refused.body.message]).toEqual([422, expect.stringContaining('inputs[0]')]);
     expect((await single(chart('a%2Cb'))).status).toBe(200);
   });
 
-  it.each(['a%28b', 'a%2528b', 'a+b', 'a b', 'a/b', 'a%2Fb', 'a?b#c;d&e'])('decodes %s exactly once on every route', async (name) => {
-    const urn = datasetUrn(name);
-    await single(described(urn, name));
-    const replies = await Promise.all([
-      server.get(`/entitiesV2/${path(urn)}`),
-      server.get(`/entitiesV2?ids=List(${path(urn)})`).then(({ body }) => ({ body: body.results[urn] })),
-      server.get(`/api/v1/entities/${path(urn)}`),
-    ]);
-    for (const { body } of replies)
-      expect(body).toMatchObject({ urn, aspects: { datasetProperties: { value: { description: name } } } });
-    expect(await read(urn, 'datasetProperties')).toMatchObject({ description: name });
-  });
+  it.each(['a%28b', 'a%2528b', 'a+b', 'a b', 'a/b', 'a%2Fb', 'a?b#c;d&e'])(
+    'decodes %s exactly once on every route',
+    async (name) => {
+      const urn = datasetUrn(name);
+      await single(described(urn, name));
+      const replies = await Promise.all([
+        server.get(`/entitiesV2/${path(urn)}`),
+        server.get(`/entitiesV2?ids=List(${path(urn)})`).then(({ body }) => ({ body: body.results[urn] })),
+        server.get(`/api/v1/entities/${path(urn)}`),
+      ]);
+      for (const { body } of replies)
+        expect(body).toMatchObject({ urn, aspects: { datasetProperties: { value: { description: name } } } });
+      expect(await read(urn, 'datasetProperties')).toMatchObject({ description: name });
+    },
+  );
 
   it.each([
     ['raw', '{"description":"订单"}'],
@@ -93,7 +101,11 @@ describe('inputs that broke other catalogs', () => {
 
   it('keeps all five when one batch patches tags onto five columns', async () => {
     const [urn, tag, columns] = [datasetUrn('tagged'), 'urn:li:tag:pii', [...'abcde']];
-    const add = (column: string) => ({ op: 'add', path: `/editableSchemaFieldInfo/${column}/globalTags/tags/${tag}`, value: { tag } });
+    const add = (column: string) => ({
+      op: 'add',
+      path: `/editableSchemaFieldInfo/${column}/globalTags/tags/${tag}`,
+      value: { tag },
+    });
     await batch(columns.map((column) => patch(urn, 'editableSchemaMetadata', add(column))));
     expect((await read(urn, 'editableSchemaMetadata')).editableSchemaFieldInfo).toMatchObject(
       columns.map((fieldPath) => ({ fieldPath, globalTags: { tags: [{ tag }] } })),
@@ -106,7 +118,9 @@ describe('inputs that broke other catalogs', () => {
   ])('lets one of two writers with the same If-Version-Match win on the %s route', async (route, send) => {
     const urn = datasetUrn(`race_${route}`);
     await send(described(urn));
-    const replies = await Promise.all(['a', 'b'].map((text) => send(described(urn, text, { headers: { 'If-Version-Match': '1' } }))));
+    const replies = await Promise.all(
+      ['a', 'b'].map((text) => send(described(urn, text, { headers: { 'If-Version-Match': '1' } }))),
+    );
     expect(replies.map(({ status }) => status).sort()).toEqual([200, 422]);
     expect((await read(urn, 'datasetProperties')).description).toBe(replies[0].status === 200 ? 'a' : 'b');
   });
@@ -116,7 +130,10 @@ describe('inputs that broke other catalogs', () => {
     ['true', 99, 'The rest were applied'],
   ])('with async=%s stores %i of 99 good proposals, and names the bad one', async (async, stored, ending) => {
     const urns = hundred(`mixed_${async}_`);
-    const { status, body } = await batch(urns.map((urn, at) => wire(urn, 'status', { removed: at === 17 ? 'no' : false })), async);
+    const { status, body } = await batch(
+      urns.map((urn, at) => wire(urn, 'status', { removed: at === 17 ? 'no' : false })),
+      async,
+    );
     expect(status).toBe(422);
     for (const part of ['proposal 17', urns[17], 'removed', ending]) expect(body.message).toContain(part);
     expect(await countStored(urns, 'status')).toBe(stored);
@@ -132,7 +149,9 @@ describe('writes', () => {
 
   it('takes what `datahub put` sends: a slash before the query, and system metadata as text', async () => {
     const urn = datasetUrn('put');
-    await server.post('//aspects/?action=ingestProposal', { proposal: described(urn, 'x', { systemMetadata: '{"runId":"r1"}' }) });
+    await server.post('//aspects/?action=ingestProposal', {
+      proposal: described(urn, 'x', { systemMetadata: '{"runId":"r1"}' }),
+    });
     expect((await server.get(`/entitiesV2/${path(urn)}`)).body.aspects.datasetProperties).toMatchObject({
       name: 'datasetProperties',
       type: 'VERSIONED',
@@ -143,7 +162,9 @@ describe('writes', () => {
 
   it('takes a snapshot', async () => {
     const snapshot = { urn: 'urn:li:tag:old', aspects: [{ 'com.linkedin.tag.TagProperties': { name: 'Old' } }] };
-    await server.post('/entities?action=ingest', { entity: { value: { 'com.linkedin.metadata.snapshot.TagSnapshot': snapshot } } });
+    await server.post('/entities?action=ingest', {
+      entity: { value: { 'com.linkedin.metadata.snapshot.TagSnapshot': snapshot } },
+    });
     const { body } = await server.get('/aspects/urn:li:tag:old?aspect=tagProperties&version=0');
     expect(body).toEqual({ version: 0, aspect: snapshot.aspects[0] });
   });
@@ -155,10 +176,13 @@ describe('writes', () => {
     expect((await server.get('/api/v1/rejections')).text).toContain(urn);
   });
 
-  it.each([{}, { proposals: 'none' }, { proposals: [], async: 'maybe' }, '{'])('answers 400 to the body %j', async (body) => {
-    const reply = await server.post('/aspects?action=ingestProposalBatch', body);
-    expect(reply.body).toMatchObject({ status: 400, message: expect.any(String) });
-  });
+  it.each([{}, { proposals: 'none' }, { proposals: [], async: 'maybe' }, '{'])(
+    'answers 400 to the body %j',
+    async (body) => {
+      const reply = await server.post('/aspects?action=ingestProposalBatch', body);
+      expect(reply.body).toMatchObject({ status: 400, message: expect.any(String) });
+    },
+  );
 });
 
 describe('reads', () => {
@@ -178,7 +202,9 @@ describe('reads', () => {
 
   it('gives points newest first, within bounds, filter and limit, and deletes them by range', async () => {
     const urn = datasetUrn('profiled');
-    await batch([1, 2, 3, 4].map((time) => wire(urn, 'datasetProfile', { timestampMillis: time, messageId: `m${time % 2}` })));
+    await batch(
+      [1, 2, 3, 4].map((time) => wire(urn, 'datasetProfile', { timestampMillis: time, messageId: `m${time % 2}` })),
+    );
     const times = async (query: object) => {
       const request = { urn, entity: 'dataset', aspect: 'datasetProfile', ...query };
       const { body } = await server.post('/aspects?action=getTimeseriesAspectValues', request);
@@ -193,5 +219,23 @@ describe('reads', () => {
     expect([some.body.value, await times({})]).toEqual([{ urn, timeseriesRows: 1 }, [4, 3, 2]]);
     const all = await server.post('/entities?action=delete', { urn });
     expect([all.body.value.timeseriesRows, await times({}), await read(urn, 'datasetKey')]).toEqual([3, [], undefined]);
+  });
+});
+
+describe('a server without --auth', () => {
+  const statusWith = (headers: Record<string, string>) =>
+    new Promise((resolve) => get(`${server.url}/config`, { headers }, (reply) => resolve(reply.resume().statusCode)));
+
+  it.each([
+    ['host', 'localhost:PORT', 200],
+    ['host', '[::1]:PORT', 200],
+    ['host', 'rebound.example:PORT', 403],
+    ['host', '127.0.0.1.example', 403],
+    ['origin', 'http://localhost:PORT', 200],
+    ['origin', 'http://localhost:1', 403],
+    ['origin', 'https://other.example', 403],
+    ['origin', 'null', 403],
+  ])('answers the %s %s with %i', async (name, value, status) => {
+    expect(await statusWith({ [name]: value.replace('PORT', new URL(server.url).port) })).toBe(status);
   });
 });

@@ -1,0 +1,193 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { createToken, initAuthFolder } from '#auth';
+import { routeRules, urlOf, type Kind, type Subject } from '../support/route-rules.js';
+import { datasetUrn, eventually, mcp, runCli, scratchFolder, startServer } from '../support/server.js';
+import { datasource, tablePath } from '../support/tables.js';
+
+type Server = Awaited<ReturnType<typeof startServer>>;
+
+/** The role `limited` may read and write what is named `own_*`. Whatever else there is holds one of two telltale words. */
+const own: Subject = { urn: datasetUrn('own_ledger'), table: 'own_ledger' };
+const scratch: Subject = { urn: datasetUrn('own_scratch'), table: 'own_scratch' };
+const hidden: Subject = { urn: datasetUrn('hush_ledger', 'hushdb'), table: 'hush_ledger' };
+const HIDDEN_VALUE = /classified/i;
+const HIDDEN_ANYTHING = /hush|classified/i;
+
+const LIMITED_ROLE = `roles:
+  limited:
+    - { actions: [READ, WRITE], type: dataset, name: '*,own_*' }
+    - { actions: [READ, WRITE], type: DATASOURCE, name: 'own_*' }
+`;
+
+const folder = scratchFolder();
+const authFile = join(folder, 'auth.yml');
+const tokens: Record<string, string> = { wrong: 'cadastre_wrong' };
+const as = (who: string) => (who in tokens ? { authorization: `Bearer ${tokens[who]}` } : {});
+const servers: Record<string, Server> = {};
+
+beforeAll(async () => {
+  initAuthFolder(folder);
+  writeFileSync(authFile, readFileSync(authFile, 'utf8').replace('roles:\n', LIMITED_ROLE));
+  for (const role of ['admin', 'reader', 'limited']) tokens[role] = createToken(authFile, role, [role]);
+  const secured = ['--auth', authFile, '--log-level', 'debug'];
+  servers.serve = await startServer(['serve', ...secured]);
+  const following = ['--coordinator', servers.serve.url, '--token-file', join(folder, 'broker.token')];
+  servers.broker = await startServer(['broker', ...following, ...secured]);
+  await fill(own, 'ordinary');
+  await fill(hidden, 'classified', own.urn);
+  await eventually(async () => expect((await servers.broker.get('/ready')).status).toBe(200));
+});
+
+afterAll(async () => {
+  for (const server of Object.values(servers).reverse()) await server.stop();
+  rmSync(folder, { recursive: true });
+});
+
+/** Gives a subject values, a point, a table, a stored rejection and, with an upstream, lineage. */
+async function fill({ urn, table }: Subject, description: string, upstream?: string) {
+  const column = (dataset: string) => [`urn:li:schemaField:(${dataset},id)`];
+  const lineage = upstream && {
+    upstreams: [{ dataset: upstream, type: 'COPY' }],
+    fineGrainedLineages: [
+      { upstreamType: 'FIELD_SET', upstreams: column(upstream), downstreamType: 'FIELD', downstreams: column(urn) },
+    ],
+  };
+  const proposals = [
+    mcp(urn, 'datasetProperties', { description }),
+    mcp(urn, 'datasetProperties', { description }, { changeType: 'CREATE' }),
+    mcp(urn, 'datasetProfile', { timestampMillis: 1, messageId: description }),
+    mcp(`urn:li:druidTable:(druid,${table})`, 'druidTableSpec', { type: 'datasource', description }),
+    ...(lineage ? [mcp(urn, 'upstreamLineage', lineage)] : []),
+  ].map((proposal) => ({ ...proposal, systemMetadata: { runId: 'load' } }));
+  const { status } = await servers.serve.post(
+    '/aspects?action=ingestProposalBatch',
+    { proposals, async: 'true' },
+    as('admin'),
+  );
+  expect(status).toBe(200);
+}
+
+/** A server logs its routes at the debug level. */
+function routesOf({ output }: Server): { method: string; path: string; open?: true }[] {
+  return JSON.parse(output.stderr.split('\n').find((line) => line.includes('"routes":')) ?? '{}').routes;
+}
+
+describe.each(['serve', 'broker'])('every route, through %s', (name) => {
+  const routesOfKind = (...kinds: Kind[]) =>
+    [...routeRules(own)].filter(([, { kind }]) => kinds.includes(kind)).map(([route]) => route);
+  const head = async () => (await servers.serve.get('/sync/head', as('admin'))).body.sequence;
+
+  function call(route: string, who: string, subject = own) {
+    const [method, path] = route.split(' ');
+    const rule = routeRules(subject).get(route) ?? { kind: 'token' };
+    return servers[name].request(method, urlOf(path, rule), rule.body, as(who));
+  }
+
+  it('has a rule, and is open only if its rule says so', () => {
+    const rules = routeRules(own);
+    // HEAD runs the handler of GET, and one handler refuses every method on Druid's unknown paths.
+    const routes = routesOf(servers[name]).map(({ method, path, open }) => ({
+      route: `${method === 'HEAD' || path === '/druid/*' ? 'GET' : method} ${path}`,
+      open,
+    }));
+    expect(routes.length).toBeGreaterThan(50);
+    expect(routes.filter(({ route }) => !rules.has(route))).toEqual([]);
+    expect(routes.filter(({ route, open = false }) => open !== (rules.get(route)?.kind === 'open'))).toEqual([]);
+  });
+
+  it.each(routesOfKind('open'))('%s is open, and shows no entity', async (route) => {
+    const { status, text } = await call(route, 'nobody');
+    expect([401, 403, 500]).not.toContain(status);
+    expect(text).not.toContain('hush_ledger');
+  });
+
+  it.each(routesOfKind('token', 'one', 'named', 'list', 'write', 'operation'))('%s needs a token', async (route) => {
+    for (const who of ['nobody', 'wrong']) expect((await call(route, who)).status).toBe(401);
+  });
+
+  it.each(routesOfKind('token'))('%s shows no entity', async (route) => {
+    const { status, text } = await call(route, 'limited');
+    expect([200, 404]).toContain(status);
+    expect(text).not.toContain('hush_ledger');
+  });
+
+  it.each(routesOfKind('one'))('%s needs READ', async (route) => {
+    expect((await call(route, 'reader', hidden)).status).toBe(200);
+    expect(await call(route, 'limited', own)).toMatchObject({
+      status: 200,
+      text: expect.not.stringMatching(HIDDEN_ANYTHING),
+    });
+    expect(await call(route, 'limited', hidden)).toMatchObject({
+      status: 403,
+      text: expect.not.stringMatching(HIDDEN_VALUE),
+    });
+    expect((await call(route, 'limited', { urn: datasetUrn('absent'), table: 'absent' })).status).toBe(403);
+  });
+
+  it.each(routesOfKind('named'))('%s leaves out what it was given and may not read', async (route) => {
+    expect((await call(route, 'reader', hidden)).text).toMatch(HIDDEN_VALUE);
+    expect((await call(route, 'limited', own)).text).toContain('ordinary');
+    expect((await call(route, 'limited', hidden)).text).not.toMatch(HIDDEN_VALUE);
+  });
+
+  it.each(routesOfKind('list'))('%s lists only what may be read', async (route) => {
+    expect((await call(route, 'reader')).text).toMatch(HIDDEN_ANYTHING);
+    expect(await call(route, 'limited')).toMatchObject({
+      status: 200,
+      text: expect.not.stringMatching(HIDDEN_ANYTHING),
+    });
+  });
+
+  it.each(routesOfKind('write'))('%s needs WRITE', async (route) => {
+    await fill(scratch, 'ordinary');
+    const [before, refusal] = [await head(), routeRules(own).get(route)?.refusal ?? 403];
+    for (const [who, subject] of [
+      ['reader', scratch],
+      ['limited', hidden],
+    ] as const)
+      expect(await call(route, who, subject)).toMatchObject({
+        status: refusal,
+        text: expect.not.stringMatching(HIDDEN_VALUE),
+      });
+    expect(await head()).toBe(before);
+    expect([200, 201, 202]).toContain((await call(route, 'limited', scratch)).status);
+  });
+
+  it.each(routesOfKind('operation'))('%s needs a grant of its own', async (route) => {
+    for (const who of ['reader', 'limited']) expect((await call(route, who, scratch)).status).toBe(403);
+    expect([200, 202]).toContain((await call(route, 'admin', scratch)).status);
+  });
+
+  it('counts only what may be read', async () => {
+    const totals = ['reader', 'limited'].map(
+      async (who) => (await servers[name].get('/api/v1/search?q=ledger', as(who))).body.total,
+    );
+    expect(await Promise.all(totals)).toEqual([4, 2]);
+  });
+
+  it('logs the caller as the actor, by HTTP Basic too', async () => {
+    const basic = { authorization: `Basic ${btoa(`limited:${tokens.limited}`)}` };
+    await servers[name].post(tablePath(`own_${name}`), datasource(), basic);
+    const { body } = await servers[name].get(
+      `/api/v1/entities/urn:li:druidTable:(druid,own_${name})/aspects/druidTableSpec`,
+      basic,
+    );
+    expect(body.actor).toBe('urn:li:corpuser:limited');
+  });
+});
+
+it('lets a new token in, and shuts a revoked one out, with the next request', async () => {
+  const statuses = () =>
+    Promise.all(Object.values(servers).map(async (server) => (await server.get('/metrics', as('guest'))).status));
+  tokens.guest = (await runCli(['token', 'create', 'guest', '--role', 'reader', '--auth', authFile])).stdout.trim();
+  expect(await statuses()).toEqual([200, 200]);
+  await runCli(['token', 'revoke', 'guest', '--auth', authFile]);
+  expect(await statuses()).toEqual([401, 401]);
+});
+
+it('answers 403 on Druid’s routes after the name’s check and before the body’s', async () => {
+  const status = async (table: string) => (await servers.serve.post(tablePath(table), '{', as('limited'))).status;
+  expect([await status('.bad'), await status('other'), await status('own_x')]).toEqual([400, 403, 400]);
+});
