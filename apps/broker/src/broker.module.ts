@@ -14,6 +14,7 @@ import { ReplicaController } from './follow/replica.controller.js';
 import { Verifier } from './follow/verifier.js';
 import { GraphqlModule } from './graphql/graphql.module.js';
 import { KafkaFollowModule } from './kafka/kafka.module.js';
+import { ImpactHook } from './lineage/impact-hook.js';
 import { LineageController } from './lineage/lineage.controller.js';
 import { OpenApiIndexModule } from './openapi/openapi.module.js';
 import { DerivedReads } from './reads/derived-reads.js';
@@ -71,6 +72,7 @@ const follower: Provider = {
     Freshness,
     FreshnessHook,
     Verifier,
+    ImpactHook,
     { provide: Graph, inject: [ReplicaKeeper], useFactory: replicaGraph },
     { provide: Search, inject: [ReplicaKeeper], useFactory: replicaSearch },
   ],

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { dumpDocuments } from '#search';
+import { dumpDocuments, dumpPostings } from '#search';
 import { FOREVER } from './schema.js';
 import { readPosition } from './state.js';
 
@@ -12,7 +12,11 @@ type Row = readonly [name: string, content: string];
 type Dump = (db: Database, horizon: number) => Iterable<Row>;
 
 function query(sql: string): Dump {
-  return (db, horizon) => db.prepare<[object], Row>(sql).raw().iterate({ horizon });
+  return (db, horizon) =>
+    db
+      .prepare<[object], Row>(sql)
+      .raw()
+      .iterate({ horizon: BigInt(horizon) });
 }
 
 /** No URN holds a control character, so this sorts before any of its text. */
@@ -43,6 +47,7 @@ const DUMPS: Readonly<Record<string, Dump>> = {
       json_array(hard, ${SINCE})
     FROM removals WHERE ${HELD} ORDER BY label`),
   'search document': (db) => dumpDocuments(db),
+  'full-text entry': (db) => dumpPostings(db),
 };
 
 /** Names the rows in which a replica differs from one rebuilt to the same sequence. Never quotes a value. */

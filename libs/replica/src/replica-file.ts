@@ -45,9 +45,10 @@ export class ReplicaFile {
     this.state = await this.thread.call('apply', page);
   }
 
-  async reloadPlugins(): Promise<void> {
+  /** Looks again for plugin code that was missing, and finishes a postponed scrub. */
+  async tend(): Promise<void> {
     await this.revive();
-    this.state = await this.thread.call('reloadPlugins');
+    this.state = await this.thread.call('tend');
   }
 
   /** Holds the other replica still for `compare`, and gives the sequence that it is held at. */

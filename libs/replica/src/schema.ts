@@ -2,7 +2,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { createSearchTables, SEARCH_FORMAT } from '#search';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
-const TABLES_FORMAT = 1;
+const TABLES_FORMAT = 3;
 const FORMAT = TABLES_FORMAT * 1000 + SEARCH_FORMAT;
 
 /** The `until` of what still holds. A row holds at the sequences with `since <= sequence < until`. */
@@ -16,7 +16,7 @@ const TABLES = `
   -- One row: the cursor and the model.
   CREATE TABLE state (
     sequence INTEGER NOT NULL, id TEXT NOT NULL, replay_horizon INTEGER NOT NULL, trimmed_through INTEGER NOT NULL,
-    history_stale INTEGER NOT NULL, scrub_due INTEGER NOT NULL);
+    history_stale INTEGER NOT NULL, scrub_due TEXT NOT NULL);
   CREATE TABLE model (sequence INTEGER NOT NULL, definition TEXT NOT NULL);
 
   -- Every URN that another table mentions. A column's parent is the entity that has it.
@@ -31,7 +31,7 @@ const TABLES = `
   -- All output of users' side effects, with the change that it came from. That change's sequence is the row's.
   CREATE TABLE derived (
     ${VALUE_COLUMNS}, source_node INTEGER NOT NULL, source_aspect TEXT NOT NULL, source_deleted INTEGER NOT NULL,
-    source_until INTEGER NOT NULL, value TEXT NOT NULL, UNIQUE (node, aspect, point_id, sequence));
+    source_until INTEGER NOT NULL, withdrawn INTEGER NOT NULL DEFAULT 0, value TEXT NOT NULL, UNIQUE (node, aspect, point_id, sequence));
   CREATE INDEX derived_by_sequence ON derived (sequence);
   CREATE INDEX derived_by_source ON derived (source_node);
 
@@ -57,7 +57,7 @@ const TABLES = `
 
   CREATE TABLE plugin_failures (plugin TEXT PRIMARY KEY, count INTEGER NOT NULL, sequence INTEGER NOT NULL, message TEXT NOT NULL);
 
-  INSERT INTO state VALUES (0, '', 0, 0, 0, 0);`;
+  INSERT INTO state VALUES (0, '', 0, 0, 0, 'none');`;
 
 /** A stored replica that this version cannot use. */
 export class OutdatedReplica extends Error {

@@ -26,6 +26,8 @@ export interface ReplicaState extends Position {
   readonly stale?: string;
   /** Whether the model has MCL side effects of its own, whose output only a replica holds. */
   readonly derives: boolean;
+  /** Whether a long read has kept purged values in the journal. */
+  readonly scrubPostponed: boolean;
   /** The plugins that the model names and the indexing thread lacks. */
   readonly missingPlugins: readonly string[];
   readonly pluginFailures: readonly PluginFailure[];

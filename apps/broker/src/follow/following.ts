@@ -61,7 +61,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
     }
     await this.keeper
       .tend()
-      .catch((error: unknown) => this.log.warn('plugins could not be loaded', { why: messageOf(error) }));
+      .catch((error: unknown) => this.log.warn('the upkeep of the replica failed', { why: messageOf(error) }));
   }
 
   private hasCaughtUp(): boolean {

@@ -78,21 +78,23 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
   }
 
   apply(page: Page, way: Way): Promise<void> {
-    if (way !== 'kafka') this.noteHead(page.head);
+    // What is offered or pushed may be of another log, so its head counts only once it has applied.
+    if (way === 'poll' || way === 'pull') this.noteHead(page.head);
     return this.inTurn(async () => {
       const { live } = this.replica;
       const before = live?.state.cursor.sequence ?? 0;
       if (!live || page.through <= before) return this.progress.notify();
       await this.writing(() => live.apply(page));
-      this.noteHead(page.through);
+      this.noteHead(page.head);
       this.emit('applied', way, page.changes.filter(({ sequence }) => sequence > before).length);
     });
   }
 
-  /** Does what no change prompts: looks again for missing plugin code, and retries the rebuild of a stale index. */
+  /** Tries again what no change prompts: loading a missing plugin, the end of a purge, the rebuild of a stale index. */
   async tend(): Promise<void> {
-    if (this.state?.missingPlugins.length)
-      await this.inTurn(() => this.writing(() => this.replica.live?.reloadPlugins()));
+    if (this.state?.missingPlugins.length || this.state?.scrubPostponed) {
+      await this.inTurn(() => this.writing(() => this.replica.live?.tend()));
+    }
     this.rebuildIfStale();
   }
 

@@ -16,7 +16,7 @@ export type IndexReader = {
   [Name in keyof Ports]: (query: Parameters<Ports[Name]>[0], scope: ReadScope) => Awaited<ReturnType<Ports[Name]>>;
 };
 
-export function indexReader(db: Database): IndexReader {
+export function indexReader(db: Database, compile = compileModel): IndexReader {
   registerReadScopes(db);
   let forModel: { sequence: number; reader: SearchReader } | undefined;
 
@@ -27,7 +27,7 @@ export function indexReader(db: Database): IndexReader {
   function searching<Answer>(read: (reader: SearchReader) => Answer): Answer {
     if (forModel?.sequence !== readModelSequence(db)) {
       const { sequence, definition } = readModel(db);
-      forModel = { sequence, reader: searchReader(db, compileModel(definition)) };
+      forModel = { sequence, reader: searchReader(db, compile(definition)) };
     }
     const { reader } = forModel;
     return onSnapshot(() => read(reader));

@@ -51,11 +51,12 @@ const methods = {
     return writer.state();
   },
 
-  /** Looks again for plugin code that was missing. */
-  async reloadPlugins(): Promise<ReplicaState> {
+  async tend(): Promise<ReplicaState> {
     const { writer } = opened();
-    const plugins = await loadPlugins(writer.bound.model.definition, modelFolders);
-    if (plugins.missing.length < writer.bound.plugins.missing.length) writer.adopt({ ...writer.bound, plugins });
+    const { model, plugins: before } = writer.bound;
+    const plugins = before.missing.length > 0 ? await loadPlugins(model.definition, modelFolders) : before;
+    if (plugins.missing.length < before.missing.length) writer.adopt({ ...writer.bound, plugins });
+    writer.scrub();
     return writer.state();
   },
 

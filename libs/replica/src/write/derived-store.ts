@@ -5,7 +5,7 @@ import { STORED_COLUMNS } from '../stored-columns.js';
 import { TRIMMED_POINT } from './forget.js';
 import type { Nodes } from './nodes.js';
 
-/** Ties the output of users' side effects to the changes that it came from. Each `drop` gives the keys that lost a value. */
+/** Ties the output of users' side effects to the changes that it came from. What takes output away gives the keys that lost it. */
 export interface DerivedStore {
   add(source: Change, output: StoredAspect): void;
   /** Notes that a change has replaced the one before it, which a trim may now drop. */
@@ -14,7 +14,8 @@ export interface DerivedStore {
   newest(key: AspectKey): StoredAspect | undefined;
   /** Whether the key has a value from the log, which no derived value replaces. */
   isLogged(key: AspectKey): boolean;
-  dropOfDeleted(urn: string): AspectKey[];
+  /** The rows stay until a trim or purge, because the past still has their edges. */
+  withdrawOfDeleted(urn: string): AspectKey[];
   /** An empty aspect name means all. */
   dropOfPurged(urn: string, aspectName: string): AspectKey[];
   /** Also gives the keys whose derived value a trimmed point was hiding. Call it before those points go. */
@@ -30,16 +31,19 @@ export function derivedStore(db: Database, nodes: Nodes): DerivedStore {
   const supersede = db.prepare('UPDATE derived SET source_until = ? WHERE sequence = ?');
   const newest = db.prepare<[number, string, string], StoredAspect>(`
     SELECT ${STORED_COLUMNS} FROM derived v JOIN nodes n ON n.id = v.node
-    WHERE v.node = ? AND v.aspect = ? AND v.point_id = ? ORDER BY v.sequence DESC LIMIT 1`);
+    WHERE v.node = ? AND v.aspect = ? AND v.point_id = ? AND NOT v.withdrawn ORDER BY v.sequence DESC LIMIT 1`);
   const loggedIn = (table: string) =>
     db.prepare(`SELECT 1 FROM ${table} WHERE node = ? AND aspect = ? AND point_id = ? AND NOT derived`);
   const [loggedAspect, loggedPoint] = [loggedIn('aspects'), loggedIn('points')];
-  const dropWhere = (condition: string) =>
-    db.prepare<unknown[], AspectKey>(`
-      DELETE FROM derived WHERE ${condition}
-      RETURNING (SELECT urn FROM nodes WHERE id = node) AS urn, aspect AS aspectName, point_id AS pointId`);
+  const returningKeys = (sql: string) =>
+    db.prepare<unknown[], AspectKey>(
+      `${sql} RETURNING (SELECT urn FROM nodes WHERE id = node) AS urn, aspect AS aspectName, point_id AS pointId`,
+    );
+  const dropWhere = (condition: string) => returningKeys(`DELETE FROM derived WHERE ${condition}`);
   // What a delete derived stays: a trim can keep that delete and drop the key's, and a replay would then keep it too.
-  const ofDeleted = dropWhere('source_node = ? AND NOT source_deleted');
+  const ofDeleted = returningKeys(
+    'UPDATE derived SET withdrawn = 1 WHERE source_node = ? AND NOT source_deleted AND NOT withdrawn',
+  );
   const ofPurged = dropWhere(`source_node = ? AND ? IN ('', source_aspect)`);
   const ofTrimmed = dropWhere(
     `source_until <= @through OR sequence IN (SELECT sequence FROM points WHERE ${TRIMMED_POINT})`,
@@ -64,7 +68,7 @@ export function derivedStore(db: Database, nodes: Nodes): DerivedStore {
     newest: ({ urn, aspectName, pointId }) => newest.get(nodes.idOf(urn), aspectName, pointId),
     isLogged: ({ urn, aspectName, pointId }) =>
       (pointId ? loggedPoint : loggedAspect).get(nodes.idOf(urn), aspectName, pointId) !== undefined,
-    dropOfDeleted: (urn) => ofDeleted.all(nodes.idOf(urn)),
+    withdrawOfDeleted: (urn) => ofDeleted.all(nodes.idOf(urn)),
     dropOfPurged: (urn, aspectName) => ofPurged.all(nodes.idOf(urn), aspectName),
     dropOfTrimmed: (through) => [...ofTrimmed.all({ through }), ...hiddenByTrimmed.all({ through })],
   };

@@ -130,7 +130,7 @@ export class Dispatcher {
   private afterDelete(change: Change): void {
     if (this.derived.newest(change)) this.settle(change);
     if (change.aspectName === this.specOf(change)?.entity.keyAspect.name) {
-      for (const key of this.derived.dropOfDeleted(change.urn)) this.settle(key);
+      for (const key of this.derived.withdrawOfDeleted(change.urn)) this.settle(key);
     }
   }
 

@@ -3,6 +3,8 @@ import type { Change } from '#events';
 import { eraseSearchResidue } from '#search';
 import { FOREVER } from '../schema.js';
 
+type Scrub = 'none' | 'file' | 'journal';
+
 /** The rows of `points` that a trim drops: the logged ones up to the horizon, except the newest of each series. */
 export const TRIMMED_POINT = `NOT points.derived AND points.sequence <= @through AND EXISTS (
   SELECT 1 FROM points newer
@@ -24,7 +26,7 @@ export function forgetPurged(db: Database, node: number, { aspectName, sequence 
   db.prepare(`DELETE FROM edges WHERE owner = @node AND ${ofPurged} AND until < ${FOREVER}`).run(purged);
   db.prepare(`DELETE FROM removals WHERE node = @node AND ${ofPurged} AND until < ${FOREVER}`).run(purged);
   db.prepare(`UPDATE removals SET since = @sequence WHERE node = @node AND ${ofPurged}`).run(purged);
-  db.exec(`UPDATE plugin_failures SET message = 'erased by a purge'; UPDATE state SET scrub_due = 1`);
+  db.exec(`UPDATE plugin_failures SET message = 'erased by a purge'; UPDATE state SET scrub_due = 'file'`);
 }
 
 /** A URN that a purged value held is itself a value. */
@@ -40,16 +42,22 @@ function dropUnusedNodes(db: Database): void {
     DELETE FROM nodes WHERE id NOT IN with_parents`);
 }
 
-/**
- * After a purge, rewrites the file so that no index segment, free page or journal frame holds what was deleted. It stays due
- * until it has succeeded: across a crash, and if a long read keeps the journal from being emptied.
- */
-export function scrub(db: Database): void {
+/** What is left to do after a purge. It is stored, so a crash does not skip it. */
+export function scrubDue(db: Database): Scrub {
+  return db.prepare<[], Scrub>('SELECT scrub_due FROM state').pluck().get() ?? 'none';
+}
+
+/** Rewrites the file, so that no index segment or free page holds what was purged. */
+export function scrubFile(db: Database): void {
   db.transaction(() => {
     dropUnusedNodes(db);
     eraseSearchResidue(db);
   })();
-  db.exec('VACUUM');
+  db.exec(`VACUUM; UPDATE state SET scrub_due = 'journal'`);
+}
+
+/** Stays due if a long read keeps the journal from being emptied. */
+export function scrubJournal(db: Database): void {
   const [checkpoint] = db.pragma('wal_checkpoint(TRUNCATE)') as { busy: number }[];
-  if (!checkpoint?.busy) db.exec('UPDATE state SET scrub_due = 0');
+  if (!checkpoint?.busy) db.exec(`UPDATE state SET scrub_due = 'none'`);
 }

@@ -3,6 +3,7 @@ import type { Database } from 'better-sqlite3';
 import type { BoundModel } from '#catalog';
 import { stringifyJson } from '#json';
 import type { AspectSpec, EntitySpec, Model } from '#registry';
+import { searchRules } from '#search';
 import { lineageFields } from './stated-edges.js';
 
 /**
@@ -49,7 +50,7 @@ function hashOfRules({ model, plugins }: BoundModel, entityType: string, aspectN
   const mutators = plugins.matching('mutator', target).filter(({ code }) => code.onRead !== undefined);
   const effects = plugins.matching('mclSideEffect', target);
   const rules = [
-    entity && aspect && annotationsOf(model, entity, aspect),
+    entity && aspect && [annotationsOf(model, entity, aspect), searchRules(model, entityType, aspectName)],
     [...mutators, ...effects].map(({ entry }) => entry),
     // A side effect may write any aspect, and what it writes is checked against the model.
     effects.length > 0 && model.fingerprint,

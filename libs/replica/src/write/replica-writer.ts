@@ -5,7 +5,7 @@ import { stringifyJson } from '#json';
 import { Failure } from '#problem';
 import { readPosition, type PluginFailure, type Position, type ReplicaState } from '../state.js';
 import { Dispatcher } from './dispatcher.js';
-import { scrub } from './forget.js';
+import { scrubDue, scrubFile, scrubJournal } from './forget.js';
 import { Nodes } from './nodes.js';
 
 /** Keeps one SQLite database a prefix of the log. */
@@ -57,14 +57,16 @@ export class ReplicaWriter {
       throw error;
     }
     // One scrub serves all the purges of a backlog.
-    if (page.through >= page.head) this.scrub();
+    if (page.through >= page.head && scrubDue(this.db) === 'file') this.scrub();
   }
 
-  /** Finishes a purge that is not yet gone from the file's free pages. */
+  /** Finishes the purges whose values may still be in free pages or in the journal. */
   scrub(): void {
-    if (this.db.prepare('SELECT scrub_due FROM state').pluck().get() === 0) return;
-    this.nodes.forget();
-    scrub(this.db);
+    if (scrubDue(this.db) === 'file') {
+      this.nodes.forget();
+      scrubFile(this.db);
+    }
+    if (scrubDue(this.db) === 'journal') scrubJournal(this.db);
   }
 
   state(): ReplicaState {
@@ -73,6 +75,7 @@ export class ReplicaWriter {
       modelSequence: this.bound.sequence,
       stale: this.staleness(),
       derives: this.dispatcher.hasUserEffects,
+      scrubPostponed: scrubDue(this.db) === 'journal',
       missingPlugins: this.bound.plugins.missing,
       pluginFailures: this.db.prepare<[], PluginFailure>('SELECT * FROM plugin_failures ORDER BY plugin').all(),
     };

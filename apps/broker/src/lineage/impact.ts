@@ -1,0 +1,111 @@
+import type { Principal } from '#access';
+import type { Catalog, Graph, Lineage } from '#catalog';
+import type { Breaking, Difference } from '#diff';
+import { isJsonObject } from '#json';
+import { columnUrn, parentOf } from '#replica';
+import { partsOf } from '#urn';
+
+export interface PreviewedChange {
+  readonly urn: string;
+  readonly diff?: readonly Difference[];
+}
+
+export interface Impact {
+  readonly urn: string;
+  readonly breaking: readonly Break[];
+  /** Nearest first. An asset without column lineage may still read a broken column, so none is left out for lack of it. */
+  readonly downstream: readonly Affected[];
+  readonly truncated: boolean;
+}
+
+interface Break {
+  readonly kind: Breaking;
+  readonly column?: string;
+  readonly description: string;
+}
+
+interface Affected {
+  readonly urn: string;
+  readonly distance: number;
+  readonly owners: readonly string[];
+  /** Those of its columns that column lineage traces to a broken one. */
+  readonly columns: readonly string[];
+}
+
+interface Readers {
+  readonly graph: Graph;
+  readonly catalog: Catalog;
+  readonly principal: Principal;
+}
+
+const MOST_NODES = 1000;
+
+/** For each entity that the changes would break, what lies downstream of it now and who owns that. */
+export async function impactOf(changes: readonly PreviewedChange[], readers: Readers): Promise<Impact[]> {
+  const impacts: Impact[] = [];
+  for (const [urn, breaking] of breaksByEntity(changes)) impacts.push(await impactOn(urn, breaking, readers));
+  return impacts;
+}
+
+function breaksByEntity(changes: readonly PreviewedChange[]): Map<string, Break[]> {
+  const breaks = new Map<string, Break[]>();
+  for (const { urn, diff = [] } of changes) {
+    for (const { breaking: kind, column, description } of diff) {
+      if (kind) breaks.set(urn, [...(breaks.get(urn) ?? []), { kind, column, description }]);
+    }
+  }
+  return breaks;
+}
+
+async function impactOn(urn: string, breaking: readonly Break[], readers: Readers): Promise<Impact> {
+  const { graph, principal } = readers;
+  const starts = new Set([
+    urn,
+    ...breaking.flatMap(({ column }) => spellingsOf(column).map((path) => columnUrn(urn, path))),
+  ]);
+  const walks = await Promise.all(
+    [...starts]
+      .filter((start) => principal.can('READ', start))
+      .map((start) => graph.lineage({ urn: start, direction: 'downstream', limit: MOST_NODES }, principal)),
+  );
+  const assets = assetsIn(walks, urn);
+  const owners = await ownersOf([...assets.keys()], readers);
+  const downstream = [...assets]
+    .map(([asset, { distance, columns }]) => ({
+      urn: asset,
+      distance,
+      owners: owners.get(asset) ?? [],
+      columns: [...columns],
+    }))
+    .sort((a, b) => a.distance - b.distance);
+  return { urn, breaking, downstream, truncated: walks.some(({ truncated }) => truncated) };
+}
+
+/** Schemas may write a path as `[version=2.0].[type=string].email`, where lineage mostly writes `email`. */
+function spellingsOf(column: string | undefined): string[] {
+  return column === undefined ? [] : [column, column.replace(/\[[^\]]*\]\./g, '')];
+}
+
+/** A column counts as the asset that has it. The first walk to reach an asset gives its distance. */
+function assetsIn(walks: readonly Lineage[], start: string): Map<string, { distance: number; columns: Set<string> }> {
+  const assets = new Map<string, { distance: number; columns: Set<string> }>();
+  for (const { urn, distance } of walks.flatMap(({ nodes }) => nodes)) {
+    const parent = parentOf(urn);
+    const asset = parent ?? urn;
+    if (asset === start) continue;
+    const found = assets.get(asset) ?? { distance, columns: new Set() };
+    if (parent) found.columns.add(partsOf(urn)[1] ?? '');
+    assets.set(asset, found);
+  }
+  return assets;
+}
+
+async function ownersOf(urns: readonly string[], { catalog, principal }: Readers): Promise<Map<string, string[]>> {
+  const ownerships = await catalog.aspects(principal, urns, ['ownership']);
+  return new Map(
+    ownerships.map(({ urn, value }) => {
+      const owners = [value.owners].flat().map((entry) => (isJsonObject(entry) ? entry.owner : undefined));
+      return [urn, [...new Set(owners.filter((owner) => typeof owner === 'string'))]];
+    }),
+  );
+}
