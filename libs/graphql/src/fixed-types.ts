@@ -27,7 +27,18 @@ export const FIXED_TYPES = `
     scrollAcrossEntities(input: ScrollAcrossEntitiesInput!): ScrollResults
     "Nearest first. Limit the hops with a filter on \`degree\`. Start at a schemaField for column lineage."
     scrollAcrossLineage(input: ScrollAcrossLineageInput!): ScrollAcrossLineageResults
+    "The model that this schema was generated from."
+    model: ModelDescription
   }
+
+  type ModelDescription {
+    "Its entity types and PDL schemas, as the log holds them."
+    definition: JSON
+    aspects: [AspectDescription!]
+  }
+  type AspectDescription { name: String!, searchFields: [SearchableField!], relationships: [RelationshipField!] }
+  type SearchableField { path: [String!], fieldName: String, fieldType: String }
+  type RelationshipField { path: [String!], name: String, entityTypes: [String!], isLineage: Boolean }
 
   type RawAspect { name: String!, value: JSON, version: Long, sequence: Long, time: Long, actor: String }
   type DomainAssociation { domain: Domain }

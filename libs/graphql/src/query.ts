@@ -1,5 +1,6 @@
 import { requireAccess } from '#access';
 import { MAX_PAGE_SIZE, parseMoment } from '#catalog';
+import { stringifyJson } from '#json';
 import { Failure } from '#problem';
 import { parseUrn } from '#urn';
 import type { Resolvers } from './draft.js';
@@ -21,6 +22,13 @@ export const ROOT_RESOLVERS: Resolvers = {
   searchAcrossEntities: (_root, { input }: { input: SearchInput }, reads) => searchEntities(input, reads),
   scrollAcrossEntities: (_root, { input }: { input: SearchInput }, reads) => searchEntities(input, reads),
   scrollAcrossLineage: (_root, { input }: { input: LineageInput }, reads) => scrollLineage(input, reads),
+  model: (_root, _args, { model, budget }) => ({
+    aspects: [...model.aspects.values()],
+    definition: () => {
+      budget.spendOnText(stringifyJson(model.definition));
+      return model.definition;
+    },
+  }),
 };
 
 export async function findEntity(args: EntityArgs, reads: Reads): Promise<EntityRef> {

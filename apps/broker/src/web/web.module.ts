@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { Site } from './site.js';
+import { WebController } from './web.controller.js';
 
-@Module({})
+@Module({ controllers: [WebController], providers: [Site] })
 export class WebModule {}

@@ -1,0 +1,55 @@
+import { useSearchParams } from 'react-router';
+
+export type Params = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
+
+export function withQuery(path: string, params: Params): string {
+  const query = merged(new URLSearchParams(), params).toString();
+  return query ? `${path}?${query}` : path;
+}
+
+/** Pages live under `/ui`, clear of every API route. URNs go in the query, where no proxy or router decodes them twice. */
+export const pages = {
+  search: (params: Params = {}): string => withQuery('/ui/search', params),
+  browse: (path: readonly string[] = []): string => withQuery('/ui/browse', { path }),
+  entity: (urn: string, params: Params = {}): string => withQuery('/ui/entity', { urn, ...params }),
+  run: (id: string): string => withQuery('/ui/run', { id }),
+  model: (entity?: string): string => withQuery('/ui/model', { entity }),
+};
+
+export interface Address {
+  readonly get: (name: string) => string | undefined;
+  readonly getAll: (name: string) => string[];
+  /** A link to this page with some parameters changed. `undefined` removes one. */
+  readonly linkWith: (changes: Params) => string;
+  /** Changes parameters without adding to the browser's history. */
+  readonly replace: (changes: Params) => void;
+}
+
+/** The state of a view is kept in its URL, so that it survives a reload and can be shared. */
+export function useAddress(): Address {
+  const [params, setParams] = useSearchParams();
+  return {
+    get: (name) => params.get(name) || undefined,
+    getAll: (name) => params.getAll(name),
+    linkWith: (changes) => `?${merged(params, changes).toString()}`,
+    replace: (changes) => setParams(merged(params, changes), { replace: true }),
+  };
+}
+
+/** The sequence or time that the page shows; nothing for the present. */
+export function useAsOf(): string | undefined {
+  return useAddress().get('asOf');
+}
+
+export function toggled(list: readonly string[], item: string): string[] {
+  return list.includes(item) ? list.filter((each) => each !== item) : [...list, item];
+}
+
+function merged(base: URLSearchParams, changes: Params): URLSearchParams {
+  const params = new URLSearchParams(base);
+  for (const [name, values] of Object.entries(changes)) {
+    params.delete(name);
+    for (const value of [values].flat()) if (value !== undefined && value !== '') params.append(name, String(value));
+  }
+  return params;
+}

@@ -1,0 +1,72 @@
+import { useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import DataLoader from 'dataloader';
+import type { JsonObject } from '#json';
+import { graphql } from './http.js';
+import { flattened, type Paged } from './paged.js';
+
+/** An entity as GraphQL gives it. Only the registry's mappings read it. */
+export interface EntityData {
+  readonly urn: string;
+  readonly exists: boolean;
+  readonly displayName: string;
+  readonly platform: { readonly urn: string; readonly displayName: string } | null;
+  readonly aspects: readonly { readonly name: string; readonly value: JsonObject }[];
+}
+
+const FIELDS = 'urn exists displayName platform { urn displayName } aspects(names: $aspects) { name value }';
+
+export async function fetchEntity(urn: string, asOf?: string): Promise<EntityData> {
+  const query = `query ($urn: String!, $asOf: String, $aspects: [String!]) { entity(urn: $urn, asOf: $asOf) { ${FIELDS} } }`;
+  return (await graphql<{ entity: EntityData }>(query, { urn, asOf })).entity;
+}
+
+const loaders = new Map<string, DataLoader<string, EntityData | null>>();
+
+/** Some aspects of an entity, or all. Everything that one render asks for goes out together. */
+export function fetchBatched(urn: string, aspects: readonly string[] | undefined): Promise<EntityData | null> {
+  const query = `query ($urns: [String!]!, $aspects: [String!]) { entities(urns: $urns) { ${FIELDS} } }`;
+  const key = aspects?.join() ?? '*';
+  const loader =
+    loaders.get(key) ??
+    new DataLoader(
+      async (urns: readonly string[]) =>
+        (await graphql<{ entities: (EntityData | null)[] }>(query, { urns, aspects })).entities,
+      { cache: false, maxBatchSize: 500, batchScheduleFn: (run) => setTimeout(run) },
+    );
+  loaders.set(key, loader);
+  return loader.load(urn);
+}
+
+/** Enough for a link: the name and the platform. */
+export function useLabel(urn: string): UseQueryResult<EntityData | null> {
+  return useQuery({ queryKey: ['label', urn], queryFn: () => fetchBatched(urn, []), staleTime: 60_000 });
+}
+
+export interface Relation {
+  /** Relationship names. Without it, all. */
+  readonly types?: readonly string[];
+  readonly direction: 'INCOMING' | 'OUTGOING';
+}
+
+export interface Related {
+  readonly type: string;
+  readonly entity: { readonly urn: string };
+}
+
+const RELATED = `query ($urn: String!, $input: RelationshipsInput!) {
+  entity(urn: $urn) { relationships(input: $input) { start count total relationships { type entity { urn } } } }
+}`;
+
+export function useRelated(urn: string, relation: Relation): Paged<Related> {
+  type Page = { start: number; count: number; total: number; relationships: Related[] };
+  const query = useInfiniteQuery({
+    queryKey: ['related', urn, relation],
+    queryFn: async ({ pageParam: start }) => {
+      const input = { ...relation, start, count: 50 };
+      return (await graphql<{ entity: { relationships: Page } }>(RELATED, { urn, input })).entity.relationships;
+    },
+    initialPageParam: 0,
+    getNextPageParam: ({ start, count, total }) => (count > 0 && start + count < total ? start + count : undefined),
+  });
+  return flattened(query, (page) => page.relationships);
+}

@@ -1,0 +1,70 @@
+import { parseJson, stringifyJson } from '#json';
+
+const TOKEN_KEY = 'cadastre.token';
+
+export class ApiError extends Error {
+  /** `status` is 0 if the server could not be reached. */
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function storeToken(token: string | undefined): void {
+  if (token === undefined) localStorage.removeItem(TOKEN_KEY);
+  else localStorage.setItem(TOKEN_KEY, token);
+}
+
+export interface RequestOptions {
+  readonly signal?: AbortSignal;
+  /** In place of the stored one. */
+  readonly token?: string;
+}
+
+export function get<Reply>(path: string, options: RequestOptions = {}): Promise<Reply> {
+  return send('GET', path, undefined, options);
+}
+
+export function post<Reply>(path: string, body: unknown = {}, options: RequestOptions = {}): Promise<Reply> {
+  return send('POST', path, stringifyJson(body), options);
+}
+
+export async function graphql<Data>(query: string, variables: object = {}): Promise<Data> {
+  const reply = await post<{ data: Data; errors?: { message: string }[] }>('/api/graphql', { query, variables });
+  if (reply.errors?.[0]) throw new ApiError(400, reply.errors[0].message);
+  return reply.data;
+}
+
+async function send<Reply>(
+  method: string,
+  path: string,
+  body: string | undefined,
+  options: RequestOptions,
+): Promise<Reply> {
+  const { signal, token = localStorage.getItem(TOKEN_KEY) } = options;
+  const headers = {
+    ...(body && { 'content-type': 'application/json' }),
+    ...(token && { authorization: `Bearer ${token}` }),
+  };
+  const reply = await fetch(path, { method, body, headers, signal }).catch((error: unknown) => {
+    throw signal?.aborted ? error : new ApiError(0, 'The server cannot be reached.');
+  });
+  const isJson = reply.headers.get('content-type')?.includes('json');
+  const parsed: unknown = isJson ? parseJson(await reply.text()) : undefined;
+  if (!reply.ok) throw new ApiError(reply.status, causeIn(parsed ?? {}) ?? `The server answered ${reply.status}.`);
+  return parsed as Reply;
+}
+
+/** The native API, Druid's, GraphQL and a refused proposal each have their own place for it. */
+interface ErrorBody {
+  readonly detail?: string;
+  readonly errorMessage?: string;
+  readonly errors?: { message: string }[];
+  readonly results?: { error?: string }[];
+}
+
+function causeIn({ detail, errorMessage, errors, results }: ErrorBody): string | undefined {
+  return detail ?? errorMessage ?? errors?.[0]?.message ?? results?.findLast(({ error }) => error)?.error;
+}

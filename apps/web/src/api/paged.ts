@@ -1,0 +1,52 @@
+import {
+  keepPreviousData,
+  useInfiniteQuery,
+  type InfiniteData,
+  type UseInfiniteQueryResult,
+} from '@tanstack/react-query';
+import { withQuery, type Params } from '../address.js';
+import { get } from './http.js';
+
+export interface Paged<Item, Page = unknown> {
+  /** The items of every page so far. Absent until the first has come. */
+  readonly data: readonly Item[] | undefined;
+  readonly firstPage: Page | undefined;
+  readonly error: Error | null;
+  readonly isFetching: boolean;
+  readonly refetch: () => unknown;
+  /** Absent after the last page. */
+  readonly loadMore: (() => void) | undefined;
+}
+
+export function flattened<Item, Page>(
+  query: UseInfiniteQueryResult<InfiniteData<Page>>,
+  itemsOf: (page: Page) => readonly Item[],
+): Paged<Item, Page> {
+  const { data, error, isFetching, refetch, hasNextPage, fetchNextPage } = query;
+  return {
+    data: data?.pages.flatMap(itemsOf),
+    firstPage: data?.pages[0],
+    error,
+    isFetching,
+    refetch,
+    loadMore: hasNextPage ? () => void fetchNextPage() : undefined,
+  };
+}
+
+/** Follows the `cursor` of a native route. With `keepPrevious`, the last result stays until one for new parameters comes. */
+export function usePages<Item, Page extends { readonly cursor?: string }>(
+  path: string,
+  params: Params,
+  itemsOf: (page: Page) => readonly Item[],
+  { keepPrevious = false, enabled = true } = {},
+): Paged<Item, Page> {
+  const query = useInfiniteQuery({
+    queryKey: [path, params],
+    queryFn: ({ pageParam: cursor }) => get<Page>(withQuery(path, { ...params, cursor })),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.cursor,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+    enabled,
+  });
+  return flattened(query, itemsOf);
+}

@@ -1,0 +1,26 @@
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { ApiError } from './http.js';
+
+const isPassing = (error: Error): boolean => error instanceof ApiError && [0, 429, 503].includes(error.status);
+
+/** A token that has expired brings back the sign-in page. */
+function noticeSignOut(error: Error): void {
+  if (error instanceof ApiError && error.status === 401) void queryClient.invalidateQueries({ queryKey: ['session'] });
+}
+
+// The browser's idea of being offline says nothing about a server on this machine or network.
+const networkMode = 'always';
+
+export const queryClient: QueryClient = new QueryClient({
+  defaultOptions: {
+    queries: { networkMode, staleTime: 10_000, retry: (failures, error) => failures < 2 && isPassing(error) },
+    mutations: { networkMode },
+  },
+  queryCache: new QueryCache({ onError: noticeSignOut }),
+  mutationCache: new MutationCache({ onError: noticeSignOut }),
+});
+
+/** Reads see earlier writes, so after a write it is enough to ask again for whatever is on the page. */
+export function refreshAll(): Promise<void> {
+  return queryClient.invalidateQueries({ predicate: ({ queryKey: [kind] }) => kind !== 'model' && kind !== 'session' });
+}

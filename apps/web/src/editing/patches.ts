@@ -1,0 +1,79 @@
+import type { Json } from '#json';
+import { encodeUrnPart, entityTypeOf, formatUrn } from '#urn';
+import type { DescriptionField, Owner } from '../registry/entity-view.js';
+
+/** Every edit is a patch that names only what it changes, so two people's edits of one aspect both survive. */
+export interface Patch {
+  readonly urn: string;
+  readonly aspectName: string;
+  readonly operations: readonly Operation[];
+}
+
+interface Operation {
+  readonly op: 'add' | 'remove';
+  readonly path: string;
+  readonly value?: Json;
+}
+
+/** An entity, or with a `fieldPath` one of its columns. */
+export interface Subject {
+  readonly urn: string;
+  readonly fieldPath?: string;
+}
+
+export type LabelKind = 'tag' | 'glossaryTerm';
+
+const LABELS = {
+  tag: { aspectName: 'globalTags', list: 'tags', key: 'tag' },
+  glossaryTerm: { aspectName: 'glossaryTerms', list: 'terms', key: 'urn' },
+} as const;
+
+function pointer(segments: readonly string[]): string {
+  return segments.map((segment) => `/${segment.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+}
+
+function operation(op: Operation['op'], segments: readonly string[], value: Json): Operation {
+  return op === 'add' ? { op, path: pointer(segments), value } : { op, path: pointer(segments) };
+}
+
+function columnPatch(urn: string, fieldPath: string, op: Operation['op'], segments: string[], value: Json): Patch {
+  const operations = [operation(op, ['editableSchemaFieldInfo', fieldPath, ...segments], value)];
+  return { urn, aspectName: 'editableSchemaMetadata', operations };
+}
+
+export function labelPatch({ urn, fieldPath }: Subject, op: Operation['op'], kind: LabelKind, label: string): Patch {
+  const { aspectName, list, key } = LABELS[kind];
+  if (fieldPath !== undefined) return columnPatch(urn, fieldPath, op, [aspectName, list, label], { [key]: label });
+  return { urn, aspectName, operations: [operation(op, [list, label], { [key]: label })] };
+}
+
+export function ownerPatch(urn: string, op: Operation['op'], { owner, type }: Owner): Patch {
+  return { urn, aspectName: 'ownership', operations: [operation(op, ['owners', owner, type], { owner, type })] };
+}
+
+export function descriptionPatch(urn: string, { aspectName, field, required }: DescriptionField, text: string): Patch {
+  const fields = Object.entries({ ...required, [field]: text });
+  return { urn, aspectName, operations: fields.map(([name, value]) => operation('add', [name], value ?? null)) };
+}
+
+export function columnDescriptionPatch(urn: string, fieldPath: string, text: string): Patch {
+  return columnPatch(urn, fieldPath, 'add', ['description'], text);
+}
+
+export function newTagPatch(name: string): Patch {
+  return {
+    urn: formatUrn('tag', [encodeUrnPart(name)]),
+    aspectName: 'tagProperties',
+    operations: [operation('add', ['name'], name)],
+  };
+}
+
+export function proposalOf({ urn, aspectName, operations }: Patch): object {
+  return {
+    entityType: entityTypeOf(urn),
+    entityUrn: urn,
+    changeType: 'PATCH',
+    aspectName,
+    aspect: { json: operations },
+  };
+}

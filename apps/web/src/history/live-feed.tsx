@@ -1,0 +1,52 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { entityTypeOf } from '#urn';
+import { useFeed } from '../api/feed.js';
+import { REFERENCE_TYPES } from '../api/search.js';
+import { EntityLink } from '../ui/links.js';
+import { Failed, Loading } from '../ui/states.js';
+import { Byline, Differences } from './change-list.js';
+import { momentsOf } from './moments.js';
+
+const SHOWN = 10;
+
+export default function LiveFeed(): ReactNode {
+  const { changes, error } = useFeed();
+  const client = useQueryClient();
+  const newest = changes?.[0]?.sequence;
+  useEffect(() => {
+    if (newest !== undefined) void client.invalidateQueries({ queryKey: ['/api/v1/search'] }, { cancelRefetch: false });
+  }, [client, newest]);
+
+  // Statistics arrive by the thousand and would bury what people did.
+  const moments = useMemo(() => {
+    const edits = changes?.filter(({ kind, urn }) => kind === 'aspect' && !REFERENCE_TYPES.includes(entityTypeOf(urn)));
+    return edits && momentsOf(edits).slice(0, SHOWN);
+  }, [changes]);
+
+  return (
+    <section className="stack tight" aria-label="Latest changes">
+      <div className="row">
+        <h2 className="section-title">Latest changes</h2>
+        {!error && <span className="badge good">Live</span>}
+      </div>
+      {error && <Failed error={error} />}
+      {!moments && !error && <Loading />}
+      {moments?.length === 0 && <p className="panel padded muted">Changes appear here as they are made.</p>}
+      {moments && moments.length > 0 && (
+        <div className="panel list feed">
+          {moments.map((moment) => (
+            <article key={moment.sequence} className="padded stack tighter">
+              <header className="row">
+                <EntityLink urn={moment.urn} />
+                <span className="grow" />
+                <Byline moment={moment} />
+              </header>
+              <Differences changes={moment.changes} most={2} />
+            </article>
+          ))}
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,29 @@
+import type { LoggedChange } from '../api/log.js';
+
+/** Changes to one entity that were made together. */
+export interface Moment extends Pick<LoggedChange, 'urn' | 'time' | 'actor' | 'runId'> {
+  /** Of its last change. */
+  readonly sequence: number;
+  /** Oldest first. */
+  readonly changes: readonly LoggedChange[];
+}
+
+const NO_RUN = 'no-run-id-provided';
+
+export function hasRun({ runId }: Pick<LoggedChange, 'runId'>): boolean {
+  return runId !== NO_RUN && runId !== '';
+}
+
+/** Joins neighbours of one run, or of one commit if they have no run. Takes and gives the newest first. */
+export function momentsOf(changes: readonly LoggedChange[]): Moment[] {
+  const moments: (Moment & { changes: LoggedChange[] })[] = [];
+  for (const change of changes) {
+    const { urn, time, actor, runId, sequence } = change;
+    const last = moments.at(-1);
+    const isPart =
+      last?.urn === urn && last.actor === actor && last.runId === runId && (hasRun(change) || last.time === time);
+    if (isPart) last.changes.unshift(change);
+    else moments.push({ urn, time, actor, runId, sequence, changes: [change] });
+  }
+  return moments;
+}

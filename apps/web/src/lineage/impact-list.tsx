@@ -1,0 +1,115 @@
+import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { Download, Waypoints } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { LineageDirection } from '#catalog';
+import { entityTypeOf, partsOf } from '#urn';
+import { useAddress, useAsOf } from '../address.js';
+import { WALK_LIMIT, walkQuery, type Walk } from '../api/lineage.js';
+import { useRegistry } from '../registry/entity-registry.js';
+import { previewQuery, usePreview } from '../registry/use-entity.js';
+import { Chips } from '../ui/chip.js';
+import { FindBox } from '../ui/controls.js';
+import { counted, guessName } from '../ui/names.js';
+import { EntityPreview } from '../ui/preview.js';
+import { Empty, Failed, Loaded } from '../ui/states.js';
+
+type Reached = Walk['nodes'][number];
+
+const PAGE = 50;
+const isColumn = (urn: string): boolean => entityTypeOf(urn) === 'schemaField';
+const ownedOf = (urn: string): string => (isColumn(urn) ? (partsOf(urn)[0] ?? urn) : urn);
+
+/** Everything upstream or downstream at any distance, with its owners. */
+export function ImpactList({ start, direction }: { start: string; direction: LineageDirection }): ReactNode {
+  const walk = useQuery(walkQuery(start, { direction, asOf: useAsOf() }));
+  return <Loaded query={walk}>{(data) => <ImpactTable walk={data} direction={direction} />}</Loaded>;
+}
+
+function ImpactTable({ walk, direction }: { walk: Walk; direction: LineageDirection }): ReactNode {
+  const [most, setMost] = useState(PAGE);
+  const find = useAddress().get('find')?.toLowerCase() ?? '';
+  const reached = walk.nodes.filter(({ urn, distance }) => distance > 0 && urn.toLowerCase().includes(find));
+  if (walk.nodes.length <= 1) return <Empty icon={Waypoints} title={`Nothing is ${direction}`} />;
+  return (
+    <>
+      {walk.truncated && (
+        <p className="notice warning">
+          This list and its export stop at the nearest {WALK_LIMIT.toLocaleString()} entities.
+        </p>
+      )}
+      <div className="row">
+        <h2 className="section-title grow">
+          {counted(reached.length, 'entity')} {direction}
+        </h2>
+        <FindBox label="Find by name" />
+        <ExportButton reached={reached} fileName={`${direction}${walk.truncated ? '-truncated' : ''}.csv`} />
+      </div>
+      <div className="panel">
+        <table className="impact">
+          <thead>
+            <tr>
+              <th>Entity</th>
+              <th>Hops</th>
+              <th>Owners</th>
+            </tr>
+          </thead>
+          <tbody>
+            {reached.slice(0, most).map((node) => (
+              <Row key={node.urn} {...node} />
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {reached.length > most && (
+        <button className="button more" onClick={() => setMost(most + 2 * PAGE)}>
+          Show more
+        </button>
+      )}
+    </>
+  );
+}
+
+function Row({ urn, distance }: Reached): ReactNode {
+  const { owners } = usePreview(ownedOf(urn));
+  return (
+    <tr>
+      <td>
+        <EntityPreview urn={urn} variant="node" />
+      </td>
+      <td>{distance}</td>
+      <td>
+        {owners.length > 0 ? <Chips urns={owners.map(({ owner }) => owner)} /> : <span className="muted">None</span>}
+      </td>
+    </tr>
+  );
+}
+
+function ExportButton({ reached, fileName }: { reached: readonly Reached[]; fileName: string }): ReactNode {
+  const registry = useRegistry();
+  const client = useQueryClient();
+  const exporting = useMutation({
+    mutationFn: async () => {
+      const impacts = reached.map(async ({ urn, distance }) => {
+        const entity = await client.fetchQuery(previewQuery(registry, ownedOf(urn)));
+        return { urn, distance, entity, column: isColumn(urn) ? guessName(urn) : undefined };
+      });
+      const [{ impactCsv }, loaded] = await Promise.all([import('./impact-csv.js'), Promise.all(impacts)]);
+      download(fileName, impactCsv(loaded));
+    },
+  });
+  return (
+    <>
+      {exporting.error && <Failed error={exporting.error} />}
+      <button className="button" disabled={exporting.isPending} onClick={() => exporting.mutate()}>
+        <Download size={14} />
+        Export CSV
+      </button>
+    </>
+  );
+}
+
+function download(fileName: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: 'text/csv' }));
+  Object.assign(document.createElement('a'), { href, download: fileName }).click();
+  URL.revokeObjectURL(href);
+}

@@ -1,0 +1,129 @@
+import { useQueries, type UseQueryResult } from '@tanstack/react-query';
+import { Background, Controls, MarkerType, ReactFlow, type Edge } from '@xyflow/react';
+import '@xyflow/react/dist/style.css';
+import { Waypoints } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { useAddress, useAsOf } from '../address.js';
+import { WALK_LIMIT, walkQuery, type LineageLink, type Walk } from '../api/lineage.js';
+import { FindBox } from '../ui/controls.js';
+import { Empty, Failed, Loading } from '../ui/states.js';
+import { NODE_TYPES, type GraphNode } from './graph-nodes.js';
+import { layOut, NODE } from './layout.js';
+import { DIRECTIONS, sideId, sideOf, visibleGraph, type Viewpoint, type VisibleGraph } from './visible-graph.js';
+
+const FIT = { padding: 0.06, maxZoom: 1, minZoom: 0.5 };
+
+function combine(walks: UseQueryResult<Walk>[]): {
+  edges: LineageLink[];
+  truncated: boolean;
+  ready: boolean;
+  error?: Error | null;
+} {
+  return {
+    edges: walks.flatMap(({ data }) => data?.edges ?? []),
+    truncated: walks.some(({ data }) => data?.truncated),
+    ready: walks.slice(0, DIRECTIONS.length).every(({ data }) => data),
+    error: walks.find(({ error }) => error)?.error,
+  };
+}
+
+export function LineageGraph({ start, depth }: { start: string; depth: number }): ReactNode {
+  const address = useAddress();
+  const asOf = useAsOf();
+  const toggled = address.getAll('toggle');
+  // Each walk goes one hop past what is drawn, to tell which nodes can be opened.
+  const { edges, truncated, ready, error } = useQueries({
+    queries: [
+      ...DIRECTIONS.map((direction) => walkQuery(start, { direction, depth: depth + 1, asOf })),
+      ...toggled
+        .map(sideOf)
+        .filter(({ urn }) => urn !== start)
+        .map(({ urn, direction }) => walkQuery(urn, { direction, depth: 2, asOf })),
+    ],
+    combine,
+  });
+  const viewpoint = JSON.stringify({
+    start,
+    depth,
+    toggled,
+    widened: address.getAll('more'),
+    find: address.get('find') ?? '',
+  } satisfies Viewpoint);
+  const graph = useMemo(() => visibleGraph(edges, JSON.parse(viewpoint) as Viewpoint), [edges, viewpoint]);
+  const isCrowded = [...graph.nodes.values()].flat().some(({ hidden }) => hidden > 0);
+
+  if (error) return <Failed error={error} />;
+  if (!ready) return <Loading />;
+  if (edges.length === 0) return <Empty icon={Waypoints} title="No lineage is known" />;
+  return (
+    <>
+      {truncated && (
+        <p className="notice warning">
+          Only the nearest {WALK_LIMIT.toLocaleString()} entities were read, so counts may be too low.
+        </p>
+      )}
+      <div className="panel graph">
+        <Canvas key={`${start} ${depth}`} start={start} graph={graph} />
+        {(isCrowded || address.get('find')) && <FindBox label="Find a neighbour" />}
+      </div>
+    </>
+  );
+}
+
+function Canvas({ start, graph }: { start: string; graph: VisibleGraph }): ReactNode {
+  const [pointed, setPointed] = useState<string>();
+  const { nodes, links } = useMemo(() => drawing(start, graph), [start, graph]);
+  const edges = links.map(({ upstream, downstream }): Edge => ({
+    id: `${upstream} ${downstream}`,
+    source: upstream,
+    target: downstream,
+    className: upstream === pointed || downstream === pointed ? 'lit' : undefined,
+    markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--edge)' },
+  }));
+  return (
+    <ReactFlow
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      fitView
+      fitViewOptions={FIT}
+      minZoom={0.1}
+      nodesDraggable={false}
+      nodesConnectable={false}
+      nodesFocusable={false}
+      edgesFocusable={false}
+      elementsSelectable={false}
+      onlyRenderVisibleElements={nodes.length > 100}
+      onNodeMouseEnter={(_event, { id }) => setPointed(id)}
+      onNodeMouseLeave={() => setPointed(undefined)}
+    >
+      <Background gap={20} />
+      <Controls showInteractive={false} fitViewOptions={{ ...FIT, minZoom: 0.1 }} />
+    </ReactFlow>
+  );
+}
+
+/** Adds a node that stands for the rest of each crowded side, and places everything. */
+function drawing(start: string, graph: VisibleGraph): { nodes: GraphNode[]; links: LineageLink[] } {
+  const crowded = [...graph.nodes.values()].flat().filter(({ hidden }) => hidden > 0);
+  const links = [
+    ...graph.edges,
+    ...crowded.map((side) => ({ upstream: side.urn, downstream: side.urn, [side.direction]: sideId(side) })),
+  ];
+  const positions = layOut(start, [...graph.nodes.keys(), ...crowded.map(sideId)], links);
+  const placed = (id: string): Pick<GraphNode, 'id' | 'position' | 'width' | 'height' | 'measured'> => ({
+    id,
+    position: positions.get(id) ?? { x: 0, y: 0 },
+    ...NODE,
+    measured: NODE,
+  });
+  const nodes = [
+    ...[...graph.nodes].map(([urn, sides]): GraphNode => ({
+      ...placed(urn),
+      type: 'entity',
+      data: { sides, isStart: urn === start },
+    })),
+    ...crowded.map((side): GraphNode => ({ ...placed(sideId(side)), type: 'rest', data: { side } })),
+  ];
+  return { nodes, links };
+}

@@ -1,0 +1,92 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { encodeUrnPart, formatUrn, partsOf } from '#urn';
+import { useAddress, useAsOf } from '../address.js';
+import { columnEdgesQuery } from '../api/lineage.js';
+import type { EntityProps } from '../registry/entity-registry.js';
+import { Segments } from '../ui/controls.js';
+import { guessName } from '../ui/names.js';
+import { Loading } from '../ui/states.js';
+import { ImpactList } from './impact-list.js';
+import { LineageGraph } from './lineage-graph.js';
+
+const DEPTHS = [1, 2, 3];
+const RESET = { toggle: undefined, more: undefined, find: undefined };
+
+export default function LineagePanel({ entity: { urn } }: EntityProps): ReactNode {
+  const address = useAddress();
+  const columns = useLinkedColumns(urn);
+  const column = address.get('column');
+  const chosen = column === undefined ? undefined : guessName(columnUrn(urn, column));
+  const start = column === undefined ? urn : (columns?.get(chosen ?? '') ?? columnUrn(urn, column));
+  const names = [...new Set([...(columns?.keys() ?? []), ...(chosen ? [chosen] : [])])].sort();
+  const isImpact = address.get('view') === 'impact';
+  const depth = DEPTHS.find((each) => String(each) === address.get('depth')) ?? (column ? 3 : 2);
+  const direction = address.get('direction') === 'upstream' ? 'upstream' : 'downstream';
+
+  function content(): ReactNode {
+    if (column && !columns) return <Loading />;
+    return isImpact ? <ImpactList start={start} direction={direction} /> : <LineageGraph start={start} depth={depth} />;
+  }
+
+  return (
+    <div className="stack tight">
+      <div className="row wrap">
+        <Segments
+          label="View"
+          options={[
+            [false, 'Graph'],
+            [true, 'Impact'],
+          ]}
+          value={isImpact}
+          onChange={(impact) => address.replace({ view: impact ? 'impact' : undefined, ...RESET })}
+        />
+        {names.length > 0 && (
+          <select
+            aria-label="Column"
+            value={chosen ?? ''}
+            onChange={({ target }) => address.replace({ column: target.value, ...RESET })}
+          >
+            <option value="">Whole table</option>
+            {names.map((name) => (
+              <option key={name} value={name}>
+                Column: {name}
+              </option>
+            ))}
+          </select>
+        )}
+        <span className="grow" />
+        {isImpact ? (
+          <Segments
+            label="Direction"
+            options={[
+              ['upstream', 'Upstream'],
+              ['downstream', 'Downstream'],
+            ]}
+            value={direction}
+            onChange={(value) => address.replace({ direction: value })}
+          />
+        ) : (
+          <Segments
+            label="Depth"
+            options={DEPTHS.map((hops) => [hops, hops === 1 ? '1 hop' : `${hops} hops`])}
+            value={depth}
+            onChange={(value) => address.replace({ depth: value, ...RESET })}
+          />
+        )}
+      </div>
+      {content()}
+    </div>
+  );
+}
+
+function columnUrn(parent: string, column: string): string {
+  return formatUrn('schemaField', [parent, encodeUrnPart(column)]);
+}
+
+/** The URNs of the columns that have lineage, by plain name. Connectors spell one path in several ways. */
+function useLinkedColumns(urn: string): ReadonlyMap<string, string> | undefined {
+  const { data, error } = useQuery(columnEdgesQuery(urn, useAsOf()));
+  const ends = data?.flatMap(({ upstream, downstream }) => [upstream, downstream]) ?? (error ? [] : undefined);
+  return ends && new Map(ends.filter((end) => partsOf(end)[0] === urn).map((end) => [guessName(end), end]));
+}

@@ -1,0 +1,73 @@
+import type { LineageDirection } from '#catalog';
+import type { LineageLink } from '../api/lineage.js';
+
+export const DIRECTIONS = ['upstream', 'downstream'] as const;
+
+/** One side of a node, which can be open or closed. */
+export interface Side {
+  readonly urn: string;
+  readonly direction: LineageDirection;
+}
+
+export interface Viewpoint {
+  readonly start: string;
+  /** Sides nearer than this are open, and the others closed. */
+  readonly depth: number;
+  /** The ids of sides where the user chose the opposite. */
+  readonly toggled: readonly string[];
+  /** The id of a crowded side, once for each time that the user asked for more of it. */
+  readonly widened: readonly string[];
+  /** Of a crowded side, only the neighbours whose URN holds this are shown. */
+  readonly find: string;
+}
+
+export interface VisibleSide extends Side {
+  readonly isOpen: boolean;
+  readonly neighbours: number;
+  /** The neighbours of an open side that are not drawn. */
+  readonly hidden: number;
+}
+
+export interface VisibleGraph {
+  /** The sides that have neighbours, by URN. */
+  readonly nodes: ReadonlyMap<string, readonly VisibleSide[]>;
+  readonly edges: readonly LineageLink[];
+}
+
+export const FIRST_NEIGHBOURS = 8;
+export const MORE_NEIGHBOURS = 20;
+
+export function sideId({ urn, direction }: Side): string {
+  return `${direction} ${urn}`;
+}
+
+export function sideOf(id: string): Side {
+  return { direction: id.startsWith('upstream ') ? 'upstream' : 'downstream', urn: id.slice(id.indexOf(' ') + 1) };
+}
+
+/** What to draw of the known edges. A hub shows a few neighbours and counts the rest, so the picture stays small. */
+export function visibleGraph(known: readonly LineageLink[], view: Viewpoint): VisibleGraph {
+  const edges = [...new Map(known.map((edge) => [`${edge.upstream}\0${edge.downstream}`, edge])).values()];
+  const nodes = new Map<string, VisibleSide[]>([[view.start, []]]);
+  for (const direction of DIRECTIONS) {
+    const from = Map.groupBy(edges, (edge) => (direction === 'upstream' ? edge.downstream : edge.upstream));
+    // A map visits what is added while it is being iterated, which makes this a breadth-first walk.
+    const distances = new Map([[view.start, 0]]);
+    for (const [urn, distance] of distances) {
+      const neighbours = (from.get(urn) ?? []).map((edge) => edge[direction]).sort();
+      const isOpen = distance < view.depth !== view.toggled.includes(sideId({ urn, direction }));
+      const shown = isOpen ? shownOf(neighbours, sideId({ urn, direction }), view) : [];
+      for (const next of shown) if (!distances.has(next)) distances.set(next, distance + 1);
+      const hidden = isOpen ? neighbours.filter((next) => !distances.has(next)).length : 0;
+      const side = { urn, direction, isOpen, neighbours: neighbours.length, hidden };
+      nodes.set(urn, [...(nodes.get(urn) ?? []), ...(neighbours.length > 0 ? [side] : [])]);
+    }
+  }
+  return { nodes, edges: edges.filter(({ upstream, downstream }) => nodes.has(upstream) && nodes.has(downstream)) };
+}
+
+function shownOf(neighbours: readonly string[], id: string, { widened, find }: Viewpoint): readonly string[] {
+  if (neighbours.length <= FIRST_NEIGHBOURS + 1) return neighbours;
+  const most = FIRST_NEIGHBOURS + MORE_NEIGHBOURS * widened.filter((each) => each === id).length;
+  return neighbours.filter((urn) => urn.toLowerCase().includes(find.toLowerCase())).slice(0, most);
+}

@@ -1,0 +1,74 @@
+import { useState, type ReactNode } from 'react';
+import type { Facet, FacetValue } from '#catalog';
+import { parseUrn } from '#urn';
+import { toggled, useAddress } from '../address.js';
+import { useSearch, type SearchParams } from '../api/search.js';
+import { useRegistry } from '../registry/entity-registry.js';
+import { guessName } from '../ui/names.js';
+
+const TYPE = '_entityType';
+const FIRST_FACETS = [TYPE, 'platform', 'domains', 'tags', 'glossaryTerms', 'owners', 'typeNames', 'origin'];
+const FIRST_VALUES = 6;
+
+/** The common facets, and on request all that the model has. */
+export function Facets({ facets, selection }: { facets: readonly Facet[]; selection: SearchParams }): ReactNode {
+  const [all, setAll] = useState(false);
+  const first = FIRST_FACETS.flatMap((field) => facets.filter((facet) => facet.field === field));
+  const others = facets.filter((facet) => !first.includes(facet));
+  return (
+    <aside className="facets" aria-label="Filters">
+      {[...first, ...(all ? others : [])].map((facet) => (
+        <FacetGroup key={facet.field} facet={facet} selection={selection} />
+      ))}
+      {others.length > 0 && (
+        <button className="link" onClick={() => setAll(!all)}>
+          {all ? 'Fewer filters' : 'More filters'}
+        </button>
+      )}
+    </aside>
+  );
+}
+
+function FacetGroup({ facet, selection }: { facet: Facet; selection: SearchParams }): ReactNode {
+  const address = useAddress();
+  const registry = useRegistry();
+  const [all, setAll] = useState(false);
+  const isType = facet.field === TYPE;
+  const param = isType ? 'type' : 'filter';
+  const itemOf = (value: string): string => (isType ? value : `${facet.field}:${value}`);
+  const isChosen = (value: string): boolean => address.getAll(param).includes(itemOf(value));
+  const values = useAlternatives(facet, selection);
+  const labelOf = ({ value, name }: FacetValue): string =>
+    isType ? registry.get(value).plural : (name ?? (parseUrn(value).ok ? guessName(value) : value));
+  return (
+    <fieldset>
+      <legend>{isType ? 'Type' : facet.displayName}</legend>
+      {values
+        .filter(({ value }, at) => all || at < FIRST_VALUES || isChosen(value))
+        .map((each) => (
+          <label key={each.value} className="row">
+            <input
+              type="checkbox"
+              checked={isChosen(each.value)}
+              onChange={() => address.replace({ [param]: toggled(address.getAll(param), itemOf(each.value)) })}
+            />
+            <span className="ellipsis grow">{labelOf(each)}</span>
+            <span className="muted small">{each.count.toLocaleString()}</span>
+          </label>
+        ))}
+      {values.length > FIRST_VALUES && (
+        <button className="link small" onClick={() => setAll(!all)}>
+          {all ? 'Show fewer' : `Show ${values.length - FIRST_VALUES} more`}
+        </button>
+      )}
+    </fieldset>
+  );
+}
+
+/** A facet that is in use is counted without its own filter, or choosing one value would hide the others. */
+function useAlternatives({ field, values }: Facet, { q, type = [], filter = [] }: SearchParams): readonly FacetValue[] {
+  const rest = { type: field === TYPE ? [] : type, filter: filter.filter((item) => !item.startsWith(`${field}:`)) };
+  const enabled = rest.type.length < type.length || rest.filter.length < filter.length;
+  const { firstPage } = useSearch({ q, ...rest, facets: field, limit: 0 }, { enabled });
+  return (enabled ? firstPage?.facets[0]?.values : undefined) ?? values;
+}

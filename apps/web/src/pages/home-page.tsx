@@ -1,0 +1,116 @@
+import { Sprout } from 'lucide-react';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { FacetValue, SearchPage } from '#catalog';
+import { pages } from '../address.js';
+import { useSearch } from '../api/search.js';
+import { useRegistry } from '../registry/entity-registry.js';
+import { PageHeading } from '../ui/controls.js';
+import { EntityIcon } from '../ui/links.js';
+import { counted, guessName } from '../ui/names.js';
+import { Empty, Loaded, Loading } from '../ui/states.js';
+
+const LiveFeed = lazy(() => import('../history/live-feed.js'));
+
+const FIRST_TYPES = ['dataset', 'dashboard', 'chart', 'dataFlow', 'dataJob', 'glossaryTerm'];
+const SHOWN_TYPES = 6;
+
+export function HomePage(): ReactNode {
+  const everything = useSearch({ facets: '_entityType,platform,domains', limit: 0 });
+  const valuesOf = (page: SearchPage, field: string): readonly FacetValue[] =>
+    page.facets.find((facet) => facet.field === field)?.values ?? [];
+  return (
+    <Loaded query={{ ...everything, data: everything.firstPage }}>
+      {(page) => (
+        <div className="stack">
+          <PageHeading title="Catalog">
+            {page.total > 0 && `${counted(page.total, 'entity')}, each with its whole history.`}
+          </PageHeading>
+          {page.total === 0 ? <HowToFill /> : <Counts types={valuesOf(page, '_entityType')} />}
+          <div className="home">
+            <Suspense fallback={<Loading />}>
+              <LiveFeed />
+            </Suspense>
+            <div className="stack">
+              <Places
+                title="Platforms"
+                entityType="dataPlatform"
+                places={valuesOf(page, 'platform')}
+                pageOf={(urn) => pages.browse([urn])}
+              />
+              <Places title="Domains" entityType="domain" places={valuesOf(page, 'domains')} pageOf={pages.entity} />
+            </div>
+          </div>
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Counts({ types }: { types: readonly FacetValue[] }): ReactNode {
+  const registry = useRegistry();
+  const rank = ({ value }: FacetValue): number =>
+    FIRST_TYPES.includes(value) ? FIRST_TYPES.indexOf(value) : FIRST_TYPES.length;
+  return (
+    <div className="counts">
+      {types
+        .toSorted((a, b) => rank(a) - rank(b))
+        .slice(0, SHOWN_TYPES)
+        .map(({ value, count }) => {
+          const { icon: Icon, plural } = registry.get(value);
+          return (
+            <Link key={value} className="panel count" to={pages.search({ type: value })}>
+              <span className="row muted">
+                <Icon size={15} />
+                <span className="ellipsis">{plural}</span>
+              </span>
+              <strong>{count.toLocaleString()}</strong>
+            </Link>
+          );
+        })}
+    </div>
+  );
+}
+
+interface PlacesProps {
+  readonly title: string;
+  readonly entityType: string;
+  readonly places: readonly FacetValue[];
+  readonly pageOf: (urn: string) => string;
+}
+
+function Places({ title, entityType, places, pageOf }: PlacesProps): ReactNode {
+  if (places.length === 0) return null;
+  return (
+    <section className="stack tight">
+      <h2 className="section-title">{title}</h2>
+      <div className="panel list">
+        {places.slice(0, 10).map(({ value, name, count }) => (
+          <Link key={value} className="place" to={pageOf(value)}>
+            <EntityIcon
+              entityType={entityType}
+              platform={entityType === 'dataPlatform' ? value : undefined}
+              size={14}
+            />
+            <span className="strong ellipsis grow">{name ?? guessName(value)}</span>
+            <span className="muted">{count.toLocaleString()}</span>
+          </Link>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function HowToFill(): ReactNode {
+  return (
+    <Empty icon={Sprout} title="The catalog is empty">
+      <p>Point any DataHub connector at this server, in the sink of its recipe:</p>
+      <pre className="code">{`sink:\n  type: datahub-rest\n  config:\n    server: ${location.origin}`}</pre>
+      <p>Or load a file that a connector wrote:</p>
+      <pre className="code">{`cadastre ingest metadata.json --server ${location.origin}`}</pre>
+      <p>
+        To look around first, start a server with <code>cadastre serve --demo</code>.
+      </p>
+    </Empty>
+  );
+}

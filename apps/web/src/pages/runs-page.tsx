@@ -1,0 +1,65 @@
+import { History, Lock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { pages } from '../address.js';
+import { useRuns } from '../api/runs.js';
+import { useSession } from '../api/session.js';
+import { PageHeading } from '../ui/controls.js';
+import { EntityName } from '../ui/links.js';
+import { Empty, PagedList } from '../ui/states.js';
+import { formatTime } from '../ui/time.js';
+
+export default function RunsPage(): ReactNode {
+  return (
+    <div className="stack">
+      <PageHeading title="Runs">
+        Each ingestion that changed something. Open one to see what it did, or to undo it.
+      </PageHeading>
+      <RequireRollback>
+        <Runs />
+      </RequireRollback>
+    </div>
+  );
+}
+
+export function RequireRollback({ children }: { children: ReactNode }): ReactNode {
+  if (useSession().data?.operations.includes('rollback')) return children;
+  return <Empty icon={Lock} title="Seeing runs needs the grant to roll back" />;
+}
+
+function Runs(): ReactNode {
+  return (
+    <PagedList pages={useRuns()} empty={<Empty icon={History} title="No run has changed anything yet" />}>
+      {(runs) => (
+        <div className="panel">
+          <table className="runs">
+            <thead>
+              <tr>
+                <th>Run</th>
+                <th>Started</th>
+                <th>By</th>
+                <th>Changes</th>
+              </tr>
+            </thead>
+            <tbody>
+              {runs.map(({ runId, startedAt, actor, changes }) => (
+                <tr key={runId}>
+                  <td>
+                    <Link className="entity-link" to={pages.run(runId)}>
+                      {runId}
+                    </Link>
+                  </td>
+                  <td className="muted nowrap">{formatTime(startedAt)}</td>
+                  <td className="muted">
+                    <EntityName urn={actor} />
+                  </td>
+                  <td>{changes.toLocaleString()}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+    </PagedList>
+  );
+}

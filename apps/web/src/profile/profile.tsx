@@ -1,0 +1,129 @@
+import { Check, Copy, ExternalLink, TriangleAlert } from 'lucide-react';
+import { Suspense, useState, type ComponentType, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { parseUrn } from '#urn';
+import { pages, useAddress, useAsOf } from '../address.js';
+import { useModel, type AspectSchema } from '../api/model.js';
+import { useEditBlocker } from '../api/session.js';
+import { Description } from '../editing/description.js';
+import { descriptionPatch } from '../editing/patches.js';
+import { sendPatches } from '../editing/use-patch.js';
+import { TimeButton } from '../history/time-control.js';
+import { useRegistry, type EntityProps } from '../registry/entity-registry.js';
+import type { EntityView } from '../registry/entity-view.js';
+import { IconButton } from '../ui/controls.js';
+import { EntityIcon, EntityLink, OutsideLink } from '../ui/links.js';
+import { StatusBadges } from '../ui/preview.js';
+import { safeUrl } from '../ui/safe-url.js';
+import { Boundary, Loading } from '../ui/states.js';
+import { SidePanel } from './side-panel.js';
+import { historyTab, type Tab } from './tabs.js';
+
+/** A profile made of these tabs and the history. The first that applies opens by default. */
+export function profileWith(...tabs: Tab[]): ComponentType<EntityProps> {
+  return function Profile({ entity }) {
+    return <TabbedProfile entity={entity} tabs={[...tabs, historyTab]} />;
+  };
+}
+
+function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] }): ReactNode {
+  const address = useAddress();
+  const asOf = useAsOf();
+  const schemas: readonly AspectSchema[] = useModel().data?.aspectsOf(entity.entityType) ?? [];
+  const offered = tabs.filter((tab) => tab.applies?.(entity, schemas) ?? true);
+  const current = tabs.find(({ id }) => id === address.get('tab')) ?? offered[0] ?? historyTab;
+  return (
+    <div className="profile">
+      <title>{`${entity.name} · Cadastre`}</title>
+      <Heading entity={entity} />
+      <nav className="tabs" aria-label="Sections">
+        {tabs
+          .filter((tab) => tab === current || offered.includes(tab))
+          .map((tab) => (
+            <Link
+              key={tab.id}
+              to={pages.entity(entity.urn, { tab: tab.id, asOf, time: address.get('time') })}
+              aria-current={tab === current ? 'page' : undefined}
+            >
+              {tab.label}
+            </Link>
+          ))}
+      </nav>
+      <div className={current.wide ? 'profile-body wide' : 'profile-body'}>
+        <div className="stack">
+          {current === offered[0] && <About entity={entity} />}
+          {asOf && !current.showsPast && <p className="notice">This list shows the present.</p>}
+          <Boundary key={current.id}>
+            <Suspense fallback={<Loading />}>
+              <current.Panel entity={entity} />
+            </Suspense>
+          </Boundary>
+        </div>
+        {!current.wide && <SidePanel entity={entity} schemas={schemas} />}
+      </div>
+    </div>
+  );
+}
+
+function Heading({ entity }: EntityProps): ReactNode {
+  const { label } = useRegistry().get(entity.entityType);
+  const { platform, deprecation } = entity;
+  return (
+    <header className="stack tight">
+      <div className="profile-heading">
+        <EntityIcon entityType={entity.entityType} platform={platform?.urn} size={22} />
+        <div className="grow">
+          <div className="breadcrumbs">
+            {platform && <Link to={pages.browse([platform.urn])}>{platform.displayName}</Link>}
+            {entity.path.map((step, at) =>
+              parseUrn(step).ok ? <EntityLink key={at} urn={step} bare /> : <span key={at}>{step}</span>,
+            )}
+          </div>
+          <div className="row wrap">
+            <h1>{entity.name}</h1>
+            <span className="badge">{entity.subtype ?? label}</span>
+            <StatusBadges entity={entity} />
+            <CopyUrn urn={entity.urn} />
+          </div>
+          {entity.subtitle && entity.path.length === 0 && <p className="muted">{entity.subtitle}</p>}
+        </div>
+        {safeUrl(entity.externalUrl) && (
+          <OutsideLink className="button" href={entity.externalUrl}>
+            <ExternalLink size={14} />
+            Open in {platform?.displayName ?? 'source'}
+          </OutsideLink>
+        )}
+        <TimeButton />
+      </div>
+      {deprecation && (
+        <div className="notice warning">
+          <TriangleAlert size={16} />
+          <span className="grow">{deprecation.note || 'This is deprecated.'}</span>
+          {deprecation.replacement && <EntityLink urn={deprecation.replacement} />}
+        </div>
+      )}
+      {!entity.exists && (
+        <p className="notice">The catalog has no metadata for this yet. Other entities may refer to it.</p>
+      )}
+    </header>
+  );
+}
+
+/** Browsers offer the clipboard only to pages from HTTPS or this machine. */
+function CopyUrn({ urn }: { urn: string }): ReactNode {
+  const [copied, setCopied] = useState(false);
+  if (!isSecureContext) return null;
+  const copy = (): void => void navigator.clipboard.writeText(urn).then(() => setCopied(true));
+  return <IconButton icon={copied ? Check : Copy} label="Copy URN" onClick={copy} />;
+}
+
+function About({ entity }: EntityProps): ReactNode {
+  const blocker = useEditBlocker(entity.urn);
+  const { saveDescription = saveByPatch } = useRegistry().get(entity.entityType);
+  const save = entity.descriptionField && ((text: string) => saveDescription(entity, text));
+  return <Description text={entity.description} save={save} blocker={blocker} />;
+}
+
+function saveByPatch({ urn, descriptionField }: EntityView, text: string): Promise<void> {
+  return sendPatches(descriptionField ? [descriptionPatch(urn, descriptionField, text)] : []);
+}

@@ -1,0 +1,117 @@
+import { useState, type ReactNode } from 'react';
+import { getOwn, isJsonObject, type Json, type JsonObject } from '#json';
+import type { RecordType, Type } from '#pdl';
+import type { ModelSchema } from '../api/model.js';
+import { LinkedText } from '../ui/links.js';
+import { words } from '../ui/names.js';
+import { formatTime } from '../ui/time.js';
+
+interface ValueProps {
+  readonly model: ModelSchema;
+  /** Absent for a field that the schema does not know, which the server keeps as it was sent. */
+  readonly type: Type | undefined;
+  readonly value: Json | undefined;
+  /** Of the field that holds it. */
+  readonly name?: string;
+}
+
+const PAGE = 25;
+const TIME_FIELD = /^(time|date|created|lastModified|lastRefreshed)$|(Time|At|imeMillis|stampMillis|TimeMs)$/;
+const isEmpty = (value: Json | undefined): boolean =>
+  value == null || (typeof value === 'object' && Object.keys(value).length === 0);
+
+/** Any stored value, labelled and formatted by its schema. */
+export function SchemaValue({ model, type: declared, value, name = '' }: ValueProps): ReactNode {
+  const type = declared && model.resolve(declared);
+  if (value == null || isEmpty(value)) return <span className="muted">None</span>;
+  if (Array.isArray(value))
+    return <Items model={model} type={type?.kind === 'array' ? type.items : undefined} items={value} />;
+  if (isJsonObject(value)) {
+    if (type?.kind !== 'union') return <Fields model={model} type={declared} value={value} />;
+    const [key = '', member] = Object.entries(value)[0] ?? [];
+    if (isEmpty(member)) return key.slice(key.lastIndexOf('.') + 1);
+    return <SchemaValue model={model} type={type.members.find((each) => each.key === key)?.type} value={member} />;
+  }
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  if (typeof value === 'string')
+    return type?.kind === 'enum' ? <span className="badge">{words(value)}</span> : <LinkedText text={value} />;
+  return type?.kind === 'long' && TIME_FIELD.test(name) && value > 0 ? formatTime(Number(value)) : String(value);
+}
+
+function Fields({ model, type: declared, value }: ValueProps & { value: JsonObject }): ReactNode {
+  const type = declared && model.resolve(declared);
+  const fields = new Map(type?.kind === 'record' ? type.fields.map((field) => [field.name, field]) : []);
+  const names = [...new Set([...fields.keys(), ...Object.keys(value)])].filter((name) => !isEmpty(getOwn(value, name)));
+  return (
+    <dl className="fields">
+      {names.map((name) => (
+        <div key={name}>
+          <dt title={fields.get(name)?.doc}>{fields.has(name) ? words(name) : name}</dt>
+          <dd>
+            <SchemaValue
+              model={model}
+              type={type?.kind === 'map' ? type.values : fields.get(name)?.type}
+              value={getOwn(value, name)}
+              name={name}
+            />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Items({ model, type, items }: { model: ModelSchema; type: Type | undefined; items: Json[] }): ReactNode {
+  const [most, setMost] = useState(PAGE);
+  const shown = items.slice(0, most);
+  const record = type && model.resolve(type);
+  const rows = shown.filter(isJsonObject);
+  const columns = record?.kind === 'record' && rows.length === shown.length ? flatColumns(record, rows) : undefined;
+  return (
+    <div className="items">
+      {columns ? (
+        <table>
+          <thead>
+            <tr>
+              {columns.map(({ name }) => (
+                <th key={name}>{words(name)}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, at) => (
+              <tr key={at}>
+                {columns.map(({ name, type }) => (
+                  <td key={name}>
+                    {Object.hasOwn(row, name) && (
+                      <SchemaValue model={model} type={type} value={row[name]} name={name} />
+                    )}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      ) : (
+        shown.map((item, at) => (
+          <div key={at}>
+            <SchemaValue model={model} type={type} value={item} />
+          </div>
+        ))
+      )}
+      {items.length > most && (
+        <button className="link" onClick={() => setMost(most * 4)}>
+          Show more of {items.length.toLocaleString()}
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** The fields in use, if the records are few and flat enough to read better as a table. */
+function flatColumns(record: RecordType, rows: readonly JsonObject[]): RecordType['fields'] | undefined {
+  const used = new Set(rows.flatMap((row) => Object.keys(row)));
+  const columns = record.fields.filter(({ name }) => used.has(name));
+  const isFlat = rows.every((row) => Object.values(row).every((value) => typeof value !== 'object'));
+  return isFlat && columns.length === used.size && used.size > 0 && used.size <= 5 ? columns : undefined;
+}

@@ -1,0 +1,69 @@
+import { lazy, type ComponentType } from 'react';
+import type { Relation } from '../api/entities.js';
+import type { AspectSchema } from '../api/model.js';
+import type { EntityProps } from '../registry/entity-registry.js';
+import type { EntityView } from '../registry/entity-view.js';
+import { AllAspects, Overview, Points } from './aspect-panels.js';
+import { CodePanel, Matching, Properties, RelatedEntities, Relationships } from './list-panels.js';
+
+export interface Tab {
+  /** Its name in the URL. */
+  readonly id: string;
+  readonly label: string;
+  readonly Panel: ComponentType<EntityProps>;
+  /** Whether to offer it. By default, always. */
+  readonly applies?: (entity: EntityView, schemas: readonly AspectSchema[]) => boolean;
+  /** Whether it follows the time control. Lists from the search index do not. */
+  readonly showsPast?: boolean;
+  /** Takes the side panel's room too. */
+  readonly wide?: boolean;
+}
+
+const showsPast = true;
+const idOf = (label: string): string => label.toLowerCase().replaceAll(' ', '-');
+
+function tab(label: string, Panel: Tab['Panel'], rest: Partial<Tab> = {}): Tab {
+  return { id: idOf(label), label, Panel, showsPast, ...rest };
+}
+
+export const schemaTab = tab(
+  'Schema',
+  lazy(() => import('../schema/schema-table.js')),
+);
+export const lineageTab = tab(
+  'Lineage',
+  lazy(() => import('../lineage/lineage-panel.js')),
+  { wide: true },
+);
+export const statsTab = tab(
+  'Stats',
+  lazy(() => import('../stats/stats-panel.js')),
+);
+export const assertionsTab = tab(
+  'Assertions',
+  lazy(() => import('../stats/assertions-panel.js')),
+);
+export const historyTab = tab(
+  'History',
+  lazy(() => import('../history/history-panel.js')),
+);
+export const codeTab = tab('Definition', CodePanel, { applies: ({ code }) => code !== undefined });
+export const propertiesTab = tab('Properties', Properties, {
+  applies: ({ properties }) => Object.keys(properties).length > 0,
+});
+export const aspectsTab = tab('Aspects', AllAspects);
+export const overviewTab = tab('Overview', Overview);
+export const pointsTab = tab('Timeseries', Points, {
+  applies: (_entity, schemas) => schemas.some(({ timeseries }) => timeseries),
+});
+export const relationshipsTab = tab('Relationships', Relationships, { showsPast: false });
+
+/** Lists the entities at the other end of some relationships. */
+export function relatedTab(label: string, relation: Relation): Tab {
+  return tab(label, ({ entity }) => <RelatedEntities urn={entity.urn} relation={relation} />, { showsPast: false });
+}
+
+/** Lists the entities whose search field holds this one's URN. */
+export function matchingTab(label: string, field: string): Tab {
+  return tab(label, ({ entity }) => <Matching filter={`${field}:${entity.urn}`} />, { showsPast: false });
+}

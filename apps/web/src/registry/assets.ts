@@ -1,0 +1,168 @@
+import { ChartColumn, Cog, Folder, LayoutDashboard, Table2, Workflow } from 'lucide-react';
+import { partsOf } from '#urn';
+import type { EntityData } from '../api/entities.js';
+import { profileWith } from '../profile/profile.js';
+import {
+  aspectsTab,
+  assertionsTab,
+  codeTab,
+  lineageTab,
+  matchingTab,
+  propertiesTab,
+  relatedTab,
+  schemaTab,
+  statsTab,
+} from '../profile/tabs.js';
+import { words } from '../ui/names.js';
+import type { EntityEntry } from './entity-registry.js';
+import type { Column, EntityView } from './entity-view.js';
+import { aspectsIn, mapWithMain, SHARED_ASPECTS, tagsIn, termsIn, textIn, type Tagged } from './shared-mapping.js';
+
+interface StoredField extends Tagged {
+  readonly fieldPath: string;
+  readonly nativeDataType?: string;
+  readonly description?: string;
+  readonly nullable?: boolean;
+  readonly isPartOfKey?: boolean;
+  readonly isPartitioningKey?: boolean;
+}
+
+interface AssetAspects {
+  readonly datasetProperties?: { qualifiedName?: string };
+  readonly schemaMetadata?: { fields?: StoredField[]; primaryKeys?: string[] };
+  readonly editableSchemaMetadata?: { editableSchemaFieldInfo?: StoredField[] };
+  readonly viewProperties?: { viewLogic?: string; formattedViewLogic?: string; viewLanguage?: string };
+  readonly chartInfo?: { type?: string; chartUrl?: string };
+  readonly chartQuery?: { rawQuery?: string; type?: string };
+  readonly inputFields?: { fields?: { schemaField?: StoredField }[] };
+  readonly dashboardInfo?: { dashboardUrl?: string };
+  readonly dataFlowInfo?: { project?: string };
+  readonly dataTransformLogic?: { transforms?: { queryStatement?: { value?: string; language?: string } }[] };
+}
+
+type Refine = (view: EntityView, aspects: AssetAspects) => Partial<EntityView>;
+
+/** The mapping of a type that has a main aspect and an editable one, and what its preview needs. */
+export function mappedFrom(
+  main: string,
+  editable: string,
+  refine?: Refine,
+): Pick<EntityEntry, 'map' | 'previewAspects'> {
+  return {
+    previewAspects: [...SHARED_ASPECTS, main, editable],
+    map: (data: EntityData) => {
+      const view = mapWithMain(data, main, editable);
+      return { ...view, ...refine?.(view, aspectsIn<AssetAspects>(data)) };
+    },
+  };
+}
+
+function columnsOf(fields: readonly StoredField[], { schemaMetadata, editableSchemaMetadata }: AssetAspects): Column[] {
+  const edits = new Map(editableSchemaMetadata?.editableSchemaFieldInfo?.map((edit) => [edit.fieldPath, edit]));
+  const keys = new Set(schemaMetadata?.primaryKeys);
+  return fields.map((field) => {
+    const edit = edits.get(field.fieldPath);
+    return {
+      fieldPath: field.fieldPath,
+      type: field.nativeDataType,
+      description: textIn(edit?.description) ?? field.description,
+      isKey: field.isPartOfKey === true || keys.has(field.fieldPath),
+      isPartition: field.isPartitioningKey,
+      nullable: field.nullable,
+      tags: tagsIn(field),
+      terms: termsIn(field),
+      addedTags: tagsIn(edit),
+      addedTerms: termsIn(edit),
+    };
+  });
+}
+
+function codeOf(text: string | undefined, language = 'SQL'): EntityView['code'] {
+  return text ? { text, language } : undefined;
+}
+
+export const dataset: Partial<EntityEntry> = {
+  icon: Table2,
+  Profile: profileWith(schemaTab, lineageTab, codeTab, statsTab, assertionsTab, propertiesTab, aspectsTab),
+  ...mappedFrom('datasetProperties', 'editableDatasetProperties', ({ urn, name }, aspects) => {
+    const [, keyName, environment] = partsOf(urn);
+    const view = aspects.viewProperties;
+    return {
+      subtitle: [aspects.datasetProperties?.qualifiedName, keyName].find((each) => each && each !== name),
+      facts: { Environment: environment },
+      columns: columnsOf(aspects.schemaMetadata?.fields ?? [], aspects),
+      code: codeOf(view?.formattedViewLogic ?? view?.viewLogic, view?.viewLanguage),
+    };
+  }),
+};
+
+export const container: Partial<EntityEntry> = {
+  icon: Folder,
+  Profile: profileWith(matchingTab('Contents', 'container'), propertiesTab, aspectsTab),
+  ...mappedFrom('containerProperties', 'editableContainerProperties'),
+};
+
+export const chart: Partial<EntityEntry> = {
+  icon: ChartColumn,
+  Profile: profileWith(
+    relatedTab('Sources', { types: ['Consumes'], direction: 'OUTGOING' }),
+    lineageTab,
+    { ...schemaTab, label: 'Fields', applies: ({ columns }) => Boolean(columns?.length) },
+    relatedTab('Dashboards', { types: ['Contains'], direction: 'INCOMING' }),
+    codeTab,
+    statsTab,
+    propertiesTab,
+    aspectsTab,
+  ),
+  ...mappedFrom('chartInfo', 'editableChartProperties', (view, { chartInfo, chartQuery, inputFields }) => ({
+    externalUrl: view.externalUrl ?? chartInfo?.chartUrl,
+    facts: { 'Chart type': chartInfo?.type && words(chartInfo.type) },
+    columns: columnsOf(inputFields?.fields?.flatMap(({ schemaField }) => schemaField ?? []) ?? [], {}),
+    code: codeOf(chartQuery?.rawQuery, chartQuery?.type),
+  })),
+};
+
+export const dashboard: Partial<EntityEntry> = {
+  icon: LayoutDashboard,
+  Profile: profileWith(
+    relatedTab('Charts', { types: ['Contains'], direction: 'OUTGOING' }),
+    lineageTab,
+    statsTab,
+    propertiesTab,
+    aspectsTab,
+  ),
+  ...mappedFrom('dashboardInfo', 'editableDashboardProperties', (view, { dashboardInfo }) => ({
+    externalUrl: view.externalUrl ?? dashboardInfo?.dashboardUrl,
+  })),
+};
+
+export const dataJob: Partial<EntityEntry> = {
+  label: 'Job',
+  plural: 'Jobs',
+  icon: Cog,
+  Profile: profileWith(
+    relatedTab('Inputs and outputs', { types: ['Consumes', 'Produces'], direction: 'OUTGOING' }),
+    lineageTab,
+    codeTab,
+    propertiesTab,
+    aspectsTab,
+  ),
+  ...mappedFrom('dataJobInfo', 'editableDataJobProperties', ({ urn }, { dataTransformLogic }) => {
+    const statements = dataTransformLogic?.transforms?.flatMap(({ queryStatement }) => queryStatement ?? []) ?? [];
+    return {
+      path: partsOf(urn).slice(0, 1),
+      code: codeOf(statements.map(({ value }) => value).join('\n\n'), statements[0]?.language),
+    };
+  }),
+};
+
+export const dataFlow: Partial<EntityEntry> = {
+  label: 'Pipeline',
+  plural: 'Pipelines',
+  icon: Workflow,
+  Profile: profileWith(relatedTab('Jobs', { types: ['IsPartOf'], direction: 'INCOMING' }), propertiesTab, aspectsTab),
+  ...mappedFrom('dataFlowInfo', 'editableDataFlowProperties', ({ urn }, { dataFlowInfo }) => ({
+    path: [],
+    facts: { Cluster: partsOf(urn)[2], Project: dataFlowInfo?.project },
+  })),
+};

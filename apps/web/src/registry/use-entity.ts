@@ -1,0 +1,38 @@
+import { queryOptions, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
+import { entityTypeOf } from '#urn';
+import { fetchBatched, fetchEntity, type EntityData } from '../api/entities.js';
+import { guessName } from '../ui/names.js';
+import { useRegistry, type EntityRegistry } from './entity-registry.js';
+import type { EntityView } from './entity-view.js';
+
+/** While another moment of the same entity loads, the last one stays, so that moving through time does not flicker. */
+export function useEntity(urn: string, asOf: string | undefined): UseQueryResult<EntityView> {
+  const { map } = useRegistry().get(entityTypeOf(urn));
+  return useQuery({
+    queryKey: ['entity', urn, asOf],
+    queryFn: () => fetchEntity(urn, asOf),
+    select: map,
+    placeholderData: (previous, query) => (query?.queryKey[1] === urn ? previous : undefined),
+  });
+}
+
+export function previewQuery(
+  registry: EntityRegistry,
+  urn: string,
+): UseQueryOptions<EntityView, Error, EntityView, string[]> {
+  const { map, previewAspects } = registry.get(entityTypeOf(urn));
+  return queryOptions({
+    queryKey: ['preview', urn],
+    queryFn: async () => map((await fetchBatched(urn, previewAspects)) ?? fromUrn(urn)),
+  });
+}
+
+/** Never waits: until the entity has loaded, it is what its URN and `name` tell. */
+export function usePreview(urn: string, name?: string): EntityView {
+  const registry = useRegistry();
+  return useQuery(previewQuery(registry, urn)).data ?? registry.get(entityTypeOf(urn)).map(fromUrn(urn, name));
+}
+
+function fromUrn(urn: string, displayName = guessName(urn)): EntityData {
+  return { urn, exists: true, displayName, platform: null, aspects: [] };
+}

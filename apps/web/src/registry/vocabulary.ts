@@ -1,0 +1,75 @@
+import { BookOpen, BookText, Globe, Tag } from 'lucide-react';
+import type { JsonObject } from '#json';
+import type { EntityData } from '../api/entities.js';
+import { profileWith } from '../profile/profile.js';
+import { aspectsTab, matchingTab, propertiesTab, relatedTab } from '../profile/tabs.js';
+import type { EntityEntry } from './entity-registry.js';
+import type { EntityView } from './entity-view.js';
+import { describedIn, mapWithMain, textIn } from './shared-mapping.js';
+
+interface Layout {
+  readonly aspectName: string;
+  readonly description: string;
+  readonly parent?: string;
+  /** What the aspect requires beside a name. */
+  readonly required?: JsonObject;
+}
+
+/** Tags, terms and domains have one aspect, which people edit in place. */
+function mapping({ aspectName, description, parent = '', required }: Layout): (data: EntityData) => EntityView {
+  return (data) => {
+    const view = mapWithMain(data, aspectName);
+    const value = view.aspects.get(aspectName) ?? {};
+    const parentUrn = textIn(value[parent]);
+    return {
+      ...view,
+      path: parentUrn ? [parentUrn] : [],
+      color: /^#[\da-f]{3,8}$/i.exec(textIn(value.colorHex) ?? '')?.[0],
+      description: textIn(value[description]),
+      descriptionField: describedIn(view, aspectName, description, { name: view.name, ...required }),
+    };
+  };
+}
+
+export const tag: Partial<EntityEntry> = {
+  icon: Tag,
+  Profile: profileWith(matchingTab('Tagged', 'tags'), aspectsTab),
+  map: mapping({ aspectName: 'tagProperties', description: 'description' }),
+};
+
+export const glossaryTerm: Partial<EntityEntry> = {
+  label: 'Term',
+  plural: 'Terms',
+  icon: BookText,
+  Profile: profileWith(
+    matchingTab('Used by', 'glossaryTerms'),
+    relatedTab('Related terms', { types: ['IsA', 'HasA', 'HasValue', 'IsRelatedTo'], direction: 'OUTGOING' }),
+    propertiesTab,
+    aspectsTab,
+  ),
+  map: mapping({
+    aspectName: 'glossaryTermInfo',
+    description: 'definition',
+    parent: 'parentNode',
+    required: { termSource: 'INTERNAL' },
+  }),
+};
+
+export const glossaryNode: Partial<EntityEntry> = {
+  label: 'Term group',
+  plural: 'Term groups',
+  icon: BookOpen,
+  Profile: profileWith(relatedTab('Terms', { types: ['IsPartOf'], direction: 'INCOMING' }), propertiesTab, aspectsTab),
+  map: mapping({ aspectName: 'glossaryNodeInfo', description: 'definition', parent: 'parentNode' }),
+};
+
+export const domain: Partial<EntityEntry> = {
+  icon: Globe,
+  Profile: profileWith(
+    matchingTab('Assets', 'domains'),
+    relatedTab('Subdomains', { types: ['IsPartOf'], direction: 'INCOMING' }),
+    propertiesTab,
+    aspectsTab,
+  ),
+  map: mapping({ aspectName: 'domainProperties', description: 'description', parent: 'parentDomain' }),
+};

@@ -1,0 +1,84 @@
+import { Compass } from 'lucide-react';
+import { lazy, Suspense, useEffect, type ReactNode } from 'react';
+import { Route, Routes, useLocation, useNavigationType } from 'react-router';
+import { useAddress } from '../address.js';
+import { useSession } from '../api/session.js';
+import { BrowsePage, DomainsPage, GlossaryPage } from '../pages/browse-page.js';
+import { EntityPage } from '../pages/entity-page.js';
+import { HomePage } from '../pages/home-page.js';
+import { SearchPage } from '../pages/search-page.js';
+import { PageHeading } from '../ui/controls.js';
+import { Boundary, Empty, Loaded, Loading } from '../ui/states.js';
+import { Navigation } from './navigation.js';
+import { SearchBox } from './search-box.js';
+import { SignIn } from './sign-in.js';
+
+const ModelPage = lazy(() => import('../pages/model-page.js'));
+const RejectionsPage = lazy(() => import('../pages/rejections-page.js'));
+const RunsPage = lazy(() => import('../pages/runs-page.js'));
+const RunPage = lazy(() => import('../pages/run-page.js'));
+
+export function App(): ReactNode {
+  const session = useSession();
+  const { pathname } = useLocation();
+  const address = useAddress();
+  const page = [pathname, address.get('urn'), address.get('id'), address.get('entity')].join(' ');
+  useScrollToTop(page);
+
+  if (session.data?.auth && !session.data.actor) return <SignIn />;
+  return (
+    <div className="app">
+      <a className="skip-link" href="#content">
+        Skip to content
+      </a>
+      <Navigation session={session.data} />
+      <header className="top-bar">
+        <SearchBox />
+      </header>
+      <main id="content" tabIndex={-1}>
+        <Boundary key={page}>
+          <Suspense fallback={<Loading />}>
+            <Loaded query={session}>{() => <Pages />}</Loaded>
+          </Suspense>
+        </Boundary>
+      </main>
+    </div>
+  );
+}
+
+function Pages(): ReactNode {
+  return (
+    <Routes>
+      <Route path="/" element={<HomePage />} />
+      <Route path="/ui" element={<HomePage />} />
+      <Route path="/ui/search" element={<SearchPage />} />
+      <Route path="/ui/browse" element={<BrowsePage />} />
+      <Route path="/ui/domains" element={<DomainsPage />} />
+      <Route path="/ui/glossary" element={<GlossaryPage />} />
+      <Route path="/ui/entity" element={<EntityPage />} />
+      <Route path="/ui/runs" element={<RunsPage />} />
+      <Route path="/ui/run" element={<RunPage />} />
+      <Route path="/ui/rejections" element={<RejectionsPage />} />
+      <Route path="/ui/model" element={<ModelPage />} />
+      <Route path="*" element={<NoSuchPage />} />
+    </Routes>
+  );
+}
+
+function NoSuchPage(): ReactNode {
+  return (
+    <>
+      <PageHeading title="Page not found" />
+      <Empty icon={Compass} title="There is no page at this address" />
+    </>
+  );
+}
+
+/** Going back is left alone, so that the browser can restore the place. */
+function useScrollToTop(page: string): void {
+  const wentBack = String(useNavigationType()) === 'POP';
+  useEffect(() => {
+    if (!wentBack) scrollTo(0, 0);
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- a change of tab or filter is no new page
+  }, [page]);
+}

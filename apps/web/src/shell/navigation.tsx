@@ -1,0 +1,60 @@
+import {
+  BookOpen,
+  Braces,
+  CircleSlash,
+  FolderTree,
+  Globe,
+  History,
+  House,
+  LogOut,
+  Search,
+  SunMoon,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, NavLink } from 'react-router';
+import { signOut, type Session } from '../api/session.js';
+import { guessName } from '../ui/names.js';
+import logo from './logo.svg';
+import { switchTheme } from './theme.js';
+
+export function Navigation({ session }: { session: Session | undefined }): ReactNode {
+  return (
+    <nav className="navigation" aria-label="Main">
+      <Link className="brand" to="/">
+        <img src={logo} alt="" width={24} height={24} />
+        <span>Cadastre</span>
+      </Link>
+      <Item to="/" icon={House} label="Home" />
+      <Item to="/ui/search" icon={Search} label="Search" />
+      <p>Browse</p>
+      <Item to="/ui/browse" icon={FolderTree} label="Platforms" />
+      <Item to="/ui/domains" icon={Globe} label="Domains" />
+      <Item to="/ui/glossary" icon={BookOpen} label="Glossary" />
+      <p>Operate</p>
+      <Item to="/ui/runs" icon={History} label="Runs" />
+      <Item to="/ui/rejections" icon={CircleSlash} label="Rejections" />
+      <Item to="/ui/model" icon={Braces} label="Model" />
+      <div className="grow" />
+      <button onClick={switchTheme} title="Switch theme">
+        <SunMoon size={16} />
+        <span>Switch theme</span>
+      </button>
+      {session?.auth && session.actor && (
+        <button onClick={signOut} title="Sign out">
+          <LogOut size={16} />
+          <span className="ellipsis">Sign out {guessName(session.actor)}</span>
+        </button>
+      )}
+    </nav>
+  );
+}
+
+function Item({ to, icon: Icon, label }: { to: string; icon: LucideIcon; label: string }): ReactNode {
+  return (
+    <NavLink to={to} title={label}>
+      <Icon size={16} />
+      <span>{label}</span>
+    </NavLink>
+  );
+}

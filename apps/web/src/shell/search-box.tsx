@@ -1,0 +1,70 @@
+import { Search } from 'lucide-react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import type { EntitySummary } from '#catalog';
+import { pages, useAddress } from '../address.js';
+import { useSuggestions } from '../api/search.js';
+import { useRegistry } from '../registry/entity-registry.js';
+import { Combobox } from '../ui/combobox.js';
+import { EntityIcon, EntityName } from '../ui/links.js';
+import { guessName } from '../ui/names.js';
+
+export function SearchBox(): ReactNode {
+  const navigate = useNavigate();
+  const input = useRef<HTMLInputElement>(null);
+  const searched = useAddress().get('q') ?? '';
+  const [typed, setTyped] = useState<string>();
+  const suggestions = useSuggestions(typed ?? '').data;
+
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      const isTyping = event.target instanceof Element && event.target.matches('input, textarea, select');
+      if (!(event.key === '/' && !isTyping) && !(event.key === 'k' && (event.ctrlKey || event.metaKey))) return;
+      event.preventDefault();
+      input.current?.select();
+    }
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, []);
+
+  function go(page: string): void {
+    setTyped(undefined);
+    input.current?.blur();
+    void navigate(page);
+  }
+
+  const options = (typed?.trim() ? (suggestions ?? []) : []).map((entity) => ({
+    key: entity.urn,
+    content: <Suggestion entity={entity} />,
+    pick: () => go(pages.entity(entity.urn)),
+  }));
+  return (
+    <div className="search-box" role="search">
+      <Search size={16} />
+      <Combobox
+        ref={input}
+        label="Search the catalog"
+        placeholder="Search tables, columns, dashboards, people…"
+        text={typed ?? searched}
+        onText={setTyped}
+        options={options}
+        onSubmit={() => go(pages.search({ q: typed ?? searched }))}
+        onEscape={() => input.current?.blur()}
+      />
+      <kbd>/</kbd>
+    </div>
+  );
+}
+
+function Suggestion({ entity: { urn, entityType, name, platform } }: { entity: EntitySummary }): ReactNode {
+  const { label } = useRegistry().get(entityType);
+  const qualified = entityType === 'dataset' ? guessName(urn) : name;
+  return (
+    <>
+      <EntityIcon entityType={entityType} platform={platform} size={13} />
+      <span className="ellipsis strong">{name}</span>
+      <span className="muted small ellipsis grow">{qualified !== name && qualified}</span>
+      <span className="muted small nowrap">{platform ? <EntityName urn={platform} /> : label}</span>
+    </>
+  );
+}

@@ -1,0 +1,170 @@
+import { ArrowDown, ArrowUp, Eye, EyeOff, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { IconButton } from '../ui/controls.js';
+import { counted } from '../ui/names.js';
+import type { EditorProps } from './actions.js';
+
+const DATA_TYPES = [
+  'VARCHAR',
+  'BIGINT',
+  'FLOAT',
+  'DOUBLE',
+  'TIMESTAMP',
+  'VARCHAR ARRAY',
+  'BIGINT ARRAY',
+  'DOUBLE ARRAY',
+  'COMPLEX<json>',
+];
+const PAGE = 100;
+
+/** `resets` counts the saved edits; each empties the form. */
+export function ColumnsEditor({ resets, ...props }: EditorProps & { resets: number }): ReactNode {
+  const [most, setMost] = useState(PAGE);
+  const { columns, properties } = props.table.spec;
+  const hidden = Array.isArray(properties.hiddenColumns)
+    ? properties.hiddenColumns.filter((name) => typeof name === 'string')
+    : [];
+  const undeclared = [...new Set(hidden)].filter((name) => !columns.some((column) => column.name === name));
+  const rows = [...columns, ...undeclared.map((name) => ({ name, dataType: 'not declared' }))];
+  return (
+    <section className="stack tight" aria-label="Columns">
+      <h2 className="section-title">{counted(columns.length, 'column')}</h2>
+      <div className="panel">
+        <table className="editable">
+          <thead>
+            <tr>
+              <th>Column</th>
+              <th>Type</th>
+              <th>Actions</th>
+            </tr>
+          </thead>
+          <tbody>
+            {rows.slice(0, most).map(({ name, dataType }, at) => (
+              <tr key={name}>
+                <td>
+                  <span className={hidden.includes(name) ? 'muted' : 'strong'}>{name}</span>{' '}
+                  {hidden.includes(name) && <span className="badge">Hidden</span>}
+                </td>
+                <td className="mono muted">{dataType}</td>
+                <td>
+                  <Actions {...props} name={name} at={at} isHidden={hidden.includes(name)} />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        {rows.length > most && (
+          <button className="link padded" onClick={() => setMost(most + 4 * PAGE)}>
+            Show more
+          </button>
+        )}
+        <NewColumn key={resets} {...props} />
+      </div>
+    </section>
+  );
+}
+
+function Actions({
+  table,
+  blocker,
+  act,
+  name,
+  at,
+  isHidden,
+}: EditorProps & { name: string; at: number; isHidden: boolean }): ReactNode {
+  const [confirming, setConfirming] = useState(false);
+  const { columns, type } = table.spec;
+  const undeclared = at < columns.length ? undefined : 'It is not declared';
+  const unhideable = type !== 'datasource' || name === '__time' ? 'It cannot be hidden' : undefined;
+  const change = (verb: 'hide' | 'unhide' | 'drop'): void => {
+    setConfirming(false);
+    act({ summary: `${verb} ${name}`, edit: { type: `${verb}Columns`, columns: [name] } });
+  };
+  const mover = (way: 'up' | 'down', where: 'BEFORE' | 'AFTER', anchor: string | undefined): ReactNode => (
+    <IconButton
+      icon={way === 'up' ? ArrowUp : ArrowDown}
+      label={`Move ${name} ${way}`}
+      blocker={blocker ?? undeclared ?? (anchor === undefined ? 'It is at the end' : undefined)}
+      onClick={() =>
+        anchor !== undefined &&
+        act({
+          summary: `move ${name} ${where.toLowerCase()} ${anchor}`,
+          edit: { type: 'moveColumn', column: name, where, anchor },
+        })
+      }
+    />
+  );
+  if (confirming)
+    return (
+      <div className="row actions">
+        <button className="button small" autoFocus onClick={() => setConfirming(false)}>
+          Keep
+        </button>
+        <button className="button small destructive" onClick={() => change('drop')}>
+          Drop column
+        </button>
+      </div>
+    );
+  return (
+    <div className="row actions">
+      {mover('up', 'BEFORE', columns[at - 1]?.name)}
+      {mover('down', 'AFTER', columns[at + 1]?.name)}
+      <IconButton
+        icon={isHidden ? Eye : EyeOff}
+        label={`${isHidden ? 'Unhide' : 'Hide'} ${name}`}
+        blocker={blocker ?? unhideable}
+        onClick={() => change(isHidden ? 'unhide' : 'hide')}
+      />
+      <IconButton
+        icon={Trash2}
+        label={`Drop ${name}`}
+        blocker={blocker ?? undeclared}
+        onClick={() => setConfirming(true)}
+      />
+    </div>
+  );
+}
+
+function NewColumn({ table, blocker, act }: EditorProps): ReactNode {
+  const [name, setName] = useState('');
+  const [dataType, setDataType] = useState('VARCHAR');
+  const isDeclared = table.spec.columns.some((column) => column.name === name);
+  return (
+    <form
+      className="row form-row"
+      onSubmit={(event) => {
+        event.preventDefault();
+        act({
+          summary: `declare ${name} as ${dataType}`,
+          edit: { type: 'updateColumns', columns: [{ name, dataType }] },
+        });
+      }}
+    >
+      <input
+        className="grow"
+        aria-label="Column name"
+        placeholder="New column"
+        required
+        disabled={Boolean(blocker)}
+        value={name}
+        onChange={({ target }) => setName(target.value)}
+      />
+      <input
+        aria-label="Column type"
+        list="druid-types"
+        required
+        disabled={Boolean(blocker)}
+        value={dataType}
+        onChange={({ target }) => setDataType(target.value)}
+      />
+      <datalist id="druid-types">
+        {DATA_TYPES.map((each) => (
+          <option key={each} value={each} />
+        ))}
+      </datalist>
+      <button className="button" disabled={Boolean(blocker)} title={blocker}>
+        {isDeclared ? 'Change type' : 'Add column'}
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,51 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useRegistry } from '../registry/entity-registry.js';
+import { usePreview } from '../registry/use-entity.js';
+import { useEntityPage } from './links.js';
+
+interface ChipProps {
+  readonly urn: string;
+  readonly note?: string;
+  readonly onRemove?: () => void;
+  /** Why it cannot be removed now. */
+  readonly blocker?: string;
+}
+
+/** A tag, term, owner or domain. */
+export function Chip({ urn, note, onRemove, blocker }: ChipProps): ReactNode {
+  const { name, entityType, color } = usePreview(urn);
+  const { icon: Icon } = useRegistry().get(entityType);
+  return (
+    <span className="chip">
+      <Link to={useEntityPage(urn)} title={note}>
+        {color ? <span className="dot" style={{ background: color }} /> : <Icon size={12} />}
+        <span className="ellipsis">{name}</span>
+      </Link>
+      {onRemove && (
+        <button
+          aria-label={`Remove ${name}`}
+          title={blocker ?? 'Remove'}
+          disabled={blocker !== undefined}
+          onClick={onRemove}
+        >
+          <X size={12} />
+        </button>
+      )}
+    </span>
+  );
+}
+
+export function Chips({ urns, most = Infinity }: { urns: readonly string[]; most?: number }): ReactNode {
+  const unique = [...new Set(urns)];
+  if (unique.length === 0) return null;
+  return (
+    <div className="chips">
+      {unique.slice(0, most).map((urn) => (
+        <Chip key={urn} urn={urn} />
+      ))}
+      {unique.length > most && <span className="muted small">+{unique.length - most}</span>}
+    </div>
+  );
+}

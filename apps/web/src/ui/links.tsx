@@ -1,0 +1,82 @@
+import type { CSSProperties, ReactNode } from 'react';
+import { Link } from 'react-router';
+import { entityTypeOf, parseUrn, partsOf } from '#urn';
+import { pages, useAsOf, type Params } from '../address.js';
+import { useLabel } from '../api/entities.js';
+import { useRegistry } from '../registry/entity-registry.js';
+import { guessName } from './names.js';
+import { safeUrl } from './safe-url.js';
+
+/** Text with a URL that is not safe to follow stays text. */
+export function OutsideLink({
+  href,
+  className,
+  children,
+}: {
+  href?: string;
+  className?: string;
+  children?: ReactNode;
+}): ReactNode {
+  const url = safeUrl(href);
+  if (!url) return <span>{children}</span>;
+  return (
+    <a className={className ?? 'link'} href={url} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
+
+/** Where an entity's page is, at the moment that this page shows. A column's page is its lineage. */
+export function useEntityPage(urn: string, params: Params = {}): string {
+  const asOf = useAsOf();
+  const [parent = '', column] = partsOf(urn);
+  if (entityTypeOf(urn) === 'schemaField' && entityTypeOf(parent) === 'dataset')
+    return pages.entity(parent, { tab: 'lineage', column, asOf });
+  return pages.entity(urn, { ...params, asOf });
+}
+
+export function EntityName({ urn }: { urn: string }): ReactNode {
+  const { data } = useLabel(urn);
+  return data?.exists && entityTypeOf(urn) !== 'schemaField' ? data.displayName : guessName(urn);
+}
+
+export function EntityLink({ urn, bare = false }: { urn: string; bare?: boolean }): ReactNode {
+  const { icon: Icon } = useRegistry().get(entityTypeOf(urn));
+  return (
+    <Link className="entity-link" to={useEntityPage(urn)} title={urn}>
+      {!bare && <Icon size={14} />}
+      <span className="ellipsis">
+        <EntityName urn={urn} />
+      </span>
+    </Link>
+  );
+}
+
+/** A stored string: a link if it is a URN or a web address. */
+export function LinkedText({ text }: { text: string }): ReactNode {
+  if (parseUrn(text).ok) return <EntityLink urn={text} />;
+  return /^https?:\/\/\S+$/.test(text) ? <OutsideLink href={text}>{text}</OutsideLink> : text;
+}
+
+/** Each platform keeps one hue on every page, in place of a logo from outside. */
+export function hueOf(text: string): CSSProperties {
+  const hue = [...text].reduce((hash, character) => (hash * 37 + character.charCodeAt(0)) % 359, 11);
+  return { '--hue': hue } as CSSProperties;
+}
+
+export function EntityIcon({
+  entityType,
+  platform,
+  size = 16,
+}: {
+  entityType: string;
+  platform?: string;
+  size?: number;
+}): ReactNode {
+  const { icon: Icon } = useRegistry().get(entityType);
+  return (
+    <span className={platform ? 'tile tinted' : 'tile'} style={platform ? hueOf(platform) : undefined}>
+      <Icon size={size} />
+    </span>
+  );
+}

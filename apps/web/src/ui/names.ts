@@ -1,0 +1,37 @@
+import { entityTypeOf, partsOf } from '#urn';
+
+const ACRONYMS = /\b(ml|id|url|urn|sql|sla|slo)(s?)\b/g;
+
+/** `mlModelGroup` and `TECHNICAL_OWNER` as words: "ML model group", "Technical owner". */
+export function words(identifier: string): string {
+  const text = identifier
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .replace(/_+/g, ' ')
+    .trim()
+    .toLowerCase()
+    .replace(ACRONYMS, (_all, acronym: string, plural: string) => acronym.toUpperCase() + plural);
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function pluralOf(noun: string): string {
+  if (/[^aeiou]y$/.test(noun)) return `${noun.slice(0, -1)}ies`;
+  return /(s|x|ch|sh)$/.test(noun) ? `${noun}es` : `${noun}s`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${count === 1 ? noun : pluralOf(noun)}`;
+}
+
+/** `[version=2.0].[type=struct].address.[type=string].city` is `address.city`. */
+export function plainPath(fieldPath: string): string {
+  if (!fieldPath.startsWith('[version=')) return fieldPath;
+  return fieldPath.replace(/\[[a-z]+=.*?\](\.|$)/g, '').replace(/\.$/, '') || fieldPath;
+}
+
+/** A name from the URN alone. */
+export function guessName(urn: string): string {
+  const parts = partsOf(urn);
+  const part = (parts.length === 3 ? parts[1] : parts.at(-1)) ?? urn;
+  const name = part.replace(/%(28|29|2C)/g, decodeURIComponent);
+  return entityTypeOf(urn) === 'schemaField' ? plainPath(name) : name;
+}

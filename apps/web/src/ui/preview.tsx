@@ -1,0 +1,102 @@
+import { Fragment, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { entityTypeOf, parseUrn } from '#urn';
+import { useRegistry, type EntityProps, type PreviewProps } from '../registry/entity-registry.js';
+import { usePreview } from '../registry/use-entity.js';
+import { Chips } from './chip.js';
+import { EntityIcon, EntityName, useEntityPage } from './links.js';
+
+/** Shows any entity through the preview that the registry has for its type. */
+export function EntityPreview({
+  urn,
+  name,
+  variant = 'card',
+  ...rest
+}: { urn: string; name?: string } & Partial<PreviewProps>): ReactNode {
+  const entry = useRegistry().get(entityTypeOf(urn));
+  return <entry.Preview entity={usePreview(urn, name)} variant={variant} {...rest} />;
+}
+
+export function PreviewList({ urns }: { urns: readonly string[] }): ReactNode {
+  return (
+    <div className="panel list">
+      {[...new Set(urns)].map((urn) => (
+        <EntityPreview key={urn} urn={urn} />
+      ))}
+    </div>
+  );
+}
+
+/** The preview of every type whose entry has none of its own. */
+export function Preview({ entity, variant, title, children }: PreviewProps): ReactNode {
+  const isCard = variant === 'card';
+  const page = useEntityPage(entity.urn, isCard ? {} : { tab: 'lineage' });
+  return (
+    <article className={`preview ${variant}`}>
+      <EntityIcon entityType={entity.entityType} platform={entity.platform?.urn} />
+      <div className="preview-body">
+        <div className="preview-heading">
+          <Link className="preview-name ellipsis" to={page} title={entity.subtitle ?? entity.name}>
+            {title ?? entity.name}
+          </Link>
+          {isCard && <StatusBadges entity={entity} />}
+        </div>
+        <div className="muted small ellipsis">
+          {isCard ? <Whereabouts entity={entity} /> : <Nearest entity={entity} />}
+        </div>
+        {isCard && entity.description && <p className="preview-text">{firstLine(entity.description)}</p>}
+        {children}
+      </div>
+      {isCard && <Chips urns={[...entity.tags, ...entity.terms]} most={3} />}
+    </article>
+  );
+}
+
+export function StatusBadges({ entity }: EntityProps): ReactNode {
+  return (
+    <>
+      {entity.deprecation && <span className="badge warning">Deprecated</span>}
+      {entity.removed && <span className="badge danger">Removed</span>}
+    </>
+  );
+}
+
+function Step({ step }: { step: string }): ReactNode {
+  return parseUrn(step).ok ? <EntityName urn={step} /> : step;
+}
+
+function Whereabouts({ entity }: EntityProps): ReactNode {
+  const { label } = useRegistry().get(entity.entityType);
+  return (
+    <>
+      {[entity.subtype ?? label, entity.platform?.displayName].filter(Boolean).join(' · ')}
+      {entity.path.map((step, at) => (
+        <Fragment key={at}>
+          {at === 0 ? ' · ' : ' / '}
+          <Step step={step} />
+        </Fragment>
+      ))}
+      {entity.path.length === 0 && entity.subtitle && ` · ${entity.subtitle}`}
+    </>
+  );
+}
+
+function Nearest({ entity }: EntityProps): ReactNode {
+  const { label } = useRegistry().get(entity.entityType);
+  const step = entity.path.at(-1);
+  return (
+    <>
+      {entity.platform && `${entity.platform.displayName} · `}
+      {step ? <Step step={step} /> : (entity.subtype ?? label)}
+    </>
+  );
+}
+
+/** The first paragraph of Markdown, without its most common marks. It is shown as text. */
+export function firstLine(markdown: string): string {
+  const [paragraph = ''] = markdown
+    .trim()
+    .slice(0, 400)
+    .split(/\n\s*\n/);
+  return paragraph.replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1').replace(/^#+\s|\*\*|`/g, '');
+}

@@ -1,0 +1,22 @@
+import { readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vite';
+
+const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const libs = readdirSync(fromRoot('libs'));
+const server = process.env.CADASTRE_SERVER ?? 'http://127.0.0.1:8080';
+
+export default defineConfig(({ command }) => ({
+  base: command === 'build' ? '/ui/' : '/',
+  resolve: { alias: Object.fromEntries(libs.map((lib) => [`#${lib}`, fromRoot(`libs/${lib}/src/index.ts`)])) },
+  build: {
+    outDir: fromRoot('dist/web'),
+    emptyOutDir: true,
+    // The Content-Security-Policy allows no data: URLs.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    // React's server directives in libraries mean nothing to an app that runs only in the browser.
+    rolldownOptions: { checks: { moduleLevelDirective: false, pluginTimings: false } },
+  },
+  server: { proxy: { '/api': server, '/druid': server } },
+}));
