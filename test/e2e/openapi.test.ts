@@ -1,7 +1,9 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { documentedRequests } from '../support/openapi.js';
-import { datasetUrn, mcp, startServer } from '../support/server.js';
+import { datasetUrn, mcp, ROOT, startServer } from '../support/server.js';
 
 let server;
 let request;
@@ -54,6 +56,21 @@ describe('the document', () => {
       );
       expect(parameters[`${entity}Aspects_v2`].name).toBe('aspects');
     }
+  });
+
+  it('has exactly the routes of /api/v1 that the apps declare', async () => {
+    const { stdout } = await promisify(execFile)(process.execPath, ['test/support/print-routes.js'], { cwd: ROOT });
+    const { paths } = (await server.get('/openapi/v3/api-docs')).body;
+    const documented = Object.keys(paths).flatMap((path) =>
+      Object.keys(paths[path]).map((verb) => `${verb.toUpperCase()} ${path}`),
+    );
+    const native = (routes) =>
+      routes
+        .filter((route) => route.includes(' /api/v1/'))
+        .map((route) => route.replace(/:\w+|\{\w+\}/g, '*'))
+        .sort();
+    expect(native(documented)).toContain('POST /api/v1/proposals');
+    expect(native(documented)).toEqual(native(stdout.split('\n')));
   });
 
   it('has a page whose files all come from this server', async () => {

@@ -11,12 +11,12 @@ type Code = BoundPlugin['code'];
 
 /**
  * Finds the code of each plugin that the model names, reading users' files from `folders` as they are now. It does not
- * throw for a plugin that is absent, broken or badly set up: `missing` says which and why.
+ * throw for a plugin that is absent, broken or badly set up: `missing` says which and why, in the order of their entries.
  */
 export async function loadPlugins(definition: ModelDefinition, folders: readonly string[]): Promise<PluginSet> {
   const loadFile = definition.plugins.some((entry) => entry.file) ? await createFileLoader() : undefined;
   const model = once(() => compileModel(definition));
-  const roots = once(() => new Map(Object.entries(findRegistries(folders))));
+  const roots = once(() => new Map(Object.entries(findRegistries(folders, definition.registries))));
   const bound: BoundPlugin[] = [];
   const missing: string[] = [];
   for (const entry of definition.plugins) {

@@ -28,7 +28,7 @@ export class OpenApiWriter {
     );
     if (codes.length === 0) return [...outcomes];
     const rest = async ? 'The other proposals were applied.' : 'Nothing was written.';
-    const code = DISTINCT_CODES.find((distinct) => codes.includes(distinct)) ?? 'rejected';
+    const code = DISTINCT_CODES.find((distinct) => codes.includes(distinct)) ?? 'invalid';
     throw new Failure(code, `${describeRejections(outcomes)}${outcomes.length > 1 ? `\n${rest}` : ''}`);
   }
 
