@@ -39,8 +39,8 @@ beforeAll(async () => {
   theirs = new Map(schemas.map((schema) => [schema.Aspect.name, schema]));
 }, 600_000);
 
-it('has 38 entity types and 143 aspects', () => {
-  expect([entities.length, aspects.length]).toEqual([38, 143]);
+it('has 39 entity types and 146 aspects', () => {
+  expect([entities.length, aspects.length]).toEqual([39, 146]);
 });
 
 it.each(entities.map((entity) => [entity.name, entity]))("gives %s the client's key and aspects", (name, entity) => {
