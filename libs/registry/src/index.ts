@@ -1,7 +1,13 @@
 export { ModelError } from '#pdl';
 export { compileModel } from './compile.js';
 export { type CheckedUrn, checkUrn, unknownEntityType } from './entity-key.js';
-export { discoverRegistries, findRegistries, isSameRegistry, type RegistrySource } from './load/discover.js';
+export {
+  discoverRegistries,
+  findRegistries,
+  isModelFile,
+  isSameRegistry,
+  type RegistrySource,
+} from './load/discover.js';
 export { filesUnder } from './load/folder.js';
 export { type LoadedModel, type LoadedRegistry, loadModel, loadRegistries } from './load/load-model.js';
 export { judgeChange, type ModelChange } from './model-change.js';

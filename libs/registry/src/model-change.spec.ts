@@ -17,7 +17,12 @@ describe('a change to a custom aspect', () => {
     ['a: typeref A = string', 'a: typeref B = string'],
     ['next: optional Probe', 'next: optional Probe, b: optional int'],
   ])('may turn %s into %s', (before, after) => {
-    expect(judge(probeFiles(before), probeFiles(after))).toEqual({ refusals: [], baseBreaks: [], mustBeEmpty: [], mustFit: [] });
+    expect(judge(probeFiles(before), probeFiles(after))).toEqual({
+      refusals: [],
+      baseBreaks: [],
+      mustBeEmpty: [],
+      mustFit: [],
+    });
   });
 
   it.each([
@@ -67,10 +72,21 @@ it('lets an aspect go only if nothing is stored in it', () => {
 
 describe('a model that restates the built-in one', () => {
   const core = fileURLToPath(new URL('../../../models/core', import.meta.url));
-  const copy: Files = Object.fromEntries(filesUnder(core).filter((file) => file.endsWith('.pdl')).map((file) => [relative(core, file), readFileSync(file, 'utf8')]));
+  const copy: Files = Object.fromEntries(
+    filesUnder(core)
+      .filter((file) => file.endsWith('.pdl'))
+      .map((file) => [relative(core, file), readFileSync(file, 'utf8')]),
+  );
   const withStatus = (fields: string): Files => ({
-    ...Object.fromEntries(Object.entries(copy).map(([name, text]) => [`metadata-models/src/main/pegasus/${name}`, String(text).replace(/@Aspect = \{ "name": "status" \}\s*record Status/, 'record FormerStatus')])),
-    'metadata-models/src/main/resources/entity-registry.yml': 'entities:\n  - {name: tag, keyAspect: tagKey, searchGroup: primary, aspects: []}\nevents:\n',
+    ...Object.fromEntries(
+      Object.entries(copy).map(([name, text]) => [
+        `metadata-models/src/main/pegasus/${name}`,
+        String(text).replace(/@Aspect = \{ "name": "status" \}\s*record Status/, 'record FormerStatus'),
+      ]),
+    ),
+    'metadata-models/src/main/resources/entity-registry.yml':
+      'entities:\n  - {name: tag, keyAspect: tagKey, searchGroup: primary, aspects: []}\nevents:\n',
+    'acme/registry/entity-registry.yaml': 'id: acme',
     'li-utils/src/main/pegasus/Status.pdl': `namespace com.linkedin.common @Aspect.name = "status" record Status { ${fields} }`,
   });
 

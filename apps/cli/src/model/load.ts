@@ -1,10 +1,11 @@
-import { filesUnder, type LoadedModel, loadModel, ModelError } from '#registry';
+import { filesUnder, isModelFile, type LoadedModel, loadModel, ModelError } from '#registry';
 import { note } from '../terminal/print.js';
 
 /** A server takes an empty folder, to watch it. For a command it is more likely the wrong folder. */
 export function loadFolders(folders: readonly string[]): LoadedModel {
-  const empty = folders.filter((folder) => !filesUnder(folder).some((file) => /\.(pdl|avsc)$|entity-registry\.ya?ml$/.test(file)));
-  if (empty.length > 0) throw new ModelError(empty.map((folder) => `${folder}: there is no entity-registry.yml in this folder`));
+  const empty = folders.filter((folder) => !filesUnder(folder).some(isModelFile));
+  if (empty.length > 0)
+    throw new ModelError(empty.map((folder) => `${folder}: there is no entity-registry.yml in this folder`));
   return loadModel(folders);
 }
 

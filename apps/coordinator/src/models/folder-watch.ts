@@ -5,6 +5,7 @@ import { filesUnder } from '#registry';
 
 const MODEL_FILE = /\.(pdl|avsc|ya?ml|json|[cm]?[jt]s)$/;
 const POLL_MS = 300;
+const RETRY_MS = 3000;
 /** Looking takes at most this share of the time, however large the folders are. */
 const MAX_LOAD = 0.02;
 
@@ -27,14 +28,21 @@ export class FolderWatch {
       const started = performance.now();
       const current = this.listing();
       pause = Math.max(POLL_MS, (performance.now() - started) / MAX_LOAD);
-      if (current === previous && current !== this.handled && (await onChange())) this.handled = current;
+      if (current === previous && current !== this.handled) {
+        if (await onChange()) this.handled = current;
+        else pause = RETRY_MS;
+      }
       previous = current;
     }
   }
 
   private listing(): string {
     try {
-      return this.folders.flatMap(filesUnder).filter((file) => MODEL_FILE.test(file)).map(stamp).join('\n');
+      return this.folders
+        .flatMap(filesUnder)
+        .filter((file) => MODEL_FILE.test(file))
+        .map(stamp)
+        .join('\n');
     } catch (error) {
       return messageOf(error);
     }

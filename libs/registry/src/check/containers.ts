@@ -17,7 +17,7 @@ export function recordValidator(name: string, fields: ReadonlyMap<string, FieldS
   const required = [...fields].filter(([, field]) => field.required).map(([fieldName]) => fieldName);
   const unknownField = `${name} has no such field; it is kept as sent`;
   return (value, findings) => {
-    if (!isJsonObject(value)) return findings.mismatch(`an object (${name})`, value);
+    if (!isJsonObject(value)) return findings.wrongShape(`an object (${name})`, value);
     let result = value;
     let requiredSeen = 0;
     for (const key in value) {
@@ -32,7 +32,8 @@ export function recordValidator(name: string, fields: ReadonlyMap<string, FieldS
       }
     }
     if (requiredSeen < required.length) {
-      for (const key of required) if (getOwn(result, key) === undefined) findings.problem('this required field is missing', key);
+      for (const key of required)
+        if (getOwn(result, key) === undefined) findings.problem('this required field is missing', key);
     }
     return result;
   };
@@ -40,7 +41,7 @@ export function recordValidator(name: string, fields: ReadonlyMap<string, FieldS
 
 export function mapValidator({ check, keepsNull }: Slot): Validator {
   return (value, findings) => {
-    if (!isJsonObject(value)) return findings.mismatch('an object (a map)', value);
+    if (!isJsonObject(value)) return findings.wrongShape('an object (a map)', value);
     let result = value;
     for (const key in value) {
       const item = value[key];
@@ -56,7 +57,7 @@ export function mapValidator({ check, keepsNull }: Slot): Validator {
 
 export function arrayValidator(check: Validator): Validator {
   return (value, findings) => {
-    if (!Array.isArray(value)) return findings.mismatch('an array', value);
+    if (!Array.isArray(value)) return findings.wrongShape('an array', value);
     let result = value;
     for (let at = 0; at < value.length; at++) {
       const item = value[at] ?? null;
@@ -74,7 +75,8 @@ export function unionValidator(members: ReadonlyMap<string, Validator>): Validat
   return (value, findings) => {
     if (value === null && members.has('null')) return value;
     const written = isJsonObject(value) ? (onlyKey(value) ?? discriminated(value)) : undefined;
-    if (!isJsonObject(value) || written === undefined) return findings.mismatch(`an object with exactly one of the keys ${keys}`, value);
+    if (!isJsonObject(value) || written === undefined)
+      return findings.wrongShape(`an object with exactly one of the keys ${keys}`, value);
     const key = members.has(written) ? written : pegasusName(written);
     const check = members.get(key);
     if (!check) {

@@ -40,12 +40,20 @@ export class Findings {
   }
 
   warning(message: string, field: string): void {
-    if (this.found.length - this.problemCount < KEPT_OF_EACH_KIND) this.found.push({ isWarning: true, message, segments: [field] });
+    if (this.found.length - this.problemCount < KEPT_OF_EACH_KIND)
+      this.found.push({ isWarning: true, message, segments: [field] });
   }
 
   /** Reports a value of the wrong type, and gives it back. */
   mismatch(expected: string, value: Json): Json {
     this.problem(`expected ${expected}, found ${describeValue(value)}`);
+    return value;
+  }
+
+  /** Text where a structure belongs is mostly that structure encoded twice, so it is not repeated: it may hold secrets. */
+  wrongShape(expected: string, value: Json): Json {
+    if (typeof value !== 'string') return this.mismatch(expected, value);
+    this.problem(`expected ${expected}, found a string`);
     return value;
   }
 

@@ -20,7 +20,9 @@ const checkLong: Validator = (value, findings) => {
 };
 
 const checkNumber: Validator = (value, findings) =>
-  Number.isFinite(value) || typeof value === 'bigint' || NOT_FINITE.has(value) ? value : findings.mismatch('a number', value);
+  Number.isFinite(value) || typeof value === 'bigint' || NOT_FINITE.has(value)
+    ? value
+    : findings.mismatch('a number', value);
 
 const checkBytes: Validator = (value, findings) =>
   typeof value === 'string' && !BEYOND_A_BYTE.test(value)
@@ -40,7 +42,9 @@ export const PRIMITIVE_VALIDATORS: Readonly<Record<PrimitiveName, Validator>> = 
 
 export function fixedValidator(size: number): Validator {
   return (value, findings) =>
-    typeof value === 'string' && value.length !== size ? findings.mismatch(`exactly ${size} bytes`, value) : checkBytes(value, findings);
+    typeof value === 'string' && value.length !== size
+      ? findings.mismatch(`exactly ${size} bytes`, value)
+      : checkBytes(value, findings);
 }
 
 export function enumValidator(type: EnumType): Validator {
@@ -49,7 +53,15 @@ export function enumValidator(type: EnumType): Validator {
   const described = `${/^[AEIOU]/.test(name) ? 'an' : 'a'} ${name}`;
   return (value, findings) => {
     if (typeof value !== 'string') return findings.mismatch(described, value);
-    if (!symbols.has(value) && !findings.full) findings.problem(`${quote(value)} is not ${described}.${didYouMean(value, symbols)}`);
+    if (!symbols.has(value) && !findings.full)
+      findings.problem(`${quote(value)} is not ${described}.${didYouMean(value, likelySymbols(value, [...symbols]))}`);
     return value;
   };
+}
+
+/** Someone who writes OWNER means DATAOWNER, although NONE is fewer edits away. */
+function likelySymbols(written: string, symbols: readonly string[]): readonly string[] {
+  const part = written.toLowerCase();
+  const containing = symbols.filter((symbol) => symbol.toLowerCase().includes(part));
+  return containing.length > 0 ? containing : symbols;
 }

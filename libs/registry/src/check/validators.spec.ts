@@ -89,6 +89,7 @@ describe('a bad value', () => {
     [{ y: '表' }, 'y: expected bytes'],
     [{ f: 'abc' }, 'f: expected exactly 2 bytes'],
     [{ e: 'red' }, 'e: "red" is not a Colour. Did you mean "RED"?'],
+    [{ m: '{"password":"x"}' }, 'm: expected an object (a map), found a string'],
     [{ a: ['x', null] }, 'a[1]: expected a string, found null'],
     [{ rs: { 'a.b': { needed: null } } }, 'rs["a.b"].needed: this required field is missing'],
     [{ u: 1.5 }, 'u: expected an object with exactly one of the keys "t.Inner", "string", "double"'],
@@ -98,6 +99,12 @@ describe('a bad value', () => {
     [{ next: { next: { s: 1 } } }, 'next.next.s: expected a string, found 1'],
   ])('names the field and the cause (%#)', (value, message) => {
     expect(said(value)).toEqual([expect.stringContaining(message)]);
+  });
+
+  it('is pointed to a symbol that contains what it wrote', () => {
+    expect(said({ owners: [{ owner: 'urn:li:corpuser:ada', type: 'OWNER' }] }, builtIn('ownership'))).toEqual([
+      'owners[0].type: "OWNER" is not an OwnershipType. Did you mean "DATAOWNER"?',
+    ]);
   });
 
   it('is cut off when it nests without end or has very many mistakes', () => {

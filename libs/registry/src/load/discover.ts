@@ -27,21 +27,33 @@ const PROJECT_SUBFOLDER = /[\\/](registry|src[\\/]main[\\/]resources)$/;
 export function discoverRegistries(folders: readonly string[]): RegistrySource[] {
   const builtIn = builtInFolders();
   const seen = new Set<string>();
-  return [...builtIn, ...folders].flatMap((folder, at) => {
-    const files = filesUnder(folder).filter((file) => SCHEMA_FILE.test(file) || REGISTRY_FILE.test(basename(file)));
-    const real = (file: string): string => join(realFolder, file.slice(join(folder, sep).length));
-    const realFolder = realpathSync(folder);
-    const unseen = files.filter((file) => !seen.has(real(file)));
-    for (const file of unseen) seen.add(real(file));
-    return registriesIn(folder, unseen, at < builtIn.length);
-  });
+  const isNew = (file: string): boolean => seen.size < seen.add(realPathOf(file)).size;
+  return [...builtIn, ...folders].flatMap((folder, at) =>
+    registriesIn(folder, filesUnder(folder).filter(isModelFile).filter(isNew), at < builtIn.length),
+  );
+}
+
+export function isModelFile(file: string): boolean {
+  return SCHEMA_FILE.test(file) || REGISTRY_FILE.test(basename(file));
+}
+
+/** A file that has just been deleted is reported when it is read. */
+function realPathOf(file: string): string {
+  try {
+    return join(realpathSync.native(dirname(file)), basename(file));
+  } catch {
+    return file;
+  }
 }
 
 /**
  * The folder of each registry, by id: of its latest version among `inUse`, and else of its latest version.
  * It leaves out a folder that does not exist.
  */
-export function findRegistries(folders: readonly string[], inUse: readonly RegistryInfo[] = []): Record<string, string> {
+export function findRegistries(
+  folders: readonly string[],
+  inUse: readonly RegistryInfo[] = [],
+): Record<string, string> {
   const sources = discoverRegistries(folders.filter((folder) => existsSync(folder)));
   return rootsOf([...sources, ...sources.filter((source) => inUse.some((used) => isSameRegistry(used, source)))]);
 }
@@ -63,7 +75,11 @@ function registriesIn(folder: string, files: readonly string[], builtIn: boolean
   if (registries.length === 0 && schemaFiles.length > 0) {
     return [{ id: basename(resolve(folder)), version: UNVERSIONED, builtIn, directory: folder, schemaFiles }];
   }
-  for (const file of schemaFiles) nearestTo(file, registries)?.schemaFiles.push(file);
+  // A second source root may be equally far from several registries. It goes to the one that has the most schemas.
+  const claims = schemaFiles.map((file) => ({ file, nearest: nearestTo(file, registries) }));
+  for (const { file, nearest } of claims.sort((a, b) => a.nearest.length - b.nearest.length)) {
+    nearest.sort((a, b) => b.schemaFiles.length - a.schemaFiles.length)[0]?.schemaFiles.push(file);
+  }
   return registries;
 }
 
@@ -92,18 +108,16 @@ function idIn(registryFile: string): string | undefined {
   }
 }
 
-/** A schema belongs to the registry that it shares the most folders with. */
-function nearestTo(file: string, registries: readonly RegistrySource[]): RegistrySource | undefined {
+/** The registries that share the most folders with a file. One whose folder holds the file is nearer than one beside it. */
+function nearestTo(file: string, registries: readonly RegistrySource[]): RegistrySource[] {
   const folders = resolve(file).split(sep);
-  const closeness = ({ directory }: RegistrySource): number => {
+  const closeness = registries.map(({ directory }) => {
     const own = resolve(directory).split(sep);
     const parted = own.findIndex((name, at) => name !== folders[at]);
     return parted < 0 ? own.length + 0.5 : parted;
-  };
-  return registries.reduce<RegistrySource | undefined>(
-    (best, next) => (best && closeness(best) >= closeness(next) ? best : next),
-    undefined,
-  );
+  });
+  const closest = Math.max(...closeness);
+  return registries.filter((_registry, at) => closeness[at] === closest);
 }
 
 /** 0.0.10 follows 0.0.9, and 1.0.0 follows 1.0.0-rc1. */

@@ -62,7 +62,9 @@ describe('a custom registry', () => {
     expect(aspectOf(model, 'probe').record.fields).toHaveLength(2);
     inFolder(files, (folder) => {
       expect(findRegistries([folder]).dq).toBe(join(folder, 'dq/0.0.10'));
-      expect(findRegistries([folder], [{ id: 'dq', version: '0.0.9', builtIn: false }]).dq).toBe(join(folder, 'dq/0.0.9'));
+      expect(findRegistries([folder], [{ id: 'dq', version: '0.0.9', builtIn: false }]).dq).toBe(
+        join(folder, 'dq/0.0.9'),
+      );
     });
   });
 
@@ -203,7 +205,7 @@ describe('a mistake', () => {
   it.each([
     ['entites: []', KEY, 'entity-registry.yml:1:1: unknown key "entites". Did you mean "entities"?'],
     ['entities:\n  - name: [', KEY, 'entity-registry.yml:2:'],
-    ['', KEY, 'entity-registry.yml:1:1: the file: expected object'],
+    ['', KEY, 'entity-registry.yml:1:1: expected a mapping with the keys id and entities'],
     ['entities:\n  - name: Ship', KEY, ':2:5: entities[0].name: an entity name starts with a small letter'],
     [
       'entities:\n  - name: datset',
