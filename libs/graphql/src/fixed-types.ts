@@ -72,7 +72,7 @@ export const FIXED_TYPES = `
     skipCache: Boolean
     "Changes nothing: every search is a full-text search."
     fulltext: Boolean
-    "Changes nothing: the lineage of a column is always columns."
+    "Changes nothing: columns are always grouped by the entity that they belong to."
     groupingSpec: GroupingSpec
   }
 

@@ -1,6 +1,6 @@
 import { MAX_PAGE_SIZE, type Criterion, type LineageNode, type Selection } from '#catalog';
 import { Failure } from '#problem';
-import { partsOf } from '#urn';
+import { entityTypeOf, partsOf } from '#urn';
 import { filterOf, pageOf, selectionOf, type PageInput, type SelectionInput, type Unset } from './inputs.js';
 import { entityTypeSymbol } from './names.js';
 import type { EntityRef, Reads } from './reads.js';
@@ -14,13 +14,13 @@ type Group = readonly Criterion[];
 
 const MAX_NODES = 100_000;
 
-/** Answers `scrollAcrossLineage`: nearest first, each entity once, with one shortest path to it. */
+/** Answers `scrollAcrossLineage`: nearest first, each entity once, with a shortest path to it or to each of its columns. */
 export async function scrollLineage(input: LineageInput, reads: Reads): Promise<object> {
   const { count } = pageOf(input);
   const filter = filterOf(input);
   const groups = filter.length > 0 ? filter : [[]];
   const nodes = await walk(input, groups, reads);
-  const matching = (await narrow(nodes.slice(1), input, groups, reads)).sort(byPosition);
+  const matching = bySubject(await narrow(nodes.slice(1), input, groups, reads));
 
   const after = input.scrollId ? readScrollId(input.scrollId) : undefined;
   const rest = after ? matching.filter((node) => byPosition(node, after) > 0) : matching;
@@ -31,10 +31,10 @@ export async function scrollLineage(input: LineageInput, reads: Reads): Promise<
     count: page.length,
     total: matching.length,
     nextScrollId: last && rest.length > count ? writeScrollId(last) : null,
-    searchResults: page.map((node) => ({
-      entity: { urn: node.urn },
-      degree: node.distance,
-      paths: () => [{ path: pathTo(node, byUrn) }],
+    searchResults: page.map(({ urn, distance, ends }) => ({
+      entity: { urn },
+      degree: distance,
+      paths: () => ends.map((end) => ({ path: pathTo(end, byUrn) })),
     })),
   };
 }
@@ -80,9 +80,21 @@ function mostHops(group: Group): number {
   );
 }
 
-/** A column is judged by its dataset, since it is seldom an entity of its own. */
+/** As in DataHub, a column is filtered and reported as the entity that it belongs to. Only paths name columns. */
 function subjectOf({ urn, entityType }: LineageNode): string {
   return entityType === 'schemaField' ? (partsOf(urn)[0] ?? urn) : urn;
+}
+
+/** Each entity once, at the distance of its nearest column. */
+function bySubject(nodes: LineageNode[]): (Position & { ends: LineageNode[] })[] {
+  const subjects = new Map<string, Position & { ends: LineageNode[] }>();
+  for (const node of nodes.sort(byPosition)) {
+    const urn = subjectOf(node);
+    const subject = subjects.get(urn) ?? { urn, distance: node.distance, ends: [] };
+    subject.ends.push(node);
+    subjects.set(urn, subject);
+  }
+  return [...subjects.values()].sort(byPosition);
 }
 
 async function narrow(
@@ -93,9 +105,7 @@ async function narrow(
 ): Promise<LineageNode[]> {
   const { text } = selectionOf(input, reads.model);
   const isWanted = (type: string): boolean => !input.types?.length || input.types.includes(entityTypeSymbol(type));
-  const typed = nodes.filter(
-    ({ entityType }) => isWanted(entityType) || (entityType === 'schemaField' && isWanted('dataset')),
-  );
+  const typed = nodes.filter((node) => isWanted(node.entityType) || isWanted(entityTypeOf(subjectOf(node))));
   const kept = new Set<LineageNode>();
   for (const group of groups) {
     if (reads.budget.exhausted) break;

@@ -1,47 +1,22 @@
 import { Minus, Pencil, Plus } from 'lucide-react';
 import { Fragment, useMemo, useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { diffAspect, type Difference } from '#diff';
-import { stringifyJson, type Json } from '#json';
+
 import { entityTypeOf, parseUrn } from '#urn';
 import { pages } from '../address.js';
-import type { LoggedChange } from '../api/log.js';
+
 import { EntityLink, EntityName } from '../ui/links.js';
 import { guessName, words } from '../ui/names.js';
 import { Ago } from '../ui/time.js';
+import { isCreation, linesOf, type DiffedChange, type Line } from './lines.js';
 import { hasRun, type Moment } from './moments.js';
 
-export type DiffedChange = Pick<LoggedChange, 'kind' | 'urn' | 'aspectName' | 'value' | 'previousValue'>;
-
-interface Line extends Pick<Difference, 'op' | 'description' | 'before' | 'after' | 'breaking'> {
-  readonly aspectName: string;
-}
-
 const MARKS = { added: Plus, removed: Minus, changed: Pencil };
-/** Shorter texts are quoted whole in a difference's sentence. */
-const LONG_TEXT = 60;
 
-function linesOf(change: DiffedChange): Line[] {
-  const { kind, aspectName } = change;
-  const line = (op: Line['op'], description: string): Line[] => [{ op, description, aspectName }];
-  if (kind === 'point') return line('added', 'point recorded');
-  if (kind === 'deletePoints') return line('removed', 'point deleted');
-  if (kind === 'purge') return line('removed', 'purged from all history');
-  if (!change.value && !change.previousValue) return line('changed', 'values erased');
-  if (aspectName.endsWith('Key')) return change.value ? line('added', 'created') : line('removed', 'deleted');
-  const differences = diffAspect(change).filter(({ audit }) => !audit);
-  return differences.length > 0
-    ? differences.map((each) => ({ ...each, aspectName }))
-    : line('changed', 'only its audit stamps or order changed');
-}
-
-/** What some changes did, in sentences. What may break readers comes first. */
+/** What some changes did, in sentences. */
 export function Differences({ changes, most = 8 }: { changes: readonly DiffedChange[]; most?: number }): ReactNode {
-  const [limit, setLimit] = useState(most);
-  const lines = useMemo(
-    () => changes.flatMap(linesOf).sort((a, b) => Number(!a.breaking) - Number(!b.breaking)),
-    [changes],
-  );
+  const [limit, setLimit] = useState(changes.some(isCreation) ? 1 : most);
+  const lines = useMemo(() => linesOf(changes), [changes]);
   return (
     <ul className="differences">
       {lines.slice(0, limit).map((line, at) => (
@@ -58,30 +33,23 @@ export function Differences({ changes, most = 8 }: { changes: readonly DiffedCha
   );
 }
 
-function DifferenceLine({ line: { op, description, before, after, breaking, aspectName } }: { line: Line }): ReactNode {
+function DifferenceLine({ line: { op, description, texts, breaking, aspectName } }: { line: Line }): ReactNode {
   const Mark = MARKS[op];
-  const isLong = [before, after].some(
-    (value) => typeof value === 'string' && !value.startsWith('urn:') && value.length > LONG_TEXT,
-  );
   return (
     <li className={op}>
       <Mark size={13} />
       <div className="grow">
         <Sentence text={description} /> {breaking && <span className="badge danger">Breaking</span>}
-        {isLong && op === 'changed' && (
+        {texts && (
           <div className="before-after">
-            <del>{textOf(before)}</del>
-            <ins>{textOf(after)}</ins>
+            {texts.before && <del>{texts.before}</del>}
+            {texts.after && <ins>{texts.after}</ins>}
           </div>
         )}
       </div>
       <span className="muted small aspect-name">{words(aspectName)}</span>
     </li>
   );
-}
-
-function textOf(value: Json | undefined): string {
-  return typeof value === 'string' ? value : stringifyJson(value ?? null);
 }
 
 /** A sentence marks names with backticks. Those that are URNs become links. */
@@ -108,14 +76,25 @@ export function Byline({ moment }: { moment: Pick<Moment, 'actor' | 'runId' | 't
   );
 }
 
+/** An entity's name, and for a dataset the qualified one, since several often share the short one. */
+export function ChangedEntity({ urn }: { urn: string }): ReactNode {
+  return (
+    <>
+      <EntityLink urn={urn} />
+      <span className="muted small ellipsis grow">{entityTypeOf(urn) === 'dataset' && guessName(urn)}</span>
+    </>
+  );
+}
+
+/** Entities that only got statistics come last. */
 export function ChangesByEntity({ changes }: { changes: readonly DiffedChange[] }): ReactNode {
+  const editsFirst = changes.toSorted((a, b) => Number(a.kind !== 'aspect') - Number(b.kind !== 'aspect'));
   return (
     <div className="panel list">
-      {[...Map.groupBy(changes, ({ urn }) => urn)].map(([urn, ofEntity]) => (
+      {[...Map.groupBy(editsFirst, ({ urn }) => urn)].map(([urn, ofEntity]) => (
         <article key={urn} className="padded stack tighter">
           <header className="row">
-            <EntityLink urn={urn} />
-            <span className="muted small ellipsis">{entityTypeOf(urn) === 'dataset' && guessName(urn)}</span>
+            <ChangedEntity urn={urn} />
           </header>
           <Differences changes={ofEntity} most={5} />
         </article>

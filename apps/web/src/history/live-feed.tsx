@@ -3,9 +3,9 @@ import { useEffect, useMemo, type ReactNode } from 'react';
 import { entityTypeOf } from '#urn';
 import { useFeed } from '../api/feed.js';
 import { REFERENCE_TYPES } from '../api/search.js';
-import { EntityLink } from '../ui/links.js';
+
 import { Failed, Loading } from '../ui/states.js';
-import { Byline, Differences } from './change-list.js';
+import { Byline, ChangedEntity, Differences } from './change-list.js';
 import { momentsOf } from './moments.js';
 
 const SHOWN = 10;
@@ -38,8 +38,7 @@ export default function LiveFeed(): ReactNode {
           {moments.map((moment) => (
             <article key={moment.sequence} className="padded stack tighter">
               <header className="row">
-                <EntityLink urn={moment.urn} />
-                <span className="grow" />
+                <ChangedEntity urn={moment.urn} />
                 <Byline moment={moment} />
               </header>
               <Differences changes={moment.changes} most={2} />

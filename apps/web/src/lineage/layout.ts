@@ -1,7 +1,7 @@
 import dagre from '@dagrejs/dagre';
 import type { LineageLink } from '../api/lineage.js';
 
-export const NODE = { width: 216, height: 52 } as const;
+export const NODE = { width: 196, height: 52 } as const;
 
 export interface Position {
   readonly x: number;
@@ -11,7 +11,7 @@ export interface Position {
 /** Top-left corners, with data flowing left to right. The start is at the origin, so it stays put as the graph grows. */
 export function layOut(start: string, ids: readonly string[], edges: readonly LineageLink[]): Map<string, Position> {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 8, ranksep: 64 });
+  graph.setGraph({ rankdir: 'LR', nodesep: 20, edgesep: 8, ranksep: 52 });
   for (const id of ids) graph.setNode(id, { ...NODE });
   for (const { upstream, downstream } of edges) if (upstream !== downstream) graph.setEdge(upstream, downstream, {});
   dagre.layout(graph);

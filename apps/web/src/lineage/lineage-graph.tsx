@@ -9,9 +9,17 @@ import { FindBox } from '../ui/controls.js';
 import { Empty, Failed, Loading } from '../ui/states.js';
 import { NODE_TYPES, type GraphNode } from './graph-nodes.js';
 import { layOut, NODE } from './layout.js';
-import { DIRECTIONS, sideId, sideOf, visibleGraph, type Viewpoint, type VisibleGraph } from './visible-graph.js';
+import {
+  DIRECTIONS,
+  edgeId,
+  sideId,
+  sideOf,
+  visibleGraph,
+  type Viewpoint,
+  type VisibleGraph,
+} from './visible-graph.js';
 
-const FIT = { padding: 0.06, maxZoom: 1, minZoom: 0.5 };
+const FIT = { padding: '32px', maxZoom: 1, minZoom: 0.5 } as const;
 
 function combine(walks: UseQueryResult<Walk>[]): {
   edges: LineageLink[];
@@ -74,7 +82,7 @@ function Canvas({ start, graph }: { start: string; graph: VisibleGraph }): React
   const [pointed, setPointed] = useState<string>();
   const { nodes, links } = useMemo(() => drawing(start, graph), [start, graph]);
   const edges = links.map(({ upstream, downstream }): Edge => ({
-    id: `${upstream} ${downstream}`,
+    id: edgeId({ upstream, downstream }),
     source: upstream,
     target: downstream,
     className: upstream === pointed || downstream === pointed ? 'lit' : undefined,

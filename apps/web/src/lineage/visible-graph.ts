@@ -1,4 +1,5 @@
 import type { LineageDirection } from '#catalog';
+import { entityTypeOf } from '#urn';
 import type { LineageLink } from '../api/lineage.js';
 
 export const DIRECTIONS = ['upstream', 'downstream'] as const;
@@ -47,7 +48,7 @@ export function sideOf(id: string): Side {
 
 /** What to draw of the known edges. A hub shows a few neighbours and counts the rest, so the picture stays small. */
 export function visibleGraph(known: readonly LineageLink[], view: Viewpoint): VisibleGraph {
-  const edges = [...new Map(known.map((edge) => [`${edge.upstream}\0${edge.downstream}`, edge])).values()];
+  const edges = [...new Map(known.map((edge) => [edgeId(edge), edge])).values()];
   const nodes = new Map<string, VisibleSide[]>([[view.start, []]]);
   for (const direction of DIRECTIONS) {
     const from = Map.groupBy(edges, (edge) => (direction === 'upstream' ? edge.downstream : edge.upstream));
@@ -63,7 +64,28 @@ export function visibleGraph(known: readonly LineageLink[], view: Viewpoint): Vi
       nodes.set(urn, [...(nodes.get(urn) ?? []), ...(neighbours.length > 0 ? [side] : [])]);
     }
   }
-  return { nodes, edges: edges.filter(({ upstream, downstream }) => nodes.has(upstream) && nodes.has(downstream)) };
+  return {
+    nodes,
+    edges: withoutShortcuts(edges.filter(({ upstream, downstream }) => nodes.has(upstream) && nodes.has(downstream))),
+  };
+}
+
+/** Sources often state an edge twice: directly, and through the job that makes it. Drawn once, it goes through the job. */
+function withoutShortcuts(edges: readonly LineageLink[]): LineageLink[] {
+  const isJob = (urn: string): boolean => entityTypeOf(urn) === 'dataJob';
+  const outputs = Map.groupBy(edges, ({ upstream }) => upstream);
+  const throughJobs = new Set(
+    edges
+      .filter(({ upstream, downstream }) => !isJob(upstream) && isJob(downstream))
+      .flatMap(({ upstream, downstream: job }) =>
+        (outputs.get(job) ?? []).map(({ downstream }) => edgeId({ upstream, downstream })),
+      ),
+  );
+  return edges.filter((edge) => isJob(edge.downstream) || !throughJobs.has(edgeId(edge)));
+}
+
+export function edgeId({ upstream, downstream }: LineageLink): string {
+  return JSON.stringify([upstream, downstream]);
 }
 
 function shownOf(neighbours: readonly string[], id: string, { widened, find }: Viewpoint): readonly string[] {

@@ -11,6 +11,7 @@ import { EntityPreview } from '../ui/preview.js';
 import { Empty, PagedList } from '../ui/states.js';
 import { Facets } from './facets.js';
 
+const DESCRIPTIONS = ['description', 'editedDescription', 'definition'];
 const FIELD_LABELS = new Map([
   ['fieldPaths', 'Column'],
   ['fieldDescriptions', 'Column description'],
@@ -112,13 +113,25 @@ function ChosenFilters(): ReactNode {
 
 function Result({ hit: { urn, name, matches } }: { hit: SearchHit }): ReactNode {
   const inName = matches.find(({ value }) => value === name);
-  const elsewhere = inName ? [] : matches.slice(0, 2);
+  const inText = matches.find(({ field }) => DESCRIPTIONS.includes(field));
+  const elsewhere = inName ? [] : matches.filter(({ field }) => !DESCRIPTIONS.includes(field)).slice(0, inText ? 1 : 2);
   return (
-    <EntityPreview urn={urn} name={name} title={inName && <Highlighted match={inName} />}>
+    <EntityPreview
+      urn={urn}
+      name={name}
+      title={inName && <Highlighted match={inName} />}
+      excerpt={!inName && inText && <Highlighted match={inText} />}
+    >
       {elsewhere.map((match, at) => (
         <p key={at} className="small ellipsis">
           <span className="muted">{FIELD_LABELS.get(match.field) ?? words(match.field)}: </span>
-          <Highlighted match={match} />
+          {parseUrn(match.value).ok && match.value !== urn ? (
+            <mark>
+              <EntityName urn={match.value} />
+            </mark>
+          ) : (
+            <Highlighted match={match} />
+          )}
         </p>
       ))}
     </EntityPreview>

@@ -12,6 +12,8 @@ export interface PreviewProps extends EntityProps {
   readonly variant: 'card' | 'node';
   /** The name, with what a search matched highlighted. */
   readonly title?: ReactNode;
+  /** The part of the description that a search matched. */
+  readonly excerpt?: ReactNode;
   readonly children?: ReactNode;
 }
 

@@ -1,10 +1,11 @@
-import type { CSSProperties, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { entityTypeOf, parseUrn, partsOf } from '#urn';
 import { pages, useAsOf, type Params } from '../address.js';
 import { useLabel } from '../api/entities.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { guessName } from './names.js';
+import { hueOf } from './platform-hue.js';
 import { safeUrl } from './safe-url.js';
 
 /** Text with a URL that is not safe to follow stays text. */
@@ -56,12 +57,6 @@ export function EntityLink({ urn, bare = false }: { urn: string; bare?: boolean 
 export function LinkedText({ text }: { text: string }): ReactNode {
   if (parseUrn(text).ok) return <EntityLink urn={text} />;
   return /^https?:\/\/\S+$/.test(text) ? <OutsideLink href={text}>{text}</OutsideLink> : text;
-}
-
-/** Each platform keeps one hue on every page, in place of a logo from outside. */
-export function hueOf(text: string): CSSProperties {
-  const hue = [...text].reduce((hash, character) => (hash * 37 + character.charCodeAt(0)) % 359, 11);
-  return { '--hue': hue } as CSSProperties;
 }
 
 export function EntityIcon({

@@ -28,7 +28,7 @@ export function PreviewList({ urns }: { urns: readonly string[] }): ReactNode {
 }
 
 /** The preview of every type whose entry has none of its own. */
-export function Preview({ entity, variant, title, children }: PreviewProps): ReactNode {
+export function Preview({ entity, variant, title, excerpt, children }: PreviewProps): ReactNode {
   const isCard = variant === 'card';
   const page = useEntityPage(entity.urn, isCard ? {} : { tab: 'lineage' });
   return (
@@ -44,7 +44,7 @@ export function Preview({ entity, variant, title, children }: PreviewProps): Rea
         <div className="muted small ellipsis">
           {isCard ? <Whereabouts entity={entity} /> : <Nearest entity={entity} />}
         </div>
-        {isCard && entity.description && <p className="preview-text">{firstLine(entity.description)}</p>}
+        {isCard && entity.description && <p className="preview-text">{excerpt || firstLine(entity.description)}</p>}
         {children}
       </div>
       {isCard && <Chips urns={[...entity.tags, ...entity.terms]} most={3} />}
