@@ -73,6 +73,7 @@ it('gives only the sequence of a change whose values are omitted', () => {
   expect(abridged.headers).toEqual({ 'cadastre-sequence': '7', 'cadastre-values-omitted': 'too-large' });
   expect(readChangeRecord(received(abridged))).toBe(7);
   expect(published({ value: null }).headers['cadastre-values-omitted']).toBe('purged');
+  expect(published({ systemMetadata: '{"pipelineName":7}' }).headers['cadastre-values-omitted']).toBe('unencodable');
 });
 
 it("publishes no control change, and reads nobody else's record", () => {

@@ -48,10 +48,15 @@ export function changeRecord(change: ChangeWithPrevious, topics: Topics, schemaI
     );
 
   if (change.value === null && change.changeType !== 'DELETE') return withoutValues('purged');
-  return {
-    ...record(valuesOf(change), { [CHANGE]: JSON.stringify(facts) }),
-    abridged: () => withoutValues('too-large'),
-  };
+  try {
+    return {
+      ...record(valuesOf(change), { [CHANGE]: JSON.stringify(facts) }),
+      abridged: () => withoutValues('too-large'),
+    };
+  } catch {
+    // A plugin or an import can log system metadata that does not fit the schema. That must not stop the relay.
+    return withoutValues('unencodable');
+  }
 }
 
 /**

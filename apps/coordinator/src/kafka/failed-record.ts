@@ -23,10 +23,14 @@ export function failedRecord(rejection: StoredRejection, topic: string, schemaId
     value: frame(schemaId, encode(FAILED_MCP_SCHEMA, { metadataChangeProposal, error: where + reason })),
     headers: { ...headers, ...more },
   });
-  return {
-    ...record(proposal === null ? placeholder(rejection) : mcpOf(parseStored(proposal) as unknown as Proposal)),
-    abridged: () => record(placeholder({ ...rejection, raw: null }), { 'cadastre-values-omitted': 'too-large' }),
-  };
+  const abridged = (): OutgoingRecord =>
+    record(placeholder({ ...rejection, raw: null }), { 'cadastre-values-omitted': 'too-large' });
+  try {
+    if (proposal !== null) return { ...record(mcpOf(parseStored(proposal) as unknown as Proposal)), abridged };
+  } catch {
+    // Whatever had it rejected may also keep it from fitting the schema.
+  }
+  return { ...record(placeholder(rejection)), abridged };
 }
 
 function placeholder({ urn, aspectName, raw }: StoredRejection): JsonObject {
