@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { startClient, type ClientSession } from '../support/datahub-session.js';
 import { createDatabase } from '../support/postgres.js';
 import { ownerOf, schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
-import { datasetUrn, mcp, startServer } from '../support/server.js';
+import { datasetUrn, eventually, mcp, startServer } from '../support/server.js';
 
 const [RAW, ORDERS, REPORT] = [
   datasetUrn('raw_orders', 'kafka'),
@@ -115,7 +115,9 @@ describe('search', () => {
     ).toEqual([SALES, 'urn:li:corpuser:rosa', 'urn:li:glossaryTerm:9a']);
     expect(await client.py`graph.list_all_entity_urns("container", 1, 5)`).toEqual([SCHEMA]);
     expect(
-      await client.py`graph.initialize_schema_resolver_from_datahub("kafka", None, "PROD").resolve_urn(${RAW})[1]`,
+      await client.py`
+        from datahub.sql_parsing.schema_resolver_provider import provide_schema_resolver
+        provide_schema_resolver(graph, "kafka", None, "PROD").resolve_urn(${RAW})[1]`,
     ).toEqual({ id: 'int', total: 'numeric' });
   });
 });
@@ -235,6 +237,17 @@ describe('delete', () => {
       await client.py`[p.timestampMillis for p in graph.get_timeseries_values(${RAW}, m.DatasetProfileClass, {"or": []})]`,
     ).toEqual([days[2], days[0]]);
   });
+
+  it('leaves none of a platform of 12,000 datasets', async () => {
+    const urns = Array.from({ length: 12_000 }, (_, at) => datasetUrn(`table_${at}`, 'teradata'));
+    for (let at = 0; at < urns.length; at += 2000)
+      await server.write(...urns.slice(at, at + 2000).map((urn) => mcp(urn, 'status', { removed: false })));
+    const total = async () =>
+      (await server.get('/api/v1/search?filter=platform:teradata&includeDeleted&limit=0')).body.total;
+    await eventually(async () => expect(await total()).toBe(12_000));
+    await client.cli('delete', '--platform', 'teradata', '--hard', '--force', '--workers', '16');
+    await eventually(async () => expect(await total()).toBe(0));
+  }, 600_000);
 
   it('deletes a container with all below it', async () => {
     await client.cli('delete', '--urn', DB, '--recursive');

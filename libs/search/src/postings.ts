@@ -3,7 +3,7 @@ import type { Channel } from './channels.js';
 import type { SearchDocument } from './document.js';
 import { EVERYTHING, keysOfName, looseForm, looseKey, presenceKey, valueKey } from './keys.js';
 import { ENTITY_TYPE, PLACE, URN, URN_CHANNEL } from './schema.js';
-import { spellingsOf, type Spelling } from './words.js';
+import { analyse } from './words.js';
 
 /** Longer partial words are looked up by this many of their first characters. */
 const MAX_PREFIX_LENGTH = 16;
@@ -13,46 +13,35 @@ const GAP = '_';
 
 /** A document as the full-text index takes it: terms with spaces between them. `onTerm` sees each searchable term. */
 export function postingsOf(document: SearchDocument, onTerm: (term: string) => void): string {
-  let [ordered, joined] = ['', ''];
-  const prefixes = new Set<string>();
-  const addWords = ({ mark }: Channel, words: readonly Spelling[]): void => {
-    for (const { text, terms, unspaced } of words) {
-      for (const term of terms) {
-        ordered += ` ${mark}${term}`;
-        onTerm(term);
-      }
-      if (terms.length > 1 && !unspaced) joined += ` ${mark}${text}`;
-    }
-    ordered += ` ${GAP}`;
+  let [ordered, unordered] = ['', ''];
+  const starts = new Set<string>();
+  const add = (value: string, words?: Channel, prefixes?: Channel): void => {
+    const { terms, joined } = analyse(value);
+    if (terms.length === 0) return;
+    if (prefixes) addPrefixes(starts, prefixes, [...terms, ...joined.filter((word) => /^[a-z]+$/.test(word))]);
+    if (!words) return;
+    const separator = ` ${words.mark}`;
+    ordered += `${separator}${terms.join(separator)} ${GAP}`;
+    for (const word of joined) unordered += separator + word;
+    for (const term of terms) onTerm(term);
   };
-  for (const { source, values } of document.texts) {
-    if (!source.words && !source.prefixes) continue;
-    for (const value of values) {
-      const words = spellingsOf(value);
-      if (source.words) addWords(source.words, words);
-      if (source.prefixes) addPrefixes(prefixes, source.prefixes, words);
-    }
-  }
+  for (const { source, values } of document.texts)
+    if (source.words ?? source.prefixes) for (const value of values) add(value, source.words, source.prefixes);
   for (const part of partsOf(document.urn))
-    if (!document.texts.some(({ source, values }) => source.words && values[0] === part))
-      addWords(URN_CHANNEL, spellingsOf(part));
-  return `${ordered}${joined} ${[...prefixes].join(' ')} ${keysOf(document)}`;
+    if (!document.texts.some(({ source, values }) => source.words && values[0] === part)) add(part, URN_CHANNEL);
+  return `${ordered}${unordered} ${[...starts].join(' ')} ${keysOf(document)}`;
 }
 
 export function prefixOf(term: string, length = MAX_PREFIX_LENGTH): string {
   return term.slice(0, length).toWellFormed();
 }
 
-function addPrefixes(prefixes: Set<string>, { mark }: Channel, words: readonly Spelling[]): void {
-  const add = (term: string): void => {
+function addPrefixes(starts: Set<string>, { mark }: Channel, terms: readonly string[]): void {
+  for (const term of terms) {
     for (let length = Math.min(term.length, MAX_PREFIX_LENGTH); length > 0; length--) {
-      const known = prefixes.size;
-      if (prefixes.add(mark + prefixOf(term, length)).size === known) return;
+      const known = starts.size;
+      if (starts.add(mark + prefixOf(term, length)).size === known) break;
     }
-  };
-  for (const { text, terms } of words) {
-    for (const term of terms) add(term);
-    if (terms.length > 1 && /^[a-z]+$/.test(text)) add(text);
   }
 }
 

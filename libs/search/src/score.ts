@@ -1,4 +1,4 @@
-import { allOf } from './match.js';
+import { allOf, anyOf } from './match.js';
 import type { SearchSchema } from './schema.js';
 import type { Selected } from './selection.js';
 import { isAmong } from './session.js';
@@ -19,16 +19,14 @@ export function scoreOf(schema: SearchSchema, { text, plan, narrowing }: Selecte
   const prior = priorOf(schema);
   if (text.typed === '') return prior;
   const closeness = closenessTo(termsOf(text.name).slice(0, MAX_NAME_TERMS));
-  const exact = plan.exact.map(
-    (match, rank) =>
-      sql`WHEN ${isAmong(match)}
-        THEN ${(plan.exact.length - rank) * EXACT_STEP} + 100000 * min(d.weight, 1) + 10000 * ${prior} + ${closeness}`,
-  );
+  const steps = plan.exact.map((match, rank) => sql`WHEN ${isAmong(match)} THEN ${plan.exact.length - rank}`);
+  const exact = sql`WHEN ${isAmong(anyOf(plan.exact))}
+    THEN ${EXACT_STEP} * ${firstOf(steps, sql`0`)} + 100000 * min(d.weight, 1) + 10000 * ${prior} + ${closeness}`;
   const levels = plan.levels
     .slice(0, -1)
     .map(({ boost, match }) => sql`WHEN ${isAmong(allOf([match, narrowing]))} THEN ${boost}`);
   const boost = firstOf(levels, sql`${plan.levels.at(-1)?.boost ?? 1}`);
-  return firstOf(exact, sql`d.weight * (${boost} + ${closeness}) + ${prior} / 10`);
+  return firstOf([exact], sql`d.weight * (${boost} + ${closeness}) + ${prior} / 10`);
 }
 
 function priorOf({ entities }: SearchSchema): Sql {

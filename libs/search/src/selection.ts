@@ -28,7 +28,7 @@ export function select(session: Session, selection: Selection, planText = planSe
   const types = entityTypes.flatMap((name) => entityTypeNamed(session.schema, name) ?? []);
   const narrowing = allOf([given.match, entityTypes.length > 0 ? ofTypes(types) : EVERYTHING]);
   const showsRemoved = selection.includeSoftDeleted === true || namesRemoved(filter) || namesRemoved(typedFilter);
-  const hits = {
+  const candidates = {
     match: allOf([anyOf([allOf([plan.match, inText.match]), plan.verbatim]), narrowing]),
     conditions: [
       ...(showsRemoved ? [] : [NOT_REMOVED]),
@@ -37,5 +37,17 @@ export function select(session: Session, selection: Selection, planText = planSe
       ...inText.conditions.map((condition) => sql`(${condition} OR ${isAmong(plan.verbatim)})`),
     ],
   };
-  return { hits, text, plan, narrowing: allOf([narrowing, inText.match]) };
+  const scans = given.conditions.length + inText.conditions.length > 0;
+  return {
+    hits: scans ? settled(session, candidates) : candidates,
+    text,
+    plan,
+    narrowing: allOf([narrowing, inText.match]),
+  };
+}
+
+/** Tests the documents once, so that counting and paging do not each pay for it. */
+function settled(session: Session, candidates: Hits): Hits {
+  const [ids = '[]'] = session.column<string>(session.select(sql`json_group_array(d.id)`, candidates));
+  return { match: EVERYTHING, conditions: [sql`d.id IN (SELECT value FROM json_each(${ids}))`] };
 }

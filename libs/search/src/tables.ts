@@ -25,6 +25,8 @@ export function createSearchTables(db: Database): void {
     CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab(search_postings, row);
     CREATE VIRTUAL TABLE search_instances USING fts5vocab(search_postings, instance);
     INSERT INTO search_postings (search_postings, rank) VALUES ('automerge', 8);
+    -- Room for a whole batch of terms, so that a transaction writes one segment.
+    INSERT INTO search_postings (search_postings, rank) VALUES ('hashsize', 8388608);
     -- Ids that have postings but no document any more.
     CREATE TABLE search_stale (id INTEGER PRIMARY KEY) STRICT;
 

@@ -2,7 +2,7 @@ import type { Channel } from './channels.js';
 import { allOf, anyOf, phrase, type Match } from './match.js';
 import { prefixOf } from './postings.js';
 import type { SearchSchema } from './schema.js';
-import { inflections, isUnspaced, spellingsOf, type Word } from './words.js';
+import { inflections, isUnspaced, wordsOf, type Word } from './words.js';
 
 const MAX_NARROWING_WORDS = 4;
 const MIN_PARTIAL_LENGTH = 3;
@@ -45,12 +45,11 @@ export function phraseIn(terms: readonly string[], channels: readonly Channel[])
 
 /** At least the documents in which a searched field has this value, in any case. */
 export function hasWordsOf({ channels }: SearchSchema, value: string): Match {
-  const words = spellingsOf(value)
-    .filter(({ text }) => text !== '')
-    .slice(-MAX_NARROWING_WORDS);
+  const termsIn = ({ text, parts }: Word): string[] =>
+    isUnspaced(text) ? parts.slice(0, MAX_NARROWING_WORDS).map((part) => part.text) : [text];
   return allOf(
-    words.map(({ text, terms, unspaced }) =>
-      phraseIn(unspaced ? terms.slice(0, MAX_NARROWING_WORDS) : [text], channels),
-    ),
+    wordsOf(value)
+      .slice(-MAX_NARROWING_WORDS)
+      .map((word) => phraseIn(termsIn(word), channels)),
   );
 }

@@ -12,16 +12,7 @@ export interface Word extends Term {
   readonly parts: readonly Term[];
 }
 
-/** A word without its place in a text. */
-export interface Spelling {
-  readonly text: string;
-  readonly terms: readonly string[];
-  readonly unspaced: boolean;
-}
-
 const MAX_TERM_LENGTH = 64;
-const MAX_REMEMBERED_WORDS = 50_000;
-const MAX_COPIED_LENGTH = 12;
 
 /** Scripts that put no spaces between words. Each character is a term, and neighbours are matched as a phrase. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`;
@@ -38,13 +29,13 @@ const CHARACTER = /\p{sc=Hangul}[\u1160-\u11ff]*|\P{M}[\p{M}\uff9e\uff9f]*/gu;
 const PART_BOUNDARY =
   /(?=\p{Lu})(?<=\p{Ll}\p{M}*)|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\p{N})|(?<=\p{N})(?=\p{L}{3})/u;
 const PLAIN = /^(?:[A-Za-z][a-z]*|[A-Z]+|[0-9]+)$/;
+/** Finds what is not ASCII, may be a `PART_BOUNDARY`, or is longer than a term. */
+const NEEDS_CARE = /[\u0080-\uffff]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{3}\d|\d[A-Za-z]{3}|[A-Za-z\d]{65}/;
 const NOT_ASCII = /[\u0080-\uffff]/;
 /** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and variation selectors. Other marks spell words. */
 const ACCENTS = /(?=\p{M})[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]/gu;
 const UNACCENTED = new Map(Object.entries({ ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' }));
 const UNDECOMPOSED = new RegExp(`[${[...UNACCENTED.keys()].join('')}]`, 'g');
-
-const remembered = new Map<string, Spelling>();
 
 /** Drops what people do not type reliably: case, accents and character width. */
 export function fold(text: string): string {
@@ -65,16 +56,21 @@ export function wordsOf(text: string): Word[] {
   );
 }
 
-/** The same words without their places, which lets indexing analyse each distinct word once. */
-export function spellingsOf(text: string): Spelling[] {
+/** The terms of a text, and as `joined` each word that was cut into several. Plain ASCII takes a quicker way to them. */
+export function analyse(text: string): { terms: string[]; joined: string[] } {
   const clean = withoutNoise(text);
-  return (clean.match(wordPatternFor(clean)) ?? []).map((written) => remembered.get(written) ?? remember(written));
+  if (!NEEDS_CARE.test(clean)) return { terms: clean.toLowerCase().match(ASCII_WORD) ?? [], joined: [] };
+  const [terms, joined] = [[] as string[], [] as string[]];
+  for (const written of clean.match(wordPatternFor(clean)) ?? []) {
+    const word = toWord(written, 0);
+    for (const part of word.parts) terms.push(part.text);
+    if (word.parts.length > 1 && !isUnspaced(written)) joined.push(word.text);
+  }
+  return { terms, joined };
 }
 
 export function termsOf(text: string): string[] {
-  const terms: string[] = [];
-  for (const word of spellingsOf(text)) for (const term of word.terms) terms.push(term);
-  return terms;
+  return analyse(text).terms;
 }
 
 /** A term and its English singular or plural. */
@@ -93,15 +89,6 @@ function withoutNoise(text: string): string {
 
 function wordPatternFor(text: string): RegExp {
   return NOT_ASCII.test(text) ? WORD : ASCII_WORD;
-}
-
-function remember(written: string): Spelling {
-  const { text, parts } = toWord(written, 0);
-  const spelling = { text, terms: parts.map((part) => part.text), unspaced: isUnspaced(written) };
-  if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
-  // V8 keeps a longer slice as a view of the whole text that it came from.
-  if (written.length <= MAX_COPIED_LENGTH) remembered.set(written, spelling);
-  return spelling;
 }
 
 function toWord(written: string, start: number): Word {
