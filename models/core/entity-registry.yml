@@ -485,25 +485,6 @@ entities:
       - forms
       - subTypes
 
-  - name: api
-    doc: An operation that software offers, such as an endpoint or a tool.
-    category: core
-    keyAspect: apiKey
-    aspects:
-      - apiProperties
-      - apiSignature
-      - subTypes
-      - dataPlatformInstance
-      - ownership
-      - status
-      - globalTags
-      - glossaryTerms
-      - semanticContent
-      - institutionalMemory
-      - domains
-      - structuredProperties
-      - versionProperties
-
   - name: document
     doc: A page of text, written here or brought in from elsewhere.
     category: core

@@ -1,6 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, it } from '@jest/globals';
+import { parse } from 'yaml';
 import { compileModel, loadModel } from '#registry';
 import { python } from '../support/datahub.js';
+import { ROOT } from '../support/server.js';
 
 const PRINT_SCHEMAS = `
 import importlib.resources, json
@@ -39,8 +43,11 @@ beforeAll(async () => {
   theirs = new Map(schemas.map((schema) => [schema.Aspect.name, schema]));
 }, 600_000);
 
-it('has 39 entity types and 146 aspects', () => {
-  expect([entities.length, aspects.length]).toEqual([39, 146]);
+it('has 38 entity types and 143 aspects in models/core', () => {
+  const core = parse(readFileSync(join(ROOT, 'models/core/entity-registry.yml'), 'utf8')).entities;
+  const names = new Set(core.flatMap(({ keyAspect, aspects }) => [keyAspect, ...aspects]));
+  expect([core.length, names.size]).toEqual([38, 143]);
+  expect(aspects.map(({ name }) => name)).toEqual(expect.arrayContaining([...names, 'apiSignature']));
 });
 
 it.each(entities.map((entity) => [entity.name, entity]))("gives %s the client's key and aspects", (name, entity) => {
@@ -124,15 +131,17 @@ function factsOf(name, optional, byDefault, properties) {
     name,
     optional,
     deprecated: Boolean(properties.deprecated),
-    default: canonical(byDefault ?? null, (value) => value !== null),
+    default: canonical(byDefault ?? null, { dropNulls: true }),
     annotations: canonical(annotations),
   };
 }
 
-function canonical(tree, keeps = (_value) => true) {
+function canonical(tree, { dropNulls = false } = {}) {
   return JSON.stringify(tree, (_key, value) => {
     if (value?.constructor?.name !== 'Object') return value;
-    const entries = Object.entries(value).filter(([key, inner]) => !INDEX_TUNING.includes(key) && keeps(inner));
+    const entries = Object.entries(value).filter(
+      ([key, inner]) => !INDEX_TUNING.includes(key) && !(dropNulls && inner === null),
+    );
     return Object.fromEntries(entries.sort(([a], [b]) => a.localeCompare(b)));
   });
 }
