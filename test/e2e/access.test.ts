@@ -12,10 +12,13 @@ type Server = Awaited<ReturnType<typeof startServer>>;
 const own: Subject = { urn: datasetUrn('own_ledger'), table: 'own_ledger' };
 const scratch: Subject = { urn: datasetUrn('own_scratch'), table: 'own_scratch' };
 const hidden: Subject = { urn: datasetUrn('hush_ledger', 'hushdb'), table: 'hush_ledger' };
+const unreadable: Subject = { urn: datasetUrn('hush_scratch'), table: 'hush_scratch' };
 const HIDDEN_VALUE = /classified/i;
 const HIDDEN_ANYTHING = /hush|classified/i;
 
-const LIMITED_ROLE = `roles:
+const ROLES = `roles:
+  blind:
+    - { actions: [WRITE], type: '*', name: '*' }
   limited:
     - { actions: [READ, WRITE], type: dataset, name: '*,own_*' }
     - { actions: [READ, WRITE], type: DATASOURCE, name: 'own_*' }
@@ -29,14 +32,15 @@ const servers: Record<string, Server> = {};
 
 beforeAll(async () => {
   initAuthFolder(folder);
-  writeFileSync(authFile, readFileSync(authFile, 'utf8').replace('roles:\n', LIMITED_ROLE));
-  for (const role of ['admin', 'reader', 'limited']) tokens[role] = createToken(authFile, role, [role]);
+  writeFileSync(authFile, readFileSync(authFile, 'utf8').replace('roles:\n', ROLES));
+  for (const role of ['admin', 'reader', 'limited', 'blind']) tokens[role] = createToken(authFile, role, [role]);
   const secured = ['--auth', authFile, '--log-level', 'debug'];
   servers.serve = await startServer(['serve', ...secured]);
   const following = ['--coordinator', servers.serve.url, '--token-file', join(folder, 'broker.token')];
   servers.broker = await startServer(['broker', ...following, ...secured]);
   await fill(own, 'ordinary');
   await fill(hidden, 'classified', own.urn);
+  await referToHidden(own.urn);
   await eventually(async () => expect((await servers.broker.get('/ready')).status).toBe(200));
 });
 
@@ -67,6 +71,21 @@ async function fill({ urn, table }: Subject, description: string, upstream?: str
     as('admin'),
   );
   expect(status).toBe(200);
+}
+
+/** A readable value may name an unreadable entity. What that entity holds must stay hidden. */
+async function referToHidden(urn: string) {
+  const [tag, container, domain] = ['tag', 'container', 'domain'].map((type) => `urn:li:${type}:x`);
+  const proposals = [
+    mcp(tag, 'tagProperties', { name: 'classified' }),
+    mcp(container, 'containerProperties', { name: 'classified' }),
+    mcp(domain, 'domainProperties', { name: 'classified' }),
+    mcp(urn, 'globalTags', { tags: [{ tag }] }),
+    mcp(urn, 'container', { container }),
+    mcp(urn, 'domains', { domains: [domain] }),
+    mcp(urn, 'browsePathsV2', { path: [{ id: container, urn: container }] }),
+  ];
+  expect((await servers.serve.post('/api/v1/proposals', proposals, as('admin'))).status).toBe(200);
 }
 
 /** A server logs its routes at the debug level. */
@@ -140,6 +159,19 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
     });
   });
 
+  it.each(routesOfKind('list'))('%s lists nothing without any READ', async (route) => {
+    const { status, text } = await call(route, 'blind');
+    expect([200, 403]).toContain(status);
+    expect(text).not.toMatch(/hush|classified|ordinary/);
+  });
+
+  it.each(routesOfKind('write'))('%s shows no stored value to a role that may only write', async (route) => {
+    await fill(unreadable, 'classified');
+    const { status, text } = await call(route, 'blind', unreadable);
+    expect([200, 201, 202, 403]).toContain(status);
+    expect(text).not.toMatch(HIDDEN_VALUE);
+  });
+
   it.each(routesOfKind('write'))('%s needs WRITE', async (route) => {
     await fill(scratch, 'ordinary');
     const [before, refusal] = [await head(), routeRules(own).get(route)?.refusal ?? 403];
@@ -167,6 +199,20 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
     expect(await Promise.all(totals)).toEqual([4, 2]);
   });
 
+  it('shows nothing of an unreadable entity through one that names it', async () => {
+    const query = `{ entity(urn: ${JSON.stringify(own.urn)}) { ... on Dataset { tags { tags { tag { urn properties { name } } } } container { urn properties { name } } } } }`;
+    const replies = (who: string) =>
+      Promise.all([
+        servers[name].post('/api/graphql', { query }, as(who)),
+        servers[name].get('/api/v1/search?q=own_ledger', as(who)),
+        servers[name].get('/api/v1/search?q=classified', as(who)),
+      ]);
+    for (const { text } of await replies('reader')) expect(text).toMatch(HIDDEN_VALUE);
+    const limited = await replies('limited');
+    for (const { text } of limited) expect(text).not.toMatch(HIDDEN_VALUE);
+    expect(limited[2].body.total).toBe(0);
+  });
+
   it('logs the caller as the actor, by HTTP Basic too', async () => {
     const basic = { authorization: `Basic ${btoa(`limited:${tokens.limited}`)}` };
     await servers[name].post(tablePath(`own_${name}`), datasource(), basic);
@@ -190,4 +236,19 @@ it('lets a new token in, and shuts a revoked one out, with the next request', as
 it('answers 403 on Druid’s routes after the name’s check and before the body’s', async () => {
   const status = async (table: string) => (await servers.serve.post(tablePath(table), '{', as('limited'))).status;
   expect([await status('.bad'), await status('other'), await status('own_x')]).toEqual([400, 403, 400]);
+});
+
+it('ends lineage at an entity that may not be read, and does not look past it', async () => {
+  const beyond = { urn: datasetUrn('own_beyond'), table: 'own_beyond' };
+  await fill(beyond, 'ordinary', hidden.urn);
+  const nodes = async (who: string, { urn }: Subject, direction: string) => {
+    const { body } = await servers.serve.get(
+      `/api/v1/lineage/${encodeURIComponent(urn)}?direction=${direction}`,
+      as(who),
+    );
+    return body.nodes.map((node: { urn: string }) => node.urn);
+  };
+  expect(await nodes('reader', own, 'downstream')).toEqual([own.urn, hidden.urn, beyond.urn]);
+  expect(await nodes('limited', own, 'downstream')).toEqual([own.urn]);
+  expect(await nodes('limited', beyond, 'upstream')).toEqual([beyond.urn]);
 });

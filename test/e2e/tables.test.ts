@@ -5,12 +5,36 @@ import { datasetUrn, mcp, runCli, scratchFolder, startServer } from '../support/
 import { CATALOG, datasource, startProxy, tablePath } from '../support/tables.js';
 
 let server: Awaited<ReturnType<typeof startServer>>;
-beforeAll(async () => void (server = await startServer()));
-afterAll(() => server.stop());
+const models = scratchFolder();
+
+const HOUSE_RULES = `id: house
+plugins:
+  aspectPayloadValidators:
+    - className: noPasswords
+      file: rules.mjs
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames: [{ entityName: druidTable, aspectName: druidTableSpec }]
+`;
+const NO_PASSWORDS = `export const noPasswords = {
+  preCommit: ({ value }) => (value?.columns.some(({ name }) => name === 'password') ? 'no passwords in tables' : undefined),
+};`;
+
+beforeAll(async () => {
+  writeFileSync(join(models, 'entity-registry.yml'), HOUSE_RULES);
+  writeFileSync(join(models, 'rules.mjs'), NO_PASSWORDS);
+  server = await startServer(['serve', '--models', models]);
+});
+
+afterAll(async () => {
+  await server.stop();
+  rmSync(models, { recursive: true });
+});
 
 const urnOf = (name: string) => `urn:li:druidTable:(druid,${name})`;
 const metadata = async (name: string) => (await server.get(`${tablePath(name)}?format=metadata`)).body;
-const create = async (name: string, spec = datasource(), query = '') => (await server.post(tablePath(name) + query, spec)).body.version;
+const create = async (name: string, spec = datasource(), query = '') =>
+  (await server.post(tablePath(name) + query, spec)).body.version;
 const remove = (name: string) => server.request('DELETE', tablePath(name));
 const found = async (q: string) => (await server.get(`/api/v1/search?q=${q}`)).body.results.map(({ urn }) => urn);
 
@@ -34,7 +58,19 @@ describe('Druid’s catalog API', () => {
   });
 
   it('keeps odd names apart, and lists them in code point order', async () => {
-    const names = ['odd %28', 'odd (', 'odd +', 'odd ,', 'odd ?#;', 'odd Z', 'odd \\"', 'odd a', 'odd ␟', 'odd \u3000', 'odd 订单'];
+    const names = [
+      'odd %28',
+      'odd (',
+      'odd +',
+      'odd ,',
+      'odd ?#;',
+      'odd Z',
+      'odd \\"',
+      'odd a',
+      'odd ␟',
+      'odd \u3000',
+      'odd 订单',
+    ];
     for (const name of [...names].reverse()) await create(name, datasource({ description: name }));
     const { body } = await server.get(`${CATALOG}/schemas/druid/tables`);
     expect(body.filter((name: string) => name.startsWith('odd '))).toEqual(names);
@@ -60,7 +96,10 @@ describe('Druid’s catalog API', () => {
     ['PUT', tablePath('a'), '{}', 405, 'Invalid'],
     ['GET', `${tablePath('a')}/edit`, undefined, 405, 'Invalid'],
   ])('answers %s %j with body %s by %i', async (method, path, body, status, error) => {
-    expect(await server.request(method, path, body)).toMatchObject({ status, body: { error, errorMessage: expect.any(String) } });
+    expect(await server.request(method, path, body)).toMatchObject({
+      status,
+      body: { error, errorMessage: expect.any(String) },
+    });
   });
 
   it('answers 415 to another media type', async () => {
@@ -79,8 +118,33 @@ describe('a table as an entity', () => {
 
   it('has a history whose versions are its update times', async () => {
     const versions = [await create('past'), await create('past', datasource({ sealed: true }), '?overwrite=true')];
-    const { body } = await server.get(`/api/v1/entities/${encodeURIComponent(urnOf('past'))}/history?aspect=druidTableSpec`);
+    const { body } = await server.get(
+      `/api/v1/entities/${encodeURIComponent(urnOf('past'))}/history?aspect=druidTableSpec`,
+    );
     expect(body.changes.map(({ version }) => version)).toEqual(versions.reverse());
+  });
+
+  it('obeys a custom plugin, on an edit too', async () => {
+    await create('users');
+    const { status, body } = await server.post(`${tablePath('users')}/edit`, {
+      type: 'updateColumns',
+      columns: [{ name: 'password' }],
+    });
+    expect([status, body.errorMessage]).toEqual([400, expect.stringContaining('no passwords in tables')]);
+  });
+
+  it('gets its old spec back from a rollback, at a new version', async () => {
+    await create('undone', datasource({ description: 'kept' }));
+    const overwrite = mcp(
+      urnOf('undone'),
+      'druidTableSpec',
+      { type: 'datasource' },
+      { systemMetadata: { runId: 'slip' } },
+    );
+    const { results } = await server.write(overwrite);
+    await server.post('/api/v1/runs/slip/rollback');
+    const { spec, updateTime } = await metadata('undone');
+    expect([spec.properties, updateTime > results[0].version]).toEqual([{ description: 'kept' }, true]);
   });
 
   it('can be written by any route, and cannot forge its times there', async () => {
@@ -88,7 +152,11 @@ describe('a table as an entity', () => {
     const spec = { type: 'datasource', properties: { sealed: 'true' }, creationTime: 1, updateTime: 1 };
     const { results } = await server.write(mcp(urnOf('native'), 'druidTableSpec', spec));
     expect(results[0].version).toBeGreaterThan(created);
-    expect(await metadata('native')).toMatchObject({ creationTime: created, updateTime: results[0].version, spec: datasource({ sealed: true }) });
+    expect(await metadata('native')).toMatchObject({
+      creationTime: created,
+      updateTime: results[0].version,
+      spec: datasource({ sealed: true }),
+    });
   });
 
   it.each([
@@ -120,7 +188,8 @@ describe('a table as an entity', () => {
     ];
     expect(replies.map(({ status }) => status)).toEqual([400, 400, 422, 422, 200, 200]);
     expect(replies.at(-1)?.text).toContain('exactly one of');
-    for (const text of [...replies.map(({ text }) => text), server.output.stderr]) expect(text).not.toContain('hunter2');
+    for (const text of [...replies.map(({ text }) => text), server.output.stderr])
+      expect(text).not.toContain('hunter2');
     expect([await found('lake'), await found('hunter2')]).toEqual([['urn:li:druidTable:(ext,lake)'], []]);
   });
 });
@@ -134,7 +203,10 @@ describe('tables as code', () => {
 
   it('plans with exit code 2, applies only the plan that was shown, and then plans with 0', async () => {
     await create('orders', datasource({ sealed: false }));
-    declare('orders.yaml', 'type: datasource\nproperties: { sealed: true }\ncolumns:\n  - { name: id, sqlType: BIGINT }\n');
+    declare(
+      'orders.yaml',
+      'type: datasource\nproperties: { sealed: true }\ncolumns:\n  - { name: id, sqlType: BIGINT }\n',
+    );
     declare('refunds.json', '{"type": "datasource"}');
     const plan = await tables('plan');
     expect(plan.code).toBe(2);
@@ -145,9 +217,15 @@ describe('tables as code', () => {
     expect([stale.code, (await server.get(tablePath('refunds'))).status]).toEqual([1, 404]);
 
     const applied = await tables('apply', '--prune');
-    expect(applied).toMatchObject({ code: 0, stdout: expect.stringContaining('- property description: "edited meanwhile"') });
+    expect(applied).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('- property description: "edited meanwhile"'),
+    });
     expect(applied.stdout).not.toContain('hunter2');
-    expect((await server.get(`${CATALOG}/schemas?format=path`)).body.map(({ name }) => name)).toEqual(['orders', 'refunds']);
+    expect((await server.get(`${CATALOG}/schemas?format=path`)).body.map(({ name }) => name)).toEqual([
+      'orders',
+      'refunds',
+    ]);
     expect(await tables('plan', '--prune')).toMatchObject({ code: 0, stdout: 'No changes.\n' });
   });
 
@@ -168,6 +246,9 @@ describe('tables as code', () => {
     declare('orders.yaml', 'type: extern\n');
     declare('returns.yml', 'type: datasource\ncolumns: [\n');
     const { code, stderr } = await tables('plan');
-    expect([code, stderr]).toEqual([1, expect.stringMatching(/orders.yaml: type: must be[^]*returns.yml:\d+: not valid YAML/)]);
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringMatching(/orders.yaml: type: must be[^]*returns.yml:\d+: not valid YAML/),
+    ]);
   });
 });

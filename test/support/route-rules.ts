@@ -35,7 +35,7 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
   const id = encodeURIComponent(urn);
   const value = { description: 'rewritten' };
   const proposal = mcp(urn, 'datasetProperties', value);
-  const patch = { patch: [{ op: 'add', path: '/description', value: 'patched' }] };
+  const patch = { patch: [{ op: 'add', path: '/name', value: 'patched' }] };
   const snapshot = { urn, aspects: [{ 'com.linkedin.dataset.DatasetProperties': value }] };
   const points = { aspect: 'datasetProfile' };
   const tables = `${CATALOG}/schemas/:schema/tables`;
@@ -47,6 +47,7 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
 
   const rules: Record<string, Kind | Rule> = {
     'GET /{health,ready,config,api/v1/whoami}': 'open',
+    'GET /{,ui,ui/:page,ui/assets/:name}': 'open',
     'GET /openapi{,/swagger-ui/index.html,/assets/:file}': 'open',
     'GET /schema-registry/api/{subjects,schemas/ids/:id,subjects/:subject/versions,subjects/:subject/versions/:version}':
       'open',

@@ -18,17 +18,17 @@ export class DeltasController {
   @HttpCode(202)
   @RawBody()
   async delta(@Caller() principal: Principal, @Req() request: FastifyRequest): Promise<void> {
+    requireConfigWrite(principal);
     const body = jsonBodyOf(request);
     if (isJsonObject(body) && Array.isArray(body.changes)) {
       requireOperation(principal, 'push');
       throw new Failure('misdirected', 'this server holds the log; push sequenced changes to a broker');
     }
-    requireConfigWrite(principal);
     const proposal = readDelta(body, (id) => requireAccess(principal, 'WRITE', tableUrn(id)));
     await commitTable(this.sink, principal, proposal);
   }
 
-  /** Asks for a cache that is current, which invariably holds here: a broker checks the log's head on each read. */
+  /** There is no stale cache to drop, since a broker checks the head of the log for each read. */
   @Post([`${BROKER_PATH}/flush`, `${BROKER_PATH}/resync`])
   @HttpCode(202)
   @RawBody()
