@@ -71,7 +71,7 @@ export async function startServer(args = ['serve'], options = {}) {
       headers: { ...(payload !== undefined && { 'content-type': 'application/json' }), ...headers },
     });
     const text = await reply.text();
-    const isJson = text !== '' && reply.headers.get('content-type')?.includes('json');
+    const isJson = text !== '' && /[/+]json/.test(reply.headers.get('content-type'));
     return { status: reply.status, headers: reply.headers, text, body: isJson ? JSON.parse(text) : undefined };
   }
 

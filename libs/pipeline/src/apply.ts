@@ -71,10 +71,12 @@ function conflictOf({ overlay, requestStart }: Scope, intent: Intent, live: Slot
 
 function write(scope: Scope, intent: Intent, proposed: AspectValue, givenVersion?: number): Applied {
   const { overlay, hooks, stamp } = scope;
-  const { urn, entity, aspect, aspectName, changeType } = intent;
-  const writes = createEntity(scope, intent);
+  const { urn, entity, aspect, aspectName } = intent;
   const live = overlay.live(intent);
-  if (aspect === entity.keyAspect) return { writes, version: live?.version, warnings: proposed.warnings };
+  const isKey = aspect === entity.keyAspect;
+  const writes = isKey ? [] : createEntity(scope, intent);
+  // However an entity comes to be, plugins see one CREATE of its key.
+  const changeType = isKey && !live ? 'CREATE' : intent.changeType;
 
   const previous = live && (live.value === proposed.text ? proposed.value : parseStored(live.value));
   const target = { urn, entityType: entity.name, aspectName, changeType, previous };

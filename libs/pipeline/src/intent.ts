@@ -1,6 +1,6 @@
 import type { Principal } from '#access';
 import { pointIdOf, type ChangeType, type Edit, type Proposal, type TimeRange } from '#events';
-import { isJsonObject, jsonEquals, stringifyJson, type Json, type JsonObject } from '#json';
+import { isJsonObject, jsonEquals, type Json, type JsonObject } from '#json';
 import { didYouMean, quote } from '#problem';
 import { checkUrn, type AspectSpec, type EntitySpec, type Model } from '#registry';
 import { formatUrn } from '#urn';
@@ -109,9 +109,11 @@ function writing(
   if (aspect === entity.keyAspect) {
     if (changeType === 'PATCH')
       throw new Refusal('invalid', `${aspect.name}: a key aspect follows from the URN and cannot be patched`);
-    const differs = !jsonEquals(admitValue(aspect, value).value, key);
-    const warnings = differs ? [`${aspect.name}: differs from the URN, so the URN's key is stored instead`] : [];
-    return { kind: 'write', value: key, text: stringifyJson(key), warnings };
+    const sent = admitValue(aspect, value);
+    const differs = jsonEquals(sent.value, key)
+      ? []
+      : [`${aspect.name}: differs from the URN, which alone names the entity`];
+    return { kind: 'write', ...sent, warnings: [...sent.warnings, ...differs] };
   }
   if (changeType !== 'PATCH') return { kind: 'write', ...admitValue(aspect, value) };
   requireShallow(aspect.name, value);

@@ -40,6 +40,8 @@ export function planUndo(
       const link = find(at);
       if (!link) trimmed = true;
       if (!link || link.restores === null || link.runId === runId) return link;
+      // If that has been trimmed, this link is the oldest trace of the value.
+      if (link.restores > 0 && !find(link.restores)) return link;
       at = link.restores;
     }
     return undefined;

@@ -6,7 +6,9 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   let best: string | undefined;
   let least = Infinity;
   for (const candidate of candidates) {
-    const edits = distance(typed, candidate.toLowerCase());
+    const known = candidate.toLowerCase();
+    // Leaving out part of a name is a likelier slip than getting as many letters wrong.
+    const edits = distance(typed, known) / (typed.length > 2 && known.includes(typed) ? 4 : 1);
     if (edits < least) [best, least] = [candidate, edits];
   }
   return best;

@@ -1,11 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { requireAccess, type Principal } from '#access';
-import { applyReadMutators, Catalog, LiveModel } from '#catalog';
+import { Catalog, LiveModel } from '#catalog';
 import { diffAspect, type Difference } from '#diff';
 import type { ChangeWithPrevious } from '#events';
-import type { JsonObject } from '#json';
 import { LogReader, type ChangeQuery } from '#store';
-import { entityTypeOf } from '#urn';
 import { feedEntry, type FeedEntry } from '../log/feed-entry.js';
 
 export interface HistoryEntry extends FeedEntry {
@@ -34,14 +32,9 @@ export class History {
   }
 
   private entryOf(change: ChangeWithPrevious): HistoryEntry {
-    const { urn, aspectName, kind } = change;
-    const target = { urn, aspectName, entityType: entityTypeOf(urn) };
-    const forReader = (value?: JsonObject): JsonObject | undefined =>
-      value && applyReadMutators(this.liveModel.current, target, value);
-    const stored = feedEntry(change);
-    const entry = { ...stored, value: forReader(stored.value), previousValue: forReader(stored.previousValue) };
+    const entry = feedEntry(this.liveModel.current, change);
     const erased = erasureOf(change);
-    return { ...entry, diff: kind === 'aspect' && !erased ? diffAspect(entry) : [], erased };
+    return { ...entry, diff: change.kind === 'aspect' && !erased ? diffAspect(entry) : [], erased };
   }
 }
 

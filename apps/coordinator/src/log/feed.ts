@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '#access';
-import type { Moment } from '#catalog';
-import { Failure } from '#problem';
+import { LiveModel, type Moment } from '#catalog';
+import { didYouMean, Failure, quote } from '#problem';
+import { unknownEntityType, type Model } from '#registry';
 import { LogReader, type ChangeQuery } from '#store';
 import { feedEntry, type FeedEntry } from './feed-entry.js';
 
@@ -23,7 +24,10 @@ export interface FeedPage {
 /** The log as users read it: filtered, with previous values, and with only what the caller may read. */
 @Injectable()
 export class Feed {
-  constructor(private readonly reader: LogReader) {}
+  constructor(
+    private readonly reader: LogReader,
+    private readonly liveModel: LiveModel,
+  ) {}
 
   sequenceOf(moment: Moment): Promise<number> {
     return 'sequence' in moment ? Promise.resolve(moment.sequence) : this.reader.lastSequenceBy(moment.time);
@@ -34,6 +38,8 @@ export class Feed {
     { readScope: scope }: Principal,
     { until = Infinity, waitMs, signal, ...query }: FeedQuery,
   ): Promise<FeedPage> {
+    const bound = this.liveModel.current;
+    requireKnownNames(bound.model, query);
     const deadline = Date.now() + waitMs;
     let head = await this.reader.head();
     let after = query.after ?? head.trimmedThrough;
@@ -51,9 +57,24 @@ export class Feed {
       }
       after = more ? (changes.at(-1)?.sequence ?? after) : through;
       if (changes.length > 0 || more || after >= until || Date.now() >= deadline || signal.aborted) {
-        return { changes: changes.map(feedEntry), through: after, head: head.sequence };
+        return { changes: changes.map((change) => feedEntry(bound, change)), through: after, head: head.sequence };
       }
       head = await this.reader.waitPast(after, deadline - Date.now(), signal);
     }
+  }
+}
+
+/** A filter with a mistyped name would wait for ever and look like a quiet catalog. */
+function requireKnownNames(
+  model: Model,
+  { entityType, aspectName }: Pick<FeedQuery, 'entityType' | 'aspectName'>,
+): void {
+  if (entityType !== undefined && !model.entity(entityType))
+    throw new Failure('invalid', unknownEntityType(model, entityType));
+  if (aspectName !== undefined && !model.aspects.has(aspectName)) {
+    throw new Failure(
+      'invalid',
+      `there is no aspect ${quote(aspectName)}.${didYouMean(aspectName, model.aspects.keys())}`,
+    );
   }
 }

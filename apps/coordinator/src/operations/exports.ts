@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
-import { requireOperation, type Principal } from '#access';
+import { requireOperation, type Principal, type ReadScope } from '#access';
 import { LogSource } from '#catalog';
 import type { StoredAspect } from '#events';
 import { parseStored, stringifyJson } from '#json';
@@ -9,6 +9,8 @@ import { AvroSchemas, CurrentAspects, StreamPositions } from '#store';
 import { entityTypeOf } from '#urn';
 import { Writer } from '../writer/writer.js';
 import { LOG_FILE_VERSION, type logHeader } from './log-file.js';
+
+const DEFINITION = 'propertyDefinition';
 
 /** Streams of the whole log, or of the present. Each checks permission before it returns, and reads a page at a time. */
 @Injectable()
@@ -41,7 +43,13 @@ export class Exports {
   /** DataHub's file format. */
   present(principal: Principal): AsyncIterable<string> {
     requireOperation(principal, 'export');
-    return proposalsOf(this.current.all(principal.readScope));
+    return proposalsOf(this.definitionsFirst(principal.readScope));
+  }
+
+  /** A catalog that ingests the file refuses a structured property's value until it has the definition. */
+  private async *definitionsFirst(scope: ReadScope): AsyncGenerator<StoredAspect[]> {
+    yield await this.current.aspectsUnder('urn:li:structuredProperty:', DEFINITION, scope);
+    for await (const page of this.current.all(scope)) yield page.filter(({ aspectName }) => aspectName !== DEFINITION);
   }
 
   private async *lines(header: z.infer<typeof logHeader>): AsyncGenerator<string> {

@@ -2,7 +2,7 @@ import { Body, Controller, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { Principal } from '#access';
-import { ProposalSink } from '#catalog';
+import { LiveModel, ProposalSink } from '#catalog';
 import type { Outcome } from '#events';
 import { Caller, parseInput, queryFlag } from '#http';
 import type { Json } from '#json';
@@ -14,7 +14,10 @@ const proposalsQuery = z.object({ dryRun: queryFlag.default(false), atomic: quer
 
 @Controller('api/v1/proposals')
 export class ProposalsController {
-  constructor(private readonly sink: ProposalSink) {}
+  constructor(
+    private readonly sink: ProposalSink,
+    private readonly liveModel: LiveModel,
+  ) {}
 
   @Post()
   async propose(
@@ -33,7 +36,9 @@ export class ProposalsController {
     reply
       .status(outcomes.some(({ status }) => status === 'rejected') ? 422 : 200)
       .header('cadastre-sequence', sequence);
-    const changes = drafts?.filter(({ urn }) => principal.can('READ', urn)).map(diffedEntry);
+    const changes = drafts
+      ?.filter(({ urn }) => principal.can('READ', urn))
+      .map((change) => diffedEntry(this.liveModel.current, change));
     return { sequence, results: outcomes.map(resultOf), changes };
   }
 }

@@ -2,6 +2,7 @@ import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/comm
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { requireOperation, type Principal } from '#access';
+import { LiveModel } from '#catalog';
 import { Caller, parseInput, queryCount, queryFlag, queryText } from '#http';
 import { Failure, quote } from '#problem';
 import { LogReader, Runs } from '#store';
@@ -18,6 +19,7 @@ export class RunsController {
     private readonly runs: Runs,
     private readonly reader: LogReader,
     private readonly rollbacks: Rollbacks,
+    private readonly liveModel: LiveModel,
   ) {}
 
   @Get()
@@ -37,7 +39,11 @@ export class RunsController {
     if (!run) throw new Failure('notFound', `no run ${quote(id)} has changed anything`);
     const span = { after: Math.max(cursor, run.firstSequence - 1), through: run.lastSequence };
     const { changes, more } = await this.reader.changes({ ...span, runId: id, scope: principal.readScope, limit });
-    return { run, changes: changes.map(diffedEntry), cursor: more ? changes.at(-1)?.sequence.toString() : undefined };
+    return {
+      run,
+      changes: changes.map((change) => diffedEntry(this.liveModel.current, change)),
+      cursor: more ? changes.at(-1)?.sequence.toString() : undefined,
+    };
   }
 
   @Post(':id/rollback')
@@ -54,6 +60,6 @@ export class RunsController {
       parseInput(rollbackQuery, query).dryRun,
     );
     reply.header('cadastre-sequence', report.sequence);
-    return { ...report, changes: drafts.map(diffedEntry) };
+    return { ...report, changes: drafts.map((change) => diffedEntry(this.liveModel.current, change)) };
   }
 }

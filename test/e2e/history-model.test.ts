@@ -1,0 +1,3 @@
+import { describeHistoryModel } from '../suites/history-model.js';
+
+describeHistoryModel(() => [], 1);

@@ -1,0 +1,3 @@
+import { describeLog } from '../suites/log.js';
+
+describeLog(() => []);
