@@ -20,7 +20,10 @@ const COLUMNS = new Map([
   ['druidTableSpec', 'columns'],
 ]);
 const TYPE_FIELDS = ['nativeDataType', 'dataType', 'sqlType', 'type'];
-const AUDIT_FIELDS = new Set(['auditStamp', 'created', 'lastModified', 'creationTime', 'updateTime']);
+const STAMPS = ['auditStamp', 'created', 'lastModified', 'creationTime', 'updateTime'];
+/** Written by the server, and repeating `owners`, `domains` and `columns`. */
+const MIRRORS = ['ownerTypes', 'domainAssociations', 'visibleColumns'];
+const AUDIT_FIELDS = new Set([...STAMPS, ...MIRRORS]);
 
 /** What differs between two values of an aspect, field by field. Empty exactly if they are equal. */
 export function diffAspect({ urn, aspectName, previousValue, value }: AspectVersions): Difference[] {

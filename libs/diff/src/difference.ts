@@ -20,6 +20,6 @@ export interface Difference {
   readonly column?: string;
   /** Present if what reads the entity may stop working. */
   readonly breaking?: Breaking;
-  /** Present if only a record of who and when differs, or an empty list came or went. Lists for people may leave it out. */
+  /** Present on bookkeeping that lists for people may leave out: a stamp, a copy of another field, an empty list. */
   readonly audit?: true;
 }

@@ -1,8 +1,10 @@
 import { stringifyJson, type Json } from '#json';
+import { partsOf } from '#urn';
 import type { Difference } from './difference.js';
 import { memberOf, type Pair } from './items.js';
 
-const SHOWN_LENGTH = 80;
+const SHOWN_LENGTH = 160;
+const SHARED_LENGTH = 40;
 
 /** Where in an aspect a comparison stands, for programs and for people. */
 export interface Place extends Pick<Difference, 'path' | 'item' | 'column'> {
@@ -49,7 +51,8 @@ export function itemSentence(array: Place, pair: Pair): string {
 export function valueSentence(place: Place, before: Json | undefined, after: Json | undefined): string {
   if (before === undefined) return `${nameOf(place)} set to ${shown(after)}`;
   if (after === undefined) return `${nameOf(place)} removed (was ${shown(before)})`;
-  return `${nameOf(place)} changed from ${shown(before)} to ${shown(after)}`;
+  const from = firstDifference(stringifyJson(before), stringifyJson(after)) - SHARED_LENGTH;
+  return `${nameOf(place)} changed from ${shown(before, from)} to ${shown(after, from)}`;
 }
 
 export function difference(
@@ -70,6 +73,7 @@ export function difference(
 }
 
 function itemName(array: Place, { noun, key }: Pair): string {
+  if (noun === 'column lineage') return `lineage of column \`${partsOf(key)[1] ?? key}\``;
   return `${noun === 'item' ? array.fields.join('.') : noun} \`${key}\``.trim();
 }
 
@@ -77,7 +81,16 @@ function within(name: string, subject: string): string {
   return [name, subject].filter(Boolean).join(' of ');
 }
 
-function shown(value: Json | undefined): string {
+/** A long value is cut to the part that starts at `from`. */
+function shown(value: Json | undefined, from = 0): string {
   const text = stringifyJson(value);
-  return text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH).toWellFormed()}…` : text;
+  const start = text.length > SHOWN_LENGTH ? Math.max(from, 0) : 0;
+  const end = start + SHOWN_LENGTH;
+  return `${start > 0 ? '…' : ''}${text.slice(start, end).toWellFormed()}${end < text.length ? '…' : ''}`;
+}
+
+function firstDifference(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return at;
 }
