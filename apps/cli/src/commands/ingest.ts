@@ -8,6 +8,7 @@ import { startProgress } from '../ingest/progress.js';
 import { findSources } from '../ingest/sources.js';
 import { countsLine, faultLine, reasonLines, runsLine, succeeded, type Tally } from '../ingest/tally.js';
 import { note, print, printJson } from '../terminal/print.js';
+import { counted } from '../terminal/words.js';
 
 interface IngestOptions extends ConnectionOptions {
   readonly runId?: string;
@@ -35,7 +36,7 @@ async function run(client: Client, options: IngestOptions, paths: string[]): Pro
     runId,
     dryRun,
     onProgress: progress.update,
-    onReply: (reply) => preview.add(reply),
+    onReply: dryRun ? (reply) => preview.add(reply) : undefined,
   }).finally(progress.stop);
 
   if (!succeeded(tally)) process.exitCode = 1;
@@ -51,7 +52,8 @@ async function run(client: Client, options: IngestOptions, paths: string[]): Pro
 
 async function reportPreview({ json, failOnBreaking }: IngestOptions, tally: Tally, preview: Preview): Promise<void> {
   const result = preview.result();
-  if (failOnBreaking && result.impact.length > 0) process.exitCode = 1;
+  if (failOnBreaking && result.impact.length + preview.unseen > 0) process.exitCode = 1;
+  if (preview.unseen > 0) note(`warning: ${counted(preview.unseen, 'proposal')} cannot be judged: a diff needs READ on the entity`);
   if (preview.requests > 1) {
     note(`warning: this took ${preview.requests} requests, and each was tried without the changes of those before it`);
   }

@@ -19,10 +19,14 @@ export interface PreviewResult {
 /** Gathers the replies of a dry run into what the files would change in the end. */
 export class Preview {
   requests = 0;
+  /** Proposals that would be applied, whose changes the caller may not read. */
+  unseen = 0;
   private readonly net = new NetChanges();
   private readonly impacts = new Map<string, Impact>();
 
-  add({ changes = [], impact = [] }: ProposalsReply): void {
+  add({ results, changes = [], impact = [] }: ProposalsReply): void {
+    const shown = new Set(changes.map(({ urn }) => urn));
+    this.unseen += results.filter(({ status, urn = '' }) => status === 'applied' && !shown.has(urn)).length;
     this.requests++;
     for (const change of changes) this.net.add(change);
     for (const entry of impact) this.impacts.set(entry.urn, entry);
