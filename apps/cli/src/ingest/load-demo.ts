@@ -4,10 +4,16 @@ import { ingest } from './ingest.js';
 import { findSources } from './sources.js';
 import { faultLine, reasonLines, succeeded } from './tally.js';
 
-/** Sends a folder's files to a server, in the order of their names. Throws unless every proposal is accepted. */
+/**
+ * Sends a folder's files to a server in the order of their names, one at a time, so that its runs are apart in time too.
+ * Throws unless every proposal is accepted.
+ */
 export async function loadDemo(server: string, folder: string, token?: string): Promise<void> {
-  const tally = await ingest(new Client({ server, token }), await findSources([folder]), {});
-  if (succeeded(tally)) return;
-  const causes = [tally.stopped ?? [], tally.brokenFiles.map(faultLine), reasonLines('rejected', tally.rejections)];
-  throw new Failure('rejected', ['the demo did not load whole:', ...causes.flat()].join('\n'));
+  const client = new Client({ server, token });
+  for (const source of await findSources([folder])) {
+    const tally = await ingest(client, [source], {});
+    if (succeeded(tally)) continue;
+    const causes = [tally.stopped ?? [], tally.brokenFiles.map(faultLine), reasonLines('rejected', tally.rejections)];
+    throw new Failure('rejected', ['the demo did not load whole:', ...causes.flat()].join('\n'));
+  }
 }
