@@ -80,7 +80,7 @@ describe('readRecords', () => {
     ['- a: 1\n- a: 1\n  a: 2\n', 1, /^3: not valid YAML/],
     ['- a: 1\n- *nowhere\n', 1, /^2: not valid YAML.*nowhere/],
     ['- a: 1\n\tb: 2\n', 0, /^2: .*indent with spaces/],
-    ['// note\n{}', 0, /^1: .*comments/],
+    ['[\n// note\n{}]', 0, /^2: .*comments/],
     ['- a: .inf\n', 0, /^1: .*no number Infinity/],
     ['- &loop [*loop]\n', 0, /^1: not valid YAML/],
     [Buffer.from('{"a":"b"}\n\n{"a":"café"}\n', 'latin1'), 1, /^3: not valid UTF-8/],

@@ -45,6 +45,7 @@ async function run(client: Client, options: IngestOptions, paths: string[]): Pro
     note(`cadastre: ${tally.stopped}`);
     // An open pipe would keep the process waiting for input that it will not send.
     if (sources.some(({ bytes }) => bytes === undefined)) process.stdin.destroy();
+    if (!json && tally.applied + tally.unchanged + tally.rejected === 0) return;
   }
   if (dryRun) return reportPreview(options, tally, preview);
   await (json ? printJson(tally) : print([...remarkLines(tally), ...runsLine(tally), countsLine(tally)]));
