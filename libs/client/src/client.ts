@@ -125,6 +125,7 @@ export class Client {
     const detail = isJsonObject(body) ? (body.detail ?? body.errorMessage) : undefined;
     const hint = status === 401 ? '. Pass --token or set CADASTRE_TOKEN' : '';
     if (typeof detail === 'string') throw new Failure(code, detail + hint);
+    if (status >= 500) throw new Failure(code, `${this.base} is unavailable (status ${status})`);
     const moved = reply.headers.location ? `; it points to ${reply.headers.location}` : '';
     throw new Failure(
       code === 'invalid' ? 'misdirected' : code,

@@ -85,6 +85,7 @@ const TEMPLATES: Readonly<Record<string, Template>> = {
       ...emptyArrays('chartEdges', 'datasetEdges', 'dashboards', 'charts', 'datasets'),
     }),
   },
+  apiSignature: { keys: { inputDatasetEdges: EDGE, outputDatasetEdges: EDGE } },
   dataProductProperties: { keys: { assets: EDGE }, initial: () => ({ assets: [] }) },
   formInfo: {
     keys: { prompts: ['id'], 'actors/users': SELF, 'actors/groups': SELF },
