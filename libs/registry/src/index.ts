@@ -10,5 +10,6 @@ export {
 } from './load/discover.js';
 export { filesUnder } from './load/folder.js';
 export { type LoadedModel, type LoadedRegistry, loadModel, loadRegistries } from './load/load-model.js';
+export { codeHashOf } from './load/plugin-entries.js';
 export { judgeChange, type ModelChange } from './model-change.js';
 export * from './model.js';

@@ -96,13 +96,17 @@ function checkTarget({ entityName, aspectName }: Target, model: Model, location:
   return { entityName: entity?.name ?? '*', aspectName };
 }
 
-/** The code around a plugin's file counts too, because the plugin may import it. */
+/** A plugin entry's `codeHash`. The code around the file counts too, because the plugin may import it. Throws if it cannot be read. */
+export function codeHashOf(pluginFile: string): string {
+  const hash = createHash('sha256').update(readFileSync(pluginFile));
+  for (const file of filesUnder(dirname(pluginFile)))
+    if (CODE.test(file) && !TEST.test(file)) hash.update(readFileSync(file));
+  return hash.digest('hex');
+}
+
 function hashOf(path: string, location: Location): string {
   try {
-    const hash = createHash('sha256').update(readFileSync(path));
-    for (const file of filesUnder(dirname(path)))
-      if (CODE.test(file) && !TEST.test(file)) hash.update(readFileSync(file));
-    return hash.digest('hex');
+    return codeHashOf(path);
   } catch (error) {
     throw fault(location, `cannot read the plugin's file: ${messageOf(error)}`);
   }
