@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { copyBlankDatabase } from './blank-database.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const MAIN = join(ROOT, 'dist/apps/cli/src/main.js');
@@ -48,6 +49,8 @@ export async function eventually(check, patienceMs = 60_000) {
 export async function startServer(args = ['serve'], options = {}) {
   const ownsData = !args.includes('--data');
   const data = ownsData ? scratchFolder() : args[args.indexOf('--data') + 1];
+  const isEmbedded = args[0] !== 'broker' && !args.includes('--database-url') && !options.env?.CADASTRE_DATABASE_URL;
+  if (ownsData && isEmbedded) copyBlankDatabase(ROOT, args.includes('--demo') ? join(data, 'demo') : data);
   const full = [...args, ...(ownsData ? ['--data', data] : []), ...(args.includes('--port') ? [] : ['--port', '0'])];
   const { child, output, exited } = spawnCli(full, options);
   const url = await new Promise((resolve, reject) => {
