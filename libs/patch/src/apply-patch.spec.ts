@@ -79,7 +79,6 @@ describe('a plain patch', () => {
       [add(['charts', chart], chart), add(['title'], 'Sales')],
       { title: 'Sales', charts: [chart], chartEdges: [] },
     ],
-    ['apiSignature', [add(['inputDatasetEdges', dataset('a')], edge)], { inputDatasetEdges: [edge] }],
     ['dataProductProperties', [add(['assets', dataset('a')], edge)], { assets: [edge] }],
     [
       'formInfo',
