@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from '@jest/globals';
 import { compileModel, filesUnder, judgeChange } from './index.js';
-import { builtInModel, type Files, load, probeFiles } from './model.fixture.js';
+import { builtInModel, type Files, load, loadOverBuiltIn, probeFiles } from './model.fixture.js';
 
 function judge(before: Files, after: Files) {
   const loaded = load(after);
@@ -91,14 +91,17 @@ describe('a model that restates the built-in one', () => {
   });
 
   it('takes over from two source roots, and leaves its changes to be judged by stored values', () => {
-    const change = judge({}, withStatus('removed: string'));
+    const loaded = loadOverBuiltIn(withStatus('removed: string'));
+    const change = judgeChange(builtInModel, compileModel(loaded.definition), loaded);
     expect(change.refusals).toEqual([]);
     expect(change.baseBreaks).toContainEqual(expect.stringContaining('changed from boolean to string'));
     expect(change.mustFit.map(({ aspect }) => aspect.name)).toEqual(['status']);
   });
 
   it('keeps the built-in plugins, and only warns of a bad annotation', () => {
-    const { definition, warnings } = load(withStatus('@Searchable = {"/nowhere": {}} reasons: array[string]'));
+    const { definition, warnings } = loadOverBuiltIn(
+      withStatus('@Searchable = {"/nowhere": {}} reasons: array[string]'),
+    );
     expect(definition.plugins).toEqual(builtInModel.definition.plugins);
     expect(warnings).toEqual([expect.stringContaining('"/nowhere"')]);
   });

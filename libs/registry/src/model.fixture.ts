@@ -1,14 +1,28 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { aspectHeader } from './annotations/aspect-header.js';
 import { compileModel, type LoadedModel, loadModel, type Model } from './index.js';
 import { discoverRegistries } from './load/discover.js';
-import { readLayer } from './load/layer.js';
+import { type Layer, readLayer } from './load/layer.js';
 import { assembleModel } from './load/load-model.js';
 
 export type Files = Record<string, string | Buffer>;
 
 const builtInLayers = discoverRegistries([]).map(readLayer);
+const smallBase = builtInLayers.slice(0, 1).map(({ source, entities, declarations }): Layer => {
+  const kept = entities.filter(({ name }) =>
+    ['dataset', 'dataPlatform', 'schemaField', 'tag', 'corpuser'].includes(name),
+  );
+  const aspects = [undefined, 'status', 'ownership', ...kept.map(({ keyAspect }) => keyAspect)];
+  return {
+    source,
+    entities: kept.map((entity) => ({ ...entity, aspects: entity.aspects.filter((name) => aspects.includes(name)) })),
+    declarations: new Map(
+      [...declarations].filter(([, { type }]) => aspects.some((name) => name === aspectHeader(type).name)),
+    ),
+  };
+});
 
 export function inFolder<T>(files: Files, use: (folder: string) => T): T {
   const folder = mkdtempSync(join(tmpdir(), 'cadastre-model-'));
@@ -23,12 +37,16 @@ export function inFolder<T>(files: Files, use: (folder: string) => T): T {
   }
 }
 
-/** Like `loadModel`, but the built-in files are parsed only once. */
+/** Like `loadModel`, but over a few of the built-in entity types and aspects, which is many times faster. */
 export function load(files: Files): LoadedModel {
   return inFolder(files, (folder) => {
     const custom = discoverRegistries([folder]).filter(({ builtIn }) => !builtIn);
-    return assembleModel([...builtInLayers, ...custom.map(readLayer)]);
+    return assembleModel([...smallBase, ...custom.map(readLayer)]);
   });
+}
+
+export function loadOverBuiltIn(files: Files): LoadedModel {
+  return inFolder(files, (folder) => loadModel([folder]));
 }
 
 /** A registry that gives datasets the aspect `probe`, which has these fields. */
@@ -49,4 +67,4 @@ export function aspectOf(model: Model, name: string) {
   return aspect;
 }
 
-export const builtInModel = compileModel(loadModel([]).definition);
+export const builtInModel = compileModel(assembleModel(builtInLayers).definition);

@@ -28,6 +28,10 @@ describe('paths', () => {
     expect(searchFields).toMatchObject([{ fieldName: 'a' }, { fieldName: 'b', queryByDefault: true }]);
   });
 
+  it("is not overridden by settings that are only for DataHub's v3 index", () => {
+    expect(names('@Searchable = {"/x": {"v3": {"queryByDefault": true}}} a: Inner', INNER)).toEqual(['inner', 'y']);
+  });
+
   it('names a later clash by its path, and drops one inside a list', () => {
     expect(names('a: Inner, b: Inner, c: array[Inner]', INNER)).toEqual(['inner', 'y', 'b_x', 'b_y']);
   });

@@ -106,6 +106,7 @@ export class LeafFinder {
       return isLeaf(resolved) || value !== null ? this.pending([], value, site) : [];
     if (!this.keyedByPath) return resolved.kind === 'array' ? this.pending(['*'], value, site) : [];
     return Object.entries(value).flatMap(([key, annotation]) => {
+      if (isJsonObject(annotation) && isOnlyIndexTuning(annotation)) return [];
       const path = key.split('/').filter(Boolean);
       const end = key.startsWith('/') ? stepsAlong(this.types, type, path)?.at(-1) : undefined;
       if (end && isLeaf(this.types.resolve(end.type))) return this.pending(path, annotation ?? null, site);
@@ -125,6 +126,11 @@ export class LeafFinder {
     this.onFault(site, `@${this.name} must be an object, such as {}`);
     return [];
   }
+}
+
+/** `v3` tunes DataHub's third search index. An override that says nothing else leaves the inner annotation in force. */
+function isOnlyIndexTuning(annotation: JsonObject): boolean {
+  return Object.keys(annotation).join() === 'v3';
 }
 
 function carriersOf(types: TypeIndex, annotation: string): Set<string> {

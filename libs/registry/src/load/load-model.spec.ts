@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { parseJson, stringifyJson } from '#json';
 import { compileModel, findRegistries, loadModel, type ModelDefinition } from '../index.js';
-import { aspectOf, builtInModel, type Files, inFolder, load, probeFiles } from '../model.fixture.js';
+import { aspectOf, builtInModel, type Files, inFolder, load, loadOverBuiltIn, probeFiles } from '../model.fixture.js';
 
 const under = (folder: string, files: Files): Files =>
   Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
@@ -35,7 +35,7 @@ describe('a custom registry', () => {
     const { definition } = load(probeFiles('x: long = 9007199254740993'));
     const logged = parseJson(stringifyJson(definition)) as unknown as ModelDefinition;
     expect(compileModel(logged).fingerprint).toBe(modelOf(probeFiles('x: long = 9007199254740993')).fingerprint);
-    expect(compileModel(logged).fingerprint).not.toBe(builtInModel.fingerprint);
+    expect(compileModel(logged).fingerprint).not.toBe(modelOf(probeFiles('x: long = 9007199254740992')).fingerprint);
   });
 
   it('loads from the layout of a Gradle project, without what a build leaves', () => {
@@ -81,7 +81,7 @@ describe('a custom registry', () => {
     inFolder(probeFiles('x: int'), (folder) =>
       expect(custom(loadModel([folder, `${folder}/`]).definition)).toEqual(['probes 0.0.0-dev']),
     );
-    expect(modelOf({}).fingerprint).toBe(builtInModel.fingerprint);
+    expect(loadOverBuiltIn({}).definition).toEqual(builtInModel.definition);
   });
 
   it('warns of an aspect that no entity type lists', () => {
@@ -182,7 +182,7 @@ describe('plugin entries', () => {
     expect(loaded.warnings).toEqual([
       expect.stringContaining('entity-registry.yml:2:1: skipped 2 Java plugin entries'),
     ]);
-    expect(loaded.definition.plugins).toEqual(builtInModel.definition.plugins);
+    expect(loaded.definition.plugins).toEqual([]);
   });
 
   it.each([

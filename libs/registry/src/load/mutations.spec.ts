@@ -4,8 +4,7 @@ import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { compileModel, ModelError } from '../index.js';
 import { inFolder } from '../model.fixture.js';
-import { discoverRegistries } from './discover.js';
-import { readLayer } from './layer.js';
+import { type Layer, readLayer } from './layer.js';
 import { assembleModel } from './load-model.js';
 
 /** A model that stands alone, so that no time goes into the built-in one, and that uses every construct. */
@@ -115,10 +114,18 @@ function mutate(
 
 it('gives a model or a located error for each of 2,000 mutations of valid files', () => {
   inFolder({ ...FILES, 'rule.js': '' }, (folder) => {
-    const sources = discoverRegistries([folder]).filter(({ builtIn }) => !builtIn);
-    const outcome = (): 'model' | 'error' => {
+    // Each file is a layer of its own, so that only the mutated one is parsed again.
+    const layerOf = (name: string): Layer => {
+      const files = name.endsWith('.yml')
+        ? { registryFile: join(folder, name), schemaFiles: [] }
+        : { schemaFiles: [join(folder, name)] };
+      return readLayer({ id: name, version: '1', builtIn: false, directory: folder, ...files });
+    };
+    const intact = Object.keys(FILES).map(layerOf);
+    const outcome = (changed?: string): 'model' | 'error' => {
       try {
-        const model = compileModel(assembleModel(sources.map(readLayer)).definition);
+        const layers = intact.map((layer) => (layer.source.id === changed ? layerOf(changed) : layer));
+        const model = compileModel(assembleModel(layers).definition);
         for (const aspect of model.aspects.values()) aspect.check({ tender: { ports: [null] } });
         return 'model';
       } catch (error) {
@@ -131,10 +138,8 @@ it('gives a model or a located error for each of 2,000 mutations of valid files'
 
     const counts = { model: 0, error: 0 };
     for (const { file, edits } of fc.sample(mutation, { seed: 20_240_615, numRuns: 2000 })) {
-      const original = FILES[file] ?? '';
-      writeFileSync(join(folder, file), edits.reduce(mutate, original));
-      counts[outcome()]++;
-      writeFileSync(join(folder, file), original);
+      writeFileSync(join(folder, file), edits.reduce(mutate, FILES[file] ?? ''));
+      counts[outcome(file)]++;
     }
     expect(counts.model).toBeGreaterThan(100);
     expect(counts.error).toBeGreaterThan(1000);
