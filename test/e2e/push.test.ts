@@ -6,18 +6,20 @@ import { eventually, ROOT, runCli, scratchFolder, startServer } from '../support
 import { CATALOG, datasource, startListener, startProxy, tablePath } from '../support/tables.js';
 
 type Server = Awaited<ReturnType<typeof startServer>>;
+type Proxy = Awaited<ReturnType<typeof startProxy>>;
 type Listener = Awaited<ReturnType<typeof startListener>>;
 
 const folder = scratchFolder();
 const tokenOf = (name: string) => readFileSync(join(folder, `${name}.token`), 'utf8').trim();
 const as = (name: string) => ({ authorization: `Bearer ${tokenOf(name)}` });
 const secured = (name: string) => ['--auth', join(folder, 'auth.yml'), '--token-file', join(folder, `${name}.token`)];
-let coordinator: Server, broker: Server, listener: Listener, link: Awaited<ReturnType<typeof startProxy>>;
+let coordinator: Server, broker: Server, listener: Listener, link: Proxy, pushLink: Proxy;
+let isBrokerDown = false;
 
 const startCoordinator = () =>
   startServer([
     ...['coordinator', '--data', join(folder, 'data'), ...secured('coordinator')],
-    ...['--push-to', broker.url, '--push-tables-to', listener.url.replace('//', '//druid:hunter2@')],
+    ...['--push-to', pushLink.url, '--push-tables-to', listener.url.replace('//', '//druid:hunter2@')],
   ]);
 const put = async (name: string, properties = {}) =>
   (await coordinator.post(`${tablePath(name)}?overwrite=true`, datasource(properties), as('admin'))).body.version;
@@ -25,9 +27,10 @@ const put = async (name: string, properties = {}) =>
 // Once the broker has its first copy, its way to the coordinator is cut. Whatever it learns after that was pushed.
 beforeAll(async () => {
   let isCut = false;
-  [listener, link] = await Promise.all([
+  [listener, link, pushLink] = await Promise.all([
     startListener(),
     startProxy(() => (isCut ? undefined : coordinator?.url)),
+    startProxy(() => (isBrokerDown ? undefined : broker.url)),
     runCli(['token', 'init', folder]),
   ]);
   const following = ['--coordinator', link.url, '--follow', 'push'];
@@ -41,6 +44,7 @@ afterAll(async () => {
   await Promise.all([coordinator.stop(), broker.stop()]);
   listener.stop();
   link.stop();
+  pushLink.stop();
   rmSync(folder, { recursive: true });
 });
 
@@ -52,6 +56,17 @@ it('keeps a broker current by push alone, and it answers a bare read in the form
       expect(body).toMatchObject({ updateTime, spec: { properties: { description } } });
     });
   }
+});
+
+it('pushes a broker that was out of reach what it missed', async () => {
+  isBrokerDown = true;
+  for (const name of ['missed1', 'missed2']) await put(name);
+  await eventually(() => expect(coordinator.output.stderr).toContain(`"target":"${pushLink.url}`));
+  isBrokerDown = false;
+  await eventually(async () => {
+    const { body } = await broker.get(`${CATALOG}/schemas/druid/tables`, as('admin'));
+    expect(body).toEqual(['missed1', 'missed2', 'pushed']);
+  });
 });
 
 it('takes sequenced changes only from a coordinator, and gives the log only to those who may sync', async () => {
@@ -87,7 +102,7 @@ it('gives a target that was down everything it missed, in order, also across a r
   await put('a', { step: 1 });
   await put('b', { step: 2 });
   await coordinator.request('DELETE', tablePath('a'), undefined, as('admin'));
-  await eventually(() => expect(coordinator.output.stderr).toContain('it answered 503'));
+  await eventually(() => expect(coordinator.output.stderr).toContain(`"target":"${listener.url}`));
   expect(coordinator.output.stderr).not.toContain('hunter2');
   await coordinator.stop();
 

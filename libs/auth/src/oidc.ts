@@ -44,13 +44,15 @@ export class OidcIssuer {
 
   private async keyFor(...token: Parameters<JWTVerifyGetKey>): Promise<Awaited<ReturnType<JWTVerifyGetKey>>> {
     try {
-      this.keys ??= this.locateKeys();
+      this.keys ??= this.locateKeys().catch((error: unknown) => {
+ this.keys = undefined;
+ throw error;
+ });
       return await (
         await this.keys
       )(...token);
     } catch (error) {
       if (error instanceof errors.JOSEError && !ISSUER_FAULTS.has(error.code)) throw error;
-      this.keys = undefined;
       throw new Failure('unavailable', `cannot get the keys of the OpenID Connect issuer: ${messageOf(error)}`);
     }
   }
