@@ -25,7 +25,7 @@ const hundred = (prefix: string) => Array.from({ length: 100 }, (_, at) => datas
 
 async function read(urn: string, aspectName: string, version = 0) {
   const { body } = await server.get(`/aspects/${path(urn)}?aspect=${aspectName}&version=${version}`);
-  return body.aspect && (Object.values(body.aspect)[0] as Record<string, any>);
+  return body.aspect && (Object.values(body.aspect)[0] as Record<string, unknown>);
 }
 
 async function countStored(urns: string[], aspectName: string): Promise<number> {

@@ -11,7 +11,7 @@ export type SpecEdit = (spec: TableSpec) => TableSpec | undefined;
 const POSITIONS = ['FIRST', 'LAST', 'BEFORE', 'AFTER'];
 
 /** Each reads its request at once, so a malformed one fails before the stored table is looked at. */
-const EDITS = new Map<Json | undefined, (request: JsonObject) => SpecEdit>([
+const EDITS = new Map<string, (request: JsonObject) => SpecEdit>([
   ['hideColumns', hideColumns],
   ['unhideColumns', unhideColumns],
   ['dropColumns', dropColumns],
@@ -22,7 +22,8 @@ const EDITS = new Map<Json | undefined, (request: JsonObject) => SpecEdit>([
 
 export function readEdit(sent: Json | undefined): SpecEdit {
   const request = objectAt('the edit', sent);
-  const read = EDITS.get(request.type) ?? invalid('type', `must be one of ${[...EDITS.keys()].join(', ')}`);
+  const read =
+    EDITS.get(textAt('type', request.type)) ?? invalid('type', `must be one of ${[...EDITS.keys()].join(', ')}`);
   return read(request);
 }
 
