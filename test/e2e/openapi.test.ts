@@ -100,6 +100,8 @@ describe('v3 entities', () => {
     ];
     expect(await ok('POST', `${V3}/dataset/batchGet`, pinned)).toEqual([named(urn, 'one')]);
 
+    expect((await server.request('PATCH', at(V3, urn, '/datasetProperties'), patch)).body).toEqual(named(urn, 'two'));
+
     await ok('DELETE', at(V3, urn, '/status'));
     expect([await statusOf('HEAD', at(V3, urn, '/status')), await statusOf('HEAD', at(V3, urn))]).toEqual([404, 204]);
     await ok('DELETE', at(V3, urn, '?clear=true'));
@@ -167,6 +169,7 @@ describe('v3 entities', () => {
     ['POST', `${V3}/tag`, { urn: 'urn:li:tag:a' }, 'expected array'],
     ['POST', `${V3}/tag`, [{ urn: 'urn:li:tag:a', status: { removed: true } }], 'status: expected {"value"'],
     ['POST', `${V3}/tag`, [{ urn: 'urn:li:tag:a', stats: { value: {} } }], 'Did you mean "status"?'],
+    ['POST', `${V3}/generic`, '{"__proto__": []}', 'unknown entity type'],
     ['POST', `${V3}/tag/batchGet`, [7], '[0]'],
     ['DELETE', `${V3}/tag/urn%3Ali%3Atag%3Ag?aspect=status`, undefined, '"aspect"'],
     ['DELETE', `${V3}/tag/urn%3Ali%3Atag%3Ag/stats`, undefined, 'Did you mean "status"?'],

@@ -42,9 +42,9 @@ export function proposalIn(wrapper: Json | undefined, target: Proposal): Proposa
   return { ...target, value: wrapper.value, systemMetadata: systemMetadata.value, headers: headers.data ?? undefined };
 }
 
-/** v2 takes an aspect bare as well as in `{value}`. A field of the aspect's own that is named `value` is no wrapper. */
+/** A patch, and in v2 an aspect, may come bare or in `{value}`. A field of the aspect's own that is named `value` is no wrapper. */
 export function wrapped(body: Json | undefined, { record }: AspectSpec): Json | undefined {
-  if (!isJsonObject(body)) return body;
+  if (!isJsonObject(body)) return { value: body };
   const hasOwnValue = record.fields.some(({ name }) => name === 'value');
   const isWrapper = hasOwnValue
     ? isJsonObject(body.value) && Object.keys(body).every((key) => ['value', 'systemMetadata', 'headers'].includes(key))

@@ -5,8 +5,9 @@ import type { Principal } from '#access';
 import { LiveModel } from '#catalog';
 import type { ChangeType } from '#events';
 import { Caller, parseInput, queryFlag } from '#http';
-import type { Json } from '#json';
+import { isJsonObject, type Json } from '#json';
 import { aspectNamed, entityNamed, versionOf, type Dialect, type EntityBody } from '#openapi';
+import { Failure } from '#problem';
 import type { EntitySpec } from '#registry';
 import { entityTypeOf } from '#urn';
 import { echo, OpenApiWriter, type Proposals } from './openapi-writer.js';
@@ -86,7 +87,8 @@ export class WritesController {
   ): Promise<unknown> {
     const write = writeOf(request, 'batch');
     const generic = type === 'generic' && write.version === 'v3';
-    const lists = generic ? parseInput(z.record(z.string(), z.unknown()), request.body) : { [type]: request.body };
+    const lists = generic ? request.body : { [type]: request.body };
+    if (!isJsonObject(lists)) throw new Failure('invalid', 'the body must be an object of lists, by entity type');
     const typed = Object.entries(lists).map(([name, list]) => ({ name, entity: this.entity(name), list }));
     const proposals = typed.flatMap(({ entity, list }) => proposalsIn(list, entity, write.changeType));
     const bodies = await this.write(principal, proposals, write, reply);
