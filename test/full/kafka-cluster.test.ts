@@ -66,10 +66,7 @@ describe("DataHub's clients", () => {
       const options = { files: { 'records.json': JSON.stringify(records) } };
       await Promise.all([
         datahubIngest({ source, sink: kafkaSink(cluster.kafka.hosts, cluster.brokers[0]) }, options),
-        datahubIngest(
-          { source, sink: { type: 'datahub-rest', config: { server: byRest.url, mode: 'SYNC' } } },
-          options,
-        ),
+        datahubIngest({ source, sink: { type: 'datahub-rest', config: { server: byRest.url } } }, options),
       ]);
       const stateOf = (changes) =>
         Object.fromEntries(

@@ -9,7 +9,7 @@ function configure(flags: Record<string, string>) {
   return clientConfig(settings, console);
 }
 
-it('takes several hosts, and TLS with the certificates of the system', () => {
+it("takes several hosts, and TLS with Node's own certificates", () => {
   expect(configure({})).toMatchObject({ brokers: ['127.0.0.1:1', '127.0.0.1:2'], ssl: undefined, sasl: undefined });
   expect(configure({ kafkaTls: 'true' }).ssl).toEqual({});
 });

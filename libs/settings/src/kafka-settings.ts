@@ -30,7 +30,7 @@ export const kafkaSettings = {
     schema: hosts.optional(),
   },
   kafkaTls: { description: 'connect to Kafka with TLS', roles: EVERY_SERVER, schema: toggle },
-  kafkaTlsCa: text("PEM certificates to trust instead of the system's; turns TLS on", 'file'),
+  kafkaTlsCa: text("PEM certificates to trust instead of Node's own; turns TLS on", 'file'),
   kafkaTlsCert: text('PEM client certificate; turns TLS on', 'file'),
   kafkaTlsKey: text('PEM private key of the client certificate', 'file'),
   kafkaSasl: {
