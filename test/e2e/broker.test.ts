@@ -248,6 +248,21 @@ describe('after a stop', () => {
     ]);
   });
 
+  it('rebuilds a replica in which a query finds a damaged page', async () => {
+    await broker.stop();
+    const replica = new Database(replicaFile);
+    const page = replica
+      .prepare(`SELECT rootpage FROM sqlite_schema WHERE name = 'edges_by_target'`)
+      .pluck()
+      .get() as number;
+    const size = replica.pragma('page_size', { simple: true }) as number;
+    replica.close();
+    writeFileSync(replicaFile, readFileSync(replicaFile).fill(0xff, (page - 1) * size, page * size));
+    broker = await startBroker();
+    expect((await broker.get(lineagePath('raw'))).body.detail).toContain('was damaged and is being rebuilt');
+    expect(names((await current(lineagePath('raw'))).nodes)).toEqual(['raw', 'clean', 'report']);
+  });
+
   it('answers from the stored replica with the coordinator down, and says so', async () => {
     await Promise.all([coordinator.stop(), broker.kill()]);
     broker = await startBroker();

@@ -2,7 +2,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { createSearchTables, SEARCH_FORMAT } from '#search';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
-const TABLES_FORMAT = 3;
+const TABLES_FORMAT = 4;
 const FORMAT = TABLES_FORMAT * 1000 + SEARCH_FORMAT;
 
 /** The `until` of what still holds. A row holds at the sequences with `since <= sequence < until`. */
@@ -13,10 +13,10 @@ const VALUE_COLUMNS = `
   time INTEGER NOT NULL, actor TEXT NOT NULL, system_metadata TEXT NOT NULL`;
 
 const TABLES = `
-  -- One row: the cursor and the model.
+  -- One row each. built_at is the head of the log when this replica began to replay it.
   CREATE TABLE state (
     sequence INTEGER NOT NULL, id TEXT NOT NULL, replay_horizon INTEGER NOT NULL, trimmed_through INTEGER NOT NULL,
-    history_stale INTEGER NOT NULL, scrub_due TEXT NOT NULL);
+    built_at INTEGER NOT NULL, history_stale INTEGER NOT NULL, scrub_due TEXT NOT NULL);
   CREATE TABLE model (sequence INTEGER NOT NULL, definition TEXT NOT NULL);
 
   -- Every URN that another table mentions. A column's parent is the entity that has it.
@@ -57,7 +57,7 @@ const TABLES = `
 
   CREATE TABLE plugin_failures (plugin TEXT PRIMARY KEY, count INTEGER NOT NULL, sequence INTEGER NOT NULL, message TEXT NOT NULL);
 
-  INSERT INTO state VALUES (0, '', 0, 0, 0, 'none');`;
+  INSERT INTO state VALUES (0, '', 0, 0, 0, 0, 'none');`;
 
 /** A stored replica that this version cannot use. */
 export class OutdatedReplica extends Error {

@@ -28,6 +28,10 @@ export interface ReplicaState extends Position {
   readonly derives: boolean;
   /** Whether a long read has kept purged values in the journal. */
   readonly scrubPostponed: boolean;
+  /** Changes when the indexing thread loads other plugin code. */
+  readonly codeStamp: string;
+  /** Whether that is not yet all of the code that the logged model names. */
+  readonly awaitsCode: boolean;
   /** The plugins that the model names and the indexing thread lacks. */
   readonly missingPlugins: readonly string[];
   readonly pluginFailures: readonly PluginFailure[];

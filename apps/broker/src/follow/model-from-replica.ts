@@ -7,9 +7,10 @@ export function modelFromReplica(
   liveModel: LiveModel,
   folders: readonly string[],
 ): (state: ReplicaState, replaced: boolean) => Promise<void> {
-  return async ({ modelSequence, missingPlugins }, replaced) => {
-    const { loaded } = liveModel;
-    const same = loaded?.sequence === modelSequence && loaded.plugins.missing.length <= missingPlugins.length;
-    if (replaced || !same) liveModel.set(await bindModel(await replica.model(), folders));
+  let shown: string | undefined;
+  return async ({ modelSequence, codeStamp }, replaced) => {
+    const wanted = `${modelSequence} ${codeStamp}`;
+    if (replaced || wanted !== shown) liveModel.set(await bindModel(await replica.model(), folders));
+    shown = wanted;
   };
 }

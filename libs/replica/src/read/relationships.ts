@@ -6,9 +6,9 @@ import { among, holds, listOrNull, OWNER_READABLE, readable, VIA, viewOf, visibl
 
 type EdgeRow = Omit<Edge, 'via'> & { readonly via: string | null };
 
-/** SQLite takes a group's other columns from the row that has the `min`, so each group shows one real edge. */
-const COLUMNS = `s.urn AS source, t.urn AS target, e.name, o.urn AS owner, e.aspect AS aspectName, ${VIA} AS via,
-  min(o.urn || ' ' || e.aspect || ' ' || coalesce(${VIA}, '~')) AS first`;
+const COLUMNS = `s.urn AS source, t.urn AS target, e.name, o.urn AS owner, e.aspect AS aspectName, ${VIA} AS via`;
+/** Of rows that state the same edge, the least by this is shown. It is the same one on every replica. */
+const PREFERENCE = `o.urn || ' ' || e.aspect || ' ' || coalesce(${VIA}, '~')`;
 const HOLDING = `${holds('e')} AND ${OWNER_READABLE} AND ${among('e.name', '@names')}`;
 
 export function relationships(
@@ -28,9 +28,10 @@ export function relationships(
     types: listOrNull(query.entityTypes),
   };
   const total = db.prepare<[object], number>(`SELECT count(*) FROM (SELECT 1 ${groups})`).pluck().get(parameters) ?? 0;
+  // SQLite takes a group's other columns from the row that has the `min`.
   const rows = db
     .prepare<[object], EdgeRow>(
-      `SELECT ${COLUMNS} ${groups} ORDER BY ${far}.urn, e.name, first LIMIT @count OFFSET @start`,
+      `SELECT ${COLUMNS}, min(${PREFERENCE}) AS first ${groups} ORDER BY ${far}.urn, e.name, first LIMIT @count OFFSET @start`,
     )
     .all({ ...parameters, count: BigInt(query.count), start: BigInt(query.start) });
   return { total, edges: rows.map(toEdge) };
@@ -51,9 +52,9 @@ export function scrollEdges(db: Database, query: EdgeScroll, scope: ReadScope): 
          ${targets ? 'AND t.urn IN (SELECT value FROM json_each(@targets))' : ''}
          AND ${among('s.type', '@sourceTypes')} AND ${among('t.type', '@targetTypes')}
          AND ${visible('s')} AND ${visible('t')} AND ${HOLDING}
-       GROUP BY s.urn, t.urn, e.name ORDER BY s.urn, t.urn, e.name LIMIT @limit`,
+       ORDER BY s.urn, t.urn, e.name, ${PREFERENCE}`,
     )
-    .all({
+    .iterate({
       ...viewOf(scope, query.includeRemoved),
       source,
       target,
@@ -63,10 +64,24 @@ export function scrollEdges(db: Database, query: EdgeScroll, scope: ReadScope): 
       names: listOrNull(query.names),
       sourceTypes: listOrNull(query.sourceTypes),
       targetTypes: listOrNull(query.targetTypes),
-      limit: BigInt(query.limit + 1),
     });
-  const { rows: page, ...cursor } = pageOf(rows, query.limit, (edge) => [edge.source, edge.target, edge.name]);
+  const { rows: page, ...cursor } = pageOf(firstDistinct(rows, query.limit + 1), query.limit, keyOf);
   return { edges: page.map(toEdge), ...cursor };
+}
+
+/** With `GROUP BY`, SQLite would sort every edge before it gave the first. */
+function firstDistinct(rows: Iterable<EdgeRow>, most: number): EdgeRow[] {
+  const distinct = new Map<string, EdgeRow>();
+  for (const row of rows) {
+    const key = keyOf(row).join('\0');
+    if (!distinct.has(key)) distinct.set(key, row);
+    if (distinct.size >= most) break;
+  }
+  return [...distinct.values()];
+}
+
+function keyOf({ source, target, name }: EdgeRow): string[] {
+  return [source, target, name];
 }
 
 function toEdge({ source, target, name, owner, aspectName, via }: EdgeRow): Edge {

@@ -1,8 +1,7 @@
 import { workerData } from 'node:worker_threads';
 import type { Database } from 'better-sqlite3';
 import type { Page } from '#events';
-import { loadPlugins } from '#plugin-host';
-import { bindModel } from '../bind-model.js';
+import { bindModel, lacksLoggedCode, rebindModel } from '../bind-model.js';
 import { compareReplicas } from '../compare.js';
 import { createDatabase, openForReading, openForWriting } from '../schema.js';
 import { loggedModel, readModel, readPosition, type LoggedModel, type ReplicaState } from '../state.js';
@@ -53,9 +52,8 @@ const methods = {
 
   async tend(): Promise<ReplicaState> {
     const { writer } = opened();
-    const { model, plugins: before } = writer.bound;
-    const plugins = before.missing.length > 0 ? await loadPlugins(model.definition, modelFolders) : before;
-    if (plugins.missing.length < before.missing.length) writer.adopt({ ...writer.bound, plugins });
+    const rebound = lacksLoggedCode(writer.bound) && (await rebindModel(writer.bound, modelFolders));
+    if (rebound) writer.adopt(rebound);
     writer.scrub();
     return writer.state();
   },

@@ -139,12 +139,16 @@ export class Dispatcher {
     if (!this.derived.isLogged(key)) this.runBuiltIn(key, this.derived.newest(key), { derived: true, undoes: false });
   }
 
-  /** The present is put right at once. The past of edges that a retracted value stated takes a rebuild. */
+  /**
+   * The present is put right at once. The past of edges that a retracted value stated takes a rebuild, unless this replica was
+   * built after the purge or trim: it is then what a rebuild gives.
+   */
   private retract(keys: readonly AspectKey[]): void {
     for (const key of keys) {
       this.settle(key);
       const aspect = this.specOf(key)?.aspect;
-      if (aspect && (statesEdges(aspect) || removedFlag(aspect))) this.db.exec('UPDATE state SET history_stale = 1');
+      if (aspect && (statesEdges(aspect) || removedFlag(aspect)))
+        this.db.prepare('UPDATE state SET history_stale = 1 WHERE built_at < ?').run(this.sequence);
     }
   }
 

@@ -159,6 +159,13 @@ describe("users' side effects", () => {
     expect(replica.follow(log.trim(4)).writer.state().stale).toContain('changes that are now gone');
   });
 
+  it('call for no rebuild of a replica that was built after the purge', () => {
+    const tagsDeleted = plugin('mclSideEffect', 'tagsDeleted', 'datasetProperties', {
+      derive: ({ urn }) => [{ urn, aspectName: 'globalTags', value: { tags: [{ tag: 'urn:li:tag:touched' }] } }],
+    });
+    expect(new TestReplica(bound(tagsDeleted)).follow(twice().purge(orders)).writer.state().stale).toBeUndefined();
+  });
+
   it('never replace a logged value, and show again when that is deleted', () => {
     const log = new TestLog()
       .write(orders, 'globalTags', { tags: [] })

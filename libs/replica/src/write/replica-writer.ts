@@ -3,6 +3,7 @@ import type { BoundModel } from '#catalog';
 import type { Page } from '#events';
 import { stringifyJson } from '#json';
 import { Failure } from '#problem';
+import { codeStamp, lacksLoggedCode } from '../bind-model.js';
 import { readPosition, type PluginFailure, type Position, type ReplicaState } from '../state.js';
 import { Dispatcher } from './dispatcher.js';
 import { scrubDue, scrubFile, scrubJournal } from './forget.js';
@@ -76,6 +77,8 @@ export class ReplicaWriter {
       stale: this.staleness(),
       derives: this.dispatcher.hasUserEffects,
       scrubPostponed: scrubDue(this.db) === 'journal',
+      codeStamp: codeStamp(this.bound.plugins),
+      awaitsCode: lacksLoggedCode(this.bound),
       missingPlugins: this.bound.plugins.missing,
       pluginFailures: this.db.prepare<[], PluginFailure>('SELECT * FROM plugin_failures ORDER BY plugin').all(),
     };
@@ -88,6 +91,7 @@ export class ReplicaWriter {
     const changes = page.changes.filter(({ sequence }) => sequence > position.cursor.sequence);
     requireContinuation({ ...position, replayHorizon }, { ...page, changes });
 
+    if (position.cursor.sequence === 0) this.db.prepare('UPDATE state SET built_at = ?').run(page.head);
     const noteTime = this.db.prepare('INSERT OR REPLACE INTO times VALUES (?, ?)');
     for (const [at, change] of changes.entries()) {
       this.dispatcher.dispatch(change);
