@@ -1,6 +1,6 @@
 // Measures the search index alone, on one thread: node bench/search.js [datasets]
 // Times are processor time, so waiting for the disk or for another process does not count.
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
@@ -59,10 +59,11 @@ function build(model, file, detailed) {
     const batch = times(Math.min(BATCH, COUNT - at), (offset) => dataset(at + offset, detailed));
     spent += millisecondsOf(db.transaction(() => batch.forEach(([urn, aspects]) => writer.update(urn, aspects))));
   }
-  const what = detailed ? 'with 10 columns, owner, tag and container' : 'with a name and a description';
-  console.log(
-    `index ${COUNT} datasets ${what}: ${Math.round((COUNT / spent) * 1000)}/s, ${statSync(file).size >> 20} MiB`,
+  const mebibytes = Math.round(
+    (db.pragma('page_count', { simple: true }) * db.pragma('page_size', { simple: true })) / 2 ** 20,
   );
+  const what = detailed ? 'with 10 columns, owner, tag and container' : 'with a name and a description';
+  console.log(`index ${COUNT} datasets ${what}: ${Math.round((COUNT / spent) * 1000)}/s, ${mebibytes} MiB`);
   return db;
 }
 

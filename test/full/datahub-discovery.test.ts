@@ -134,7 +134,7 @@ describe('lineage', () => {
     expect(await walk('--urn', RAW, '--direction', 'downstream', '--column', 'total', '--hops', '1')).toMatchObject({
       results: [{ urn: ORDERS }],
     });
-    expect(await client.cli('lineage', 'path', '--from', RAW, '--to', REPORT)).toContain('customer_orders');
+    expect(await client.cli('lineage', 'path', '--from', RAW, '--to', REPORT)).toContain('Path found (2 hops)');
   });
 
   it("answers the SDK's reads, page by page and filtered", async () => {

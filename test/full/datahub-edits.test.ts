@@ -300,3 +300,54 @@ describe('commands that keep entities as YAML', () => {
     expect(await client.cli('graphql', '--query', query)).toContain(LEDGER);
   });
 });
+
+describe('other commands', () => {
+  it('ingests a file of proposals, lists and shows its run, and rolls it back', async () => {
+    const urn = datasetUrn('mistake');
+    await client.cli('ingest', 'mcps', client.file('proposals.json', [mcp(urn, 'status', { removed: false })]));
+    const [runId = ''] = /file-\S+/.exec(await client.cli('ingest', 'list-runs')) ?? [];
+    expect(await client.cli('ingest', 'show', '--run-id', runId)).toContain(urn);
+    await client.cli('ingest', 'rollback', '--run-id', runId, '--force');
+    expect(await client.py`graph.exists(${urn})`).toBe(false);
+  });
+
+  it('writes a platform, siblings, an assertion and a contract', async () => {
+    await client.cli(
+      'put',
+      'platform',
+      '--name',
+      'acme',
+      '--display_name',
+      'Acme',
+      '--logo',
+      'https://example.com/l.png',
+    );
+    expect((await stored('urn:li:dataPlatform:acme')).dataPlatformInfo.displayName).toBe('Acme');
+    await client.cli('dataset', 'add-sibling', '--urn', A, '--sibling-urns', B);
+    expect((await stored(B)).siblings.siblings).toEqual([A]);
+
+    const written = async (command: string, content: object) => {
+      const output = await client.cli(command, 'upsert', '--file', client.file('rule.yml', { version: 1, ...content }));
+      return stored(/urn:li:\w+:\w+/.exec(output)?.[0] ?? '');
+    };
+    const volume = { entity: A, type: 'volume', metric: 'row_count', condition: { type: 'equal_to', value: 1 } };
+    expect((await written('assertions', { assertions: [volume] })).assertionInfo.type).toBe('VOLUME');
+    const contract = await written('datacontract', { entity: A, freshness: { type: 'cron', cron: '0 0 * * *' } });
+    expect(contract.dataContractProperties.entity).toBe(A);
+  });
+
+  it('migrates a platform to an instance', async () => {
+    await server.write(mcp(datasetUrn('t', 'db2'), 'datasetProperties', { description: 'Moved' }));
+    await client.cli('migrate', 'dataplatform2instance', '--platform', 'db2', '--instance', 'eu', '--force');
+    expect((await stored(datasetUrn('eu.t', 'db2'))).datasetProperties.description).toBe('Moved');
+    expect((await stored(datasetUrn('t', 'db2'))).status.removed).toBe(true);
+  });
+
+  it('shows the configuration', async () => expect(await client.cli('check', 'server-config')).toContain('v1.6.0'));
+
+  it.each([
+    [['check', 'restore-indices', '--urn', A], '404'],
+    [['check', 'get-kafka-consumer-offsets'], 'Not Found'],
+    [['search', 'x', '--view', 'urn:li:dataHubView:v'], 'no saved views'],
+  ])('fails %p, which Cadastre lacks', (args, cause) => expect(client.cli(...args)).rejects.toThrow(cause));
+});
