@@ -88,6 +88,7 @@ function aspectField({ name, record }: AspectSpec, values: ValueTypes): DraftFie
     doc: record.doc,
     resolve: async (entity: EntityRef, { version }: { version?: number | bigint | null }, reads) => {
       if (!version) return (await reads.aspect(entity, name))?.value;
+      if (!Number.isSafeInteger(version) || !reads.principal.can('READ', entity.urn)) return null;
       return (await reads.query().past.version(reads.principal, entity.urn, name, Number(version)))?.value;
     },
   };

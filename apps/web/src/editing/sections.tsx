@@ -137,5 +137,5 @@ export function Owners({ entity: { urn, owners } }: EntityProps): ReactNode {
 }
 
 function roleOf(type: string): string {
-  return words(type.replace(/_?OWNER$|^NONE$/, ''));
+  return words(type === 'DATAOWNER' ? 'DATA_OWNER' : type.replace(/_OWNER$|^NONE$/, ''));
 }

@@ -5,6 +5,7 @@ import { Link } from 'react-router';
 import { entityTypeOf, parseUrn } from '#urn';
 import { pages } from '../address.js';
 
+import { groupBy } from '../group-by.js';
 import { EntityLink, EntityName } from '../ui/links.js';
 import { guessName, words } from '../ui/names.js';
 import { Ago } from '../ui/time.js';
@@ -91,7 +92,7 @@ export function ChangesByEntity({ changes }: { changes: readonly DiffedChange[] 
   const editsFirst = changes.toSorted((a, b) => Number(a.kind !== 'aspect') - Number(b.kind !== 'aspect'));
   return (
     <div className="panel list">
-      {[...Map.groupBy(editsFirst, ({ urn }) => urn)].map(([urn, ofEntity]) => (
+      {[...groupBy(editsFirst, ({ urn }) => urn)].map(([urn, ofEntity]) => (
         <article key={urn} className="padded stack tighter">
           <header className="row">
             <ChangedEntity urn={urn} />

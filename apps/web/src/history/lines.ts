@@ -1,5 +1,6 @@
 import { diffAspect, type Difference } from '#diff';
 import type { LoggedChange } from '../api/log.js';
+import { groupBy } from '../group-by.js';
 import { counted } from '../ui/names.js';
 
 export type DiffedChange = Pick<LoggedChange, 'kind' | 'urn' | 'aspectName' | 'value' | 'previousValue'>;
@@ -25,17 +26,14 @@ export function isCreation({ aspectName, value, previousValue }: DiffedChange): 
 export function linesOf(changes: readonly DiffedChange[]): Line[] {
   const isPoint = ({ kind }: DiffedChange): boolean => kind === 'point' || kind === 'deletePoints';
   const edits = changes.filter((change) => !isPoint(change)).flatMap(editLines);
-  const series = new Map<string, { change: DiffedChange; count: number }>();
-  for (const change of changes.filter(isPoint)) {
-    const key = `${change.kind} ${change.aspectName}`;
-    series.set(key, { change, count: (series.get(key)?.count ?? 0) + 1 });
-  }
-  const points = [...series.values()].map(({ change: { kind, aspectName }, count }): Line => {
+  const series = groupBy(changes.filter(isPoint), ({ kind, aspectName }) => `${kind} ${aspectName}`);
+  const points = [...series.values()].map((group): Line => {
+    const { kind, aspectName = '' } = group[0] ?? {};
     const isAdded = kind === 'point';
     return {
       op: isAdded ? 'added' : 'removed',
       aspectName,
-      description: `${counted(count, 'timeseries point')} ${isAdded ? 'recorded' : 'deleted'}`,
+      description: `${counted(group.length, 'timeseries point')} ${isAdded ? 'recorded' : 'deleted'}`,
     };
   });
   const rank = ({ aspectName, breaking }: Line): number => (aspectName.endsWith('Key') ? 0 : breaking ? 1 : 2);

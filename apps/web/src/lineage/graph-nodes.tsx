@@ -39,12 +39,13 @@ function SideButton({ side }: { side: VisibleSide }): ReactNode {
   return (
     <button
       className={`side-button nopan ${side.direction}`}
-      aria-label={label}
+
       aria-expanded={side.isOpen}
       title={label}
       onClick={() => address.replace({ toggle: toggled(address.getAll('toggle'), sideId(side)) })}
     >
-      {side.isOpen ? <Minus size={11} /> : `+${side.neighbours}`}
+      <span className="spoken">{label}</span>
+      {side.isOpen ? <Minus size={11} /> : <span aria-hidden>+{side.neighbours}</span>}
     </button>
   );
 }

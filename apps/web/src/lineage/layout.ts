@@ -1,7 +1,7 @@
 import dagre from '@dagrejs/dagre';
 import type { LineageLink } from '../api/lineage.js';
 
-export const NODE = { width: 196, height: 52 } as const;
+export const NODE = { width: 204, height: 52 } as const;
 
 export interface Position {
   readonly x: number;

@@ -1,6 +1,7 @@
 import type { LineageDirection } from '#catalog';
 import { entityTypeOf } from '#urn';
 import type { LineageLink } from '../api/lineage.js';
+import { groupBy } from '../group-by.js';
 
 export const DIRECTIONS = ['upstream', 'downstream'] as const;
 
@@ -51,7 +52,7 @@ export function visibleGraph(known: readonly LineageLink[], view: Viewpoint): Vi
   const edges = [...new Map(known.map((edge) => [edgeId(edge), edge])).values()];
   const nodes = new Map<string, VisibleSide[]>([[view.start, []]]);
   for (const direction of DIRECTIONS) {
-    const from = Map.groupBy(edges, (edge) => (direction === 'upstream' ? edge.downstream : edge.upstream));
+    const from = groupBy(edges, (edge) => (direction === 'upstream' ? edge.downstream : edge.upstream));
     // A map visits what is added while it is being iterated, which makes this a breadth-first walk.
     const distances = new Map([[view.start, 0]]);
     for (const [urn, distance] of distances) {
@@ -73,7 +74,7 @@ export function visibleGraph(known: readonly LineageLink[], view: Viewpoint): Vi
 /** Sources often state an edge twice: directly, and through the job that makes it. Drawn once, it goes through the job. */
 function withoutShortcuts(edges: readonly LineageLink[]): LineageLink[] {
   const isJob = (urn: string): boolean => entityTypeOf(urn) === 'dataJob';
-  const outputs = Map.groupBy(edges, ({ upstream }) => upstream);
+  const outputs = groupBy(edges, ({ upstream }) => upstream);
   const throughJobs = new Set(
     edges
       .filter(({ upstream, downstream }) => !isJob(upstream) && isJob(downstream))

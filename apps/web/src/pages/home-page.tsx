@@ -34,11 +34,18 @@ export function HomePage(): ReactNode {
             <div className="stack">
               <Places
                 title="Platforms"
+                allPage={pages.browse()}
                 entityType="dataPlatform"
                 places={valuesOf(page, 'platform')}
                 pageOf={(urn) => pages.browse([urn])}
               />
-              <Places title="Domains" entityType="domain" places={valuesOf(page, 'domains')} pageOf={pages.entity} />
+              <Places
+                title="Domains"
+                allPage="/ui/domains"
+                entityType="domain"
+                places={valuesOf(page, 'domains')}
+                pageOf={pages.entity}
+              />
             </div>
           </div>
         </div>
@@ -77,13 +84,19 @@ interface PlacesProps {
   readonly entityType: string;
   readonly places: readonly FacetValue[];
   readonly pageOf: (urn: string) => string;
+  readonly allPage: string;
 }
 
-function Places({ title, entityType, places, pageOf }: PlacesProps): ReactNode {
+function Places({ title, entityType, places, pageOf, allPage }: PlacesProps): ReactNode {
   if (places.length === 0) return null;
   return (
     <section className="stack tight">
-      <h2 className="section-title">{title}</h2>
+      <div className="row">
+        <h2 className="section-title grow">{title}</h2>
+        <Link className="link small" to={allPage}>
+          All {title.toLowerCase()}
+        </Link>
+      </div>
       <div className="panel list">
         {places.slice(0, 10).map(({ value, name, count }) => (
           <Link key={value} className="place" to={pageOf(value)}>

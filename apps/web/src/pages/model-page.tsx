@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import type { EntityDefinition } from '#registry';
 import { pages, useAddress } from '../address.js';
 import { useAnnotations, useModel, type AspectAnnotations, type ModelSchema } from '../api/model.js';
+import { groupBy } from '../group-by.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { PageHeading } from '../ui/controls.js';
 import { EntityIcon } from '../ui/links.js';
@@ -70,7 +71,8 @@ function EntityReference({
   annotations: Annotations;
 }): ReactNode {
   const { plural } = useRegistry().get(entity.name);
-  const schemas = model.aspectsOf(entity.name);
+  const orderOf = ({ name }: { name: string }): string => (name === entity.keyAspect ? '' : name);
+  const schemas = model.aspectsOf(entity.name).sort((a, b) => orderOf(a).localeCompare(orderOf(b)));
   const edgesOf = (name: string): AspectAnnotations['relationships'] =>
     model.aspectsOf(name).flatMap((aspect) => annotations.get(aspect.name)?.relationships ?? []);
   const outgoing = edgesOf(entity.name).flatMap((edge) => edge.entityTypes.map((other) => ({ ...edge, other })));
@@ -125,7 +127,7 @@ function Edges({
     <section className="side-section">
       <h2>{title}</h2>
       {edges.length === 0 && <span className="muted">None</span>}
-      {[...Map.groupBy(edges, ({ name }) => name)].map(([name, group]) => (
+      {[...groupBy(edges, ({ name }) => name)].map(([name, group]) => (
         <div key={name}>
           <div className="row">
             <span className="strong">{name}</span>

@@ -3,6 +3,7 @@ import { Link } from 'react-router';
 import { pages } from '../address.js';
 import { useRelated, type Related, type Relation } from '../api/entities.js';
 import { useSearch } from '../api/search.js';
+import { groupBy } from '../group-by.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { LinkedText } from '../ui/links.js';
 import { counted, words } from '../ui/names.js';
@@ -59,7 +60,7 @@ export function Matching({ filter }: { filter: string }): ReactNode {
 
 export function RelatedEntities({ urn, relation }: { urn: string; relation: Relation }): ReactNode {
   const byType = (related: readonly Related[]): ReactNode => {
-    const groups = [...Map.groupBy(related, ({ type }) => type)];
+    const groups = [...groupBy(related, ({ type }) => type)].sort(([a], [b]) => a.localeCompare(b));
     return groups.map(([type, group]) => (
       <section className="stack tight" key={type}>
         {(groups.length > 1 || !relation.types) && <h3>{words(type)}</h3>}

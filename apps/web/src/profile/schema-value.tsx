@@ -27,7 +27,7 @@ export function SchemaValue({ model, type: declared, value, name = '' }: ValuePr
   if (Array.isArray(value))
     return <Items model={model} type={type?.kind === 'array' ? type.items : undefined} items={value} />;
   if (isJsonObject(value)) {
-    if (type?.kind !== 'union') return <Fields model={model} type={declared} value={value} />;
+    if (type?.kind !== 'union') return <Fields model={model} type={declared} value={value} name={name} />;
     const [key = '', member] = Object.entries(value)[0] ?? [];
     if (isEmpty(member)) return key.slice(key.lastIndexOf('.') + 1);
     return <SchemaValue model={model} type={type.members.find((each) => each.key === key)?.type} value={member} />;
@@ -38,10 +38,14 @@ export function SchemaValue({ model, type: declared, value, name = '' }: ValuePr
   return type?.kind === 'long' && TIME_FIELD.test(name) && value > 0 ? formatTime(Number(value)) : String(value);
 }
 
-function Fields({ model, type: declared, value }: ValueProps & { value: JsonObject }): ReactNode {
+function Fields({ model, type: declared, value, name: holder }: ValueProps & { value: JsonObject }): ReactNode {
   const type = declared && model.resolve(declared);
   const fields = new Map(type?.kind === 'record' ? type.fields.map((field) => [field.name, field]) : []);
   const names = [...new Set([...fields.keys(), ...Object.keys(value)])].filter((name) => !isEmpty(getOwn(value, name)));
+  const [only] = names;
+  // `created: {time}` reads better as "Created" and the time than with a second label.
+  if (holder && only && names.length === 1 && fields.has(only) && (only === 'time' || fields.size === 1))
+    return <SchemaValue model={model} type={fields.get(only)?.type} value={getOwn(value, only)} name={only} />;
   return (
     <dl className="fields">
       {names.map((name) => (

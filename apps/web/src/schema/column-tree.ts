@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.js';
 import type { Column } from '../registry/entity-view.js';
 import { plainPath } from '../ui/names.js';
 
@@ -18,7 +19,7 @@ export interface ColumnRow {
 export function columnTree(columns: readonly Column[]): ColumnRow[] {
   const entries = columns.map((column) => ({ column, path: plainPath(column.fieldPath) }));
   const byPath = new Map(entries.toReversed().map((entry) => [entry.path, entry]));
-  const children = Map.groupBy(entries, ({ path }) =>
+  const children = groupBy(entries, ({ path }) =>
     byPath.get(prefixesOf(path).find((prefix) => byPath.has(prefix)) ?? '\0'),
   );
   const rows: ColumnRow[] = [];

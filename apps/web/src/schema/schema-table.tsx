@@ -119,7 +119,11 @@ interface CellsProps {
 function Cells({ row: { column, name, path, depth, hasChildren }, isFolded, onToggle, onOpen }: CellsProps): ReactNode {
   return (
     <>
-      <span role="cell" className="column-name" style={{ marginLeft: Math.min(depth, DEEPEST_INDENT) * 16 }}>
+      <span
+        role="cell"
+        className="column-name"
+        style={{ marginLeft: Math.min(depth, DEEPEST_INDENT) * 20 + (depth > 0 && !hasChildren ? 14 : 0) }}
+      >
         {hasChildren && (
           <button className="fold" aria-expanded={!isFolded} aria-label={`Fields of ${path}`} onClick={onToggle}>
             <ChevronRight size={14} />

@@ -35,3 +35,10 @@ export function guessName(urn: string): string {
   const name = part.replace(/%(28|29|2C)/g, decodeURIComponent);
   return entityTypeOf(urn) === 'schemaField' ? plainPath(name) : name;
 }
+
+/** The last two steps of a long qualified name. A short ending after a dot is more likely a file's extension. */
+export function splitName(name: string): { own: string; parent?: string } {
+  const steps = name.split(name.includes('/') ? '/' : '.');
+  const own = steps.at(-1) ?? name;
+  return name.length > 20 && own.length > 3 && !name.includes(' ') ? { own, parent: steps.at(-2) } : { own: name };
+}

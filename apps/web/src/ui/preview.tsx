@@ -5,6 +5,9 @@ import { useRegistry, type EntityProps, type PreviewProps } from '../registry/en
 import { usePreview } from '../registry/use-entity.js';
 import { Chips } from './chip.js';
 import { EntityIcon, EntityName, useEntityPage } from './links.js';
+import { splitName } from './names.js';
+
+const KEPT_ENDING = 6;
 
 /** Shows any entity through the preview that the registry has for its type. */
 export function EntityPreview({
@@ -37,7 +40,7 @@ export function Preview({ entity, variant, title, excerpt, children }: PreviewPr
       <div className="preview-body">
         <div className="preview-heading">
           <Link className="preview-name ellipsis" to={page} title={entity.subtitle ?? entity.name}>
-            {title ?? entity.name}
+            {isCard ? (title ?? entity.name) : <BothEnds text={splitName(entity.name).own} />}
           </Link>
           {isCard && <StatusBadges entity={entity} />}
         </div>
@@ -49,6 +52,20 @@ export function Preview({ entity, variant, title, excerpt, children }: PreviewPr
       </div>
       {isCard && <Chips urns={[...entity.tags, ...entity.terms]} most={3} />}
     </article>
+  );
+}
+
+/** Neighbours often differ only in how their names end, so what does not fit is cut from the middle. */
+function BothEnds({ text }: { text: string }): ReactNode {
+  const letters = [...text];
+  return (
+    <>
+      <span className="spoken">{text}</span>
+      <span className="both-ends" aria-hidden>
+        <span>{letters.slice(0, -KEPT_ENDING).join('')}</span>
+        <span>{letters.slice(-KEPT_ENDING).join('')}</span>
+      </span>
+    </>
   );
 }
 
@@ -83,7 +100,7 @@ function Whereabouts({ entity }: EntityProps): ReactNode {
 
 function Nearest({ entity }: EntityProps): ReactNode {
   const { label } = useRegistry().get(entity.entityType);
-  const step = entity.path.at(-1);
+  const step = entity.path.at(-1) ?? splitName(entity.name).parent;
   return (
     <>
       {entity.platform && `${entity.platform.displayName} · `}

@@ -1,0 +1,37 @@
+import { expect, it } from '@jest/globals';
+import type { JsonObject } from '#json';
+import { linesOf, type DiffedChange } from './lines.js';
+
+const urn = 'urn:li:dataset:(urn:li:dataPlatform:hive,a,PROD)';
+const change = (aspectName: string, previousValue?: JsonObject, value?: JsonObject): DiffedChange => ({
+  kind: 'aspect',
+  urn,
+  aspectName,
+  previousValue,
+  value,
+});
+
+it('puts what breaks readers first, and counts points last', () => {
+  const point: DiffedChange = { ...change('datasetProfile', undefined, {}), kind: 'point' };
+  const lines = linesOf([
+    point,
+    point,
+    change('globalTags', { tags: [] }, { tags: [{ tag: 'urn:li:tag:pii' }] }),
+    change('schemaMetadata', { fields: [{ fieldPath: 'email' }] }, { fields: [] }),
+  ]);
+  expect(lines.map(({ description }) => description)).toEqual([
+    'column `email` dropped',
+    'tag `urn:li:tag:pii` added',
+    '2 timeseries points recorded',
+  ]);
+});
+
+it('gives a long text whole, before and after', () => {
+  const [before, after] = ['a'.repeat(200), 'b'.repeat(200)];
+  const lines = linesOf([change('datasetProperties', { description: before }, { description: after })]);
+  expect(lines).toMatchObject([{ description: 'description changed', texts: { before, after } }]);
+});
+
+it('says that a purged change has lost its values, not that it changed nothing', () => {
+  expect(linesOf([change('datasetProperties')])).toMatchObject([{ description: 'its values have been erased' }]);
+});
