@@ -16,6 +16,7 @@ export interface DaemonSpec {
 }
 
 export interface Daemon {
+  readonly pid: number;
   /** The match of `ready` in its output. */
   readonly announcement: RegExpExecArray;
   /** Resolves, with its last output, when it has exited for any reason. */
@@ -42,7 +43,7 @@ export function startDaemon({ name, command, options, ready, stopSignal }: Daemo
       output = (output + text).slice(-OUTPUT_KEPT);
       if (!announcement) return;
       clearTimeout(limit);
-      resolve({ announcement, exited, stop });
+      resolve({ pid: Number(child.pid), announcement, exited, stop });
     }
     child.stdout.setEncoding('utf8').on('data', read);
     child.stderr.setEncoding('utf8').on('data', read);

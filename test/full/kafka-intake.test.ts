@@ -170,19 +170,17 @@ describe('its place in a topic', () => {
   });
 });
 
-describe('another catalog, with topics, a group and a schema registry of its own', () => {
+describe('another catalog, on the embedded database, with topics, a group and a schema registry of its own', () => {
   const topics = ['snapshot', 'failed', 'versioned', 'timeseries', 'proposal'].flatMap((kind) => [
     `--kafka-${kind}-topic`,
     `other.${kind}`,
   ]);
-  let databases: TestDatabase[];
   let registry: Server;
   let link: Awaited<ReturnType<typeof cuttableLink>>;
   let other: Server;
 
   beforeAll(async () => {
-    databases = await Promise.all([createDatabase(), createDatabase()]);
-    registry = await startServer(['coordinator', '--database-url', databases[0].url, ...topics]);
+    registry = await startServer(['coordinator', ...topics]);
     link = await cuttableLink(registry.url);
     const flags = [
       '--kafka',
@@ -192,13 +190,12 @@ describe('another catalog, with topics, a group and a schema registry of its own
       '--schema-registry',
       `${link.url}/schema-registry/api/`,
     ];
-    other = await startServer(['coordinator', '--database-url', databases[1].url, ...topics, ...flags]);
+    other = await startServer(['serve', ...topics, ...flags]);
     await untilReady(other);
   });
   afterAll(async () => {
     await Promise.all([other.stop(), registry.stop()]);
     link.close();
-    await Promise.all(databases.map((each) => each.drop()));
   });
 
   it('labels its MCLs with the ids of that registry, and sends clients there', async () => {

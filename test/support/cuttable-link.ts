@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 
 /** A way to a loopback server that a test can cut and mend, as a network fault would. */
-export async function cuttableLink(target: string) {
+export async function cuttableLink(target: string | (() => string)) {
   const sockets = new Set<Socket>();
   let isCut = false;
   const server = createServer((near) => {
     if (isCut) return void near.destroy();
-    const far = connect(Number(new URL(target).port), '127.0.0.1');
+    const far = connect(Number(new URL(typeof target === 'string' ? target : target()).port), '127.0.0.1');
     for (const [from, to] of [
       [near, far],
       [far, near],

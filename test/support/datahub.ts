@@ -9,7 +9,7 @@ const PYTHON_FILES = fileURLToPath(new URL('python', import.meta.url));
 const RUN_LIMIT_MS = 110_000;
 
 /** Each has a virtual environment of its own, because the actions package pins an older client. */
-export type Client = 'datahub' | 'datahub-actions';
+export type Client = 'datahub' | 'datahub-actions' | 'datahub-lite';
 
 export interface ClientOptions {
   /** The server's URL, given to the client as DATAHUB_GMS_URL. */
@@ -20,6 +20,8 @@ export interface ClientOptions {
   readonly files?: Readonly<Record<string, string>>;
   readonly input?: string;
   readonly client?: Client;
+  /** How long it may run before it is stopped. */
+  readonly limitMs?: number;
   /** A run that exits with an error throws, with its output, unless this is set. */
   readonly mayFail?: boolean;
 }
@@ -64,7 +66,12 @@ async function runPython(args: readonly string[], options: ClientOptions): Promi
   try {
     for (const [name, text] of Object.entries(options.files ?? {})) await writeFile(join(home, name), text);
     const run = await new Promise<ClientRun>((resolve) => {
-      const settings = { cwd: home, env: environment(home, options), timeout: RUN_LIMIT_MS, maxBuffer: 2 ** 28 };
+      const settings = {
+        cwd: home,
+        env: environment(home, options),
+        timeout: options.limitMs ?? RUN_LIMIT_MS,
+        maxBuffer: 2 ** 28,
+      };
       const child = execFile(interpreter, args, settings, (_error, stdout, stderr) =>
         resolve({ code: child.exitCode ?? -1, stdout, stderr }),
       );

@@ -54,8 +54,7 @@ export class BatchServer extends ServerKafka {
     if (this.failure) throw this.failure;
   }
 
-  override async bindEvents(transportConsumer: Parameters<ServerKafka['bindEvents']>[0]): Promise<void> {
-    const consumer = transportConsumer as unknown as Consumer;
+  override async bindEvents(consumer: Consumer): Promise<void> {
     consumer.on(consumer.events.CRASH, ({ payload }) => this.end(payload.error));
     consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => this.assigned(consumer, payload.memberAssignment));
     await consumer.subscribe({ topics: [...this.reader.topics], fromBeginning: true });

@@ -1,4 +1,4 @@
-import type { Admin, ITopicConfig, KafkaConfig } from 'kafkajs';
+import type { Admin, ITopicConfig } from 'kafkajs';
 import type { Log } from '#http';
 import type { Settings } from '#settings';
 import { BatchServer } from './batch-server.js';
@@ -67,7 +67,7 @@ export class KafkaCluster {
   }
 
   private async withAdmin(use: (admin: Admin) => Promise<void>): Promise<void> {
-    const admin = new Kafka(this.config as KafkaConfig).admin();
+    const admin = new Kafka(this.config).admin();
     try {
       await admin.connect();
       await use(admin);
