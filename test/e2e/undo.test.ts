@@ -82,7 +82,15 @@ describe('rollback', () => {
   });
 
   it('works in pieces, between which other writes commit', async () => {
-    await inRun('big', ...Array.from({ length: 1500 }, (_, at) => mcp(`urn:li:tag:big${at}`, 'status', {})));
+    const series = datasetUrn('shop.series');
+    await inRun(
+      'big',
+      ...Array.from({ length: 1500 }, (_, at) => [
+        mcp(`urn:li:tag:big${at}`, 'status', {}),
+        profile(series, at),
+      ]).flat(),
+    );
+    expect(await rollBack('big', '?dryRun')).toMatchObject({ deleted: 4503, entitiesDeleted: 1501, kept: 0 });
     let report;
     const undoing = rollBack('big').then((body) => (report = body));
     const others = [];
@@ -90,7 +98,7 @@ describe('rollback', () => {
       others.push((await server.write(mcp(`urn:li:tag:meanwhile${others.length}`, 'status', {}))).sequence);
     await undoing;
     const { run } = (await server.get(`/api/v1/runs/${report.runId}`)).body;
-    expect(report).toMatchObject({ deleted: 3000, entities: 1500 });
+    expect(report).toMatchObject({ deleted: 4503, entities: 1501, kept: 0 });
     expect(others.filter((sequence) => sequence > run.firstSequence && sequence < run.lastSequence)).not.toEqual([]);
     await expectVerified();
   });

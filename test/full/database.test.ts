@@ -84,6 +84,8 @@ describe('a coordinator', () => {
       Array.from({ length: 20 }, (_, at) => server.post('/api/v1/proposals', [tag(`t${at}`)])),
     );
     expect(replies.map(({ status }) => status)).toEqual(replies.map((_, at) => (at === 7 ? 422 : 200)));
+    const { body } = await server.post('/api/v1/proposals?atomic=false', [tag('t7'), tag('neighbour')]);
+    expect(body.results).toMatchObject([{ error: expect.stringContaining('picky') }, { status: 'applied' }]);
 
     await database.query('ALTER TABLE log_head RENAME TO away');
     expect([

@@ -35,6 +35,8 @@ const problem: Protocol = (status, detail) => ({
   body: { type: 'about:blank', title: STATUS_CODES[status], status, detail },
 });
 
+const openApi: Protocol = (status, message) => ({ status, body: { error: STATUS_CODES[status], message } });
+
 const DRUID_ERRORS: Readonly<Record<number, [number, string]>> = {
   401: [401, 'Unauthorized'],
   403: [403, 'Forbidden'],
@@ -56,10 +58,7 @@ const druidSync: Protocol = (status, message) =>
 const PROTOCOLS: readonly [RegExp, Protocol][] = [
   [/^\/druid\/coordinator\/v1\/catalog\/sync\/delta/, druidSync],
   [/^\/druid\//, druid],
-  [
-    /^\/openapi\//,
-    (status, message) => ({ status: status === 422 ? 400 : status, body: { error: STATUS_CODES[status], message } }),
-  ],
+  [/^\/openapi\//, (status, message) => openApi(status === 422 ? 400 : status, message)],
   [/^\/schema-registry\//, (status, message) => ({ status, body: { error_code: status, message } })],
   [/^\/api\/graphql/, (status, message) => ({ status, body: { errors: [{ message }] } })],
   [

@@ -6,6 +6,7 @@ import { Command } from 'commander';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Failure, LIMITS, messageOf } from '#problem';
 import { readSettings, withSettings, type Role, type Settings } from '#settings';
+import { limitBodiesInFlight } from './admission.js';
 import { replyWithError } from './error-reply.js';
 import { useExactJson } from './json-body.js';
 import { createLog, type Log } from './log.js';
@@ -97,6 +98,8 @@ function exitWith(error: unknown): never {
 function createAdapter(log: Log): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: LIMITS.requestBytes,
+    // A sender that stalls in mid-body must give back its share of the memory for bodies.
+    requestTimeout: 120_000,
     http: { maxHeaderSize: MAX_HEADER_BYTES },
     routerOptions: { maxParamLength: MAX_HEADER_BYTES, ignoreTrailingSlash: true },
     rewriteUrl: ({ method, url = '/' }: { method?: string; url?: string }) => routableUrl(method, url),
@@ -104,6 +107,7 @@ function createAdapter(log: Log): FastifyAdapter {
       replyWithError(error, request, reply, log),
   });
   useExactJson(adapter.getInstance());
+  limitBodiesInFlight(adapter.getInstance());
   return adapter;
 }
 

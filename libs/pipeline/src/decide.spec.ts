@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { ANONYMOUS } from '#access';
 import { given, orders, pii, propose, upsert } from './given.fixture.js';
+import { GroupTooLarge } from './index.js';
 
 const named = (name, rest = {}) => upsert(pii, 'tagProperties', { name }, rest);
 const headers = (given) => ({ headers: given });
@@ -214,6 +215,13 @@ describe('a rejection', () => {
     ],
   ])('names the field and the cause (%#)', async (proposal, message) => {
     expect((await (await given()).when(proposal)).errors).toMatch(message);
+  });
+
+  it('never comes of the size of a group, which asks to be split instead', async () => {
+    const catalog = await given(named('x'.repeat(12 * 2 ** 20)));
+    const patch = (value) => [[propose('PATCH', pii, 'tagProperties', [{ op: 'add', path: '/description', value }])]];
+    await expect(catalog.commit(['a', 'b', 'c', 'd'].map(patch))).rejects.toBeInstanceOf(GroupTooLarge);
+    expect((await catalog.commit([['a', 'b', 'c', 'd'].flatMap(patch)])).ends).toEqual(Array(4).fill('applied'));
   });
 
   it('counts the size of an aspect in bytes', async () => {

@@ -20,6 +20,9 @@ export interface Decision {
   readonly drafts: readonly Draft[];
 }
 
+/** A small patch can log a large value, so only deciding shows that a group must be split. One request never throws this. */
+export class GroupTooLarge extends Error {}
+
 /** Asks the state for what these requests are sure to read, so that the first load is usually the only one. */
 export function anticipate(state: StateView, requests: readonly CheckedRequest[]): void {
   for (const checked of requests.flatMap(({ units }) => units.flat())) {
@@ -38,7 +41,10 @@ export function decide(
   time: number,
 ): Decision[] {
   const group = new Overlay(state);
-  return requests.map((request) => decideRequest(bound, group, request, time));
+  return requests.map((request) => {
+    if (group.size > LIMITS.requestBytes) throw new GroupTooLarge();
+    return decideRequest(bound, group, request, time);
+  });
 }
 
 function decideRequest(bound: BoundModel, group: Overlay, { actor, units }: CheckedRequest, time: number): Decision {
@@ -50,15 +56,15 @@ function decideRequest(bound: BoundModel, group: Overlay, { actor, units }: Chec
     return keys.has(keyText(key));
   };
 
-  let bytesLeft: number = LIMITS.loggedBytesPerRequest;
+  const sizeLimit = group.size + LIMITS.loggedBytesPerRequest;
   const decideAlone = (unit: readonly Checked[]): Outcome[] => {
     const overlay = new Overlay(group);
     const hooks = new CommitHooks(bound, overlay, stamp);
-    const ended = decideUnit({ bound, overlay, hooks, stamp, requestStart, requested, bytesLeft }, unit);
-    if (ended[0]?.status !== 'rejected') {
-      group.merge(overlay);
-      for (const { value } of overlay.drafts) bytesLeft -= value?.length ?? 0;
-    }
+    const ended = decideUnit(
+      { bound, overlay, hooks, stamp, requestStart, requested, bytesLeft: sizeLimit - group.size },
+      unit,
+    );
+    if (ended[0]?.status !== 'rejected') group.merge(overlay);
     return ended;
   };
 

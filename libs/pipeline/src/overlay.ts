@@ -1,4 +1,4 @@
-import { keyText, type AspectKey, type Draft, type Slot } from '#events';
+import { type AspectKey, type Draft, type Slot } from '#events';
 import type { Provenance } from './provenance.js';
 import type { StateView } from './stored-state.js';
 
@@ -10,7 +10,10 @@ export interface Stamp {
 /** Drafts on top of a view. Nothing below sees them until they are merged. */
 export class Overlay implements StateView {
   readonly drafts: Draft[] = [];
-  private readonly written = new Map<string, Draft>();
+  /** The length of the drafts' values. */
+  size = 0;
+  /** The last draft of each key, by URN and then by the rest of the key. */
+  private readonly written = new Map<string, Map<string, Draft>>();
 
   constructor(private readonly below: StateView) {}
 
@@ -19,7 +22,7 @@ export class Overlay implements StateView {
   }
 
   get(key: AspectKey): Slot | undefined {
-    return this.written.get(keyText(key)) ?? this.below.get(key);
+    return this.written.get(key.urn)?.get(withinEntity(key)) ?? this.below.get(key);
   }
 
   /** The slot, unless it is a tombstone. */
@@ -29,8 +32,9 @@ export class Overlay implements StateView {
   }
 
   slotsOf(urn: string): Slot[] {
-    const kept = this.below.slotsOf(urn).filter((slot) => !this.written.has(keyText(slot)));
-    return [...kept, ...[...this.written.values()].filter((draft) => draft.urn === urn)];
+    const own = this.written.get(urn);
+    const below = this.below.slotsOf(urn);
+    return own ? [...below.filter((slot) => !own.has(withinEntity(slot))), ...own.values()] : below;
   }
 
   /** Drafts the next change of a key. A null value deletes. */
@@ -63,9 +67,15 @@ export class Overlay implements StateView {
 
   private add(draft: Draft): Draft {
     this.drafts.push(draft);
-    this.written.set(keyText(draft), draft);
+    this.size += draft.value?.length ?? 0;
+    const ofEntity = this.written.get(draft.urn) ?? new Map<string, Draft>();
+    this.written.set(draft.urn, ofEntity.set(withinEntity(draft), draft));
     return draft;
   }
+}
+
+function withinEntity({ aspectName, pointId }: AspectKey): string {
+  return pointId === '' ? aspectName : `${aspectName} ${pointId}`;
 }
 
 /** Versions are never reused. Those of an aspect with a clock field are times, which rise even if the clock does not. */

@@ -41,12 +41,10 @@ export function decideUnit(scope: UnitScope, unit: readonly Checked[]): Outcome[
     }
   };
 
-  let bytes = 0;
   for (const [index, intent] of (unit as Intent[]).entries()) {
     attempt(index, intent, () => {
-      if (bytes > scope.bytesLeft) throw overLoggedBytes();
+      if (scope.overlay.size > scope.bytesLeft) throw overLoggedBytes();
       const { writes, version, warnings } = apply(scope, intent);
-      if (writes.length > 0) bytes += scope.overlay.get(intent)?.value?.length ?? 0;
       const status = writes.length > 0 ? 'applied' : 'unchanged';
       outcomes[index] = {
         status,

@@ -75,6 +75,12 @@ describe("a user's file", () => {
     expect(await load({ file: 'broken.ts' })).toMatchObject({ all: [], missing: [expect.stringMatching(reason)] });
   });
 
+  it('that is a missing mutator fails reads, instead of showing what it might hide', async () => {
+    const { all, missing } = await load({ kind: 'mutator', file: 'named.ts' }, []);
+    expect(missing).toHaveLength(1);
+    expect(() => all[0].code.onRead()).toThrow('lacks its code');
+  });
+
   it('is reported missing by a process that was not given its folder', async () => {
     const { missing } = await load({ file: 'named.ts' }, []);
     expect(missing).toEqual([expect.stringMatching(/plugin "rule" of registry "shop": no --models folder/)]);

@@ -9,6 +9,13 @@ import { createFileLoader, type FileLoader } from './file-loader.js';
 
 type Code = BoundPlugin['code'];
 
+/** Stands in for a missing mutator. That may be there to hide something, so its values are not shown without it. */
+const WITHHOLDS: Code = {
+  onRead() {
+    throw new Error('this server lacks its code');
+  },
+};
+
 /**
  * Finds the code of each plugin that the model names, reading users' files from `folders` as they are now. It does not
  * throw for a plugin that is absent, broken or badly set up: `missing` says which and why, in the order of their entries.
@@ -23,6 +30,7 @@ export async function loadPlugins(definition: ModelDefinition, folders: readonly
     const code = loadFile && entry.file ? fromFile(entry, entry.file, roots, loadFile) : builtIn(entry, model);
     if (code.ok) bound.push({ entry, code: code.value });
     else missing.push(`plugin "${entry.name}" of registry "${entry.registryId}": ${code.error}`);
+    if (!code.ok && entry.kind === 'mutator') bound.push({ entry, code: WITHHOLDS });
   }
   return new PluginSet(bound, missing);
 }

@@ -2,12 +2,12 @@ import type { ReadScope } from '#access';
 import { AspectSource, type PointPage } from '#catalog';
 import type { AspectKey, Needs, Slot, StoredAspect } from '#events';
 import type { Sql } from './database.js';
-import { ITS_CHANGE, SLOT, STORED_ASPECT, textArray } from './rows.js';
+import { ITS_CHANGE, keyArrays, KEYS, SLOT, STORED_ASPECT } from './rows.js';
 
 const CURRENT = `SELECT ${STORED_ASPECT} FROM aspects a ${ITS_CHANGE} WHERE c.value IS NOT NULL`;
 
 const SLOTS_BY_KEY = `
-  SELECT ${SLOT} FROM unnest($1::text[], $2::text[], $3::text[]) AS k(urn, aspect_name, point_id)
+  SELECT ${SLOT} FROM ${KEYS}
   CROSS JOIN LATERAL (
     SELECT sequence FROM aspects WHERE urn = k.urn AND aspect_name = k.aspect_name AND point_id = k.point_id LIMIT 1
   ) a ${ITS_CHANGE}`;
@@ -57,10 +57,7 @@ export class CurrentAspects extends AspectSource {
   /** Each slot that exists for the needs, once. Tombstones too. */
   async slots({ keys, entities }: Needs): Promise<Slot[]> {
     const whole = new Set(entities);
-    const single = keys.filter(({ urn }) => !whole.has(urn));
-    const parameters = (['urn', 'aspectName', 'pointId'] as const).map((part) =>
-      textArray(single.map((key) => key[part])),
-    );
+    const parameters = keyArrays(keys.filter(({ urn }) => !whole.has(urn)));
     if (whole.size === 0) return this.sql.query(SLOTS_BY_KEY, parameters);
     return this.sql.query(
       `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4)`,

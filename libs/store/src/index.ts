@@ -12,3 +12,4 @@ export type { Head } from './rows.js';
 export * from './erase.js';
 export * from './trim.js';
 export * from './verify.js';
+export * from './log-view.js';

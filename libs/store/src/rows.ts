@@ -1,4 +1,4 @@
-import type { Change, Cursor } from '#events';
+import type { AspectKey, Change, Cursor } from '#events';
 
 export interface Head extends Cursor {
   readonly time: number;
@@ -58,4 +58,11 @@ export function textArray(texts: readonly (string | null)[]): Buffer {
 /** A `bigint[]` or `boolean[]` parameter. */
 export function plainArray(values: readonly (number | boolean | null)[]): string {
   return `{${values.map(String).join()}}`;
+}
+
+/** A list of keys as the table `k`, from the first three parameters, which `keyArrays` makes. */
+export const KEYS = 'unnest($1::text[], $2::text[], $3::text[]) AS k(urn, aspect_name, point_id)';
+
+export function keyArrays(keys: readonly AspectKey[]): Buffer[] {
+  return (['urn', 'aspectName', 'pointId'] as const).map((part) => textArray(keys.map((key) => key[part])));
 }

@@ -1,7 +1,8 @@
 import { LessThan } from 'typeorm';
+import type { AspectKey } from '#events';
 import type { Link } from '#pipeline';
 import type { Sql } from './database.js';
-import { IS_DATA, LINK } from './rows.js';
+import { IS_DATA, keyArrays, KEYS, LINK } from './rows.js';
 import { RunRow } from './tables.js';
 
 export interface Run {
@@ -31,22 +32,27 @@ export class Runs {
     return (await this.sql.use((manager) => manager.findOneBy(RunRow, { runId }))) ?? undefined;
   }
 
-  /** The entities that a run changed, the latest first. */
-  entitiesOf(runId: string): Promise<{ urn: string; changes: number }[]> {
+  /**
+   * The keys that a run changed, in the order to undo them: entity by entity, and the latest first. `bytes` is about what
+   * undoing one reads and writes.
+   */
+  keysOf(runId: string): Promise<(AspectKey & { bytes: number })[]> {
     return this.sql.query(
-      `SELECT urn, count(*)::int AS changes FROM changes c WHERE run_id = $1 AND ${IS_DATA} GROUP BY urn ORDER BY max(sequence) DESC`,
+      `SELECT urn, aspect_name AS "aspectName", point_id AS "pointId",
+         max(coalesce(octet_length(value), 0) + coalesce((SELECT octet_length(value) FROM changes WHERE sequence = c.previous_sequence), 0)) AS bytes
+       FROM changes c WHERE run_id = $1 AND ${IS_DATA} GROUP BY 1, 2, 3
+       ORDER BY max(max(sequence)) OVER (PARTITION BY urn) DESC, max(sequence) DESC`,
       [runId],
     );
   }
 
-  /** The whole history, oldest first, of each key of these entities that the run changed. */
-  links(runId: string, urns: readonly string[]): Promise<Link[]> {
+  /** The whole history of each key, oldest first. */
+  links(keys: readonly AspectKey[]): Promise<Link[]> {
     return this.sql.query(
-      `SELECT ${LINK}, substring(c.system_metadata FROM '^\\{"restores":(\\d+)')::float8 AS restores
-       FROM unnest($2::text[]) AS k(urn) CROSS JOIN LATERAL (
-         SELECT *, bool_or(run_id = $1) OVER (PARTITION BY aspect_name, point_id) AS touched FROM changes c WHERE urn = k.urn AND ${IS_DATA}
-       ) c WHERE touched ORDER BY c.sequence`,
-      [runId, urns],
+      `SELECT ${LINK}, substring(c.system_metadata FROM '^\\{"restores":(\\d+)')::float8 AS restores FROM ${KEYS} CROSS JOIN LATERAL (
+         SELECT * FROM changes c WHERE (urn, aspect_name, point_id) = (k.urn, k.aspect_name, k.point_id) AND ${IS_DATA} OFFSET 0
+       ) c ORDER BY c.sequence`,
+      keyArrays(keys),
     );
   }
 

@@ -21,6 +21,9 @@ export interface FeedPage {
   readonly head: number;
 }
 
+/** Most filters have no index, and the embedded database serves nobody else during a statement. */
+const LONGEST_SCAN = 20_000;
+
 /** The log as users read it: filtered, with previous values, and with only what the caller may read. */
 @Injectable()
 export class Feed {
@@ -44,7 +47,8 @@ export class Feed {
     let head = await this.reader.head();
     let after = query.after ?? head.trimmedThrough;
     for (;;) {
-      const through = Math.max(after, Math.min(head.sequence, until));
+      const end = Math.max(after, Math.min(head.sequence, until));
+      const through = query.urn === undefined ? Math.min(end, after + LONGEST_SCAN) : end;
       const { changes, more } = await this.reader.changes({ ...query, after, through, scope });
       head = await this.reader.head();
       if (after > head.sequence)
@@ -56,7 +60,7 @@ export class Feed {
         );
       }
       after = more ? (changes.at(-1)?.sequence ?? after) : through;
-      if (changes.length > 0 || more || after >= until || Date.now() >= deadline || signal.aborted) {
+      if (changes.length > 0 || more || after >= until || (after === end && Date.now() >= deadline) || signal.aborted) {
         return { changes: changes.map((change) => feedEntry(bound, change)), through: after, head: head.sequence };
       }
       head = await this.reader.waitPast(after, deadline - Date.now(), signal);

@@ -16,6 +16,8 @@ const LONGEST_RETENTION_STEP_MS = 3_600_000;
 /** The two ways in which the log loses something. Both are logged, so that every replica does the same. */
 @Injectable()
 export class Forgetting implements OnApplicationBootstrap {
+  private sweptThrough = 0;
+
   constructor(
     private readonly writer: Writer,
     private readonly database: Database,
@@ -93,7 +95,10 @@ export class Forgetting implements OnApplicationBootstrap {
       await log.appendControl({ kind: 'trim', actor: principal.actor, value: stringifyJson({ through }) });
       return { sequence: log.head.sequence, trimmedThrough: through };
     });
-    return { ...horizon, removed: await sweep(this.database, horizon.trimmedThrough) };
+    const removed =
+      horizon.trimmedThrough === this.sweptThrough ? 0 : await sweep(this.database, horizon.trimmedThrough);
+    this.sweptThrough = horizon.trimmedThrough;
+    return { ...horizon, removed };
   }
 
   onApplicationBootstrap(): void {

@@ -4,9 +4,9 @@ import { requireOperation, type Principal } from '#access';
 import { LiveModel } from '#catalog';
 import type { Draft } from '#events';
 import { Caller, parseInput, queryText, RestliAction } from '#http';
-import { parseJson } from '#json';
 import { LogReader, Runs } from '#store';
 import { entityTypeOf } from '#urn';
+import { feedEntry } from '../log/feed-entry.js';
 import { Rollbacks } from './rollbacks.js';
 
 const count = z
@@ -60,7 +60,7 @@ export class RestliRunsController {
         if (seen++ < start || rows.length >= count) continue;
         rows.push({
           ...this.rowOf(change),
-          aspect: includeAspect && change.value !== null ? parseJson(change.value) : undefined,
+          aspect: includeAspect ? feedEntry(this.liveModel.current, change).value : undefined,
         });
       }
       [after, more] = [page.changes.at(-1)?.sequence ?? after, page.more];

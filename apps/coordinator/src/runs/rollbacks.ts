@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { requireOperation, type Principal } from '#access';
-import { Backpressure } from '#catalog';
-import { keyText, NO_RUN, ROLLBACK_RUN_PREFIX, type Draft } from '#events';
+import { Backpressure, LiveModel } from '#catalog';
+import { keyText, NO_RUN, ROLLBACK_RUN_PREFIX, type AspectKey, type Draft } from '#events';
 import { Overlay, planUndo, settle, StoredState, undoEntity, type Kept, type Undo } from '#pipeline';
 import { Failure, quote } from '#problem';
 import type { Model } from '#registry';
-import { Runs, type LogTransaction } from '#store';
+import { Database, Runs, unlockedView, type LogView } from '#store';
 import { Writer } from '../writer/writer.js';
 
 export interface RollbackReport {
@@ -23,8 +23,9 @@ export interface RollbackReport {
   readonly conflicts: Kept[];
 }
 
-/** How many of the run's changes one transaction undoes. Other writes commit between pieces. */
-const PIECE_CHANGES = 500;
+/** What one transaction undoes, or twice that to finish an entity. Other writes commit between pieces. */
+const PIECE_KEYS = 500;
+const PIECE_BYTES = 8 * 1024 * 1024;
 const SAMPLE = 100;
 
 /** Undoes a run by appending compensating changes. Each piece plans afresh under the lock, so repeating a call resumes it. */
@@ -34,6 +35,8 @@ export class Rollbacks {
     private readonly runs: Runs,
     private readonly writer: Writer,
     private readonly backpressure: Backpressure,
+    private readonly database: Database,
+    private readonly liveModel: LiveModel,
   ) {}
 
   async rollBack(principal: Principal, undoneRunId: string, dryRun: boolean): Promise<RollbackReport> {
@@ -42,8 +45,8 @@ export class Rollbacks {
       throw new Failure('invalid', `${NO_RUN} stands for every write that named no run, so it cannot be rolled back`);
     if (!(await this.runs.get(undoneRunId)))
       throw new Failure('notFound', `no run ${quote(undoneRunId)} has changed anything`);
-    const entities = await this.runs.entitiesOf(undoneRunId);
-    if (!entities.every(({ urn }) => principal.can('WRITE', urn))) {
+    const keys = await this.runs.keysOf(undoneRunId);
+    if (!keys.every(({ urn }) => principal.can('WRITE', urn))) {
       throw new Failure('forbidden', `${principal.actor} lacks WRITE on some of the entities that this run changed`);
     }
 
@@ -58,51 +61,74 @@ export class Rollbacks {
       drafts: [],
       conflicts: [],
     };
-    for (const urns of inPieces(entities)) {
-      await this.backpressure.pause();
-      const piece = await this.writer.locked(async (log, { model }) => {
-        const planned = await planPiece(log, model, { runId, undoneRunId, actor: principal.actor }, urns);
-        if (!dryRun) await log.append(planned.drafts);
-        return { ...planned, model, sequence: log.head.sequence };
-      });
-      addTo(report, piece, principal);
+    const order = { runId, undoneRunId, actor: principal.actor };
+    const entities = new Set<string>();
+    for (const some of inPieces(keys, dryRun)) {
+      const piece = await (dryRun ? this.preview(order, some) : this.undo(order, some));
+      for (const { urn } of piece.drafts) entities.add(urn);
+      addTo(report, piece, this.liveModel.current.model, principal);
     }
-    return { ...report, runId: dryRun || report.entities === 0 ? undefined : runId };
+    return { ...report, entities: entities.size, runId: dryRun || entities.size === 0 ? undefined : runId };
+  }
+
+  private async preview(order: Order, keys: readonly AspectKey[]): Promise<Piece> {
+    return planPiece(await unlockedView(this.database), this.liveModel.current.model, order, keys);
+  }
+
+  private async undo(order: Order, keys: readonly AspectKey[]): Promise<Piece> {
+    await this.backpressure.pause();
+    return this.writer.locked(async (log, { model }) => {
+      const piece = await planPiece(log, model, order, keys);
+      await log.append(piece.drafts);
+      return { ...piece, sequence: log.head.sequence };
+    });
   }
 }
 
+interface Order {
+  readonly runId: string;
+  readonly undoneRunId: string;
+  readonly actor: string;
+}
+
 interface Piece {
+  readonly sequence: number;
   readonly drafts: readonly Draft[];
   readonly kept: readonly Kept[];
 }
 
-function* inPieces(entities: readonly { urn: string; changes: number }[]): Generator<string[]> {
-  let piece: string[] = [];
-  let size = 0;
-  for (const { urn, changes } of entities) {
-    piece.push(urn);
-    if ((size += changes) < PIECE_CHANGES) continue;
-    yield piece;
-    [piece, size] = [[], 0];
+/** A preview does not see its own earlier pieces, so it must take each entity whole to know whether its key would go. */
+function* inPieces(keys: readonly (AspectKey & { bytes: number })[], wholeEntities: boolean): Generator<AspectKey[]> {
+  let piece: AspectKey[] = [];
+  let bytes = 0;
+  for (const key of keys) {
+    const sameEntity = key.urn === piece.at(-1)?.urn;
+    const room = !sameEntity ? 1 : wholeEntities ? Infinity : 2;
+    if (piece.length >= PIECE_KEYS * room || bytes >= PIECE_BYTES * room) {
+      yield piece;
+      [piece, bytes] = [[], 0];
+    }
+    piece.push(key);
+    bytes += key.bytes;
   }
   yield piece;
 }
 
 async function planPiece(
-  log: LogTransaction,
+  log: LogView,
   model: Model,
-  { actor, ...ids }: { runId: string; undoneRunId: string; actor: string },
-  urns: readonly string[],
+  { actor, ...ids }: Order,
+  keys: readonly AspectKey[],
 ): Promise<Piece> {
   const runs = new Runs(log.sql);
-  const links = await runs.links(ids.undoneRunId, urns);
+  const links = await runs.links(keys);
   const bySequence = new Map(links.map((link) => [link.sequence, link]));
   const lastOfKeys = new Map(links.map((link) => [keyText(link), link]));
   const plans = [...lastOfKeys.values()].flatMap(
     (last) => planUndo(ids.undoneRunId, last, (sequence) => bySequence.get(sequence)) ?? [],
   );
 
-  const undos = new Map<string, Undo[]>(urns.map((urn) => [urn, []]));
+  const undos = new Map<string, Undo[]>(keys.map(({ urn }) => [urn, []]));
   for (const plan of plans) if ('to' in plan) undos.get(plan.urn)?.push(plan);
   const values = await runs.valuesAt([...undos.values()].flat().map(({ to }) => to));
   const rollback = {
@@ -116,22 +142,21 @@ async function planPiece(
   return settle(state, log.load, () => {
     const overlay = new Overlay(state);
     const kept = [...undos].flatMap(([urn, ofEntity]) => undoEntity(overlay, rollback, urn, ofEntity));
-    return { drafts: overlay.drafts, kept: [...plans.filter((plan) => 'reason' in plan), ...kept] };
+    return {
+      sequence: log.head.sequence,
+      drafts: overlay.drafts,
+      kept: [...plans.filter((plan) => 'reason' in plan), ...kept],
+    };
   });
 }
 
-function addTo(
-  report: RollbackReport,
-  { drafts, kept, model, sequence }: Piece & { model: Model; sequence: number },
-  principal: Principal,
-): void {
+function addTo(report: RollbackReport, { drafts, kept, sequence }: Piece, model: Model, principal: Principal): void {
   const deletes = drafts.filter(({ value }) => value === null);
   const keyAspects = new Set([...model.entities.values()].map(({ keyAspect }) => keyAspect.name));
   const sample = <T extends { urn: string }>(all: T[], more: readonly T[]): void => {
     all.push(...more.filter(({ urn }) => principal.can('READ', urn)).slice(0, SAMPLE - all.length));
   };
   report.sequence = sequence;
-  report.entities += new Set(drafts.map(({ urn }) => urn)).size;
   report.entitiesDeleted += deletes.filter(({ aspectName }) => keyAspects.has(aspectName)).length;
   report.deleted += deletes.length;
   report.restored += drafts.length - deletes.length;

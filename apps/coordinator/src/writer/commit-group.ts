@@ -1,5 +1,5 @@
 import type { BoundModel } from '#catalog';
-import type { Needs, Outcome, Slot } from '#events';
+import type { Outcome } from '#events';
 import { stringifyJson } from '#json';
 import { anticipate, decide, settle, StoredState, type CheckedRequest, type Decision } from '#pipeline';
 import {
@@ -7,6 +7,7 @@ import {
   samePosition,
   StreamPositions,
   type LogTransaction,
+  type LogView,
   type NewRejection,
   type StreamPosition,
 } from '#store';
@@ -17,15 +18,8 @@ export type Committed =
   /** The stream was not where the request expected it, so nothing of the request was written. */
   | { readonly position: StreamPosition | undefined };
 
-/** Stored state as of one moment. */
-interface Moment {
-  readonly head: { readonly sequence: number };
-  readonly time: number;
-  readonly load: (needs: Needs) => Promise<Slot[]>;
-}
-
 export function decideAt(
-  { head, time, load }: Moment,
+  { head, time, load }: LogView,
   bound: BoundModel,
   requests: readonly CheckedRequest[],
 ): Promise<Decision[]> {

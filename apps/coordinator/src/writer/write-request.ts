@@ -1,6 +1,7 @@
 import type { Principal } from '#access';
 import type { BoundModel } from '#catalog';
 import type { Proposal, Unreadable } from '#events';
+import { stringifyJson } from '#json';
 import { check, isRejected, type Checked, type CheckedRequest } from '#pipeline';
 import type { Origin, StreamPosition } from '#store';
 
@@ -35,7 +36,7 @@ export interface ReadyRequest extends CheckedRequest {
   readonly bytes: number;
 }
 
-const ROW_BYTES = 500;
+const ROW_BYTES = 300;
 
 export async function prepare(bound: BoundModel, request: WriteRequest): Promise<ReadyRequest> {
   const checked = await check(
@@ -56,5 +57,8 @@ export async function prepare(bound: BoundModel, request: WriteRequest): Promise
 }
 
 function bytesOf(checked: Checked): number {
-  return ROW_BYTES + (!isRejected(checked) && checked.action.kind === 'write' ? checked.action.text.length : 0);
+  if (isRejected(checked)) return ROW_BYTES;
+  const { action, provenance } = checked;
+  const payload = action.kind === 'write' ? action.text : action.kind === 'patch' ? stringifyJson(action.patch) : '';
+  return ROW_BYTES + provenance.systemMetadata.length + payload.length;
 }

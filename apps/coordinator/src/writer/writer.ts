@@ -4,11 +4,11 @@ import type { Principal } from '#access';
 import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#catalog';
 import type { Outcome } from '#events';
 import { Failure, LIMITS } from '#problem';
-import { CurrentAspects, Database, DataError, HeadWatch, LogReader, LogTransaction, type StreamPosition } from '#store';
+import { Database, DataError, HeadWatch, LogTransaction, unlockedView, type StreamPosition } from '#store';
 import { commitGroup, decideAt, type Committed } from './commit-group.js';
 import { GroupQueue, type Waiting } from './group-queue.js';
 import { ModelLog } from './model-log.js';
-import { prepare, type Advance, type ReadyRequest, type Unit, type WriteRequest } from './write-request.js';
+import { prepare, type Advance, type ReadyRequest, type Unit } from './write-request.js';
 
 export interface Consumption extends Advance {
   /** Each record is all or nothing. */
@@ -115,14 +115,9 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   }
 
   private async preview(ready: ReadyRequest): Promise<Receipt> {
-    const head = await new LogReader(this.database).head();
-    const current = new CurrentAspects(this.database);
-    const [decision] = await decideAt(
-      { head, time: Math.max(Date.now(), head.time), load: (needs) => current.slots(needs) },
-      ready.bound,
-      [ready],
-    );
-    return { sequence: head.sequence, outcomes: decision?.outcomes.flat() ?? [], drafts: decision?.drafts };
+    const view = await unlockedView(this.database);
+    const [decision] = await decideAt(view, ready.bound, [ready]);
+    return { sequence: view.head.sequence, outcomes: decision?.outcomes.flat() ?? [], drafts: decision?.drafts };
   }
 
   /** One request that the database or the pipeline cannot digest must not take its group with it. */
@@ -134,9 +129,23 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
       if (error instanceof Failure || !only) throw error;
       if (others.length > 0) for (const job of group) await this.commitOrSplit([job]).catch(job.reject);
       else if (error instanceof DataError)
-        await this.commit([{ ...only, item: await prepare(only.item.bound, refusedBy(error, only.item.request)) }]);
+        await this.commit([{ ...only, item: await this.withoutRefusedUnits(only.item) }]);
       else throw error;
     }
+  }
+
+  /** Tries each unit in a transaction that is rolled back, and turns those that the database refuses into rejections. */
+  private async withoutRefusedUnits({ bound, request }: ReadyRequest): Promise<ReadyRequest> {
+    const units: Unit[] = [];
+    for (const unit of request.units) {
+      const alone = await prepare(bound, { principal: request.principal, units: [unit], store: 'none' });
+      const trial = this.locked((log) =>
+        commitGroup(log, bound, [alone]).then(() => Promise.reject(new Error('only a trial'))),
+      );
+      const error = await trial.catch((thrown: unknown) => thrown);
+      units.push(error instanceof DataError ? refusedBy(error, unit) : unit);
+    }
+    return prepare(bound, { ...request, units });
   }
 
   private async commit(group: readonly Job[]): Promise<void> {
@@ -167,11 +176,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   }
 }
 
-function refusedBy(error: DataError, request: WriteRequest): WriteRequest {
-  const unreadable = `the database refused this request: ${error.message}`;
-  const units = request.units.map((unit) => ({
-    ...unit,
-    proposals: unit.proposals.map(({ urn, aspectName }) => ({ unreadable, urn, aspectName })),
-  }));
-  return { ...request, units };
+function refusedBy(error: DataError, unit: Unit): Unit {
+  const unreadable = `the database refused it: ${error.message}`;
+  return { ...unit, proposals: unit.proposals.map(({ urn, aspectName }) => ({ unreadable, urn, aspectName })) };
 }
