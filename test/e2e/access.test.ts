@@ -252,3 +252,15 @@ it('ends lineage at an entity that may not be read, and does not look past it', 
   expect(await nodes('limited', own, 'downstream')).toEqual([own.urn]);
   expect(await nodes('limited', beyond, 'upstream')).toEqual([beyond.urn]);
 });
+
+it('tells a caller who it is and what it may do', async () => {
+  const whoami = async (who: string, urn: string) =>
+    (await servers.broker.get(`/api/v1/whoami?urn=${encodeURIComponent(urn)}`, as(who))).body;
+  expect(await whoami('wrong', own.urn)).toEqual({ auth: true, operations: [], actions: [] });
+  expect(await whoami('limited', own.urn)).toMatchObject({
+    actor: 'urn:li:corpuser:limited',
+    actions: ['READ', 'WRITE'],
+  });
+  expect((await whoami('limited', hidden.urn)).actions).toEqual([]);
+  expect((await whoami('admin', own.urn)).operations).toContain('purge');
+});

@@ -36,7 +36,8 @@ const metadata = async (name: string) => (await server.get(`${tablePath(name)}?f
 const create = async (name: string, spec = datasource(), query = '') =>
   (await server.post(tablePath(name) + query, spec)).body.version;
 const remove = (name: string) => server.request('DELETE', tablePath(name));
-const found = async (q: string) => (await server.get(`/api/v1/search?q=${q}`)).body.results.map(({ urn }) => urn);
+const found = async (q: string) =>
+  (await server.get(`/api/v1/search?type=druidTable&q=${q}`)).body.results.map(({ urn }) => urn);
 
 describe('Druid’s catalog API', () => {
   it('raises the version on an identical replace, and across delete and create', async () => {
