@@ -30,8 +30,8 @@ export async function rebindModel(bound: BoundModel, folders: readonly string[])
 }
 
 /** Equal for two bindings of a model that run the same code. */
-export function codeStamp({ all }: PluginSet): string {
-  return stampOf(all.map(({ entry }) => entry));
+export function codeStamp({ all, missing }: PluginSet): string {
+  return [stampOf(all.map(({ entry }) => entry)), ...missing].join('\n');
 }
 
 /** Each entry gets the hash of the code that was loaded, so that an index knows which code it was built by. */

@@ -12,9 +12,14 @@ import { ReplicaWriter } from './write/replica-writer.js';
 
 export const model = compileModel(loadModel([]).definition);
 
+/** The system metadata of a rollback's change, given the sequence that it restores. */
+export const restoring = (sequence: number): string => `{"restores":${sequence}}`;
+
 export const table = (name: string): string => `urn:li:dataset:(urn:li:dataPlatform:postgres,${name},PROD)`;
 export const column = (tableName: string, name: string): string => `urn:li:schemaField:(${table(tableName)},${name})`;
 export const job = (name: string): string => `urn:li:dataJob:(urn:li:dataFlow:(airflow,flow,PROD),${name})`;
+
+export const described = (description: string): JsonObject => ({ description });
 
 export function upstreams(...names: string[]): JsonObject {
   return { upstreams: names.map((name) => ({ dataset: table(name), type: 'TRANSFORMED' })) };
@@ -38,6 +43,19 @@ export function plugin<Kind extends PluginKind>(
   const targets = [{ entityName: '*', aspectName }];
   return { entry: { kind, name, registryId: 'test', operations: ['*'], targets, options: {} }, code };
 }
+
+/** A point for each description, and a tag named after the latest. */
+export const derivesFromDescription = plugin('mclSideEffect', 'fromDescription', 'datasetProperties', {
+  derive: ({ urn, time, value }) =>
+    value && [
+      {
+        urn,
+        aspectName: 'datasetProfile',
+        value: { timestampMillis: time, rowCount: String(value.description).length },
+      },
+      { urn, aspectName: 'globalTags', value: { tags: [{ tag: `urn:li:tag:${value.description}` }] } },
+    ],
+});
 
 export function bound(...plugins: BoundPlugin[]): BoundModel {
   return { sequence: 0, model, plugins: new PluginSet(plugins) };
@@ -67,12 +85,12 @@ export class TestLog {
   }
 
   /** One aspect, or the whole entity with its key last. */
-  delete(urn: string, aspectName?: string, runId = NO_RUN): this {
+  delete(urn: string, aspectName?: string, systemMetadata = '{}'): this {
     const held = [...this.latest.values()].filter(
       (it) => it.urn === urn && it.value && (aspectName ?? it.aspectName) === it.aspectName,
     );
     const isKey = (change: Change): number => Number(change.aspectName.endsWith('Key'));
-    for (const key of held.sort((a, b) => isKey(a) - isKey(b))) this.append(key, null, { runId });
+    for (const key of held.sort((a, b) => isKey(a) - isKey(b))) this.append(key, null, { systemMetadata });
     return this;
   }
 

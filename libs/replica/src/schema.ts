@@ -2,7 +2,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { createSearchTables, SEARCH_FORMAT } from '#search';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
-const TABLES_FORMAT = 4;
+const TABLES_FORMAT = 5;
 const FORMAT = TABLES_FORMAT * 1000 + SEARCH_FORMAT;
 
 /** The `until` of what still holds. A row holds at the sequences with `since <= sequence < until`. */

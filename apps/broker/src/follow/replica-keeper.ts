@@ -30,7 +30,7 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
   readonly progress = new Signal();
   /** What readers may rely on. Absent while there is no replica. */
   state?: ReplicaState;
-  /** The highest sequence that the log is known to have. Absent until the coordinator has been heard. */
+  /** The head of the log, as last heard. Absent until the coordinator has been heard. */
   head?: number;
   /** Why the replica is not of the coordinator's log. It still answers until a rebuilt one is ready. */
   disowned?: string;
@@ -78,14 +78,14 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
   }
 
   apply(page: Page, way: Way): Promise<void> {
-    // What is offered or pushed may be of another log, so its head counts only once it has applied.
-    if (way === 'poll' || way === 'pull') this.noteHead(page.head);
+    // The coordinator's own answer may lower the head, as after a restore. What is offered or pushed counts once it has applied.
+    if (way === 'poll' || way === 'pull') this.head = page.head;
     return this.inTurn(async () => {
       const { live } = this.replica;
       const before = live?.state.cursor.sequence ?? 0;
       if (!live || page.through <= before) return this.progress.notify();
       await this.writing(() => live.apply(page));
-      this.noteHead(page.head);
+      this.noteHead(way === 'push' ? page.head : page.through);
       this.emit('applied', way, page.changes.filter(({ sequence }) => sequence > before).length);
     });
   }

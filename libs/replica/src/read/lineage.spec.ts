@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { shortestPaths, type LineageDirection, type LineageQuery } from '#catalog';
-import { column, columnLineage, job, table, TestLog, TestReplica, upstreams } from '../replica.fixture.js';
+import { column, columnLineage, job, restoring, table, TestLog, TestReplica, upstreams } from '../replica.fixture.js';
 
 const short = (urn: string): string =>
   urn
@@ -107,8 +107,15 @@ describe('lineage', () => {
   });
 
   it('shows a mere reference again once the run that created its entity is rolled back', () => {
-    const log = chain().write(table('a'), 'status', { removed: false }).delete(table('a'), undefined, 'rollback-1');
+    const log = chain().write(table('a'), 'status', { removed: false }).delete(table('a'), undefined, restoring(0));
     expect(walk(replicaOf(log), table('b'), 'upstream').nodes).toEqual(['a@1', 'b@0']);
+  });
+
+  it('stays without a hard-deleted entity that a run created again, once that run is rolled back', () => {
+    const log = chain().delete(table('b'));
+    const deletedAt = log.head;
+    log.write(table('b'), 'status', { removed: false }).delete(table('b'), undefined, restoring(deletedAt));
+    expect(walk(replicaOf(log), table('c'), 'upstream').nodes).toEqual(['c@0']);
   });
 
   it('never shows or walks through what the caller may not read', () => {
@@ -177,7 +184,7 @@ describe('column lineage', () => {
 });
 
 describe('lineage as of a moment', () => {
-  it('takes a sequence or a time, and refuses one before a trim', () => {
+  it('takes a sequence or a time, and refuses one that is to come or before a trim', () => {
     const log = chain();
     const before = log.head;
     const replica = replicaOf(log.write(table('c'), 'upstreamLineage', upstreams()));
@@ -191,6 +198,7 @@ describe('lineage as of a moment', () => {
       'b@1',
     ]);
     expect(walk(replica, table('a'), 'downstream', { asOf: { time: 0 } }).nodes).toEqual(['a@0']);
+    expect(() => walk(replica, table('a'), 'downstream', { asOf: { sequence: log.head + 1 } })).toThrow('is beyond');
 
     replica.follow(log.trim(before));
     expect(walk(replica, table('a'), 'downstream', { asOf: { sequence: before } }).nodes).toEqual([

@@ -110,7 +110,13 @@ function sequenceOf(db: Database, asOf: LineageQuery['asOf']): number {
           .prepare<[number], number>('SELECT sequence FROM times WHERE time <= ? ORDER BY time DESC LIMIT 1')
           .pluck()
           .get(asOf.time) ?? 0);
-  const { trimmedThrough } = readPosition(db);
-  if (sequence >= trimmedThrough) return Math.min(sequence, NOW);
+  const { cursor, trimmedThrough } = readPosition(db);
+  if (sequence > cursor.sequence) {
+    throw new Failure(
+      'invalid',
+      `sequence ${sequence} is beyond the last change that this server has, ${cursor.sequence}`,
+    );
+  }
+  if (sequence >= trimmedThrough) return sequence;
   throw new Failure('gone', `asOf is before a trim: the log keeps the past from sequence ${trimmedThrough} on`);
 }

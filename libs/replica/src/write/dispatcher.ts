@@ -38,7 +38,12 @@ export class Dispatcher {
   ) {
     this.rules = new IndexRules(db, bound);
     this.derived = derivedStore(db, nodes);
-    this.indexedValue = indexedValues(bound, (plugin, error) => this.countFailure(plugin, error));
+    const mutated = indexedValues(bound, (plugin, error) => this.countFailure(plugin, error));
+    this.indexedValue = (target, stored) => {
+      // A search document is written whole, so one aspect's change indexes its neighbours again too.
+      this.rules.note(target.entityType, target.aspectName);
+      return mutated(target, stored);
+    };
     this.hasUserEffects = bound.plugins.all.some(({ entry }) => entry.kind === 'mclSideEffect');
     this.builtIn = [
       cacheUpdater(db),
@@ -68,7 +73,7 @@ export class Dispatcher {
 
   private write(change: Change): void {
     const stored = change.value === null ? undefined : (change as StoredAspect);
-    this.runBuiltIn(change, stored, { derived: false, undoes: isRollback(change) });
+    this.runBuiltIn(change, stored, { derived: false, undoes: !stored && restoresNothing(change) });
     if (!this.hasUserEffects) return;
     this.derived.supersede(change);
     if (!stored) this.afterDelete(change);
@@ -168,6 +173,7 @@ export class Dispatcher {
   }
 }
 
-function isRollback({ runId }: Change): boolean {
-  return runId.startsWith('rollback-');
+/** A rollback names the change that it restores, or 0 if there was none. No sender can write this key. */
+function restoresNothing({ systemMetadata }: Change): boolean {
+  return /^\{"restores":0[,}]/.test(systemMetadata);
 }

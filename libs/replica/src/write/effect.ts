@@ -11,7 +11,7 @@ export interface ReplicaEvent extends AspectKey {
   readonly spec?: { readonly entity: EntitySpec; readonly aspect: AspectSpec };
   readonly stored?: StoredAspect;
   readonly derived: boolean;
-  /** It takes back a write, so a key aspect that goes leaves the entity as if it had never been. */
+  /** It takes back the key's first write, so an entity is left as if it had never been, and not as deleted. */
   readonly undoes: boolean;
   /** The value after read mutators. Parsed once, and only if asked for. */
   indexed(): JsonObject | undefined;

@@ -22,7 +22,12 @@ export class IndexRules {
     const kind = `${entityType} ${aspectName}`;
     if (this.noted.has(kind)) return;
     const hash = hashOfRules(this.bound, entityType, aspectName);
-    this.db.prepare('INSERT OR IGNORE INTO index_rules VALUES (?, ?, ?)').run(entityType, aspectName, hash);
+    // What was indexed by two sets of rules fits neither, even if the first comes back.
+    this.db
+      .prepare(
+        `INSERT INTO index_rules VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET hash = 'mixed' WHERE hash != excluded.hash`,
+      )
+      .run(entityType, aspectName, hash);
     this.noted.add(kind);
   }
 
@@ -52,6 +57,8 @@ function hashOfRules({ model, plugins }: BoundModel, entityType: string, aspectN
   const rules = [
     entity && aspect && [annotationsOf(model, entity, aspect), searchRules(model, entityType, aspectName)],
     [...mutators, ...effects].map(({ entry }) => entry),
+    // A mutator whose code is missing is bound to one that fails.
+    mutators.length > 0 && plugins.missing.length > 0,
     // A side effect may write any aspect, and what it writes is checked against the model.
     effects.length > 0 && model.fingerprint,
   ];

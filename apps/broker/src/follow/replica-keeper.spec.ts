@@ -1,0 +1,20 @@
+import { expect, it } from '@jest/globals';
+import type { LogSource } from '#catalog';
+import type { Log } from '#http';
+import type { Replica } from '#replica';
+import { ReplicaKeeper } from './replica-keeper.js';
+
+it('has no lag left when the log is restored to where the replica stands', async () => {
+  const replica = { live: { state: { cursor: { sequence: 100, id: 'id100' } } } } as Replica;
+  const keeper = new ReplicaKeeper(replica, {
+    log: {} as LogSource,
+    logger: {} as Log,
+    stopping: new AbortController().signal,
+  });
+  await keeper.start();
+  keeper.noteHead(50_000);
+  expect(keeper.lag).toBe(49_900);
+
+  await keeper.apply({ after: 100, through: 100, head: 100, trimmedThrough: 0, changes: [] }, 'poll');
+  expect(keeper.lag).toBe(0);
+});
