@@ -18,5 +18,6 @@ export default defineConfig(({ command }) => ({
     // React's server directives in libraries mean nothing to an app that runs only in the browser.
     rolldownOptions: { checks: { moduleLevelDirective: false, pluginTimings: false } },
   },
-  server: { proxy: { '/api': server, '/druid': server } },
+  // The Host header is passed on as it is: the server refuses a request whose Origin differs from it.
+  server: { proxy: { '^/(api|druid)/': { target: server, changeOrigin: false } } },
 }));

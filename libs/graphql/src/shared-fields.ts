@@ -52,7 +52,8 @@ function nameInKey(entity: EntityRef, reads: Reads): string {
 }
 
 async function platformOf(entity: EntityRef, _args: unknown, reads: Reads): Promise<EntityRef | null> {
-  const inKey = partsOf(entity.urn).find((part) => part.startsWith('urn:li:dataPlatform:'));
+  const keyed = entityTypeOf(entity.urn) === 'schemaField' ? (partsOf(entity.urn)[0] ?? '') : entity.urn;
+  const inKey = partsOf(keyed).find((part) => part.startsWith('urn:li:dataPlatform:'));
   const urn = inKey ?? (await reads.summary(entity))?.platform;
   return urn === undefined ? null : { urn };
 }

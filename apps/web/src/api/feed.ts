@@ -15,7 +15,7 @@ const WAIT_SECONDS = 25;
 /** Between polls, so that a large ingestion does not redraw the page for every commit. */
 const PAUSE_MS = 1000;
 
-/** The latest changes, kept current by long-polling. */
+/** The latest changes to versioned aspects, kept current by long-polling. */
 export function useFeed(): Feed {
   const [feed, setFeed] = useState<Feed>({});
   useEffect(() => {
@@ -37,7 +37,9 @@ async function follow(signal: AbortSignal, show: (feed: Feed) => void): Promise<
       const { through, head } = last ?? (await read({ limit: 0 }));
       const after = Math.max(through, head - KEPT);
       const page = await read({ after, limit: KEPT, wait: last ? WAIT_SECONDS : 0 });
-      changes = [...page.changes.toReversed(), ...(last ? (changes ?? []) : [])].slice(0, KEPT);
+      // Statistics arrive by the thousand and would bury what people did.
+      const edits = page.changes.filter(({ kind }) => kind === 'aspect');
+      changes = [...edits.reverse(), ...(last ? (changes ?? []) : [])].slice(0, KEPT);
       last = page;
       show({ changes });
     } catch (error) {

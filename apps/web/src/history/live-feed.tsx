@@ -18,9 +18,8 @@ export default function LiveFeed(): ReactNode {
     if (newest !== undefined) void client.invalidateQueries({ queryKey: ['/api/v1/search'] }, { cancelRefetch: false });
   }, [client, newest]);
 
-  // Statistics arrive by the thousand and would bury what people did.
   const moments = useMemo(() => {
-    const edits = changes?.filter(({ kind, urn }) => kind === 'aspect' && !REFERENCE_TYPES.includes(entityTypeOf(urn)));
+    const edits = changes?.filter(({ urn }) => !REFERENCE_TYPES.includes(entityTypeOf(urn)));
     return edits && momentsOf(edits).slice(0, SHOWN);
   }, [changes]);
 

@@ -44,9 +44,7 @@ export function TimeControl({ urn }: { urn: string }): ReactNode {
   return (
     <section className={asOf ? 'time-control past' : 'time-control'} aria-label="Time control">
       <Clock size={16} />
-      <strong className="nowrap" role="status">
-        {label}
-      </strong>
+      <strong role="status">{label}</strong>
       <IconButton
         icon={ChevronLeft}
         label="Earlier change"

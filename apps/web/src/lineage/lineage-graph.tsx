@@ -1,8 +1,8 @@
 import { useQueries, type UseQueryResult } from '@tanstack/react-query';
-import { Background, Controls, MarkerType, ReactFlow, type Edge } from '@xyflow/react';
+import { Background, Controls, MarkerType, ReactFlow, useReactFlow, type Edge } from '@xyflow/react';
 import '@xyflow/react/dist/style.css';
 import { Waypoints } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useAddress, useAsOf } from '../address.js';
 import { WALK_LIMIT, walkQuery, type LineageLink, type Walk } from '../api/lineage.js';
 import { FindBox } from '../ui/controls.js';
@@ -19,7 +19,7 @@ import {
   type VisibleGraph,
 } from './visible-graph.js';
 
-const FIT = { padding: '32px', maxZoom: 1, minZoom: 0.5 } as const;
+const FIT = { padding: '32px', maxZoom: 1, minZoom: 0.6 } as const;
 
 function combine(walks: UseQueryResult<Walk>[]): {
   edges: LineageLink[];
@@ -106,9 +106,30 @@ function Canvas({ start, graph }: { start: string; graph: VisibleGraph }): React
       onNodeMouseLeave={() => setPointed(undefined)}
     >
       <Background gap={20} />
+      <RevealAdded nodes={nodes} links={links} />
       <Controls showInteractive={false} fitViewOptions={{ ...FIT, minZoom: 0.1 }} />
     </ReactFlow>
   );
+}
+
+/** Pans to the nodes that an expansion adds, and those that they hang from. They would often land out of sight. */
+function RevealAdded({ nodes, links }: { nodes: readonly GraphNode[]; links: readonly LineageLink[] }): ReactNode {
+  const { fitView, getZoom } = useReactFlow();
+  const drawn = useRef<ReadonlySet<string>>(undefined);
+  useEffect(() => {
+    const before = drawn.current;
+    drawn.current = new Set(nodes.map(({ id }) => id));
+    const ends = links.map(({ upstream, downstream }) => [upstream, downstream]);
+    const around = ends.filter((ids) => ids.some((id) => before?.has(id) === false)).flat();
+    if (around.length > 0)
+      void fitView({
+        ...FIT,
+        nodes: around.map((id) => ({ id })),
+        maxZoom: Math.max(getZoom(), FIT.minZoom),
+        duration: 200,
+      });
+  }, [nodes, links, fitView, getZoom]);
+  return null;
 }
 
 /** Adds a node that stands for the rest of each crowded side, and places everything. */

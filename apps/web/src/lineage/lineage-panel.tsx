@@ -11,6 +11,8 @@ import { ImpactList } from './impact-list.js';
 import { LineageGraph } from './lineage-graph.js';
 
 const DEPTHS = [1, 2, 3];
+/** In a window narrower than this, two hops each way are too small to read. */
+const NARROW = 1000;
 const RESET = { toggle: undefined, more: undefined, find: undefined };
 
 export default function LineagePanel({ entity: { urn } }: EntityProps): ReactNode {
@@ -21,7 +23,8 @@ export default function LineagePanel({ entity: { urn } }: EntityProps): ReactNod
   const start = column === undefined ? urn : (columns?.get(chosen ?? '') ?? columnUrn(urn, column));
   const names = [...new Set([...(columns?.keys() ?? []), ...(chosen ? [chosen] : [])])].sort();
   const isImpact = address.get('view') === 'impact';
-  const depth = DEPTHS.find((each) => String(each) === address.get('depth')) ?? (column ? 3 : 2);
+  const depth =
+    DEPTHS.find((each) => String(each) === address.get('depth')) ?? (innerWidth < NARROW ? 1 : 2) + (column ? 1 : 0);
   const direction = address.get('direction') === 'upstream' ? 'upstream' : 'downstream';
 
   function content(): ReactNode {

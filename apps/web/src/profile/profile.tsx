@@ -10,7 +10,8 @@ import { descriptionPatch } from '../editing/patches.js';
 import { sendPatches } from '../editing/use-patch.js';
 import { TimeButton } from '../history/time-control.js';
 import { useRegistry, type EntityProps } from '../registry/entity-registry.js';
-import type { EntityView } from '../registry/entity-view.js';
+import type { DescriptionField, EntityView } from '../registry/entity-view.js';
+import { isEditableProperties } from '../registry/shared-mapping.js';
 import { IconButton } from '../ui/controls.js';
 import { EntityIcon, EntityLink, OutsideLink } from '../ui/links.js';
 import { StatusBadges } from '../ui/preview.js';
@@ -51,7 +52,7 @@ function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] })
       </nav>
       <div className={current.wide ? 'profile-body wide' : 'profile-body'}>
         <div className="stack">
-          {current === offered[0] && <About entity={entity} />}
+          {current === offered[0] && <About entity={entity} schemas={schemas} />}
           {asOf && !current.showsPast && <p className="notice">This list shows the present.</p>}
           <Boundary key={current.id}>
             <Suspense fallback={<Loading />}>
@@ -117,13 +118,23 @@ function CopyUrn({ urn }: { urn: string }): ReactNode {
   return <IconButton icon={copied ? Check : Copy} label="Copy URN" onClick={copy} />;
 }
 
-function About({ entity }: EntityProps): ReactNode {
+function About({ entity, schemas }: EntityProps & { schemas: readonly AspectSchema[] }): ReactNode {
   const blocker = useEditBlocker(entity.urn);
-  const { saveDescription = saveByPatch } = useRegistry().get(entity.entityType);
-  const save = entity.descriptionField && ((text: string) => saveDescription(entity, text));
+  const { saveDescription } = useRegistry().get(entity.entityType);
+  const field = writableDescription(entity, schemas);
+  const save =
+    field &&
+    ((text: string) => saveDescription?.(entity, text) ?? sendPatches([descriptionPatch(entity.urn, field, text)]));
   return <Description text={entity.description} save={save} blocker={blocker} />;
 }
 
-function saveByPatch({ urn, descriptionField }: EntityView, text: string): Promise<void> {
-  return sendPatches(descriptionField ? [descriptionPatch(urn, descriptionField, text)] : []);
+/** The type's editable aspect if it has one; else where the mapping found the description, if the schema has that field. */
+function writableDescription(
+  { descriptionField }: EntityView,
+  schemas: readonly AspectSchema[],
+): DescriptionField | undefined {
+  const editable = schemas.find(({ name }) => isEditableProperties(name));
+  const wanted = editable ? { aspectName: editable.name, field: 'description' } : descriptionField;
+  const fields = schemas.find(({ name }) => name === wanted?.aspectName)?.record.fields;
+  return fields?.some(({ name }) => name === wanted?.field) ? wanted : undefined;
 }

@@ -6,7 +6,7 @@ import { pluralOf, words } from '../ui/names.js';
 import { Preview } from '../ui/preview.js';
 import type { EntityEntry } from './entity-registry.js';
 import type { EntityView } from './entity-view.js';
-import { mapShared, mapWithMain } from './shared-mapping.js';
+import { isEditableProperties, mapWithMain } from './shared-mapping.js';
 
 const Profile = profileWith(overviewTab, lineageTab, relationshipsTab, pointsTab);
 
@@ -22,7 +22,7 @@ export function mapByConvention(data: EntityData): EntityView {
   const main =
     candidates.find(({ value }) => typeof value.description === 'string') ??
     candidates.find(({ name }) => /(Info|Properties)$/.test(name));
-  if (!main) return mapShared(data);
-  const editable = data.aspects.find(({ name }) => /^editable.*Properties$/.test(name));
-  return { ...mapWithMain(data, main.name, editable?.name), name: data.displayName };
+
+  const editable = data.aspects.find(({ name }) => isEditableProperties(name));
+  return { ...mapWithMain(data, main?.name ?? '', editable?.name), name: data.displayName };
 }

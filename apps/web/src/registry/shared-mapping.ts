@@ -81,6 +81,10 @@ interface MainAspect {
   readonly customProperties?: Record<string, string>;
 }
 
+export function isEditableProperties(aspectName: string): boolean {
+  return /^editable.*Properties$/.test(aspectName);
+}
+
 export function textIn(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }

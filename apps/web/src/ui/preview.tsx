@@ -55,8 +55,9 @@ export function Preview({ entity, variant, title, excerpt, children }: PreviewPr
   );
 }
 
-/** Neighbours often differ only in how their names end, so what does not fit is cut from the middle. */
+/** Identifiers of neighbours often differ only in how they end, so what does not fit is cut from the middle. */
 function BothEnds({ text }: { text: string }): ReactNode {
+  if (text.includes(' ')) return text;
   const letters = [...text];
   return (
     <>
