@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from './json.js';
 
-const LONG_DIGITS = /(?:^|[:,[])\s*-?\d{16}/;
+const LONG_DIGITS = /(?:^|[:,[])\s*-?\d{16,}\s*(?:$|[,\]}])/;
 const TOKEN = /["]|-?\d[\d.eE+-]*/g;
 const INTEGER = /^-?[1-9]\d{15,39}$/;
 

@@ -17,11 +17,11 @@ export class CommitHooks {
     private readonly stamp: Stamp,
   ) {}
 
-  mutate(aspect: AspectSpec, write: Write, proposed: AspectValue): AspectValue {
+  mutate(aspect: AspectSpec, write: Omit<Write, 'value'>, proposed: AspectValue): AspectValue {
     let current = proposed;
     for (const { entry, code } of this.matching('mutator', write)) {
       if (!code.onWrite) continue;
-      const input = handTo(entry, { ...write, value: current.value });
+      const input = handTo(entry, { value: current.value, ...write });
       const value = callPlugin(entry, () => code.onWrite?.(input, this.context(entry)));
       if (value !== undefined && value !== current.value) current = blaming(entry, () => admitValue(aspect, value));
     }

@@ -4,6 +4,7 @@ import { LIMITS } from '#problem';
 import { keyOf } from './apply.js';
 import { isRejected, type Checked } from './check.js';
 import { CommitHooks } from './commit-hooks.js';
+import { KeyMap } from './key-map.js';
 import { Overlay } from './overlay.js';
 import type { StateView } from './stored-state.js';
 import { decideUnit } from './unit.js';
@@ -50,11 +51,9 @@ export function decide(
 function decideRequest(bound: BoundModel, group: Overlay, { actor, units }: CheckedRequest, time: number): Decision {
   const [requestStart, firstDraft] = [group.head, group.drafts.length];
   const stamp = { time, actor };
-  let keys: Set<string> | undefined;
-  const requested = (key: AspectKey): boolean => {
-    keys ??= new Set(units.flat().flatMap((checked) => (isRejected(checked) ? [] : keyText(checked))));
-    return keys.has(keyText(key));
-  };
+  const keys = new KeyMap<true>();
+  for (const unit of units) for (const checked of unit) if (!isRejected(checked)) keys.set(checked, true);
+  const requested = (key: AspectKey): boolean => keys.get(key) ?? false;
 
   const sizeLimit = group.size + LIMITS.loggedBytesPerRequest;
   const decideAlone = (unit: readonly Checked[]): Outcome[] => {

@@ -33,7 +33,7 @@ export interface Intent {
 
 /** Permission comes before the value, so that errors tell a stranger nothing. A side effect has no principal. */
 export function intentOf(model: Model, proposal: Proposal, provenance: Provenance, principal?: Principal): Intent {
-  const located = checkUrn(model, proposal.urn ?? urnFromKey(model, proposal));
+  const located = locate(model, proposal.urn ?? urnFromKey(model, proposal));
   if (!located.ok) throw new Refusal('invalid', `entityUrn: ${located.error}`);
   const { urn, entity, key } = located.value;
   if (principal && !principal.can('WRITE', urn))
@@ -48,6 +48,14 @@ export function intentOf(model: Model, proposal: Proposal, provenance: Provenanc
   const pointId = aspect.timeseries && action.kind === 'write' ? pointIdOf(action.value) : '';
   const conditions = readConditions(proposal.headers);
   return { urn, entity, key, aspect, aspectName: aspect.name, pointId, changeType, action, conditions, provenance };
+}
+
+let lastLocated: { model: Model; text: string; result: ReturnType<typeof checkUrn> } | undefined;
+
+/** Connectors send an entity's aspects one after the other, so the last answer is usually the next one too. */
+function locate(model: Model, text: string): ReturnType<typeof checkUrn> {
+  if (lastLocated?.model !== model || lastLocated.text !== text) lastLocated = { model, text, result: checkUrn(model, text) };
+  return lastLocated.result;
 }
 
 function urnFromKey(model: Model, { entityType, entityKey }: Proposal): string {

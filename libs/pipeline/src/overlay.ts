@@ -1,4 +1,5 @@
-import { type AspectKey, type Draft, type Slot } from '#events';
+import type { AspectKey, Draft, Slot } from '#events';
+import { KeyMap } from './key-map.js';
 import type { Provenance } from './provenance.js';
 import type { StateView } from './stored-state.js';
 
@@ -12,8 +13,7 @@ export class Overlay implements StateView {
   readonly drafts: Draft[] = [];
   /** The length of the drafts' values. */
   size = 0;
-  /** The last draft of each key, by URN and then by the rest of the key. */
-  private readonly written = new Map<string, Map<string, Draft>>();
+  private readonly written = new KeyMap<Draft>();
 
   constructor(private readonly below: StateView) {}
 
@@ -22,7 +22,7 @@ export class Overlay implements StateView {
   }
 
   get(key: AspectKey): Slot | undefined {
-    return this.written.get(key.urn)?.get(withinEntity(key)) ?? this.below.get(key);
+    return this.written.get(key) ?? this.below.get(key);
   }
 
   /** The slot, unless it is a tombstone. */
@@ -32,9 +32,7 @@ export class Overlay implements StateView {
   }
 
   slotsOf(urn: string): Slot[] {
-    const own = this.written.get(urn);
-    const below = this.below.slotsOf(urn);
-    return own ? [...below.filter((slot) => !own.has(withinEntity(slot))), ...own.values()] : below;
+    return [...this.below.slotsOf(urn).filter((slot) => !this.written.get(slot)), ...this.written.valuesOf(urn)];
   }
 
   /** Drafts the next change of a key. A null value deletes. */
@@ -68,14 +66,9 @@ export class Overlay implements StateView {
   private add(draft: Draft): Draft {
     this.drafts.push(draft);
     this.size += draft.value?.length ?? 0;
-    const ofEntity = this.written.get(draft.urn) ?? new Map<string, Draft>();
-    this.written.set(draft.urn, ofEntity.set(withinEntity(draft), draft));
+    this.written.set(draft, draft);
     return draft;
   }
-}
-
-function withinEntity({ aspectName, pointId }: AspectKey): string {
-  return pointId === '' ? aspectName : `${aspectName} ${pointId}`;
 }
 
 /** Versions are never reused. Those of an aspect with a clock field are times, which rise even if the clock does not. */

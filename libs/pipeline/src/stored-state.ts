@@ -1,6 +1,7 @@
-import { keyText, type AspectKey, type Needs, type Slot } from '#events';
+import type { AspectKey, Needs, Slot } from '#events';
 import type { Model } from '#registry';
 import { entityTypeOf } from '#urn';
+import { KeyMap } from './key-map.js';
 
 /** Aspects by key. A key that was never written has no slot. */
 export interface StateView {
@@ -15,9 +16,10 @@ export interface StateView {
  * decision is only good if it leaves no needs.
  */
 export class StoredState implements StateView {
-  private readonly slots = new Map<string, Slot | null>();
-  private readonly entities = new Map<string, Slot[]>();
-  private readonly neededKeys = new Map<string, AspectKey>();
+  private readonly slots = new KeyMap<Slot | null>();
+  /** Those of which every slot is loaded. */
+  private readonly wholeEntities = new Set<string>();
+  private readonly neededKeys = new KeyMap<AspectKey>();
   private readonly neededEntities = new Set<string>();
 
   constructor(
@@ -26,35 +28,29 @@ export class StoredState implements StateView {
   ) {}
 
   get(key: AspectKey): Slot | undefined {
-    const text = keyText(key);
-    const slot = this.slots.get(text);
-    if (slot === undefined && !this.entities.has(key.urn) && !this.neverExisted(key.urn)) {
-      this.neededKeys.set(text, { urn: key.urn, aspectName: key.aspectName, pointId: key.pointId });
-    }
+    const slot = this.slots.get(key);
+    if (slot === undefined && !this.wholeEntities.has(key.urn)) this.neededKeys.set(key, key);
     return slot ?? undefined;
   }
 
   slotsOf(urn: string): Slot[] {
-    const slots = this.entities.get(urn);
-    if (!slots) this.neededEntities.add(urn);
-    return slots ?? [];
+    if (this.wholeEntities.has(urn)) return this.slots.valuesOf(urn).filter((slot) => slot !== null);
+    this.neededEntities.add(urn);
+    return [];
   }
 
   /** What was asked for and is not loaded, if anything. */
   get needs(): Needs | undefined {
-    if (this.neededKeys.size + this.neededEntities.size === 0) return undefined;
-    return { keys: [...this.neededKeys.values()], entities: [...this.neededEntities] };
+    if (this.neededKeys.isEmpty && this.neededEntities.size === 0) return undefined;
+    return { keys: this.neededKeys.values(), entities: [...this.neededEntities] };
   }
 
-  /** Takes all that the database has for the current needs. */
-  supply(found: readonly Slot[]): void {
-    for (const text of this.neededKeys.keys()) this.slots.set(text, null);
-    for (const urn of this.neededEntities) this.entities.set(urn, []);
-    for (const slot of found) {
-      const text = keyText(slot);
-      if (this.neededEntities.has(slot.urn)) this.entities.get(slot.urn)?.push(slot);
-      this.slots.set(text, slot);
-    }
+  /** Takes all that the database has for some needs. */
+  supply({ keys, entities }: Needs, found: readonly Slot[]): void {
+    for (const key of keys) this.slots.set(key, null);
+    for (const slot of found) this.slots.set(slot, slot);
+    for (const urn of entities) this.wholeEntities.add(urn);
+    for (const urn of new Set(keys.map((key) => key.urn))) if (this.neverExisted(urn)) this.wholeEntities.add(urn);
     this.neededKeys.clear();
     this.neededEntities.clear();
   }
@@ -62,7 +58,7 @@ export class StoredState implements StateView {
   /** An entity's first change is its key, and tombstones stay. So without that slot there is nothing else to load. */
   private neverExisted(urn: string): boolean {
     const aspectName = this.model.entity(entityTypeOf(urn))?.keyAspect.name;
-    return aspectName === undefined || this.slots.get(keyText({ urn, aspectName, pointId: '' })) === null;
+    return aspectName === undefined || this.slots.get({ urn, aspectName, pointId: '' }) === null;
   }
 }
 
@@ -74,7 +70,7 @@ export async function settle<T>(
 ): Promise<T> {
   for (;;) {
     const { needs } = state;
-    if (needs) state.supply(await load(needs));
+    if (needs) state.supply(needs, await load(needs));
     const result = decision();
     if (!state.needs) return result;
   }

@@ -8,7 +8,8 @@ export interface BoundPlugin<Kind extends PluginKind = PluginKind> {
 
 /** The code of a model's plugins in this process, in the order of their entries. */
 export class PluginSet {
-  private readonly matches = new Map<string, readonly BoundPlugin[]>();
+  /** By entity type, then by aspect. */
+  private readonly byTarget = new Map<string, Map<string, readonly BoundPlugin[]>>();
 
   /** `missing` says, for each plugin that the model names and this process lacks, which and why. */
   constructor(
@@ -22,15 +23,16 @@ export class PluginSet {
     target: Omit<Target, 'urn'>,
     ...changeTypes: string[]
   ): readonly BoundPlugin<Kind>[] {
-    const key = `${kind} ${target.entityType} ${target.aspectName} ${changeTypes.join()}`;
-    let found = this.matches.get(key);
-    if (!found) {
-      found = this.all.filter(
-        ({ entry }) => entry.kind === kind && listsTarget(entry, target) && listsAny(entry, changeTypes),
-      );
-      this.matches.set(key, found);
-    }
-    return found as readonly BoundPlugin<Kind>[];
+    const isMatch = (plugin: BoundPlugin): plugin is BoundPlugin<Kind> => plugin.entry.kind === kind && listsAny(plugin.entry, changeTypes);
+    return this.listing(target).filter(isMatch);
+  }
+
+  private listing(target: Omit<Target, 'urn'>): readonly BoundPlugin[] {
+    let byAspect = this.byTarget.get(target.entityType);
+    if (!byAspect) this.byTarget.set(target.entityType, (byAspect = new Map<string, readonly BoundPlugin[]>()));
+    let found = byAspect.get(target.aspectName);
+    if (!found) byAspect.set(target.aspectName, (found = this.all.filter(({ entry }) => listsTarget(entry, target))));
+    return found;
   }
 }
 

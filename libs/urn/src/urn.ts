@@ -29,7 +29,9 @@ export function formatUrn(entityType: string, parts: readonly string[], namespac
 
 /** The entity type of a URN that is known to be valid. */
 export function entityTypeOf(urn: string): string {
-  return urn.split(':', 3)[2] ?? '';
+  const start = urn.indexOf(':', 'urn:'.length) + 1;
+  const end = urn.indexOf(':', start);
+  return start === 0 ? '' : urn.slice(start, end < 0 ? undefined : end);
 }
 
 /** The parts of a URN's key; none if the text is no URN. */

@@ -21,7 +21,8 @@ export type Consumed =
   /** Somebody else has moved the stream. Nothing was written: go on from `position`. */
   | { readonly committed: false; readonly position: StreamPosition | undefined };
 
-const GROUP_BYTES = 2 * 1024 * 1024;
+/** Small enough that, under load, the next group is being parsed and checked while Postgres writes this one. */
+const GROUP_BYTES = 1024 * 1024;
 const QUEUE_BYTES = 48 * 1024 * 1024;
 
 type Job = Waiting<ReadyRequest, Committed>;
