@@ -1,0 +1,141 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ASPECTS_A_DATASET, FAMILY, markOf, mcpOf, seeded, urnOf } from './catalog.js';
+import { Rig, until, type Running } from './rig.js';
+import { percentile, secondsOf, timeEach } from './timing.js';
+import { batchBodies, ingestRate, sendBatches, unchangedRate, headOf, type Figures } from './writes.js';
+
+interface Found {
+  readonly total: number;
+  readonly results: readonly { urn: string }[];
+}
+
+const QUERIES = 300;
+const WRITES_A_SECOND = 500;
+const PROBE_EVERY = 10;
+
+const entityPath = (dataset: number): string => `/api/v1/entities/${encodeURIComponent(urnOf(dataset))}`;
+const lineagePath = (dataset: number): string =>
+  `/api/v1/lineage/${encodeURIComponent(urnOf(dataset))}?direction=downstream`;
+
+export async function searchable(server: Running): Promise<number> {
+  return server.call<Found>('/api/v1/search?q=*&type=dataset&limit=1').then(
+    ({ total }) => total,
+    () => 0,
+  );
+}
+
+/** Ingests a catalog with no broker running, then starts one and queries it. The extras are measured at one size only. */
+export function measureCatalog(count: number, withExtras: boolean): Promise<Figures> {
+  return Rig.with(async (rig) => {
+    const bodies = batchBodies(count);
+    const coordinator = await rig.cadastre('coordinator', '--database-url', await rig.database());
+    const figures: Figures = { batchRate: await ingestRate(coordinator, bodies, count) };
+    if (withExtras) figures.unchangedRate = await unchangedRate(coordinator, bodies, count);
+
+    const head = await headOf(coordinator);
+    const broker = await rig.cadastre('broker', '--coordinator', coordinator.url);
+    const caughtUp = async (): Promise<boolean> =>
+      (await (await fetch(`${broker.url}/metrics`)).text()).includes(`cadastre_replica_sequence ${head}\n`);
+    figures.rebuildRate = count / (await secondsOf(() => until('the broker has caught up', caughtUp)));
+    assert.equal(await searchable(broker), count / ASPECTS_A_DATASET);
+
+    Object.assign(figures, await queryTimes(broker, count / ASPECTS_A_DATASET, head));
+    figures.peakMb = Math.max(coordinator.memoryMb().peak, broker.memoryMb().peak);
+    return withExtras
+      ? {
+          ...figures,
+          ...(await timeToFound(coordinator, broker)),
+          ...(await readsDuringIngest(coordinator, broker, count)),
+        }
+      : figures;
+  });
+}
+
+async function queryTimes(broker: Running, datasets: number, head: number): Promise<Figures> {
+  const random = seeded(1);
+  const p95 = async (query: (dataset: number) => Promise<void>): Promise<number> => {
+    await timeEach(QUERIES / 3, () => query(random(datasets)));
+    return percentile(await timeEach(QUERIES, () => query(random(datasets))), 95);
+  };
+  const read = (suffix: string) => async (dataset: number) => {
+    assert.equal(
+      Object.keys((await broker.call<{ aspects: object }>(entityPath(dataset) + suffix)).aspects).length,
+      ASPECTS_A_DATASET + 1,
+    );
+  };
+  const nodesOf = async (path: string): Promise<number> => (await broker.call<{ nodes: unknown[] }>(path)).nodes.length;
+
+  const broad = await timeEach(30, async () =>
+    assert.ok((await broker.call<Found>('/api/v1/search?q=customer')).total > datasets / 20),
+  );
+  const impact = await timeEach(10, async () =>
+    assert.equal(await nodesOf(`${lineagePath(0)}&limit=20000`), Math.min(datasets, 10_000)),
+  );
+  return {
+    keyReadP95Ms: await p95(read('')),
+    asOfP95Ms: await p95(read(`?asOf=${head}`)),
+    searchP95Ms: await p95(async (dataset) =>
+      assert.equal((await broker.call<Found>(`/api/v1/search?q=${markOf(dataset)}`)).results[0]?.urn, urnOf(dataset)),
+    ),
+    lineageP95Ms: await p95(async (dataset) =>
+      assert.equal(await nodesOf(`${lineagePath(dataset - (dataset % FAMILY) || FAMILY)}&depth=3`), FAMILY),
+    ),
+    broadSearchP50Ms: percentile(broad, 50),
+    broadSearchP95Ms: percentile(broad, 95),
+    impactP50Ms: percentile(impact, 50),
+    impactP95Ms: percentile(impact, 95),
+  };
+}
+
+/** Writes go out on a fixed schedule, whatever the answers do. Every tenth is searched for as soon as it is acknowledged. */
+async function timeToFound(coordinator: Running, broker: Running): Promise<Figures> {
+  const times: number[] = [];
+  async function write(index: number): Promise<void> {
+    const [started, word] = [performance.now(), `x${markOf(index)}`];
+    const aspect = {
+      urn: urnOf(index),
+      aspectName: 'editableDatasetProperties',
+      value: JSON.stringify({ description: word }),
+    };
+    await coordinator.call('/api/v1/proposals', JSON.stringify([mcpOf(aspect)]));
+    if (index % PROBE_EVERY !== 0) return;
+    await until(
+      'a write is found',
+      async () => (await broker.call<Found>(`/api/v1/search?q="${word}"`)).results[0]?.urn === aspect.urn,
+      10_000,
+    );
+    times.push(performance.now() - started);
+  }
+
+  const [started, writes] = [performance.now(), [] as Promise<void>[]];
+  while (writes.length < WRITES_A_SECOND * 10) {
+    await sleep(1);
+    while (writes.length < ((performance.now() - started) * WRITES_A_SECOND) / 1000) writes.push(write(writes.length));
+  }
+  await Promise.all(writes);
+  return { foundP50Ms: percentile(times, 50), foundP99Ms: percentile(times, 99) };
+}
+
+async function readsDuringIngest(coordinator: Running, broker: Running, count: number): Promise<Figures> {
+  const newBodies = batchBodies(count + 30_000).slice(count / 100);
+  let ingesting = true;
+  const ingest = sendBatches(coordinator, newBodies).finally(() => (ingesting = false));
+  const times: number[] = [];
+  while (ingesting) times.push(...(await timeEach(1, () => broker.call(entityPath(times.length % FAMILY)))));
+  await ingest;
+  return { readDuringIngestP50Ms: percentile(times, 50), readDuringIngestP95Ms: percentile(times, 95) };
+}
+
+export function measureRestart(): Promise<Figures> {
+  return Rig.with(async (rig) => {
+    const args = ['serve', '--demo', '--data', rig.folder()];
+    await (await rig.cadastre(...args)).stop();
+    const started = performance.now();
+    const server = await rig.cadastre(...args);
+    await until('the catalog is searchable', async () => (await searchable(server)) > 0);
+    const startSeconds = (performance.now() - started) / 1000;
+    await sleep(5000);
+    return { startSeconds, serveIdleMb: server.memoryMb().now };
+  });
+}

@@ -1,0 +1,58 @@
+import type { Figures } from './writes.js';
+
+interface Target {
+  readonly key: string;
+  /** A ratio has a figure to divide by; one that lists several pairs is the worst of them. */
+  readonly pairs: readonly (readonly [ours: string, baseline?: string])[];
+  readonly atLeast?: number;
+  readonly atMost?: number;
+}
+
+const QUERY_TIMES = ['keyReadP95Ms', 'asOfP95Ms', 'searchP95Ms', 'lineageP95Ms'];
+
+const TARGETS: readonly Target[] = [
+  { key: 'batchVsFloor', pairs: [['batchRate', 'floorRate']], atLeast: 0.5 },
+  { key: 'singleVsEcho', pairs: [['singleRate', 'echoRate']], atLeast: 0.3 },
+  { key: 'kafkaVsRest', pairs: [['kafkaRate', 'batchRate']], atLeast: 0.7 },
+  { key: 'unchangedVsFirst', pairs: [['unchangedRate', 'batchRate']], atLeast: 1.5 },
+  { key: 'rebuildVsIngest', pairs: [['rebuildRate', 'batchRate']], atLeast: 1 },
+  { key: 'clientTimeVsNull', pairs: [['clientSeconds', 'nullSeconds']], atMost: 1.3 },
+  { key: 'clientVsLite', pairs: [['clientRate', 'liteRate']], atLeast: 2 },
+  { key: 'foundVsFloor', pairs: [['foundP50Ms', 'floorOneRowMs']], atMost: 15 },
+  { key: 'ingestAt10x', pairs: [['large.batchRate', 'batchRate']], atLeast: 0.7 },
+  { key: 'queryTimeAt10x', pairs: QUERY_TIMES.map((name) => [`large.${name}`, name]), atMost: 2 },
+  { key: 'serveIdleMb', pairs: [['serveIdleMb']], atMost: 650 },
+  { key: 'appPeakMb', pairs: [['large.peakMb']], atMost: 600 },
+];
+
+const round = (value: number): number => Number(value.toPrecision(3));
+
+/** A target whose figures were left out with `--only` comes out as NaN. */
+function resultOf({ pairs }: Target, figures: Figures): { value: number; from: string } {
+  const results = pairs.map((names) => {
+    const [ours = NaN, baseline = 1] = names.map((name) => figures[name ?? ''] ?? NaN);
+    return {
+      value: ours / baseline,
+      from: names.map((name) => `${name} ${round(figures[name ?? ''] ?? NaN)}`).join(' / '),
+    };
+  });
+  return results.reduce((worst, each) => (each.value > worst.value ? each : worst));
+}
+
+export function asJson(figures: Figures): string {
+  const entries = TARGETS.map((target) => [target.key, round(resultOf(target, figures).value)] as const);
+  return JSON.stringify(Object.fromEntries(entries.filter(([, value]) => !Number.isNaN(value))));
+}
+
+export function asText(figures: Figures): string {
+  const targets = TARGETS.map((target) => {
+    const { key, atLeast = -Infinity, atMost = Infinity } = target;
+    const { value, from } = resultOf(target, figures);
+    if (Number.isNaN(value)) return `${key.padEnd(18)}not measured`;
+    const verdict = `${value >= atLeast && value <= atMost ? 'meets' : 'MISSES'} ${target.atMost ? `<= ${atMost}` : `>= ${atLeast}`}`;
+    return `${key.padEnd(18)}${String(round(value)).padEnd(8)}${verdict.padEnd(16)}${from}`;
+  });
+  return [...targets, '', ...Object.entries(figures).map(([name, value]) => `${name.padEnd(32)}${round(value)}`)].join(
+    '\n',
+  );
+}

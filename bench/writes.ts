@@ -1,0 +1,112 @@
+import assert from 'node:assert/strict';
+import { Kafka, logLevel, PRODUCER } from '../dist/libs/kafka/src/kafkajs.js';
+import { startKafka } from '../scripts/services/kafka.js';
+import { ASPECTS_A_DATASET, aspects, mcpOf } from './catalog.js';
+import { floorTimes } from './floor.js';
+import { Rig, sendAll, until, type Running } from './rig.js';
+import { percentile, secondsOf } from './timing.js';
+
+export type Figures = Record<string, number>;
+
+const BATCH_PATH = '/aspects?action=ingestProposalBatch';
+const SINGLE_PATH = '/aspects?action=ingestProposal';
+const PROPOSAL_TOPIC = 'MetadataChangeProposal_v1';
+
+export function batchBodies(count: number): Buffer[] {
+  return Array.from(aspects(count, 100), (group) =>
+    Buffer.from(JSON.stringify({ proposals: group.map(mcpOf), async: 'true' })),
+  );
+}
+
+export function sendBatches(server: Running, bodies: readonly Buffer[]): Promise<void> {
+  return sendAll(server, BATCH_PATH, bodies, 15);
+}
+
+export async function headOf(server: Running): Promise<number> {
+  return (await server.call<{ sequence: number }>('/sync/head')).sequence;
+}
+
+/** Each dataset logs its key beside its aspects. */
+const changesFor = (count: number): number => count + count / ASPECTS_A_DATASET;
+
+/** Ingests the catalog, checks that all of it was logged, and gives proposals a second. */
+export async function ingestRate(coordinator: Running, bodies: readonly Buffer[], count: number): Promise<number> {
+  const before = await headOf(coordinator);
+  const seconds = await secondsOf(() => sendBatches(coordinator, bodies));
+  assert.equal((await headOf(coordinator)) - before, changesFor(count));
+  return count / seconds;
+}
+
+export async function unchangedRate(coordinator: Running, bodies: readonly Buffer[], count: number): Promise<number> {
+  const before = await headOf(coordinator);
+  const seconds = await secondsOf(() => sendBatches(coordinator, bodies));
+  assert.equal(await headOf(coordinator), before);
+  return count / seconds;
+}
+
+export function measureFloor(count: number): Promise<Figures> {
+  return Rig.with(async (rig) => {
+    const groups = [...aspects(count, 100)];
+    const batchMs = await floorTimes(await rig.database(), groups);
+    const singleMs = await floorTimes(await rig.database(), [...aspects(2000, 1)]);
+    return {
+      floorRate: (count * 1000) / batchMs.reduce((sum, each) => sum + each),
+      floorOneRowMs: percentile(singleMs, 50),
+      meanAspectBytes: groups.flat().reduce((sum, { value }) => sum + value.length, 0) / count,
+    };
+  });
+}
+
+export function measureSingles(count: number): Promise<Figures> {
+  return Rig.with(async (rig) => {
+    const bodies = [...aspects(count, 100)]
+      .flat()
+      .map((aspect) => Buffer.from(JSON.stringify({ proposal: mcpOf(aspect), async: 'false' })));
+    const rateOf = async (server: Running): Promise<number> =>
+      count / (await secondsOf(() => sendAll(server, SINGLE_PATH, bodies, 64)));
+    const echoRate = await rateOf(await rig.node('bench/echo-server.js'));
+    const coordinator = await rig.cadastre('coordinator', '--database-url', await rig.database());
+    const singleRate = await rateOf(coordinator);
+    assert.ok((await headOf(coordinator)) > changesFor(count));
+    return { echoRate, singleRate };
+  });
+}
+
+/** From the first committed record to the last, so that joining the consumer group is not counted. */
+export function measureKafka(count: number): Promise<Figures> {
+  return Rig.with(async (rig) => {
+    const kafka = await startKafka();
+    rig.atEnd(() => kafka.stop());
+    await fillTopic(kafka.hosts, count);
+    const coordinator = await rig.cadastre(
+      'coordinator',
+      '--database-url',
+      await rig.database(),
+      '--kafka',
+      kafka.hosts,
+    );
+    const consumed = async (): Promise<number> => {
+      const metrics = await (await fetch(`${coordinator.url}/metrics`)).text();
+      return Number(/^cadastre_proposals_total\{status="applied"\} (\d+)/m.exec(metrics)?.[1] ?? 0);
+    };
+    let first = 0;
+    await until('a record is consumed', async () => (first = await consumed()) > 0);
+    const seconds = await secondsOf(() => until('the topic is drained', async () => (await consumed()) === count));
+    return { kafkaRate: (count - first) / seconds };
+  });
+}
+
+async function fillTopic(hosts: string, count: number): Promise<void> {
+  const kafka = new Kafka({ brokers: [hosts], logLevel: logLevel.NOTHING });
+  const [admin, producer] = [kafka.admin(), kafka.producer(PRODUCER)];
+  await admin.createTopics({ topics: [{ topic: PROPOSAL_TOPIC, numPartitions: 4 }], waitForLeaders: false });
+  await until('the topic exists', () => admin.fetchTopicOffsets(PROPOSAL_TOPIC).then(Boolean, () => false));
+  await producer.connect();
+  for (const group of aspects(count, 500)) {
+    await producer.send({
+      topic: PROPOSAL_TOPIC,
+      messages: group.map((aspect) => ({ key: aspect.urn, value: JSON.stringify(mcpOf(aspect)) })),
+    });
+  }
+  await Promise.all([admin.disconnect(), producer.disconnect()]);
+}
