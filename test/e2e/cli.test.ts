@@ -118,7 +118,9 @@ describe('reading', () => {
 
     const { code, stdout } = await cadastre('ingest', '--dry-run', breaking);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/Breaking in .*\n {2}column `email` dropped\n.*\n.*quarterly_report.*urn:li:corpuser:rosa +email/);
+    expect(stdout).toMatch(
+      /Breaking in .*\n {2}column `email` dropped\n.*\n.*quarterly_report.*urn:li:corpuser:rosa +email/,
+    );
     expect((await cadastre('ingest', '--fail-on-breaking', breaking)).code).toBe(1);
     const harmless = file('harmless.json', jsonLines(schemaOf(source, { id: 'int', email: 'text', city: 'text' })));
     expect(await cadastre('ingest', '--fail-on-breaking', harmless)).toMatchObject({
@@ -219,10 +221,17 @@ describe('operations', () => {
     const urn = datasetUrn('retagged');
     const tags = async () => (await server.get(entity(urn))).body.aspects.globalTags.value.tags;
     await server.write(tagsOf(urn, 'by-hand'));
-    await cadastre('ingest', '--run-id', 'night/ly', file('night.json', jsonLines(tagsOf(urn, 'by-run'), ownerOf(urn, 'a'))));
+    await cadastre(
+      'ingest',
+      '--run-id',
+      'night/ly',
+      file('night.json', jsonLines(tagsOf(urn, 'by-run'), ownerOf(urn, 'a'))),
+    );
     await server.write(ownerOf(urn, 'b'));
 
-    expect((await cadastre('history', urn)).stdout).toMatch(/globalTags v2 .* in run night\/ly\n {2}- tag `urn:li:tag:by-hand` removed/);
+    expect((await cadastre('history', urn)).stdout).toMatch(
+      /globalTags v2 .* in run night\/ly\n {2}- tag `urn:li:tag:by-hand` removed/,
+    );
     expect((await cadastre('runs')).stdout).toMatch(/^RUN .*\nnight\/ly .* 2 /);
     expect((await cadastre('runs', 'show', 'night/ly')).stdout).toContain('+ tag `urn:li:tag:by-run` added');
     const preview = await cadastre('runs', 'rollback', 'night/ly');
@@ -254,7 +263,12 @@ describe('operations', () => {
 
     const { sequence } = await server.write(ownerOf(urn, 'a'));
     expect((await cadastre('trim', '--before', String(sequence))).stdout).toMatch(/^\d+ changes dropped/);
-    expect((await server.get(`${entity(urn)}/history?aspect=globalTags`)).body.changes).toMatchObject([{ erased: 'trimmed', diff: [] }]);
-    expect(await cadastre('verify')).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Log.*: ok .*\nReplica: ok /) });
+    expect((await server.get(`${entity(urn)}/history?aspect=globalTags`)).body.changes).toMatchObject([
+      { erased: 'trimmed', diff: [] },
+    ]);
+    expect(await cadastre('verify')).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^Log.*: ok .*\nReplica: ok /),
+    });
   });
 });

@@ -72,15 +72,22 @@ it('pushes a broker that was out of reach what it missed', async () => {
 it('takes sequenced changes only from a coordinator, and gives the log only to those who may sync', async () => {
   const page = { after: 0, through: 0, head: 0, trimmedThrough: 0, changes: [] };
   const statuses = (send: (headers: object) => Promise<{ status: number }>) =>
-    Promise.all([{}, ...['admin', 'broker', 'coordinator'].map(as)].map(async (headers) => (await send(headers)).status));
+    Promise.all(
+      [{}, ...['admin', 'broker', 'coordinator'].map(as)].map(async (headers) => (await send(headers)).status),
+    );
   expect(await statuses((headers) => broker.post('/sync/delta', page, headers))).toEqual([401, 403, 403, 200]);
-  expect(await statuses((headers) => coordinator.get(`${CATALOG}/sync/delta?after=0`, headers))).toEqual([401, 200, 200, 403]);
+  expect(await statuses((headers) => coordinator.get(`${CATALOG}/sync/delta?after=0`, headers))).toEqual([
+    401, 200, 200, 403,
+  ]);
 });
 
 it('can be followed by the script in docs/tables.md', async () => {
-  const script = /```js\n(\/\/ follow\.mjs[^]*?)```/.exec(readFileSync(join(ROOT, 'docs/tables.md'), 'utf8'))?.[1] ?? '';
+  const script =
+    /```js\n(\/\/ follow\.mjs[^]*?)```/.exec(readFileSync(join(ROOT, 'docs/tables.md'), 'utf8'))?.[1] ?? '';
   writeFileSync(join(folder, 'follow.mjs'), script);
-  const follower = spawn(process.execPath, [join(folder, 'follow.mjs'), coordinator.url], { env: { CADASTRE_TOKEN: tokenOf('broker') } });
+  const follower = spawn(process.execPath, [join(folder, 'follow.mjs'), coordinator.url], {
+    env: { CADASTRE_TOKEN: tokenOf('broker') },
+  });
   let printed = '';
   follower.stdout.on('data', (text) => (printed += text));
   try {
@@ -111,7 +118,15 @@ it('gives a target that was down everything it missed, in order, also across a r
   listener.status = 202;
   await eventually(() => expect(listener.deltas).toHaveLength(received + 4));
   const missed = listener.deltas.slice(received);
-  expect(missed.map(({ id, spec }) => [id.name, spec?.properties.step])).toEqual([['a', 1], ['b', 2], ['a', undefined], ['a', 4]]);
+  expect(missed.map(({ id, spec }) => [id.name, spec?.properties.step])).toEqual([
+    ['a', 1],
+    ['b', 2],
+    ['a', undefined],
+    ['a', 4],
+  ]);
   expect(missed[2].updateTime).toBeGreaterThan(missed[0].updateTime);
-  expect(listener.requests.at(-1)).toEqual({ path: `${CATALOG}/sync/delta`, authorization: `Basic ${btoa('druid:hunter2')}` });
+  expect(listener.requests.at(-1)).toEqual({
+    path: `${CATALOG}/sync/delta`,
+    authorization: `Basic ${btoa('druid:hunter2')}`,
+  });
 });

@@ -22,21 +22,34 @@ async function expectTheCatalogWhole() {
   server = await startServer(['serve', '--database-url', database.url]);
   const read = async (path) => (await server.get(path)).body;
   const { changes } = await read(`${pathOf(orders)}/history?aspect=datasetProperties`);
-  expect(changes.map(({ version, value }) => [version, value.description])).toEqual([[5, 'current'], [4, 'undone'], [3, 'current'], [2, '订单 \0 🚀']]);
+  expect(changes.map(({ version, value }) => [version, value.description])).toEqual([
+    [5, 'current'],
+    [4, 'undone'],
+    [3, 'current'],
+    [2, '订单 \0 🚀'],
+  ]);
   const points = await server.get(`${pathOf(orders)}/timeseries/datasetProfile`);
   expect(points.text.match(/(?<="rowCount":)\d+/g)).toEqual(['9223372036854775807', '2']);
   expect(await read(pathOf(gone))).toMatchObject({ status: 404 });
-  expect(await read('/druid/coordinator/v1/catalog/schemas/druid/tables/clicks')).toMatchObject({ columns: [{ name: '__time' }] });
+  expect(await read('/druid/coordinator/v1/catalog/schemas/druid/tables/clicks')).toMatchObject({
+    columns: [{ name: '__time' }],
+  });
 
-  await eventually(async () => expect((await read('/api/v1/search?q=orders&type=dataset')).results).toMatchObject([{ urn: orders }]));
-  expect((await read(`/api/v1/lineage/${encodeURIComponent(orders)}`)).edges).toEqual([{ upstream: orders, downstream: report }]);
+  await eventually(async () =>
+    expect((await read('/api/v1/search?q=orders&type=dataset')).results).toMatchObject([{ urn: orders }]),
+  );
+  expect((await read(`/api/v1/lineage/${encodeURIComponent(orders)}`)).edges).toEqual([
+    { upstream: orders, downstream: report },
+  ]);
   expect((await server.post('/api/v1/runs/third/rollback')).body).toMatchObject({ restored: 1 });
   expect((await runCli(['verify', '--server', server.url])).code).toBe(0);
 }
 
 describe('data in format 1', () => {
   it('opens from an export', async () => {
-    expect(await runCli(['import', fixture('log.jsonl.gz'), '--database-url', database.url])).toMatchObject({ code: 0 });
+    expect(await runCli(['import', fixture('log.jsonl.gz'), '--database-url', database.url])).toMatchObject({
+      code: 0,
+    });
     await expectTheCatalogWhole();
   });
 

@@ -33,7 +33,10 @@ it('lets exactly one of 50 updates with one version win', async () => {
 
 it('applies all of 50 edits, and pushes each once and in order', async () => {
   await coordinators[0].post(tablePath('edited'), datasource());
-  const replies = await race(`${tablePath('edited')}/edit`, (at) => ({ type: 'updateColumns', columns: [{ name: `c${at}` }] }));
+  const replies = await race(`${tablePath('edited')}/edit`, (at) => ({
+    type: 'updateColumns',
+    columns: [{ name: `c${at}` }],
+  }));
   expect((await coordinators[1].get(tablePath('edited'))).body.columns).toHaveLength(50);
 
   const versions = replies.map(({ body }) => body.version).sort();

@@ -5,7 +5,8 @@ import { text } from 'node:stream/consumers';
 
 export const CATALOG = '/druid/coordinator/v1/catalog';
 
-export const tablePath = (name: string, schema = 'druid') => `${CATALOG}/schemas/${schema}/tables/${encodeURIComponent(name)}`;
+export const tablePath = (name: string, schema = 'druid') =>
+  `${CATALOG}/schemas/${schema}/tables/${encodeURIComponent(name)}`;
 
 export function datasource(properties: object = {}, columns: string[] = []) {
   return { type: 'datasource', properties, columns: columns.map((name) => ({ name })) };

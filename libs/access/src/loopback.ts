@@ -4,4 +4,3 @@ import { isIPv4 } from 'node:net';
 export function isLoopback(host: string): boolean {
   return /^(localhost|::1|\[::1\])$/i.test(host) || (isIPv4(host) && host.startsWith('127.'));
 }
-

@@ -34,7 +34,8 @@ export class FileAuthenticator extends Authenticator {
   }
 
   async authenticate(header: string | undefined): Promise<Principal> {
-    if (!header) throw new Failure('unauthenticated', 'this server needs a token: send "Authorization: Bearer <token>"');
+    if (!header)
+      throw new Failure('unauthenticated', 'this server needs a token: send "Authorization: Bearer <token>"');
     const credential = readCredential(header);
     if (!credential) throw new Failure('unauthenticated', 'the Authorization header is neither Bearer nor Basic');
     const policy = this.file.current();
@@ -56,7 +57,11 @@ export class FileAuthenticator extends Authenticator {
     return this.principal(name, (now) => now.rolesOf(name));
   }
 
-  private principal(name: string, rolesIn: (policy: Policy) => readonly string[] | undefined, credential?: string): Principal {
+  private principal(
+    name: string,
+    rolesIn: (policy: Policy) => readonly string[] | undefined,
+    credential?: string,
+  ): Principal {
     const rights = (): Rights => {
       const policy = this.file.current(RECHECK_MS);
       return policy.rightsOf(rolesIn(policy));

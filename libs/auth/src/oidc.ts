@@ -45,9 +45,9 @@ export class OidcIssuer {
   private async keyFor(...token: Parameters<JWTVerifyGetKey>): Promise<Awaited<ReturnType<JWTVerifyGetKey>>> {
     try {
       this.keys ??= this.locateKeys().catch((error: unknown) => {
- this.keys = undefined;
- throw error;
- });
+        this.keys = undefined;
+        throw error;
+      });
       return await (
         await this.keys
       )(...token);

@@ -114,7 +114,9 @@ describe('other aspects', () => {
 
   it('shows the part of a long text that changed', () => {
     const [before, after] = ['daily', 'hourly'].map((word) => ({ description: `${'x'.repeat(500)} loaded ${word}` }));
-    expect(sentences('datasetProperties', before, after)[0]).toMatch(/^description changed from …x+ loaded daily" to …x+ loaded hourly"$/);
+    expect(sentences('datasetProperties', before, after)[0]).toMatch(
+      /^description changed from …x+ loaded daily" to …x+ loaded hourly"$/,
+    );
   });
 
   it('keeps an audit stamp as one difference that lists may hide', () => {

@@ -17,7 +17,9 @@ export interface Arrow {
 export function edgeKindsOf(model: Model): EdgeKind[] {
   return [...model.entities.values()].flatMap(({ name: source, aspects }) =>
     [...aspects.values()].flatMap(({ name: aspectName, relationships }) =>
-      relationships.flatMap((relationship) => relationship.entityTypes.map((target) => ({ source, target, aspectName, relationship }))),
+      relationships.flatMap((relationship) =>
+        relationship.entityTypes.map((target) => ({ source, target, aspectName, relationship })),
+      ),
     ),
   );
 }

@@ -9,7 +9,10 @@ import { modelReference, modelTypes } from './index.js';
 const folder = mkdtempSync(join(tmpdir(), 'cadastre-docs-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-writeFileSync(join(folder, 'entity-registry.yml'), 'entities: [{name: report, doc: "A <b>|</b> report", keyAspect: reportKey, aspects: [reportInfo]}]');
+writeFileSync(
+  join(folder, 'entity-registry.yml'),
+  'entities: [{name: report, doc: "A <b>|</b> report", keyAspect: reportKey, aspects: [reportInfo]}]',
+);
 writeFileSync(
   join(folder, 'Report.pdl'),
   `namespace acme
@@ -47,7 +50,9 @@ describe('the reference', () => {
     expect(entity('report')).toContain('| downstream | [tag](#entity-tag) |');
     expect(entity('tag')).toContain('| Feeds" | [report](#entity-report) | `reportInfo/feeds/*` |');
     expect(entity('tag')).toContain('| upstream | [report](#entity-report) |');
-    expect(entity('report')).toContain('```mermaid\ngraph LR\n  n0["report"]\n  n1["tag"]\n  n0 -->|"Feeds#34;"| n1\n```');
+    expect(entity('report')).toContain(
+      '```mermaid\ngraph LR\n  n0["report"]\n  n1["tag"]\n  n0 -->|"Feeds#34;"| n1\n```',
+    );
   });
 
   it('has a target for every link', () => {
@@ -66,7 +71,16 @@ it('writes types that compile, take good values and refuse bad ones', () => {
     export const name: EntityAspects['report'] = 'reportKey';
     export const bad: Aspects['reportInfo'] = { title: 't', status: 'FINAL' };`;
   writeFileSync(file, modelTypes(model) + uses);
-  const program = ts.createProgram([file], { strict: true, noEmit: true, types: [], lib: ['lib.es5.d.ts'], skipLibCheck: true, target: ts.ScriptTarget.ES2022 });
-  const errors = ts.getPreEmitDiagnostics(program).map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
+  const program = ts.createProgram([file], {
+    strict: true,
+    noEmit: true,
+    types: [],
+    lib: ['lib.es5.d.ts'],
+    skipLibCheck: true,
+    target: ts.ScriptTarget.ES2022,
+  });
+  const errors = ts
+    .getPreEmitDiagnostics(program)
+    .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
   expect(errors).toEqual([expect.stringContaining('"FINAL"')]);
 });

@@ -15,41 +15,79 @@ export function modelReference(model: Model, first: readonly string[] = []): str
   const page = blocks(
     '# Metadata model',
     `Registries: ${model.definition.registries.map(({ id }) => text(id)).join(', ')}.`,
-    table(['Entity type', 'Aspects', 'Description'], entities.map(({ name, aspects, doc }) => [entityLink(name, model), String(aspects.size), text(doc)])),
+    table(
+      ['Entity type', 'Aspects', 'Description'],
+      entities.map(({ name, aspects, doc }) => [entityLink(name, model), String(aspects.size), text(doc)]),
+    ),
     section('## Lineage', blocks('Arrows run from upstream to downstream.', mermaid(lineage))),
     '## Entity types',
     ...entities.map((entity) => entitySection(entity, edges, lineage, model)),
     '## Aspects',
     ...[...model.aspects.values()].map((aspect) => aspectSection(aspect, model)),
     '## Types',
-    ...otherTypes.map((type) => blocks(heading(simpleName(type.name), `type-${type.name}`), `${code(type.name)}. ${described(type)}`.trim(), typeBody(type))),
+    ...otherTypes.map((type) =>
+      blocks(
+        heading(simpleName(type.name), `type-${type.name}`),
+        `${code(type.name)}. ${described(type)}`.trim(),
+        typeBody(type),
+      ),
+    ),
   );
   return `${page}\n`;
 }
 
-function entitySection(entity: EntitySpec, edges: readonly EdgeKind[], lineage: readonly Arrow[], model: Model): string {
+function entitySection(
+  entity: EntitySpec,
+  edges: readonly EdgeKind[],
+  lineage: readonly Arrow[],
+  model: Model,
+): string {
   const { name, keyAspect } = entity;
   const aspects = [...entity.aspects.values()];
   const outgoing = edges.filter(({ source }) => source === name);
   const incoming = edges.filter(({ target }) => target === name);
   const parts = keyAspect.record.fields.map((field) => `<${field.name}>`).join(',');
   const neighbours = (direction: string, own: 'from' | 'to', other: 'from' | 'to'): string[][] =>
-    lineage.filter((arrow) => arrow[own] === name).map((arrow) => [direction, entityLink(arrow[other], model), text(arrow.label)]);
+    lineage
+      .filter((arrow) => arrow[own] === name)
+      .map((arrow) => [direction, entityLink(arrow[other], model), text(arrow.label)]);
   return blocks(
     heading(name, `entity-${name}`),
     text(entity.doc),
     `URN: ${code(`urn:li:${name}:${keyAspect.record.fields.length > 1 ? `(${parts})` : parts}`)}`,
     `Aspects: ${aspects.map(aspectLink).join(', ')}`,
-    section('#### Searchable fields', table(['Name', 'Type', 'Field', 'Used for'], aspects.flatMap((aspect) => aspect.searchFields.map((field) => searchRow(field, aspect))))),
+    section(
+      '#### Searchable fields',
+      table(
+        ['Name', 'Type', 'Field', 'Used for'],
+        aspects.flatMap((aspect) => aspect.searchFields.map((field) => searchRow(field, aspect))),
+      ),
+    ),
     section('#### Outgoing relationships', edgeTable(outgoing, 'target', model)),
     section('#### Incoming relationships', edgeTable(incoming, 'source', model)),
-    section('#### Lineage', table(['Direction', 'Entity type', 'Relationship'], [...neighbours('upstream', 'to', 'from'), ...neighbours('downstream', 'from', 'to')])),
-    mermaid([...outgoing, ...incoming].map(({ source, target, relationship }) => ({ from: source, to: target, label: relationship.name }))),
+    section(
+      '#### Lineage',
+      table(
+        ['Direction', 'Entity type', 'Relationship'],
+        [...neighbours('upstream', 'to', 'from'), ...neighbours('downstream', 'from', 'to')],
+      ),
+    ),
+    mermaid(
+      [...outgoing, ...incoming].map(({ source, target, relationship }) => ({
+        from: source,
+        to: target,
+        label: relationship.name,
+      })),
+    ),
   );
 }
 
 function searchRow(field: SearchField, aspect: AspectSpec): string[] {
-  const uses = [field.queryByDefault && 'text search', field.enableAutocomplete && 'autocomplete', field.addToFilters ? 'facet' : 'filter'];
+  const uses = [
+    field.queryByDefault && 'text search',
+    field.enableAutocomplete && 'autocomplete',
+    field.addToFilters ? 'facet' : 'filter',
+  ];
   return [code(field.fieldName), field.fieldType, pathOf(aspect.name, field), uses.filter(Boolean).join(', ')];
 }
 
@@ -58,13 +96,21 @@ function edgeTable(edges: readonly EdgeKind[], end: 'source' | 'target', model: 
   const rows = new Map<string, { name: string; ends: string[] }>();
   for (const edge of edges) {
     const path = pathOf(edge.aspectName, edge.relationship);
-    rows.set(path, { name: edge.relationship.name, ends: [...(rows.get(path)?.ends ?? []), entityLink(edge[end], model)] });
+    rows.set(path, {
+      name: edge.relationship.name,
+      ends: [...(rows.get(path)?.ends ?? []), entityLink(edge[end], model)],
+    });
   }
-  return table(['Relationship', end === 'target' ? 'To' : 'From', 'Field'], [...rows].map(([path, { name, ends }]) => [text(name), ends.join(', '), path]));
+  return table(
+    ['Relationship', end === 'target' ? 'To' : 'From', 'Field'],
+    [...rows].map(([path, { name, ends }]) => [text(name), ends.join(', '), path]),
+  );
 }
 
 function aspectSection({ name, record, timeseries }: AspectSpec, model: Model): string {
-  const holders = [...model.entities.values()].filter(({ aspects }) => aspects.has(name)).map((entity) => entityLink(entity.name, model));
+  const holders = [...model.entities.values()]
+    .filter(({ aspects }) => aspects.has(name))
+    .map((entity) => entityLink(entity.name, model));
   return blocks(
     `<a id="type-${record.name}"></a>${heading(name, `aspect-${name}`)}`,
     described(record),
@@ -76,9 +122,15 @@ function aspectSection({ name, record, timeseries }: AspectSpec, model: Model): 
 function typeBody(type: NamedType): string {
   switch (type.kind) {
     case 'record':
-      return table(['Field', 'Type', 'Required', 'Description'], type.fields.map((field) => [code(field.name), typeLink(field.type), presenceOf(field), described(field)]));
+      return table(
+        ['Field', 'Type', 'Required', 'Description'],
+        type.fields.map((field) => [code(field.name), typeLink(field.type), presenceOf(field), described(field)]),
+      );
     case 'enum':
-      return table(['Symbol', 'Description'], type.symbols.map((symbol) => [code(symbol.name), described(symbol)]));
+      return table(
+        ['Symbol', 'Description'],
+        type.symbols.map((symbol) => [code(symbol.name), described(symbol)]),
+      );
     case 'typeref':
       return `Stands for ${typeLink(type.target)}.`;
     case 'fixed':
@@ -108,7 +160,8 @@ function presenceOf(field: Field): string {
 
 function described({ doc, properties }: Documented): string {
   const deprecated = properties?.deprecated ?? properties?.Deprecated;
-  const note = typeof deprecated === 'string' ? `**Deprecated:** ${text(deprecated)}` : deprecated ? '**Deprecated.**' : '';
+  const note =
+    typeof deprecated === 'string' ? `**Deprecated:** ${text(deprecated)}` : deprecated ? '**Deprecated.**' : '';
   return `${text(doc)} ${note}`.trim();
 }
 

@@ -28,12 +28,18 @@ type Names = ReadonlyMap<string, string>;
 export function modelTypes(model: Model): string {
   const names = namesOf(model.definition.types);
   const aspects = [...model.aspects.values()].map(({ name, record }) => `  ${name}: ${names.get(record.name)};`);
-  const entities = [...model.entities.values()].map(({ name, aspects }) => `  ${name}: ${literals([...aspects.keys()])};`);
+  const entities = [...model.entities.values()].map(
+    ({ name, aspects }) => `  ${name}: ${literals([...aspects.keys()])};`,
+  );
   return `${[
     PREAMBLE,
     ['/** The value of each aspect, by aspect name. */', 'export interface Aspects {', ...aspects, '}'].join('\n'),
-    ["/** The names of each entity type's aspects. */", 'export interface EntityAspects {', ...entities, '}'].join('\n'),
-    ...model.definition.types.map((type) => `${comment(type, '')}export type ${names.get(type.name)} = ${bodyOf(type, names)};`),
+    ["/** The names of each entity type's aspects. */", 'export interface EntityAspects {', ...entities, '}'].join(
+      '\n',
+    ),
+    ...model.definition.types.map(
+      (type) => `${comment(type, '')}export type ${names.get(type.name)} = ${bodyOf(type, names)};`,
+    ),
   ].join('\n\n')}\n`;
 }
 
@@ -57,7 +63,9 @@ function namesOf(types: readonly NamedType[]): Names {
 function bodyOf(type: NamedType, names: Names): string {
   switch (type.kind) {
     case 'record':
-      return type.fields.length === 0 ? '{ [field: string]: never }' : ['{', ...type.fields.map((field) => fieldOf(field, names)), '}'].join('\n');
+      return type.fields.length === 0
+        ? '{ [field: string]: never }'
+        : ['{', ...type.fields.map((field) => fieldOf(field, names)), '}'].join('\n');
     case 'enum':
       return literals(type.symbols.map(({ name }) => name));
     case 'typeref':
@@ -82,7 +90,11 @@ function typeOf(type: Type, names: Names): string {
     case 'map':
       return `{ [key: string]: ${typeOf(type.values, names)} }`;
     case 'union':
-      return type.members.map(({ key, type: member }) => (key === 'null' ? 'null' : `{ '${key}': ${typeOf(member, names)} }`)).join(' | ') || 'never';
+      return (
+        type.members
+          .map(({ key, type: member }) => (key === 'null' ? 'null' : `{ '${key}': ${typeOf(member, names)} }`))
+          .join(' | ') || 'never'
+      );
     default:
       return PRIMITIVES[type.kind];
   }
@@ -93,7 +105,10 @@ function literals(values: readonly string[]): string {
 }
 
 function comment({ doc, properties }: Documented, indent: string): string {
-  const words = [doc, properties?.deprecated ? '@deprecated' : ''].join(' ').replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  const words = [doc, properties?.deprecated ? '@deprecated' : '']
+    .join(' ')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
   return words && `${indent}/** ${words.replaceAll('*/', '*\\/')} */\n`;
 }
 

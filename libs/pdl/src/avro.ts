@@ -11,7 +11,9 @@ const NAME = /^[A-Za-z_]\w*$/;
 const FULL_NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$/;
 /** Keys that describe the schema itself, or that DataHub's generator adds. Every other key is an annotation. */
 const STRUCTURE = new Set(
-  'type name namespace doc fields default symbols symbolDocs deprecatedSymbols size aliases order java Urn urn_is_array entityTypes'.split(' '),
+  'type name namespace doc fields default symbols symbolDocs deprecatedSymbols size aliases order java Urn urn_is_array entityTypes'.split(
+    ' ',
+  ),
 );
 
 /** The place in the file that is being read. */
@@ -43,7 +45,8 @@ class AvroReader {
 
   type(schema: Json | undefined, outer: Scope): Type {
     if (typeof schema === 'string') return named(schema, outer);
-    if (Array.isArray(schema)) return { kind: 'union', members: schema.map((member) => ({ key: '', type: this.type(member, outer) })) };
+    if (Array.isArray(schema))
+      return { kind: 'union', members: schema.map((member) => ({ key: '', type: this.type(member, outer) })) };
     if (!isJsonObject(schema)) throw fault(outer, 'expected an Avro type: a name, a list or an object');
     const scope = this.enter(schema, outer);
     switch (schema.type) {
@@ -75,17 +78,27 @@ class AvroReader {
   private body(name: string, schema: JsonObject, scope: Scope, members: Map<string, Location>): NamedType {
     if (schema.type === 'fixed') {
       const { size } = schema;
-      if (typeof size !== 'number' || !Number.isInteger(size) || size < 0) throw fault(scope, '"size" must be a number of bytes');
+      if (typeof size !== 'number' || !Number.isInteger(size) || size < 0)
+        throw fault(scope, '"size" must be a number of bytes');
       return { kind: 'fixed', name, size };
     }
     if (schema.type === 'enum') {
-      const symbols = listAt(schema, 'symbols', scope).map((symbol) => symbolOf(addMember(symbol, scope, members), schema));
+      const symbols = listAt(schema, 'symbols', scope).map((symbol) =>
+        symbolOf(addMember(symbol, scope, members), schema),
+      );
       return { kind: 'enum', name, symbols };
     }
     const fields = listAt(schema, 'fields', scope).map((field) => this.field(field, scope, members));
     if (!members.has('fieldDiscriminator')) return { kind: 'record', name, fields };
     const aliases = fields.filter((field) => field.name !== 'fieldDiscriminator');
-    return { kind: 'typeref', name, target: { kind: 'union', members: aliases.map((field) => ({ key: field.name, aliased: true, type: field.type })) } };
+    return {
+      kind: 'typeref',
+      name,
+      target: {
+        kind: 'union',
+        members: aliases.map((field) => ({ key: field.name, aliased: true, type: field.type })),
+      },
+    };
   }
 
   private field(schema: Json, outer: Scope, members: Map<string, Location>): Field {
@@ -98,7 +111,13 @@ class AvroReader {
     const union: Type = others.length === 1 && others[0] ? others[0].type : { kind: 'union', members: others };
     const type = this.marked(optional ? union : written, urnClassOf(schema), scope);
     const fallback = schema.default ?? undefined;
-    return { name, type, ...(optional && { optional }), ...(fallback !== undefined && { default: defaultOf(fallback, type) }), ...documented(schema) };
+    return {
+      name,
+      type,
+      ...(optional && { optional }),
+      ...(fallback !== undefined && { default: defaultOf(fallback, type) }),
+      ...documented(schema),
+    };
   }
 
   /** Puts back the typeref that says a string is a URN. */
@@ -107,7 +126,13 @@ class AvroReader {
     if (type.kind === 'array') return { kind: 'array', items: this.marked(type.items, urnClass, scope) };
     if (type.kind !== 'string') return type;
     const name = `com.linkedin.common.${urnClass}`;
-    this.declarations.push({ type: { kind: 'typeref', name, target: type }, location: scope.location, includes: [], mentions: [], members: new Map() });
+    this.declarations.push({
+      type: { kind: 'typeref', name, target: type },
+      location: scope.location,
+      includes: [],
+      mentions: [],
+      members: new Map(),
+    });
     return { kind: 'reference', name };
   }
 
@@ -129,7 +154,8 @@ function qualify(name: string, namespace: string): string {
 }
 
 function addMember(name: Json | undefined, scope: Scope, members: Map<string, Location>): string {
-  if (typeof name !== 'string' || !NAME.test(name) || name === '__proto__') throw fault(scope, 'a field or symbol needs a name of letters, digits and _');
+  if (typeof name !== 'string' || !NAME.test(name) || name === '__proto__')
+    throw fault(scope, 'a field or symbol needs a name of letters, digits and _');
   if (members.has(name)) throw fault(scope, `"${name}" is declared twice`);
   members.set(name, scope.location);
   return name;
@@ -155,12 +181,17 @@ function defaultOf(value: Json, type: Type): Json {
 function withoutNulls(value: Json): Json {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).flatMap(([key, item]) => (item == null ? [] : [[key, withoutNulls(item)]])));
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => (item == null ? [] : [[key, withoutNulls(item)]])),
+  );
 }
 
 function documented(schema: JsonObject): Documented {
   const annotations = Object.entries(schema).filter(([key]) => !STRUCTURE.has(key));
-  return { ...(typeof schema.doc === 'string' && { doc: schema.doc }), ...(annotations.length > 0 && { properties: Object.fromEntries(annotations) }) };
+  return {
+    ...(typeof schema.doc === 'string' && { doc: schema.doc }),
+    ...(annotations.length > 0 && { properties: Object.fromEntries(annotations) }),
+  };
 }
 
 function listAt(schema: JsonObject, key: string, scope: Scope): Json[] {

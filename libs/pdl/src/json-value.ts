@@ -2,7 +2,11 @@ import { type Json, type JsonObject, parseJson, setOwn } from '#json';
 import { LIMITS } from '#problem';
 import type { Token, Tokens } from './tokens.js';
 
-const LITERALS = new Map<string, Json>([['true', true], ['false', false], ['null', null]]);
+const LITERALS = new Map<string, Json>([
+  ['true', true],
+  ['false', false],
+  ['null', null],
+]);
 
 /** Is told where each object starts. */
 export type ObjectListener = (object: JsonObject, start: Token) => void;

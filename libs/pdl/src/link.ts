@@ -19,18 +19,27 @@ const SUGGESTIONS = 20;
  * Joins declarations, keyed by full name, into finished types: those named in `roots` and all that they use.
  * Throws a `ModelError` with every fault it finds.
  */
-export function link(declarations: ReadonlyMap<string, Declaration>, roots: Iterable<string> = declarations.keys()): Schemas {
+export function link(
+  declarations: ReadonlyMap<string, Declaration>,
+  roots: Iterable<string> = declarations.keys(),
+): Schemas {
   const needed = new Set(roots);
   const unknown: Mention[] = [];
   for (const name of needed) {
     const declaration = declarations.get(name);
-    for (const used of declaration ? [...referencesOf(declaration.type), ...declaration.includes.map((base) => base.name)] : []) needed.add(used);
+    for (const used of declaration
+      ? [...referencesOf(declaration.type), ...declaration.includes.map((base) => base.name)]
+      : [])
+      needed.add(used);
     unknown.push(...(declaration?.mentions.filter((mention) => !declarations.has(mention.name)) ?? []));
   }
   if (unknown.length > 0) {
     throw new ModelError(
       unknown.map((mention, at) =>
-        located(mention.location, `unknown type "${simpleName(mention.name)}"${at < SUGGESTIONS ? adviceFor(mention, declarations) : ''}`),
+        located(
+          mention.location,
+          `unknown type "${simpleName(mention.name)}"${at < SUGGESTIONS ? adviceFor(mention, declarations) : ''}`,
+        ),
       ),
     );
   }
@@ -58,7 +67,8 @@ class Linker {
     if (this.faults.length > 0) throw new ModelError(this.faults);
     return {
       types: this.types,
-      locate: (typeName, member = '') => this.members.get(typeName)?.get(member) ?? this.declarations.get(typeName)?.location,
+      locate: (typeName, member = '') =>
+        this.members.get(typeName)?.get(member) ?? this.declarations.get(typeName)?.location,
     };
   }
 
@@ -69,7 +79,8 @@ class Linker {
     this.members.set(type.name, new Map(declaration.members));
     if (type.kind === 'record') linked = this.record(type, declaration);
     else if (type.kind === 'typeref') {
-      if (!this.target(type.target)) this.fault(location, `the typeref ${simpleName(type.name)} never reaches a type: it leads back to itself`);
+      if (!this.target(type.target))
+        this.fault(location, `the typeref ${simpleName(type.name)} never reaches a type: it leads back to itself`);
       linked = { ...type, target: this.keyed(type.target, location) };
     } else linked = type;
     this.types.set(type.name, linked);
@@ -85,7 +96,10 @@ class Linker {
       for (const field of owner.fields) {
         const at = this.members.get(owner.name)?.get(field.name) ?? location;
         if (fields.has(field.name)) {
-          this.fault(members.get(field.name) ?? location, `${simpleName(record.name)} already has the field "${field.name}" from a record that it includes`);
+          this.fault(
+            members.get(field.name) ?? location,
+            `${simpleName(record.name)} already has the field "${field.name}" from a record that it includes`,
+          );
         }
         fields.set(field.name, owner === record ? { ...field, type: this.keyed(field.type, at) } : field);
         this.members.get(record.name)?.set(field.name, at);
@@ -99,7 +113,8 @@ class Linker {
     const target = this.target({ kind: 'reference', name });
     const declaration = target?.kind === 'record' ? this.declarations.get(target.name) : undefined;
     if (!declaration) this.fault(location, `${simpleName(name)} cannot be included: it is not a record`);
-    else if (this.including.includes(declaration.type.name)) this.fault(location, `${simpleName(name)} includes itself`);
+    else if (this.including.includes(declaration.type.name))
+      this.fault(location, `${simpleName(name)} includes itself`);
     else if (this.including.length > MAX_NESTING) this.fault(location, `includes nest more than ${MAX_NESTING} levels`);
     else return this.linked(declaration) as RecordType;
     return undefined;
@@ -115,7 +130,8 @@ class Linker {
       const target = this.target(member.type) ?? member.type;
       const key = member.key || ('name' in target ? target.name : target.kind);
       if (target.kind === 'union') this.fault(location, 'a union cannot be a member of a union');
-      if (members.has(key)) this.fault(location, `this union has two members with the key "${key}": give them different aliases`);
+      if (members.has(key))
+        this.fault(location, `this union has two members with the key "${key}": give them different aliases`);
       members.set(key, { ...member, key, type: this.keyed(member.type, location) });
     }
     return { kind: 'union', members: [...members.values()] };

@@ -164,12 +164,10 @@ describe('properties', () => {
     anyType: fc.oneof(
       { maxDepth: 4 },
       tie('member'),
-      fc
-        .array(tie('member'), { maxLength: 3 })
-        .map((types): Type => ({
-          kind: 'union',
-          members: types.map((type, at) => ({ key: `m${at}`, aliased: true, type })),
-        })),
+      fc.array(tie('member'), { maxLength: 3 }).map((types): Type => ({
+        kind: 'union',
+        members: types.map((type, at) => ({ key: `m${at}`, aliased: true, type })),
+      })),
     ),
   }));
   const json = fc.jsonValue({ maxDepth: 2, stringUnit: 'binary' }).map((value) => parseJson(JSON.stringify(value)));

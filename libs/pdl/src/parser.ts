@@ -87,9 +87,14 @@ class Parser {
     while (!this.tokens.accept('}')) fields.push(this.field(draft));
     if (this.tokens.peek().text === 'includes' && !this.startsMember()) {
       const keyword = this.tokens.next();
-      if (draft.includes.length > 0) throw this.tokens.error(keyword, '"includes" goes before or after the fields, not both');
+      if (draft.includes.length > 0)
+        throw this.tokens.error(keyword, '"includes" goes before or after the fields, not both');
       do this.include(draft);
-      while (this.tokens.peek().kind === 'name' && !STATEMENT_KEYWORDS.includes(this.tokens.peek().text) && !this.startsMember());
+      while (
+        this.tokens.peek().kind === 'name' &&
+        !STATEMENT_KEYWORDS.includes(this.tokens.peek().text) &&
+        !this.startsMember()
+      );
     }
     return fields;
   }
@@ -107,7 +112,13 @@ class Parser {
     this.tokens.expect(':', `after the field name ${name}`);
     const optional = this.tokens.accept('optional');
     const type = this.type(draft);
-    return { name, type, ...(optional && { optional }), ...(this.tokens.accept('=') && { default: readJson(this.tokens) }), ...preamble };
+    return {
+      name,
+      type,
+      ...(optional && { optional }),
+      ...(this.tokens.accept('=') && { default: readJson(this.tokens) }),
+      ...preamble,
+    };
   }
 
   private symbols(draft: Draft): EnumType['symbols'] {
@@ -181,7 +192,10 @@ class Parser {
         members.push({ key, aliased: true, type: this.type(draft) });
       } else members.push({ key: '', type: this.type(draft, preamble) });
     }
-    if (members.some(({ aliased }) => aliased) && members.some(({ aliased, type }) => !aliased && type.kind !== 'null')) {
+    if (
+      members.some(({ aliased }) => aliased) &&
+      members.some(({ aliased, type }) => !aliased && type.kind !== 'null')
+    ) {
       throw this.tokens.error(keyword, 'give every member of this union an alias, or none');
     }
     return { kind: 'union', members };

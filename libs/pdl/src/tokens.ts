@@ -55,7 +55,8 @@ export class Tokens {
 
   unexpected(expected: string): ModelError {
     const token = this.peek();
-    const found = token.kind === 'end' ? 'the end of the file' : token.kind === 'string' ? 'a string' : quote(token.text, 60);
+    const found =
+      token.kind === 'end' ? 'the end of the file' : token.kind === 'string' ? 'a string' : quote(token.text, 60);
     return this.error(token, `expected ${expected}, found ${found}`);
   }
 
@@ -76,7 +77,10 @@ export class Tokens {
       if (text !== undefined) return { kind, text, offset, doc };
     }
     const [character = ''] = this.source.text.slice(offset, offset + 2);
-    throw this.source.error(offset, character === '"' ? 'this string is never closed' : `unexpected character ${quote(character)}`);
+    throw this.source.error(
+      offset,
+      character === '"' ? 'this string is never closed' : `unexpected character ${quote(character)}`,
+    );
   }
 
   /** Gives the last doc comment on the way. */

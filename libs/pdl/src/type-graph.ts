@@ -1,6 +1,15 @@
 import type { NamedType, PrimitiveName, Type } from './schema.js';
 
-const PRIMITIVES: ReadonlySet<string> = new Set<PrimitiveName>(['int', 'long', 'float', 'double', 'boolean', 'string', 'bytes', 'null']);
+const PRIMITIVES: ReadonlySet<string> = new Set<PrimitiveName>([
+  'int',
+  'long',
+  'float',
+  'double',
+  'boolean',
+  'string',
+  'bytes',
+  'null',
+]);
 
 export function isPrimitiveName(name: string): name is PrimitiveName {
   return PRIMITIVES.has(name);

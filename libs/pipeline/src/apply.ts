@@ -88,7 +88,11 @@ function write(scope: Scope, intent: Intent, proposed: AspectValue, givenVersion
     ({ value, text, warnings } = admitValue(aspect, { ...value, [aspect.clockField]: version }));
   }
   overlay.put(intent, text, version, stamp, intent.provenance);
-  return { writes: [...writes, { urn, entityType: entity.name, aspectName, changeType, previous, value }], version, warnings };
+  return {
+    writes: [...writes, { urn, entityType: entity.name, aspectName, changeType, previous, value }],
+    version,
+    warnings,
+  };
 }
 
 /** Writes the key aspect if the entity does not exist, so that it is always an entity's first change. */

@@ -54,7 +54,8 @@ let lastLocated: { model: Model; text: string; result: ReturnType<typeof checkUr
 
 /** Connectors send an entity's aspects one after the other, so the last answer is usually the next one too. */
 function locate(model: Model, text: string): ReturnType<typeof checkUrn> {
-  if (lastLocated?.model !== model || lastLocated.text !== text) lastLocated = { model, text, result: checkUrn(model, text) };
+  if (lastLocated?.model !== model || lastLocated.text !== text)
+    lastLocated = { model, text, result: checkUrn(model, text) };
   return lastLocated.result;
 }
 

@@ -23,7 +23,8 @@ export class PluginSet {
     target: Omit<Target, 'urn'>,
     ...changeTypes: string[]
   ): readonly BoundPlugin<Kind>[] {
-    const isMatch = (plugin: BoundPlugin): plugin is BoundPlugin<Kind> => plugin.entry.kind === kind && listsAny(plugin.entry, changeTypes);
+    const isMatch = (plugin: BoundPlugin): plugin is BoundPlugin<Kind> =>
+      plugin.entry.kind === kind && listsAny(plugin.entry, changeTypes);
     return this.listing(target).filter(isMatch);
   }
 

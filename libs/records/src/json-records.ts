@@ -44,7 +44,8 @@ export async function* jsonRecords(chunks: AsyncIterable<string>): AsyncGenerato
 function advance(between: Between, character: string, line: number): Between {
   const { expected, on } = NEXT[between];
   const next = on[character];
-  if (!next) throw new BrokenFile(`not valid JSON: expected ${expected}, got ${quote(character)}${hintFor(character)}`, line);
+  if (!next)
+    throw new BrokenFile(`not valid JSON: expected ${expected}, got ${quote(character)}${hintFor(character)}`, line);
   return next;
 }
 

@@ -30,10 +30,19 @@ export function compileModel(definition: ModelDefinition, onFault: FaultListener
   };
 }
 
-function compileAspects(definition: ModelDefinition, types: TypeIndex, onFault: FaultListener): Map<string, AspectSpec> {
-  const records = new Map(Object.entries(definition.aspects).map(([name, recordName]) => [name, types.named(recordName) as RecordType]));
+function compileAspects(
+  definition: ModelDefinition,
+  types: TypeIndex,
+  onFault: FaultListener,
+): Map<string, AspectSpec> {
+  const records = new Map(
+    Object.entries(definition.aspects).map(([name, recordName]) => [name, types.named(recordName) as RecordType]),
+  );
   const keys = new Map<string, KeyShape>(
-    definition.entities.map(({ name, keyAspect }) => [name.toLowerCase(), { entityName: name, fields: records.get(keyAspect)?.fields ?? [] }]),
+    definition.entities.map(({ name, keyAspect }) => [
+      name.toLowerCase(),
+      { entityName: name, fields: records.get(keyAspect)?.fields ?? [] },
+    ]),
   );
   const validators = new Validators(types, new UrnReferences(types, keys));
   const annotationsOf = annotationReader(types, onFault);

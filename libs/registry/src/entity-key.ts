@@ -34,11 +34,14 @@ export function unknownEntityType(model: Model, name: string): string {
 
 function textFault(text: string): Result<never> | undefined {
   const bytes = Buffer.byteLength(text);
-  if (bytes > LIMITS.urnBytes) return refused(`the URN ${quote(text, 80)} has ${bytes} bytes; the limit is ${LIMITS.urnBytes} bytes`);
+  if (bytes > LIMITS.urnBytes)
+    return refused(`the URN ${quote(text, 80)} has ${bytes} bytes; the limit is ${LIMITS.urnBytes} bytes`);
   if (text.includes('\0')) return refused(`the URN ${quote(text)} contains a NUL character`);
   if (!text.isWellFormed()) return refused(`the URN ${quote(text)} contains half of a surrogate pair`);
-  if (text.includes('␟')) return refused(`the URN ${quote(text)} contains U+241F, which separates browse paths: write %E2%90%9F`);
-  if (text.charCodeAt(0) <= SPACE || text.charCodeAt(text.length - 1) <= SPACE) return refused(`the URN ${quote(text)} starts or ends with whitespace`);
+  if (text.includes('␟'))
+    return refused(`the URN ${quote(text)} contains U+241F, which separates browse paths: write %E2%90%9F`);
+  if (text.charCodeAt(0) <= SPACE || text.charCodeAt(text.length - 1) <= SPACE)
+    return refused(`the URN ${quote(text)} starts or ends with whitespace`);
   return undefined;
 }
 
@@ -58,7 +61,8 @@ export function urnOf(entityName: string, keyAspect: AspectSpec, key: JsonObject
   const parts: string[] = [];
   for (const field of keyAspect.record.fields) {
     const part = getOwn(key, field.name) ?? field.default;
-    if (typeof part !== 'string' || part === '') return refused(`${field.name}: a URN needs this field, as a string that is not empty`);
+    if (typeof part !== 'string' || part === '')
+      return refused(`${field.name}: a URN needs this field, as a string that is not empty`);
     parts.push(part);
   }
   const text = formatUrn(entityName, parts);
@@ -66,5 +70,7 @@ export function urnOf(entityName: string, keyAspect: AspectSpec, key: JsonObject
   if (!urn.ok) return urn;
   const readBack = keyOf(entityName, keyAspect, urn.value);
   if (!readBack.ok) return readBack;
-  return parts.every((part, at) => part === urn.value.parts[at]) ? ok(text) : refused(`${quote(text)} names another key: write %28, %29 and %2C for parentheses and commas`);
+  return parts.every((part, at) => part === urn.value.parts[at])
+    ? ok(text)
+    : refused(`${quote(text)} names another key: write %28, %29 and %2C for parentheses and commas`);
 }

@@ -19,14 +19,17 @@ export interface ModelChange {
 /** `after` is `loaded`, compiled. */
 export function judgeChange(before: Model, after: Model, loaded: LoadedModel): ModelChange {
   const refusals: string[] = [];
- const baseBreaks: string[] = [];
-  const mustBeEmpty = removedAspects(before, after).map((removed) => ({ ...removed, reason: describeRemoval(removed, loaded) }));
+  const baseBreaks: string[] = [];
+  const mustBeEmpty = removedAspects(before, after).map((removed) => ({
+    ...removed,
+    reason: describeRemoval(removed, loaded),
+  }));
   for (const change of incompatibilities(before, after)) {
     const { aspectName, site } = change;
     const reason = located(loaded.locate(site), describeIncompatibility(change));
     const isBase = loaded.isBaseType(site.typeName);
- (isBase ? baseBreaks : refusals).push(reason);
- if (isBase && change.breaksEveryValue) {
+    (isBase ? baseBreaks : refusals).push(reason);
+    if (isBase && change.breaksEveryValue) {
       const holders = [...before.entities.values()].filter(({ aspects }) => aspects.has(aspectName));
       mustBeEmpty.push(...holders.map(({ name }) => ({ entityName: name, aspectName, reason })));
     }
@@ -41,7 +44,9 @@ export function judgeChange(before: Model, after: Model, loaded: LoadedModel): M
 function describeRemoval({ entityName, aspectName }: EntityAspect, { registries }: LoadedModel): string {
   const reason = `${entityName} no longer has the aspect ${aspectName}`;
   const custom = registries.filter(({ builtIn }) => !builtIn);
-  const registry = custom.find(({ aspects }) => aspects.includes(aspectName)) ?? custom.find(({ entities }) => entities.includes(entityName));
+  const registry =
+    custom.find(({ aspects }) => aspects.includes(aspectName)) ??
+    custom.find(({ entities }) => entities.includes(entityName));
   return registry ? located(registry.locateEntity(entityName) ?? startOf(registry.path), reason) : reason;
 }
 

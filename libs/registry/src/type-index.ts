@@ -25,7 +25,7 @@ export class TypeIndex {
 
   /** The full name of the typeref that makes values of this type URNs. */
   urnTyperef(start: Type): string | undefined {
-    for (let type = start; type.kind === 'reference'; ) {
+    for (let type = start; type.kind === 'reference';) {
       const named = this.named(type.name);
       if (named.kind !== 'typeref') break;
       if (named.name.endsWith('Urn')) return this.resolve(type).kind === 'string' ? named.name : undefined;

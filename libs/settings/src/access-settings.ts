@@ -39,7 +39,10 @@ export function withAccess<Values extends AccessValues>(values: Values): Values 
   const { host, auth, noAuth, token, tokenFile } = values;
   if (auth && noAuth) throw new Failure('invalid', '--auth and --no-auth contradict each other');
   if (!auth && !noAuth && !isLoopback(host))
-    throw new Failure('invalid', `--host ${host} is open to other machines, so it needs --auth FILE, or else --no-auth`);
+    throw new Failure(
+      'invalid',
+      `--host ${host} is open to other machines, so it needs --auth FILE, or else --no-auth`,
+    );
   if (tokenFile === undefined) return values;
   if (token !== undefined) throw new Failure('invalid', 'give --token or --token-file, not both');
   try {

@@ -23,11 +23,19 @@ function edited(request: JsonObject, properties?: JsonObject) {
 
 describe('edits', () => {
   it.each<[JsonObject, JsonObject, JsonObject]>([
-    [{ type: 'hideColumns', columns: ['b', 'a', 'b'] }, { hiddenColumns: ['a', 'a'] }, { hiddenColumns: ['a', 'a', 'b'] }],
+    [
+      { type: 'hideColumns', columns: ['b', 'a', 'b'] },
+      { hiddenColumns: ['a', 'a'] },
+      { hiddenColumns: ['a', 'a', 'b'] },
+    ],
     [{ type: 'unhideColumns', columns: ['a'] }, { hiddenColumns: ['a', 'b', 'a'] }, { hiddenColumns: ['b'] }],
     [{ type: 'unhideColumns', columns: ['x'] }, { hiddenColumns: [] }, {}],
     [{ type: 'updateProperties', properties: { a: null, b: { y: 1 } } }, { a: 1, b: { x: 1 } }, { b: { y: 1 } }],
-    [{ type: 'updateProperties', properties: { hiddenColumns: [] } }, { hiddenColumns: ['a'] }, { hiddenColumns: ['a'] }],
+    [
+      { type: 'updateProperties', properties: { hiddenColumns: [] } },
+      { hiddenColumns: ['a'] },
+      { hiddenColumns: ['a'] },
+    ],
     [
       { type: 'updateProperties', properties: { clusterKeys: [{ column: 'c' }, { column: 'a', desc: true }] } },
       { clusterKeys: [{ column: 'a' }, { column: 'b' }] },
@@ -87,20 +95,28 @@ describe('deltas', () => {
 });
 
 describe('plans', () => {
-  const stored = (spec: ReturnType<typeof readSpec>) => [{ id, spec, creationTime: 1, updateTime: 7, state: 'ACTIVE' as const }];
+  const stored = (spec: ReturnType<typeof readSpec>) => [
+    { id, spec, creationTime: 1, updateTime: 7, state: 'ACTIVE' as const },
+  ];
 
   it('lists each difference against the version that it saw', () => {
     expect(planTables([{ id, spec: spec({ sealed: true }, 'cad') }], stored(spec({ sealed: false })))).toMatchObject([
       {
         action: 'update',
         version: 7,
-        differences: ['~ property sealed: false -> true', '- column b: any type', '+ column d: any type', '~ column order: c, a, d'],
+        differences: [
+          '~ property sealed: false -> true',
+          '- column b: any type',
+          '+ column d: any type',
+          '~ column order: c, a, d',
+        ],
       },
     ]);
   });
 
   it('says that a credential changes without showing it', () => {
-    const source = (secret: string) => spec({ source: { uris: [`https://u:${secret}@h/p?key=${secret}`], password: secret } });
+    const source = (secret: string) =>
+      spec({ source: { uris: [`https://u:${secret}@h/p?key=${secret}`], password: secret } });
     expect(planTables([{ id, spec: source('new') }], stored(source('old')))[0]?.differences).toEqual([
       '~ property source: a hidden value changes',
     ]);

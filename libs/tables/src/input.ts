@@ -38,7 +38,9 @@ export function jsonAt(path: string, text: string): Json {
   } catch {
     invalid(path, 'must be JSON text');
   }
-  return nestsDeeperThan(value, LIMITS.jsonDepth) ? invalid(path, `nests deeper than ${LIMITS.jsonDepth} levels`) : value;
+  return nestsDeeperThan(value, LIMITS.jsonDepth)
+    ? invalid(path, `nests deeper than ${LIMITS.jsonDepth} levels`)
+    : value;
 }
 
 /** Runs code that calls `invalid`, and gives its failure as a value. */

@@ -43,7 +43,8 @@ function readTable(urn: string, aspect: SpecAspect): { id: TableId; spec: TableS
 }
 
 function legalId(urn: string): TableId {
-  const id = tableIdOf(urn) ?? invalid('urn', 'percent-encode % ( ) , and ␟ in the name, in upper case, and nothing else');
+  const id =
+    tableIdOf(urn) ?? invalid('urn', 'percent-encode % ( ) , and ␟ in the name, in upper case, and nothing else');
   requireLegalId(id);
   return id;
 }

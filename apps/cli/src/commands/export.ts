@@ -15,7 +15,11 @@ interface ExportOptions extends ConnectionOptions {
 }
 
 export function registerExport(program: Command): void {
-  clientCommand(program, 'export [file]', 'write the whole log to a file (gzipped if it ends in .gz) or standard output')
+  clientCommand(
+    program,
+    'export [file]',
+    'write the whole log to a file (gzipped if it ends in .gz) or standard output',
+  )
     .option('--current', 'only the current values, as a file for "cadastre ingest"')
     .action(withClient(run));
 }

@@ -35,7 +35,10 @@ async function purge(client: Client, { json, aspect, yes }: PurgeOptions, urn: s
   const report = await client.post<PurgeReply>('purge', {}, { urn, aspect });
   if (json) return printJson(report);
   const erased = `${counted(report.erased, 'value')} and ${counted(report.rejections, 'rejection')} erased`;
-  await print([`Purged ${subject} at sequence ${report.sequence}: ${erased}`, 'Copies in Kafka, backups and earlier exports remain.']);
+  await print([
+    `Purged ${subject} at sequence ${report.sequence}: ${erased}`,
+    'Copies in Kafka, backups and earlier exports remain.',
+  ]);
 }
 
 async function trim(client: Client, { json, before, yes }: TrimOptions): Promise<void> {

@@ -54,7 +54,8 @@ async function run(client: Client, options: IngestOptions, paths: string[]): Pro
 async function reportPreview({ json, failOnBreaking }: IngestOptions, tally: Tally, preview: Preview): Promise<void> {
   const result = preview.result();
   if (failOnBreaking && result.impact.length + preview.unseen > 0) process.exitCode = 1;
-  if (preview.unseen > 0) note(`warning: ${counted(preview.unseen, 'proposal')} cannot be judged: a diff needs READ on the entity`);
+  if (preview.unseen > 0)
+    note(`warning: ${counted(preview.unseen, 'proposal')} cannot be judged: a diff needs READ on the entity`);
   if (preview.requests > 1) {
     note(`warning: this took ${preview.requests} requests, and each was tried without the changes of those before it`);
   }

@@ -18,7 +18,11 @@ export function registerModelCommands(program: Command): void {
     .command('check')
     .description('load a model and its plugins as a server would, and count its entity types and aspects')
     .argument('<dir...>', FOLDERS)
-    .option('--against <dir>', 'an earlier version that it must be compatible with (repeatable)', (folder, earlier: string[] = []) => [...earlier, folder])
+    .option(
+      '--against <dir>',
+      'an earlier version that it must be compatible with (repeatable)',
+      (folder, earlier: string[] = []) => [...earlier, folder],
+    )
     .option('--json', 'print {entities, aspects}, or {errors}')
     .action(async (folders: string[], options: { against?: string[]; json?: boolean }) => {
       const { checkModel } = await import('../model/check.js');

@@ -26,7 +26,16 @@ async function run(client: Client, { json, limit }: RejectionsOptions): Promise<
   if (cursor !== undefined) await print('There are older ones; --limit shows more.');
 }
 
-function rejectionLines({ time, source, topic, partition, offset, urn, aspectName, reason }: StoredRejection): string[] {
+function rejectionLines({
+  time,
+  source,
+  topic,
+  partition,
+  offset,
+  urn,
+  aspectName,
+  reason,
+}: StoredRejection): string[] {
   const origin = source === 'kafka' ? `${topic} partition ${partition} offset ${offset}` : 'async request';
   return [[timeText(time), origin, urn, aspectName].filter(Boolean).join('  '), `  ${reason}`];
 }

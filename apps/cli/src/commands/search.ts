@@ -41,7 +41,12 @@ async function searchPages(
   q: string,
 ): Promise<SearchReply> {
   const pages: SearchReply[] = [];
-  const reading = client.pages<SearchReply>('search', { q, type, filter }, all ? Infinity : limit, (page) => page.results);
+  const reading = client.pages<SearchReply>(
+    'search',
+    { q, type, filter },
+    all ? Infinity : limit,
+    (page) => page.results,
+  );
   for await (const page of reading) pages.push(page);
   return { total: 0, ...pages[0], results: pages.flatMap(({ results }) => results), cursor: pages.at(-1)?.cursor };
 }

@@ -11,7 +11,10 @@ export function registerTokenCommands(program: Command): void {
     .description('print a new token, once; the auth file keeps only its hash, and is created if need be')
     .argument('<principal>', 'whom the token stands for')
     .addOption(authOption())
-    .option('--role <role>', 'role to give the principal (repeatable)', (role, roles: string[] = []) => [...roles, role])
+    .option('--role <role>', 'role to give the principal (repeatable)', (role, roles: string[] = []) => [
+      ...roles,
+      role,
+    ])
     .action(async (principal: string, { auth, role = [] }: { auth: string; role?: string[] }) => {
       const { createToken } = await import('#auth');
       console.log(createToken(auth, principal, role));

@@ -27,7 +27,8 @@ async function run(client: Client, { json, repair }: VerifyOptions): Promise<voi
   await print(verdictLines('Log and current aspects', log));
   if (!replica) return print('Replica: not checked, because a coordinator has none. Name a broker with --server.');
   await print(verdictLines('Replica', replica));
-  if (replica.problems.length > 0) await print(replica.repaired ? 'The replica has been rebuilt.' : 'To rebuild it, pass --repair.');
+  if (replica.problems.length > 0)
+    await print(replica.repaired ? 'The replica has been rebuilt.' : 'To rebuild it, pass --repair.');
 }
 
 function verdictLines(subject: string, { sequence, problems }: Verdict): string[] {

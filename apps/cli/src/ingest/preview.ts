@@ -59,7 +59,8 @@ export function previewLines({ entities, points, impact }: PreviewResult): strin
 }
 
 function downstreamLines({ downstream, truncated }: Broken): string[] {
-  if (!downstream) return ['What lies downstream is not known: ask a broker or "cadastre serve", not a lone coordinator.'];
+  if (!downstream)
+    return ['What lies downstream is not known: ask a broker or "cadastre serve", not a lone coordinator.'];
   const lines = downstream.length > 0 ? impactTable(downstream) : ['Nothing is known downstream of it.'];
   return truncated ? [...lines, 'The list is truncated.'] : lines;
 }

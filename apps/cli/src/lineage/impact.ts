@@ -7,7 +7,11 @@ import { table } from '../terminal/table.js';
 const READS_AT_ONCE = 8;
 
 /** Every node but the start, with its owners. A column has those of its dataset. */
-export async function impactOf(client: Client, { nodes }: LineageReply, asOf?: string): Promise<(Affected & { entityType: string })[]> {
+export async function impactOf(
+  client: Client,
+  { nodes }: LineageReply,
+  asOf?: string,
+): Promise<(Affected & { entityType: string })[]> {
   const affected = nodes.filter(({ distance }) => distance > 0);
   const owners = new Map<string, string[]>();
   const queue = new Set(affected.map(({ urn }) => assetOf(urn))).values();
@@ -24,7 +28,12 @@ export async function impactOf(client: Client, { nodes }: LineageReply, asOf?: s
 }
 
 export function impactTable(affected: readonly Affected[]): string[] {
-  const rows = affected.map(({ distance, urn, owners, columns = [] }) => [distance, urn, owners.join(', ') || '(no owner)', columns.join(', ')]);
+  const rows = affected.map(({ distance, urn, owners, columns = [] }) => [
+    distance,
+    urn,
+    owners.join(', ') || '(no owner)',
+    columns.join(', '),
+  ]);
   return table([['HOPS', 'AFFECTED', 'OWNERS', rows.some((row) => row[3]) ? 'COLUMNS' : ''], ...rows]);
 }
 

@@ -12,8 +12,8 @@ export interface CheckOptions {
 }
 
 interface Counts {
- readonly entities: number;
- readonly aspects: number;
+  readonly entities: number;
+  readonly aspects: number;
 }
 
 export async function checkModel(folders: readonly string[], { against, json }: CheckOptions): Promise<void> {
@@ -33,13 +33,19 @@ export async function checkModel(folders: readonly string[], { against, json }: 
 
 /** With no stored data to look at, whatever could lose some counts as a break. */
 function breaksOf(earlier: LoadedModel, loaded: LoadedModel): string[] {
-  const { refusals, baseBreaks, mustBeEmpty } = judgeChange(compileModel(earlier.definition), compileModel(loaded.definition), loaded);
+  const { refusals, baseBreaks, mustBeEmpty } = judgeChange(
+    compileModel(earlier.definition),
+    compileModel(loaded.definition),
+    loaded,
+  );
   return [...new Set([...refusals, ...baseBreaks, ...mustBeEmpty.map(({ reason }) => reason)])];
 }
 
 /** What the folders themselves hold, without the built-in model under them. */
 function countsOf({ registries }: LoadedModel, folders: readonly string[]): Counts {
-  const given = registries.filter(({ builtIn, path }) => !builtIn || folders.some((folder) => path.startsWith(join(realpathSync(folder), sep))));
+  const given = registries.filter(
+    ({ builtIn, path }) => !builtIn || folders.some((folder) => path.startsWith(join(realpathSync(folder), sep))),
+  );
   return {
     entities: new Set(given.flatMap(({ entities }) => entities)).size,
     aspects: new Set(given.flatMap(({ aspects }) => aspects)).size,
@@ -47,7 +53,8 @@ function countsOf({ registries }: LoadedModel, folders: readonly string[]): Coun
 }
 
 function summaryOf(own: Counts, { definition }: LoadedModel, against?: readonly string[]): string[] {
-  const size = (entities: number, aspects: number): string => `${counted(entities, 'entity type')}, ${counted(aspects, 'aspect')}`;
+  const size = (entities: number, aspects: number): string =>
+    `${counted(entities, 'entity type')}, ${counted(aspects, 'aspect')}`;
   return [
     `Valid: ${size(own.entities, own.aspects)}.`,
     `With the built-in model: ${size(definition.entities.length, Object.keys(definition.aspects).length)}.`,

@@ -8,7 +8,10 @@ import { loadFolders, noteMistakes, noteWarnings } from './load.js';
 
 export function writeReference(folders: readonly string[], out?: string): Promise<void> {
   return generate(folders, out, 'model.md', ({ definition, registries }) =>
-    modelReference(compileModel(definition), registries.flatMap(({ builtIn, entities }) => (builtIn ? [] : entities))),
+    modelReference(
+      compileModel(definition),
+      registries.flatMap(({ builtIn, entities }) => (builtIn ? [] : entities)),
+    ),
   );
 }
 
@@ -16,7 +19,12 @@ export function writeTypes(folders: readonly string[], out?: string): Promise<vo
   return generate(folders, out, 'model.ts', ({ definition }) => modelTypes(compileModel(definition)));
 }
 
-async function generate(folders: readonly string[], out: string | undefined, defaultName: string, render: (loaded: LoadedModel) => string): Promise<void> {
+async function generate(
+  folders: readonly string[],
+  out: string | undefined,
+  defaultName: string,
+  render: (loaded: LoadedModel) => string,
+): Promise<void> {
   try {
     const loaded = loadFolders(folders);
     noteWarnings(loaded.warnings);

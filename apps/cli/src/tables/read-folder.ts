@@ -54,7 +54,9 @@ function filesUnder(folder: string): string[] {
 
 function entriesOf(folder: string): string[] {
   try {
-    return readdirSync(folder).filter((name) => !name.startsWith('.')).sort();
+    return readdirSync(folder)
+      .filter((name) => !name.startsWith('.'))
+      .sort();
   } catch (error) {
     throw new Failure('invalid', `cannot read ${folder}: ${messageOf(error)}`);
   }

@@ -9,7 +9,10 @@ const DATAHUB_VERSION = 'v1.6.0';
 
 @Controller('config')
 export class ConfigController {
-  constructor(private readonly liveModel: LiveModel, private readonly folders: ModelFolders) {}
+  constructor(
+    private readonly liveModel: LiveModel,
+    private readonly folders: ModelFolders,
+  ) {}
 
   @Get()
   @Open()

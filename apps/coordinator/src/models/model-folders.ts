@@ -3,7 +3,18 @@ import { LiveModel } from '#catalog';
 import { Log, Shutdown } from '#http';
 import { loadPlugins } from '#plugin-host';
 import { Failure, messageOf } from '#problem';
-import { compileModel, discoverRegistries, isSameRegistry, judgeChange, type LoadedModel, loadRegistries, type ModelDefinition, ModelError, type RegistryInfo, type RegistrySource } from '#registry';
+import {
+  compileModel,
+  discoverRegistries,
+  isSameRegistry,
+  judgeChange,
+  type LoadedModel,
+  loadRegistries,
+  type ModelDefinition,
+  ModelError,
+  type RegistryInfo,
+  type RegistrySource,
+} from '#registry';
 import { Settings } from '#settings';
 import type { CurrentAspects } from '#store';
 import { ModelLog } from '../writer/model-log.js';
@@ -54,7 +65,10 @@ export class ModelFolders implements OnApplicationBootstrap {
         this.log.warn(`could not load the changed model yet: ${messageOf(error)}`);
         return false;
       }
-      this.refusals = this.refuse(this.sources.filter(({ builtIn }) => !builtIn), error);
+      this.refusals = this.refuse(
+        this.sources.filter(({ builtIn }) => !builtIn),
+        error,
+      );
     }
     return true;
   }
@@ -88,7 +102,8 @@ export class ModelFolders implements OnApplicationBootstrap {
       const before = this.liveModel.loaded?.sequence;
       await this.modelLog.publish(candidate.definition, (logged, stored) => this.admit(candidate, logged, stored));
       for (const warning of candidate.warnings) this.log.warn(warning);
-      if (before !== undefined && before !== this.liveModel.current.sequence) this.log.info('serving the changed model', { sequence: this.liveModel.current.sequence });
+      if (before !== undefined && before !== this.liveModel.current.sequence)
+        this.log.info('serving the changed model', { sequence: this.liveModel.current.sequence });
       return undefined;
     } catch (error) {
       if (error instanceof ModelError) return error;
@@ -120,10 +135,15 @@ export class ModelFolders implements OnApplicationBootstrap {
 }
 
 /** The registries whose files the error names. Failing that, those that are gone, or else every custom one. */
-function culpritsOf({ messages }: ModelError, sources: readonly RegistrySource[], served: readonly RegistryInfo[]): readonly RegistryInfo[] {
+function culpritsOf(
+  { messages }: ModelError,
+  sources: readonly RegistrySource[],
+  served: readonly RegistryInfo[],
+): readonly RegistryInfo[] {
   const custom = sources.filter(({ builtIn }) => !builtIn);
   const isNamed = (file: string | undefined): boolean => messages.some((message) => message.startsWith(`${file}:`));
-  const named = (among: readonly RegistrySource[]): RegistrySource[] => among.filter(({ registryFile, schemaFiles }) => [registryFile, ...schemaFiles].some(isNamed));
+  const named = (among: readonly RegistrySource[]): RegistrySource[] =>
+    among.filter(({ registryFile, schemaFiles }) => [registryFile, ...schemaFiles].some(isNamed));
   const gone = served.filter((registry) => !sources.some((source) => isSameRegistry(source, registry)));
   return [named(custom), gone, custom].find((suspects) => suspects.length > 0) ?? named(sources);
 }

@@ -1,4 +1,10 @@
-import { isSameRegistry, type ModelDefinition, type PluginKind, type RegistryInfo, type RegistrySource } from '#registry';
+import {
+  isSameRegistry,
+  type ModelDefinition,
+  type PluginKind,
+  type RegistryInfo,
+  type RegistrySource,
+} from '#registry';
 
 /** A registry whose files, as they are now, are not what is being served. */
 export interface Refusal extends RegistryInfo {
@@ -22,7 +28,11 @@ const KINDS: readonly (readonly [PluginKind, string])[] = [
   ['mclSideEffect', 'mclSideEffect'],
 ];
 
-export function modelReport(served: ModelDefinition, sources: readonly RegistrySource[], refusals: readonly Refusal[]): ModelReport {
+export function modelReport(
+  served: ModelDefinition,
+  sources: readonly RegistrySource[],
+  refusals: readonly Refusal[],
+): ModelReport {
   const statusOf = (registry: RegistryInfo): object => {
     const same = (other: RegistryInfo): boolean => isSameRegistry(registry, other);
     const refusal = refusals.find(same);
@@ -37,10 +47,18 @@ export function modelReport(served: ModelDefinition, sources: readonly RegistryS
   };
   const byIdAndVersion = (registries: readonly RegistryInfo[]): object =>
     Object.fromEntries(
-      registries.map(({ id }) => [id, Object.fromEntries(registries.filter((other) => other.id === id).map((registry) => [registry.version, statusOf(registry)]))]),
+      registries.map(({ id }) => [
+        id,
+        Object.fromEntries(
+          registries.filter((other) => other.id === id).map((registry) => [registry.version, statusOf(registry)]),
+        ),
+      ]),
     );
   const all = [...served.registries, ...refusals];
-  return { models: byIdAndVersion(all.filter(({ builtIn }) => !builtIn)), builtInModels: byIdAndVersion(all.filter(({ builtIn }) => builtIn)) };
+  return {
+    models: byIdAndVersion(all.filter(({ builtIn }) => !builtIn)),
+    builtInModels: byIdAndVersion(all.filter(({ builtIn }) => builtIn)),
+  };
 }
 
 /** Only the latest version of a registry has plugins. */
@@ -48,8 +66,13 @@ function pluginsOf({ id, version }: RegistryInfo, served: ModelDefinition): obje
   const isLatest = served.registries.findLast((other) => other.id === id)?.version === version;
   return Object.fromEntries(
     KINDS.flatMap(([kind, word]): [string, number | string[]][] => {
-      const names = served.plugins.filter((entry) => isLatest && entry.registryId === id && entry.kind === kind).map(({ name }) => name);
-      return [[`${word}Count`, names.length], [`${word}Classes`, names]];
+      const names = served.plugins
+        .filter((entry) => isLatest && entry.registryId === id && entry.kind === kind)
+        .map(({ name }) => name);
+      return [
+        [`${word}Count`, names.length],
+        [`${word}Classes`, names],
+      ];
     }),
   );
 }

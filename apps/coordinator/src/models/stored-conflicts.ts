@@ -12,8 +12,13 @@ export interface Conflict {
 }
 
 /** Reads stored values only if the change depends on them. Gives one conflict for each aspect that has any. */
-export async function storedConflicts({ mustBeEmpty, mustFit }: ModelChange, pages: AsyncIterable<readonly StoredAspect[]>): Promise<Conflict[]> {
-  const emptied = new Map(mustBeEmpty.map(({ entityName, aspectName, reason }) => [`${entityName.toLowerCase()} ${aspectName}`, reason]));
+export async function storedConflicts(
+  { mustBeEmpty, mustFit }: ModelChange,
+  pages: AsyncIterable<readonly StoredAspect[]>,
+): Promise<Conflict[]> {
+  const emptied = new Map(
+    mustBeEmpty.map(({ entityName, aspectName, reason }) => [`${entityName.toLowerCase()} ${aspectName}`, reason]),
+  );
   const redefined = new Map(mustFit.map((entry) => [entry.aspect.name, entry]));
   if (emptied.size + redefined.size === 0) return [];
 
@@ -23,7 +28,10 @@ export async function storedConflicts({ mustBeEmpty, mustFit }: ModelChange, pag
     const target = redefined.get(aspectName);
     const [problem] = target?.aspect.check(parseStored(value)).problems ?? [];
     if (!target || !problem) return undefined;
-    return { reason: located(target.location, `a stored value of ${aspectName} would no longer fit`), example: `${quote(urn)}: ${problem.path}: ${problem.message}` };
+    return {
+      reason: located(target.location, `a stored value of ${aspectName} would no longer fit`),
+      example: `${quote(urn)}: ${problem.path}: ${problem.message}`,
+    };
   }
 
   const conflicts = new Map<string, Conflict>();

@@ -15,7 +15,12 @@ const FIRST_WAIT_MS = 100;
 const LONGEST_WAIT_MS = 2000;
 
 /** Runs a push until the server stops. An outage is logged when it starts, changes its cause and ends. */
-export async function keepTrying(push: Push, signal: AbortSignal, log: Log, failures: Counter<'target'>): Promise<void> {
+export async function keepTrying(
+  push: Push,
+  signal: AbortSignal,
+  log: Log,
+  failures: Counter<'target'>,
+): Promise<void> {
   const target = push.target.name;
   let outage: { cause: string; waitMs: number } | undefined;
   while (!signal.aborted) {

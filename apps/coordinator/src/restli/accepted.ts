@@ -15,7 +15,10 @@ export function requireChecked(outcomes: readonly Outcome[]): void {
   const culprits = describeRejections(outcomes);
   if (!outcomes.some((outcome) => outcome.status === 'rejected' && outcome.rejection.stage === 'check')) return;
   const rest = outcomes.filter(({ status }) => status !== 'rejected').length;
-  throw failureOf(outcomes, rest > 0 ? `${culprits}\nThe rest were applied (${rest} of ${outcomes.length}).` : culprits);
+  throw failureOf(
+    outcomes,
+    rest > 0 ? `${culprits}\nThe rest were applied (${rest} of ${outcomes.length}).` : culprits,
+  );
 }
 
 function failureOf(outcomes: readonly Outcome[], message: string): Failure {

@@ -29,7 +29,13 @@ const OPEN_WHEN_FORWARDED = /^\/(config|schema-registry(\/[\w-][\w.-]*)*)\/?(\?|
   exports: [Authenticator],
 })
 export class AuthModule {
-  constructor(host: HttpAdapterHost, { auth, noAuth }: Settings, authenticator: Authenticator, table: RouteTable, log: Log) {
+  constructor(
+    host: HttpAdapterHost,
+    { auth, noAuth }: Settings,
+    authenticator: Authenticator,
+    table: RouteTable,
+    log: Log,
+  ) {
     const fastify = host.httpAdapter.getInstance<FastifyInstance>();
     fastify.addHook('onReady', () => log.debug('routes', { routes: table.routes }));
     fastify.addHook('onRequest', async (request) => {

@@ -60,7 +60,11 @@ export class TableReadsController {
 
   @Get('schemas/:schema/tables/:name')
   @KeyRead()
-  async table(@Caller() principal: Principal, @Param() id: TableId, @Query('format') format: unknown): Promise<unknown> {
+  async table(
+    @Caller() principal: Principal,
+    @Param() id: TableId,
+    @Query('format') format: unknown,
+  ): Promise<unknown> {
     requireSchema(id.schema);
     requireAccess(principal, 'READ', tableUrn(id));
     const view = choose<View>(TABLE_FORMATS, format, this.settings.tableFormat);

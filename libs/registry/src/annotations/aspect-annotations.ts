@@ -15,12 +15,19 @@ export function annotationReader(types: TypeIndex, onFault: FaultListener): (rec
   const validated = new LeafFinder(types, 'UrnValidation', onFault, false);
   return (recordName) => ({
     searchFields: searchFieldsOf([...searchable.leavesOf(recordName), ...embedded.leavesOf(recordName)], onFault),
-    relationships: related.leavesOf(recordName).flatMap((leaf) => relationshipOf(leaf, recordName, types, onFault) ?? []),
+    relationships: related
+      .leavesOf(recordName)
+      .flatMap((leaf) => relationshipOf(leaf, recordName, types, onFault) ?? []),
     urnRules: validated.leavesOf(recordName).map(urnRuleOf),
   });
 }
 
-function relationshipOf({ steps, type, annotation, site }: AnnotatedLeaf, recordName: string, types: TypeIndex, onFault: FaultListener): RelationshipField | undefined {
+function relationshipOf(
+  { steps, type, annotation, site }: AnnotatedLeaf,
+  recordName: string,
+  types: TypeIndex,
+  onFault: FaultListener,
+): RelationshipField | undefined {
   const name = stringOption(annotation.name);
   if (!name || type.kind !== 'string') {
     onFault(site, name ? '@Relationship can only go on a URN' : '@Relationship needs a "name"');

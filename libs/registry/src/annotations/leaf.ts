@@ -15,7 +15,12 @@ export interface Step {
 export function stepsInto(type: ResolvedType): Step[] {
   switch (type.kind) {
     case 'record':
-      return type.fields.map((field) => ({ segment: field.name, selects: 'field', type: field.type, default: field.default }));
+      return type.fields.map((field) => ({
+        segment: field.name,
+        selects: 'field',
+        type: field.type,
+        default: field.default,
+      }));
     case 'union':
       return type.members.map((member) => ({ segment: member.key, selects: 'member', type: member.type }));
     case 'array':
@@ -62,6 +67,7 @@ function collect(value: Json | undefined, steps: readonly Step[], at: number, va
   else if (step.selects === 'field' || step.selects === 'member') {
     collect(getOwn(value, step.segment) ?? step.default, steps, at + 1, values);
   } else {
-    for (const item of step.selects === 'keys' ? Object.keys(value) : Object.values(value)) collect(item, steps, at + 1, values);
+    for (const item of step.selects === 'keys' ? Object.keys(value) : Object.values(value))
+      collect(item, steps, at + 1, values);
   }
 }

@@ -11,7 +11,10 @@ export interface KeyShape {
 }
 
 /** DataHub keeps this rule in the Java classes of its typed URNs, so no schema states it. */
-const TYPE_OF_FIRST_PART = new Map([['dataset', 'dataPlatform'], ['dataJob', 'dataFlow']]);
+const TYPE_OF_FIRST_PART = new Map([
+  ['dataset', 'dataPlatform'],
+  ['dataJob', 'dataFlow'],
+]);
 const TYPED_URN = /^com\.linkedin\.common\.(\w+)Urn$/;
 /** A column of a dataset on a platform is three deep. */
 const NESTING_CHECKED = 4;
@@ -38,7 +41,10 @@ export class UrnReferences {
       if (!parsed.ok) findings.problem(parsed.error);
       else {
         const urn = parsed.value;
-        const fault = this.shapeFault(urn, 1) ?? (typed && this.typedFault(urn, typed)) ?? (relationship && targetFault(urn, relationship));
+        const fault =
+          this.shapeFault(urn, 1) ??
+          (typed && this.typedFault(urn, typed)) ??
+          (relationship && targetFault(urn, relationship));
         if (fault !== undefined) findings.problem(`${quote(value)}: ${fault}`);
       }
       return value;
@@ -56,7 +62,8 @@ export class UrnReferences {
   }
 
   private typedFault(urn: Urn, { entityName, fields }: KeyShape): string | undefined {
-    if (urn.namespace !== 'li' || urn.entityType !== entityName) return `this field takes only urn:li:${entityName}:...`;
+    if (urn.namespace !== 'li' || urn.entityType !== entityName)
+      return `this field takes only urn:li:${entityName}:...`;
     const parent = TYPE_OF_FIRST_PART.get(entityName);
     if (parent && !urn.parts[0]?.startsWith(`urn:li:${parent}:`)) return `its first part must be urn:li:${parent}:...`;
     for (const [at, field] of fields.entries()) {

@@ -3,7 +3,14 @@ import { type Field, simpleName, type Type } from '#pdl';
 import { LIMITS } from '#problem';
 import type { CheckedValue, RelationshipField, ResolvedType } from '../model.js';
 import { isLeaf, type TypeIndex } from '../type-index.js';
-import { arrayValidator, type FieldSlot, mapValidator, recordValidator, unionValidator, unwrapping } from './containers.js';
+import {
+  arrayValidator,
+  type FieldSlot,
+  mapValidator,
+  recordValidator,
+  unionValidator,
+  unwrapping,
+} from './containers.js';
 import { Findings, type Validator } from './findings.js';
 import { enumValidator, fixedValidator, PRIMITIVE_VALIDATORS } from './scalars.js';
 import type { UrnReferences } from './urn-reference.js';
@@ -51,7 +58,8 @@ export class Validators {
     if (known) return known;
     // A type that contains itself finds this stand-in, which is the only way for a check to recurse without end.
     this.shared.set(name, (value, findings) => {
-      if (findings.depth >= LIMITS.jsonDepth) return findings.mismatch(`at most ${LIMITS.jsonDepth} levels of nesting`, value);
+      if (findings.depth >= LIMITS.jsonDepth)
+        return findings.mismatch(`at most ${LIMITS.jsonDepth} levels of nesting`, value);
       findings.depth++;
       const checked = validator(value, findings);
       findings.depth--;
@@ -65,13 +73,21 @@ export class Validators {
   private build(type: ResolvedType, place: Place): Validator {
     switch (type.kind) {
       case 'record':
-        return recordValidator(simpleName(type.name), new Map(type.fields.map((field) => [field.name, this.field(field, place)])));
+        return recordValidator(
+          simpleName(type.name),
+          new Map(type.fields.map((field) => [field.name, this.field(field, place)])),
+        );
       case 'array':
         return arrayValidator(this.compile(type.items, inside(place, '*')));
       case 'map':
-        return mapValidator({ check: this.compile(type.values, inside(place, '*')), keepsNull: this.holdsNull(type.values) });
+        return mapValidator({
+          check: this.compile(type.values, inside(place, '*')),
+          keepsNull: this.holdsNull(type.values),
+        });
       case 'union':
-        return unionValidator(new Map(type.members.map((member) => [member.key, this.compile(member.type, inside(place, member.key))])));
+        return unionValidator(
+          new Map(type.members.map((member) => [member.key, this.compile(member.type, inside(place, member.key))])),
+        );
       case 'enum':
         return enumValidator(type);
       case 'fixed':
@@ -102,7 +118,9 @@ export class Validators {
 
   private holdsNull(type: Type): boolean {
     const resolved = this.types.resolve(type);
-    return resolved.kind === 'null' || (resolved.kind === 'union' && resolved.members.some(({ key }) => key === 'null'));
+    return (
+      resolved.kind === 'null' || (resolved.kind === 'union' && resolved.members.some(({ key }) => key === 'null'))
+    );
   }
 }
 

@@ -26,7 +26,9 @@ function shapeOf(type: Type, types: ReadonlyMap<string, Declaration>, passed: re
   switch (type.kind) {
     case 'reference': {
       const named = types.get(type.name)?.type;
-      return named?.kind === 'typeref' && !passed.includes(type.name) ? shapeOf(named.target, types, [...passed, type.name]) : type.name;
+      return named?.kind === 'typeref' && !passed.includes(type.name)
+        ? shapeOf(named.target, types, [...passed, type.name])
+        : type.name;
     }
     case 'array':
       return `array ${shapeOf(type.items, types, passed)}`;

@@ -30,7 +30,11 @@ export function filesUnder(folder: string): string[] {
 function isIgnored(directory: string, name: string): boolean {
   if (name.startsWith('.') || name === 'node_modules') return true;
   if (name === 'build') return existsSync(join(directory, 'build.gradle'));
-  return basename(directory) === 'src' && /^(test$|mainGenerated|testGenerated)/.test(name) && existsSync(join(directory, 'main'));
+  return (
+    basename(directory) === 'src' &&
+    /^(test$|mainGenerated|testGenerated)/.test(name) &&
+    existsSync(join(directory, 'main'))
+  );
 }
 
 export function readSource(file: string): Source {

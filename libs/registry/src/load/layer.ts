@@ -32,7 +32,9 @@ export function readLayer(source: RegistrySource): Layer {
   };
   const { registryFile, schemaFiles } = source;
   const file = registryFile === undefined ? undefined : attempt(() => parseRegistryFile(readSource(registryFile)));
-  const parsed = schemaFiles.flatMap((path) => attempt(() => (isAvro(path) ? parseAvro : parsePdl)(readSource(path))) ?? []);
+  const parsed = schemaFiles.flatMap(
+    (path) => attempt(() => (isAvro(path) ? parseAvro : parsePdl)(readSource(path))) ?? [],
+  );
   const declarations = byName(parsed, faults);
   if (faults.length > 0) throw new ModelError(faults);
   return { source, file, declarations, entities: entitiesOf(file, declarations) };
@@ -44,14 +46,20 @@ export function isAvro(file: string): boolean {
 
 /** Avro files repeat every type that they use. Of the copies, PDL wins, and then the one that names its entity. */
 function byName(declarations: readonly Declaration[], faults: string[]): Map<string, Declaration> {
-  const rank = ({ type, location }: Declaration): number => (!isAvro(location.file) ? 2 : aspectHeader(type).keyForEntity ? 1 : 0);
+  const rank = ({ type, location }: Declaration): number =>
+    !isAvro(location.file) ? 2 : aspectHeader(type).keyForEntity ? 1 : 0;
   const kept = new Map<string, Declaration>();
   for (const declaration of declarations) {
     const { name } = declaration.type;
     const earlier = kept.get(name);
     if (!earlier || rank(declaration) > rank(earlier)) kept.set(name, declaration);
     else if (!isAvro(declaration.location.file)) {
-      faults.push(located(declaration.location, `${name} is already declared at ${earlier.location.file}:${earlier.location.line}`));
+      faults.push(
+        located(
+          declaration.location,
+          `${name} is already declared at ${earlier.location.file}:${earlier.location.line}`,
+        ),
+      );
     }
   }
   return kept;
@@ -64,8 +72,19 @@ function entitiesOf(file: RegistryFile | undefined, declarations: ReadonlyMap<st
     const name = stringOption(header.keyForEntity);
     if (name === undefined) return [];
     const category = header.entityCategory === '_unset_' ? undefined : stringOption(header.entityCategory);
-    return [{ name, category, doc: stringOption(header.entityDoc), keyAspect: stringOption(header.name), aspects: stringsOption(header.entityAspects), locate: () => location }];
+    return [
+      {
+        name,
+        category,
+        doc: stringOption(header.entityDoc),
+        keyAspect: stringOption(header.name),
+        aspects: stringsOption(header.entityAspects),
+        locate: () => location,
+      },
+    ];
   });
-  const listed = (file?.entities ?? []).flatMap((entity, at) => (file ? { ...entity, locate: (...path: PropertyKey[]) => file.locate('entities', at, ...path) } : []));
+  const listed = (file?.entities ?? []).flatMap((entity, at) =>
+    file ? { ...entity, locate: (...path: PropertyKey[]) => file.locate('entities', at, ...path) } : [],
+  );
   return [...new Map([...described, ...listed].map((entity) => [entity.name.toLowerCase(), entity])).values()];
 }

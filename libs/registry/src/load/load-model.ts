@@ -80,7 +80,9 @@ export function assembleModel(read: readonly Layer[]): LoadedModel {
     registries,
     locate,
     locateMissing: ({ all, missing }) =>
-      [...entries].filter(([entry]) => !all.some((bound) => bound.entry === entry)).map(([, location], at) => located(location, missing[at] ?? '')),
+      [...entries]
+        .filter(([entry]) => !all.some((bound) => bound.entry === entry))
+        .map(([, location], at) => located(location, missing[at] ?? '')),
     isBaseType,
   };
 }

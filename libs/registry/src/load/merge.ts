@@ -29,10 +29,20 @@ export function mergeLayers(layers: readonly Layer[]): Merged {
   const aspects = aspectsOf(layers, origins, fault);
   const custom = [...origins].filter(([, { source }]) => !source.builtIn).map(([name]) => name);
   const schemas = link(declarations, [...aspects.values(), ...custom]);
-  const entities = entitiesOf(layers.flatMap((layer) => layer.entities), aspects, fault);
+  const entities = entitiesOf(
+    layers.flatMap((layer) => layer.entities),
+    aspects,
+    fault,
+  );
   if (faults.length > 0) throw new ModelError(faults);
   const types = reachableFrom(aspects.values(), schemas.types).sort((a, b) => (a.name < b.name ? -1 : 1));
-  return { types, entities, aspects: Object.fromEntries([...aspects].sort(([a], [b]) => (a < b ? -1 : 1))), schemas, origins };
+  return {
+    types,
+    entities,
+    aspects: Object.fromEntries([...aspects].sort(([a], [b]) => (a < b ? -1 : 1))),
+    schemas,
+    origins,
+  };
 }
 
 type Fault = (location: Location, message: string) => void;
@@ -45,27 +55,40 @@ function aspectsOf(layers: readonly Layer[], origins: ReadonlyMap<string, Layer>
       if (type.properties?.Aspect === undefined || origins.get(type.name) !== layer) continue;
       const { name } = aspectHeader(type);
       if (type.kind !== 'record') fault(location, 'only a record can be an @Aspect');
-      else if (typeof name !== 'string' || !ASPECT_NAME.test(name)) fault(location, '@Aspect needs a "name" of up to 100 letters, digits and _');
-      else if (origins.get(aspects.get(name) ?? '') === layer) fault(location, `${aspects.get(name)} is already the aspect "${name}"`);
+      else if (typeof name !== 'string' || !ASPECT_NAME.test(name))
+        fault(location, '@Aspect needs a "name" of up to 100 letters, digits and _');
+      else if (origins.get(aspects.get(name) ?? '') === layer)
+        fault(location, `${aspects.get(name)} is already the aspect "${name}"`);
       else aspects.set(name, type.name);
     }
   }
   return aspects;
 }
 
-function entitiesOf(entries: readonly LocatedEntity[], aspects: ReadonlyMap<string, string>, fault: Fault): EntityDefinition[] {
+function entitiesOf(
+  entries: readonly LocatedEntity[],
+  aspects: ReadonlyMap<string, string>,
+  fault: Fault,
+): EntityDefinition[] {
   const entities = new Map<string, EntityDefinition>();
   // Those that state a key go first, so that one registry can extend another's entity whatever their order.
-  for (const entry of [...entries.filter(({ keyAspect }) => keyAspect), ...entries.filter(({ keyAspect }) => !keyAspect)]) {
+  for (const entry of [
+    ...entries.filter(({ keyAspect }) => keyAspect),
+    ...entries.filter(({ keyAspect }) => !keyAspect),
+  ]) {
     checkAspectNames(entry, aspects, fault);
     const earlier = entities.get(entry.name.toLowerCase());
     const keyAspect = earlier?.keyAspect ?? entry.keyAspect;
     if (!keyAspect) {
       const names = [...entities.values()].map(({ name }) => name);
-      fault(entry.locate('name'), `"${entry.name}" is a new entity type, so it needs a keyAspect.${didYouMean(entry.name, names)}`);
+      fault(
+        entry.locate('name'),
+        `"${entry.name}" is a new entity type, so it needs a keyAspect.${didYouMean(entry.name, names)}`,
+      );
       continue;
     }
-    if (entry.keyAspect && entry.keyAspect !== keyAspect) fault(entry.locate('keyAspect'), `the key aspect of ${entry.name} is ${keyAspect}, and cannot change`);
+    if (entry.keyAspect && entry.keyAspect !== keyAspect)
+      fault(entry.locate('keyAspect'), `the key aspect of ${entry.name} is ${keyAspect}, and cannot change`);
     const [doc, category] = [entry.doc ?? earlier?.doc, entry.category ?? earlier?.category];
     entities.set(entry.name.toLowerCase(), {
       name: earlier?.name ?? entry.name,
@@ -80,11 +103,13 @@ function entitiesOf(entries: readonly LocatedEntity[], aspects: ReadonlyMap<stri
 
 function checkAspectNames(entry: LocatedEntity, aspects: ReadonlyMap<string, string>, fault: Fault): void {
   const check = (name: string, ...path: PropertyKey[]): void => {
-    if (!aspects.has(name)) fault(entry.locate(...path), `no record has the @Aspect name ${quote(name)}.${didYouMean(name, aspects.keys())}`);
+    if (!aspects.has(name))
+      fault(entry.locate(...path), `no record has the @Aspect name ${quote(name)}.${didYouMean(name, aspects.keys())}`);
   };
   if (entry.keyAspect) check(entry.keyAspect, 'keyAspect');
   entry.aspects.forEach((name, at) => {
     check(name, 'aspects', at);
-    if (entry.aspects.indexOf(name) < at) fault(entry.locate('aspects', at), `${entry.name} lists the aspect ${quote(name)} twice`);
+    if (entry.aspects.indexOf(name) < at)
+      fault(entry.locate('aspects', at), `${entry.name} lists the aspect ${quote(name)} twice`);
   });
 }
