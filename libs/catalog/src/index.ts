@@ -1,6 +1,7 @@
 export * from './aspect-source.js';
 export * from './backpressure.js';
 export * from './catalog.js';
+export * from './change-schema.js';
 export * from './filter.js';
 export * from './graph.js';
 export * from './live-model.js';

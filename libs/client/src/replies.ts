@@ -1,5 +1,5 @@
 import type { Difference } from '#diff';
-import type { ChangeKind } from '#events';
+import type { ChangeKind, Run } from '#events';
 import type { JsonObject } from '#json';
 
 export interface ProposalResult {
@@ -100,15 +100,7 @@ export interface Impact {
   readonly truncated: boolean;
 }
 
-export interface Run {
-  readonly runId: string;
-  readonly actor: string;
-  readonly changes: number;
-  readonly firstSequence: number;
-  readonly lastSequence: number;
-  readonly startedAt: number;
-  readonly endedAt: number;
-}
+export type { Run };
 
 export interface RunsReply {
   readonly runs: readonly Run[];

@@ -2,3 +2,4 @@ export * from './change.js';
 export * from './point-id.js';
 export * from './proposal.js';
 export * from './receipt.js';
+export * from './run.js';

@@ -36,7 +36,11 @@ export const serverSettings = {
     roles: EVERY_SERVER,
     schema: z.array(z.string()).default([]),
   },
-  demo: { description: 'load the example company into a data folder of its own', roles: ['serve'], schema: toggle },
+  demo: {
+    description: 'load the example company into a data folder of its own; with --auth, it is written with --token',
+    roles: ['serve'],
+    schema: toggle,
+  },
   coordinator: {
     description: 'the coordinator to follow and forward to',
     argument: 'url',

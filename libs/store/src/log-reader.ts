@@ -131,6 +131,7 @@ export class LogReader {
 
   /** A version by its number, or if negative, by how many values came after it. */
   async version(urn: string, aspectName: string, version: number): Promise<StoredAspect | undefined> {
+    if (!Number.isSafeInteger(version)) return undefined;
     const pick = version > 0 ? 'AND c.version = $3 LIMIT 1' : 'ORDER BY c.sequence DESC OFFSET $3 LIMIT 1';
     const [found] = await this.sql.query<StoredAspect>(
       `SELECT ${STORED_ASPECT} FROM changes c WHERE c.urn = $1 AND c.aspect_name = $2 AND c.point_id = '' AND c.value IS NOT NULL ${pick}`,

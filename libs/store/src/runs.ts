@@ -1,20 +1,9 @@
 import { LessThan } from 'typeorm';
-import type { AspectKey } from '#events';
+import type { AspectKey, Run } from '#events';
 import type { Link } from '#pipeline';
 import type { Sql } from './database.js';
 import { IS_DATA, keyArrays, KEYS, LINK } from './rows.js';
 import { RunRow } from './tables.js';
-
-export interface Run {
-  readonly runId: string;
-  readonly actor: string;
-  /** How many it logged, trimmed ones included. */
-  readonly changes: number;
-  readonly firstSequence: number;
-  readonly lastSequence: number;
-  readonly startedAt: number;
-  readonly endedAt: number;
-}
 
 /** The runs that have logged changes, and what undoing one needs to read. */
 export class Runs {

@@ -2,6 +2,7 @@ import { Controller, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { requireOperation } from '#access';
+import { changeSchema } from '#catalog';
 import type { Page } from '#events';
 import { parseInput, RawBody } from '#http';
 import { isJsonObject } from '#json';
@@ -11,23 +12,8 @@ import { ReplicaKeeper } from './replica-keeper.js';
 
 const count = z.int().nonnegative();
 
-const change = z.object({
-  sequence: count,
-  id: z.string(),
-  previousId: z.string(),
-  kind: z.enum(['aspect', 'point', 'deletePoints', 'model', 'purge', 'trim']),
-  endsRequest: z.boolean(),
-  time: count,
-  actor: z.string(),
-  runId: z.string(),
-  urn: z.string(),
-  aspectName: z.string(),
-  pointId: z.string(),
-  changeType: z.enum(['UPSERT', 'DELETE']),
-  version: count,
-  previousSequence: count.nullable(),
+const change = changeSchema.extend({
   value: z.string().refine(holdsObject, 'must be the JSON text of an object').nullable(),
-  systemMetadata: z.string(),
 });
 
 const page: z.ZodType<Page> = z

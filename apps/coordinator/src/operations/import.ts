@@ -1,9 +1,10 @@
 import type { z } from 'zod';
+import { changeSchema } from '#catalog';
 import type { Change } from '#events';
 import { Failure, messageOf } from '#problem';
 import { BrokenFile, readRecords, type FileRecord } from '#records';
 import { AvroSchemas, Database, DataError, LogTransaction, moveHorizon, StreamPositions } from '#store';
-import { LOG_FILE_VERSION, logChange, logHeader, logTrailer } from './log-file.js';
+import { LOG_FILE_VERSION, logHeader, logTrailer } from './log-file.js';
 
 type Header = z.infer<typeof logHeader>;
 
@@ -92,7 +93,7 @@ class LogFile {
         if ((await this.next()) !== undefined) throw this.fault('text follows the end of the export');
         return;
       }
-      const change = this.read(logChange, record);
+      const change = this.read(record);
       const follows = change.sequence === last.sequence + 1 && change.previousId === last.id;
       if (!follows && !(change.sequence > last.sequence && change.sequence <= trimmedThrough)) {
         throw this.fault(`change ${change.sequence} does not follow change ${last.sequence}`);

@@ -13,24 +13,5 @@ export const logHeader = z.object({
 
 export const LOG_FILE_VERSION = 1;
 
-export const logChange = z.object({
-  sequence: z.int().min(1),
-  id: z.string().min(1),
-  previousId: z.string(),
-  kind: z.enum(['aspect', 'point', 'deletePoints', 'model', 'purge', 'trim']),
-  endsRequest: z.boolean(),
-  time: z.int(),
-  actor: z.string(),
-  runId: z.string(),
-  urn: z.string(),
-  aspectName: z.string(),
-  pointId: z.string(),
-  changeType: z.enum(['UPSERT', 'DELETE']),
-  version: z.int(),
-  previousSequence: z.int().nullable(),
-  value: z.string().nullable(),
-  systemMetadata: z.string(),
-});
-
 /** Without it, the file was cut short. */
 export const logTrailer = z.object({ end: z.literal(true), changes: z.int() });

@@ -1,18 +1,11 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { Run } from '#events';
 import { withQuery } from '../address.js';
 import { post } from './http.js';
 import type { LoggedChange } from './log.js';
 import { usePages, type Paged } from './paged.js';
 
-export interface Run {
-  readonly runId: string;
-  readonly actor: string;
-  readonly changes: number;
-  readonly firstSequence: number;
-  readonly lastSequence: number;
-  readonly startedAt: number;
-  readonly endedAt: number;
-}
+export type { Run };
 
 export interface RunPage {
   readonly run: Run;
