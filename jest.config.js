@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 const swc = {
   jsc: {
     target: 'es2022',
@@ -18,6 +20,8 @@ const base = {
 /** Unit tests run the source. Tests under test/ run the build, because processes and worker threads need JavaScript. */
 export default {
   testTimeout: 120_000,
+  // Much of a test's time goes on waiting for a process, so a worker for every core is faster even on two.
+  maxWorkers: Math.min(availableParallelism(), 4),
   projects: [
     {
       ...base,

@@ -93,7 +93,7 @@ class LogFile {
         if ((await this.next()) !== undefined) throw this.fault('text follows the end of the export');
         return;
       }
-      const change = this.read(record);
+      const change = this.read(changeSchema, record);
       const follows = change.sequence === last.sequence + 1 && change.previousId === last.id;
       if (!follows && !(change.sequence > last.sequence && change.sequence <= trimmedThrough)) {
         throw this.fault(`change ${change.sequence} does not follow change ${last.sequence}`);
