@@ -102,6 +102,7 @@ describe('v3 entities', () => {
 
     expect((await server.request('PATCH', at(V3, urn, '/datasetProperties'), patch)).body).toEqual(named(urn, 'two'));
 
+    expect(await statusOf('DELETE', at(V3, urn, '?aspects='))).toBe(400);
     await ok('DELETE', at(V3, urn, '/status'));
     expect([await statusOf('HEAD', at(V3, urn, '/status')), await statusOf('HEAD', at(V3, urn))]).toEqual([404, 204]);
     await ok('DELETE', at(V3, urn, '?clear=true'));

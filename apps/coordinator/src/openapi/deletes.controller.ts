@@ -10,9 +10,12 @@ import { checkUrn } from '#registry';
 import { deleteTargetOf } from './delete-path.js';
 import { OpenApiWriter } from './openapi-writer.js';
 
-/** Strict, because a mistyped `aspects`, or a `?` in an unencoded URN, would otherwise delete more than was meant. */
+/** Strict, because a mistyped or empty `aspects`, or a `?` in an unencoded URN, would otherwise delete more than was meant. */
 const deleteQuery = z.strictObject({
-  aspects: commaSeparated,
+  aspects: commaSeparated
+    .unwrap()
+    .refine((names) => names.length > 0, 'names no aspect; leave it out to delete the whole entity')
+    .default([]),
   clear: queryFlag.default(false),
   async: queryFlag.optional(),
 });
