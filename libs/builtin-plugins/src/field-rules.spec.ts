@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
 import type { JsonObject } from '#json';
 import { testCatalog } from '#plugin-harness';
+import { compileModel, loadModel } from '#registry';
+import { pattern } from './field-rules.js';
 
 const entry = (className: string, aspectName: string, options: JsonObject): JsonObject => ({
   className,
@@ -18,6 +20,7 @@ const plugins = {
     entry('required', 'datasetProperties', { field: 'description' }),
     entry('required', 'editableSchemaMetadata', { field: '/editableSchemaFieldInfo/*/description' }),
     entry('pattern', 'datasetProperties', { fields: ['name', 'tags', 'customProperties.team'], pattern: '^[a-z_]+$' }),
+    entry('pattern', 'deprecation', { field: 'note', pattern: '^[\\w-.]+\\@shop\\.example$' }),
   ],
   mutationHooks: [entry('lowercase', 'datasetProperties', { fields: ['name', 'customProperties.*'] })],
 };
@@ -69,5 +72,18 @@ it('pattern judges what lowercase has made of a value', async () => {
   });
   expect(await errorOf('datasetProperties', { ...value, tags: ['ok', 'Not ok'] })).toMatch(
     /tags\[1\]: "Not ok" does not match/,
+  );
+});
+
+it('pattern takes the loose escapes and classes that other languages allow', async () => {
+  const noted = (note: string): JsonObject => ({ deprecated: true, note, actor: 'urn:li:corpuser:a' });
+  expect(await errorOf('deprecation', noted('data-team.eu@shop.example'))).toBeUndefined();
+  expect(await errorOf('deprecation', noted('data team@shop.example'))).toMatch(/does not match/);
+});
+
+it('pattern refuses an escaped letter that would only stand for itself', () => {
+  const model = compileModel(loadModel([]).definition);
+  expect(pattern.optionsProblem({ field: 'name', pattern: '\\Aa\\z' }, [], model)).toContain(
+    'Invalid regular expression',
   );
 });

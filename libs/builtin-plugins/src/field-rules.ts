@@ -19,7 +19,7 @@ const rangeOptions = fieldOptions
 const patternOptions = fieldOptions.extend({
   pattern: z.string().superRefine((source, context) => {
     try {
-      new RegExp(source, 'u');
+      expressionOf(source);
     } catch (error) {
       context.addIssue(messageOf(error));
     }
@@ -52,7 +52,7 @@ export const required: Validator<JsonObject, FieldOptions> & FieldRule = {
 export const pattern: Validator<JsonObject, z.infer<typeof patternOptions>> & FieldRule = {
   optionsProblem: checker(patternOptions, ['string', 'enum']),
   preCommit({ value }, { options }) {
-    const expression = new RegExp(options.pattern, 'u');
+    const expression = expressionOf(options.pattern);
     return judge(value, options, selectLeaves, (leaf) =>
       typeof leaf !== 'string' || expression.test(leaf)
         ? undefined
@@ -68,6 +68,17 @@ export const lowercase: Mutator<JsonObject, FieldOptions> & FieldRule = {
     return selectorsOf(options).reduce((aspect, selector) => mapLeaves(aspect, selector, lower) as JsonObject, value);
   },
 };
+
+/** Unicode mode gives `\p{L}` its meaning, but refuses what Java, Python and plain JavaScript take, such as `[\w-.]` or `\_`. */
+function expressionOf(source: string): RegExp {
+  try {
+    return new RegExp(source, 'u');
+  } catch (error) {
+    // Outside that mode an escaped letter without a meaning, such as Java's `\A`, would silently stand for itself.
+    if (/\\[^\W\d_bBdDfnrsStvwW]/.test(source.replaceAll('\\\\', ''))) throw error;
+    return new RegExp(source);
+  }
+}
 
 function selectorsOf({ field, fields = [] }: FieldOptions): Selector[] {
   return [...(field === undefined ? [] : [field]), ...fields].map(parseSelector);
