@@ -64,6 +64,27 @@ it("runs a plugin's saved code, and keeps the last good code if that is broken",
   await reports('sla', { loadResult: 'SUCCESS', failureCount: 0 });
 });
 
+it('logs and runs a saved JSON or CommonJS file that a plugin imports', async () => {
+  const refusesWith = (text: string) =>
+    eventually(async () => expect((await write('sla', { hours: -1 })).text).toContain(text));
+  save('sla', 'first.json', '{"word": "too"}');
+  save('sla', 'second.cjs', "exports.second = 'early';");
+  const imports = "import first from './first.json';\nimport { second } from './second.cjs';\n";
+  save(
+    'sla',
+    'rule.js',
+    `${imports}export const rule = { preCommit: ({ value }) => value.hours < 0 && first.word + ' ' + second };`,
+  );
+  await refusesWith('too early');
+
+  const before = await head();
+  save('sla', 'first.json', '{"word": "far too"}');
+  await refusesWith('far too early');
+  expect(await head()).toBe(before + 1);
+  save('sla', 'second.cjs', "exports.second = 'low';");
+  await refusesWith('far too low');
+});
+
 it('refuses a broken or incompatible schema with its file, line and reason, and logs nothing', async () => {
   const before = await head();
   save('sla', 'Sla.pdl', schema('sla', 'hours: Duraton'));

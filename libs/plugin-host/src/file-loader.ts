@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { sep } from 'node:path';
 import * as sdk from '#plugin-sdk';
 
 /** Runs a TypeScript or JavaScript file, once, and returns its exports. */
@@ -18,10 +20,21 @@ export async function createFileLoader(): Promise<FileLoader> {
   });
   const loaded = new Map<string, object>();
   return (filename) => {
-    const exports =
-      loaded.get(filename) ??
-      (Object(jiti.evalModule(readFileSync(filename, 'utf8'), { filename, forceTranspile: true })) as object);
+    const run = (): unknown => jiti.evalModule(readFileSync(filename, 'utf8'), { filename, forceTranspile: true });
+    const exports = loaded.get(filename) ?? (Object(uncached(run)) as object);
     loaded.set(filename, exports);
     return exports;
   };
+}
+
+/** jiti leaves the JSON and CommonJS files that a plugin imports to Node's `require`, which would keep them for good. */
+function uncached(load: () => unknown): unknown {
+  const { cache } = createRequire(import.meta.url);
+  const before = new Set(Object.keys(cache));
+  try {
+    return load();
+  } finally {
+    const own = Object.keys(cache).filter((file) => !before.has(file) && !file.split(sep).includes('node_modules'));
+    for (const file of own) Reflect.deleteProperty(cache, file);
+  }
 }

@@ -1,6 +1,7 @@
 export { ModelError } from '#pdl';
 export { compileModel } from './compile.js';
 export { type CheckedUrn, checkUrn, unknownEntityType } from './entity-key.js';
+export { codeHashOf } from './load/code-hash.js';
 export {
   discoverRegistries,
   findRegistries,
@@ -10,6 +11,5 @@ export {
 } from './load/discover.js';
 export { filesUnder } from './load/folder.js';
 export { type LoadedModel, type LoadedRegistry, loadModel, loadRegistries } from './load/load-model.js';
-export { codeHashOf } from './load/plugin-entries.js';
 export { judgeChange, type ModelChange } from './model-change.js';
 export * from './model.js';

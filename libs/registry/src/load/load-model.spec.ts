@@ -173,6 +173,18 @@ describe('plugin entries', () => {
     ).toBe(3);
   });
 
+  it('change the model when a file that they import changes, wherever it is, but not other data', () => {
+    const files = {
+      ...withPlugins(RULE, "import { limit } from '../lib/limit.js';"),
+      'lib/limit.ts': "export const limit = require('./limit.json');",
+      'lib/limit.json': '1',
+    };
+    const hash = (saved: Files) => own({ ...files, ...saved })[0]?.codeHash;
+    expect(hash({ 'lib/limit.ts': '' })).not.toBe(hash({}));
+    expect(hash({ 'lib/limit.json': '2' })).not.toBe(hash({}));
+    expect(hash({ 'plugins/proposals.json': '[]' })).toBe(hash({}));
+  });
+
   it('are skipped with one warning if they name Java classes', () => {
     const loaded = load(
       withPlugins(

@@ -1,10 +1,8 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { located, type Location, ModelError } from '#pdl';
 import { didYouMean, messageOf, quote } from '#problem';
 import type { Model, PluginEntry, PluginKind } from '../model.js';
-import { filesUnder } from './folder.js';
+import { codeHashOf } from './code-hash.js';
 import type { Layer } from './layer.js';
 import type { PluginListEntry } from './registry-file.js';
 
@@ -14,9 +12,6 @@ const KINDS = [
   ['mcpSideEffects', 'mcpSideEffect'],
   ['mclSideEffects', 'mclSideEffect'],
 ] as const;
-
-const CODE = /\.[cm]?[jt]s$/;
-const TEST = /\.(test|spec)\.\w+$/;
 
 type Locate = (...path: PropertyKey[]) => Location;
 
@@ -94,14 +89,6 @@ function checkTarget({ entityName, aspectName }: Target, model: Model, location:
     );
   }
   return { entityName: entity?.name ?? '*', aspectName };
-}
-
-/** A plugin entry's `codeHash`. The code around the file counts too, because the plugin may import it. Throws if it cannot be read. */
-export function codeHashOf(pluginFile: string): string {
-  const hash = createHash('sha256').update(readFileSync(pluginFile));
-  for (const file of filesUnder(dirname(pluginFile)))
-    if (CODE.test(file) && !TEST.test(file)) hash.update(readFileSync(file));
-  return hash.digest('hex');
 }
 
 function hashOf(path: string, location: Location): string {
