@@ -1,6 +1,6 @@
 import type { Json } from '#json';
 import { quote } from '#problem';
-import { arrayAt, firstRepeat, given, invalid, merged, nameAt, objectAt, textAt } from './input.js';
+import { arrayAt, firstRepeat, given, invalid, merged, nameAt, objectAt, requireFinite, textAt } from './input.js';
 import { TIME_COLUMN, type ColumnSpec } from './spec.js';
 import type { TableType } from './table-id.js';
 
@@ -25,6 +25,7 @@ export function checkedColumn({ type, name, dataType, properties }: ColumnSpec, 
     invalid(path, `dataType ${quote(dataType)} is not a Druid type, such as STRING, LONG, DOUBLE or VARCHAR ARRAY`);
   if (dataType !== undefined && name === TIME_COLUMN && !TIME_TYPE.test(dataType))
     invalid(path, 'dataType must be LONG, BIGINT or TIMESTAMP');
+  requireFinite(path, properties);
   const kept = merged({}, properties ?? {});
   return { type, name, dataType, properties: Object.keys(kept).length > 0 ? kept : undefined };
 }

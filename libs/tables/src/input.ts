@@ -43,6 +43,12 @@ export function jsonAt(path: string, text: string): Json {
     : value;
 }
 
+/** A number such as 1e400 is read as infinity, which JSON cannot spell: it would be stored as null, and so lost. */
+export function requireFinite(path: string, value: Json | undefined): void {
+  if (typeof value === 'number' && !Number.isFinite(value)) invalid(path, 'holds a number too large for a double');
+  if (typeof value === 'object' && value !== null) for (const item of Object.values(value)) requireFinite(path, item);
+}
+
 /** Runs code that calls `invalid`, and gives its failure as a value. */
 export function attempt<T>(run: () => T): T | Failure {
   try {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { stringifyJson, type Json, type JsonObject } from '#json';
+import { parseJson, stringifyJson, type Json, type JsonObject } from '#json';
 import { Failure } from '#problem';
 import { aspectOf, specOf } from './aspect.js';
 import { attempt } from './input.js';
@@ -75,6 +75,12 @@ describe('a datasource', () => {
       columns: [{ name: 'c', x: 1, properties: { d: null } }],
     };
     expect(datasource(sent)()).toEqual({ type: 'datasource', properties: { b: [null] }, columns: [{ name: 'c' }] });
+  });
+
+  it('refuses a number that it could only store as null', () => {
+    const properties = parseJson('{"limits": [{"most": 1e400}]}');
+    expect(datasource({ properties })).toThrow('properties.limits: holds a number too large');
+    expect(datasource({ columns: [{ name: 'a', properties }] })).toThrow('holds a number too large');
   });
 
   it('comes back from its aspect unchanged, whatever its free properties', () => {

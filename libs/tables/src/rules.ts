@@ -2,7 +2,7 @@ import type { Json } from '#json';
 import { checkedColumn, readColumns } from './columns.js';
 import { checkDatasource } from './datasource.js';
 import { checkedExternal } from './external.js';
-import { invalid, merged, objectAt, textAt } from './input.js';
+import { invalid, merged, objectAt, requireFinite, textAt } from './input.js';
 import type { TableSpec } from './spec.js';
 import { requireWritableSchema } from './table-id.js';
 
@@ -14,7 +14,8 @@ export function readSpec(schema: string, sent: Json | undefined): TableSpec {
   const properties = merged({}, objectAt('properties', spec.properties ?? {}));
   const columns = readColumns(spec.columns).map((column) => checkedColumn(column, type));
   if (properties.description !== undefined) textAt('properties.description', properties.description);
-  if (type === 'extern') return { type, properties: checkedExternal(properties, columns.length > 0), columns };
-  checkDatasource(properties);
-  return { type, properties, columns };
+  if (type === 'datasource') checkDatasource(properties);
+  const stored = type === 'extern' ? checkedExternal(properties, columns.length > 0) : properties;
+  for (const [key, value] of Object.entries(stored)) requireFinite(`properties.${key}`, value);
+  return { type, properties: stored, columns };
 }
