@@ -1,7 +1,8 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { createToken, initAuthFolder } from '#auth';
+import { startIssuer } from '../support/oidc-issuer.js';
 import { routeRules, urlOf, type Kind, type Subject } from '../support/route-rules.js';
 import { datasetUrn, eventually, mcp, runCli, scratchFolder, startServer } from '../support/server.js';
 import { datasource, tablePath } from '../support/tables.js';
@@ -263,4 +264,43 @@ it('tells a caller who it is and what it may do', async () => {
   });
   expect((await whoami('limited', hidden.urn)).actions).toEqual([]);
   expect((await whoami('admin', own.urn)).operations).toContain('purge');
+});
+
+describe.each(['serve', 'broker'])('a JWT of an OpenID Connect issuer, through %s', (name) => {
+  const table = tablePath(`own_oidc_${name}`);
+  let issuer: Awaited<ReturnType<typeof startIssuer>>;
+  let withoutIssuer: string;
+
+  const bearer = async (claims = {}) => ({
+    authorization: `Bearer ${await issuer.sign({ aud: 'cadastre', sub: 'ana', groups: ['analysts'], ...claims })}`,
+  });
+
+  beforeAll(async () => {
+    [issuer, withoutIssuer] = [await startIssuer(), readFileSync(authFile, 'utf8')];
+    const oidc = { issuer: issuer.url, audience: 'cadastre', roles: { analysts: ['limited'] } };
+    appendFileSync(authFile, `oidc: ${JSON.stringify(oidc)}\n`);
+  });
+
+  afterAll(() => {
+    writeFileSync(authFile, withoutIssuer);
+    issuer.stop();
+  });
+
+  it('writes as its subject', async () => {
+    const ana = await bearer();
+    expect((await servers[name].post(table, datasource(), ana)).status).toBe(200);
+    const aspect = `/api/v1/entities/urn:li:druidTable:(druid,own_oidc_${name})/aspects/druidTableSpec`;
+    expect((await servers[name].get(aspect, ana)).body.actor).toBe('urn:li:corpuser:ana');
+  });
+
+  it('has the roles that its groups are mapped to, and no others', async () => {
+    const [ana, stranger] = [await bearer(), await bearer({ groups: ['admin'] })];
+    expect((await servers[name].get(tablePath(own.table), ana)).status).toBe(200);
+    expect((await servers[name].get(tablePath(hidden.table), ana)).status).toBe(403);
+    expect((await servers[name].get(tablePath(own.table), stranger)).status).toBe(403);
+  });
+
+  it.each([{ aud: 'other' }, { exp: 1 }])('is refused with %j', async (claims) => {
+    expect((await servers[name].get(tablePath(own.table), await bearer(claims))).status).toBe(401);
+  });
 });
