@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
@@ -79,6 +79,20 @@ describe('docker-compose.yml, as plain processes', () => {
     }
     const { changes } = (await servers.coordinator.get(`/api/v1/changes?urn=${encodeURIComponent(urn)}`, admin)).body;
     expect(changes[0].actor).toBe('urn:li:corpuser:kafka');
+  });
+
+  it('parks a record that the Kafka principal may no longer write', async () => {
+    const file = parse(readFileSync(here('/auth/auth.yml'), 'utf8'));
+    writeFileSync(
+      here('/auth/auth.yml'),
+      JSON.stringify({ ...file, principals: { ...file.principals, kafka: { roles: [] } } }),
+    );
+    const admin = { authorization: `Bearer ${readFileSync(here('/auth/admin.token'), 'utf8').trim()}` };
+    await eventually(async () => {
+      await kafkaClient(kafka.hosts).produce([jsonRecord(mcp(datasetUrn('compose.refused'), 'status', {}))]);
+      const { rejections } = (await servers.coordinator.get('/api/v1/rejections', admin)).body;
+      expect(rejections[0]).toMatchObject({ source: 'kafka', reason: expect.stringContaining('kafka lacks WRITE') });
+    });
   });
 });
 

@@ -15,6 +15,9 @@ export function admitValue(aspect: AspectSpec, candidate: Json): AspectValue {
   requireShallow(aspect.name, candidate);
   const { value, problems, warnings } = aspect.check(candidate);
   if (problems.length > 0) throw new Refusal('invalid', describeProblems(aspect.name, problems).join('; '));
+  // The schema has judged every known field. In an unknown one, such a number would be written as null.
+  if (warnings.length > 0 && holdsInfinity(value))
+    throw new Refusal('invalid', `${aspect.name}: an unknown field holds a number that is too large to store`);
   const text = stringifyJson(value);
   if (isOverBytes(text, LIMITS.aspectBytes)) {
     throw new Refusal(
@@ -23,6 +26,11 @@ export function admitValue(aspect: AspectSpec, candidate: Json): AspectValue {
     );
   }
   return { value, text, warnings: describeProblems(aspect.name, warnings) };
+}
+
+function holdsInfinity(value: Json | undefined): boolean {
+  if (typeof value === 'number') return !Number.isFinite(value);
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsInfinity);
 }
 
 export function requireShallow(name: string, value: Json): void {

@@ -207,6 +207,7 @@ describe('a rejection', () => {
     [upsert(orders, 'status', undefined), /^aspect: missing/],
     [propose('PATCH', orders, 'datasetProfile', []), /takes only UPSERT/],
     [propose('PATCH', orders, 'status', [{ op: 'add', path: '/removed', value: 'yes' }]), /^status\.removed: /],
+    [upsert(pii, 'tagProperties', JSON.parse('{"name":"a","size":[1e400]}')), /too large to store/],
     [named('a', { systemMetadata: { runId: 'a\0b' } }), /^systemMetadata\.runId/],
     [named('a', { systemMetadata: { properties: { a: 1 } } }), /^systemMetadata\.properties/],
     [
