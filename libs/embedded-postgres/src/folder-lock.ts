@@ -35,7 +35,7 @@ export function lockFolder(folder: string): FolderLock {
 }
 
 function lockFailure(folder: string, cause: unknown): Failure {
-  if (cause instanceof Database.SqliteError && cause.code === 'SQLITE_BUSY') {
+  if ((cause as { code?: unknown }).code === 'SQLITE_BUSY') {
     const advice = 'Stop that one, or choose another folder with --data.';
     return new Failure('conflict', `The data folder ${folder} is in use by another Cadastre process. ${advice}`);
   }
