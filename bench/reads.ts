@@ -41,7 +41,7 @@ export function measureCatalog(count: number, withExtras: boolean): Promise<Figu
     assert.equal(await searchable(broker), count / ASPECTS_A_DATASET);
 
     Object.assign(figures, await queryTimes(broker, count / ASPECTS_A_DATASET, head));
-    figures.peakMb = Math.max(coordinator.memoryMb().peak, broker.memoryMb().peak);
+    Object.assign(figures, { coordinatorPeakMb: coordinator.memoryMb().peak, brokerPeakMb: broker.memoryMb().peak });
     return withExtras
       ? {
           ...figures,

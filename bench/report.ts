@@ -22,7 +22,7 @@ const TARGETS: readonly Target[] = [
   { key: 'ingestAt10x', pairs: [['large.batchRate', 'batchRate']], atLeast: 0.7 },
   { key: 'queryTimeAt10x', pairs: QUERY_TIMES.map((name) => [`large.${name}`, name]), atMost: 2 },
   { key: 'serveIdleMb', pairs: [['serveIdleMb']], atMost: 650 },
-  { key: 'appPeakMb', pairs: [['large.peakMb']], atMost: 600 },
+  { key: 'appPeakMb', pairs: [['large.coordinatorPeakMb'], ['large.brokerPeakMb']], atMost: 600 },
 ];
 
 const round = (value: number): number => Number(value.toPrecision(3));

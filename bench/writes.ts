@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Kafka, logLevel, PRODUCER } from '../dist/libs/kafka/src/kafkajs.js';
 import { startKafka } from '../scripts/services/kafka.js';
 import { ASPECTS_A_DATASET, aspects, mcpOf } from './catalog.js';
@@ -86,6 +87,8 @@ export function measureKafka(count: number): Promise<Figures> {
       kafka.hosts,
     );
     const consumed = async (): Promise<number> => {
+      // Rendering the metrics is work for the process that is being measured.
+      await sleep(200);
       const metrics = await (await fetch(`${coordinator.url}/metrics`)).text();
       return Number(/^cadastre_proposals_total\{status="applied"\} (\d+)/m.exec(metrics)?.[1] ?? 0);
     };

@@ -70,7 +70,8 @@ it('serves a model that is dropped into the folder of running servers', async ()
     dataQuality: { grade: 'POOR', failingSample: 'id=17 email=<e-mail> country=NULL' },
     globalTags: { tags: [{ tag: 'urn:li:tag:LowQuality' }] },
   });
-  expect((await broker.get(`/api/v1/changes?urn=${encode(customers)}`)).text).toContain('someone@example.com');
+  expect((await broker.get('/sync/delta')).text).toContain('someone@example.com');
+  expect((await broker.get(`/api/v1/changes?urn=${encode(customers)}`)).text).toContain('email=<e-mail>');
 
   // The MCL side effect writes to the replica alone, and a rebuild agrees with it.
   await broker.write(mcp(orders, 'dataQuality', { score: 97 }));

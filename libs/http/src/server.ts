@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import { setFlagsFromString } from 'node:v8';
 import type { DynamicModule, INestApplicationContext, LoggerService, Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -69,6 +70,8 @@ export async function runServer(
   modules: Modules,
   prepare?: (server: Server) => Promise<void>,
 ): Promise<Server> {
+  // Left alone, V8 lets the heap reach four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   const server = await startServer(settings, modules);
   let stopping: Promise<void> | undefined;
   const stop = (): void => {

@@ -1,4 +1,5 @@
-import type { Database } from 'better-sqlite3';
+import type { Database, Statement } from 'better-sqlite3';
+import { LRUCache } from 'lru-cache';
 import type { ReadScope } from '#access';
 import { EVERYTHING } from './keys.js';
 import type { Match } from './match.js';
@@ -18,6 +19,7 @@ export const FIELDS = sql`(SELECT fields FROM search_fields f WHERE f.id = d.id)
 type Predicate = (text: string) => boolean;
 
 const predicatesOf = new WeakMap<Database, Predicate[]>();
+const statementsOf = new WeakMap<Database, LRUCache<string, Statement>>();
 
 /** One caller's view of the index for one query. Documents are only read through `select`, which applies the scope. */
 export class Session {
@@ -48,10 +50,7 @@ export class Session {
   }
 
   rows<Row extends unknown[]>({ text, parameters }: Sql): Row[] {
-    return this.db
-      .prepare<unknown[], Row>(text)
-      .raw()
-      .all(...parameters);
+    return statementFor(this.db, text).all(...parameters) as Row[];
   }
 
   /** The first column of each row. */
@@ -71,6 +70,16 @@ export function isAmong(match: Match): Sql {
 
 export function urnIn(urns: readonly string[]): Sql {
   return sql`d.urn IN (SELECT value FROM json_each(${JSON.stringify(urns)}))`;
+}
+
+/** Every value is a parameter, so queries of one shape share a statement. Preparing one costs about as much as running it. */
+function statementFor(db: Database, text: string): Statement {
+  let statements = statementsOf.get(db);
+  if (!statements) {
+    statements = new LRUCache({ max: 100, memoMethod: (sqlText) => db.prepare(sqlText).raw() });
+    statementsOf.set(db, statements);
+  }
+  return statements.memo(text);
 }
 
 function defineFunctions(db: Database): Predicate[] {
