@@ -12,11 +12,21 @@ export type Fault = (lasting: () => Promise<void>) => Promise<void>;
 async function startRestartable(args: string[]) {
   const [{ port }, data] = [await freePorts('port'), scratchFolder()];
   const command = [...args, '--port', String(port), '--data', data];
-  let server = await startServer(command);
+  const start = async () => {
+    const started = await startServer(command);
+    // Only SIGKILL leaves no exit code, and only this file sends it.
+    void started.exited.then((code) => {
+      if (code === null) return;
+      console.log(`VIOLATION: a ${args[0]} ended by itself:\n${started.output.stderr.slice(-3000)}`);
+      process.exitCode = 1;
+    });
+    return started;
+  };
+  let server = await start();
   const kill: Fault = async (lasting) => {
     await server.kill();
     await lasting();
-    server = await startServer(command);
+    server = await start();
   };
   const pause: Fault = async (lasting) => {
     process.kill(server.pid, 'SIGSTOP');

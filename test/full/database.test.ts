@@ -97,6 +97,26 @@ describe('a coordinator', () => {
     expect(await problemsOf(server)).toEqual([]);
   });
 
+  it('outlives any number of connections that Postgres ends', async () => {
+    const server = await onPostgres('coordinator');
+    const statuses = new Set();
+    let ending = true;
+    const writers = [0, 1, 2, 3, 4, 5].map(async (writer) => {
+      for (let at = 0; ending; at++) {
+        statuses.add((await server.post('/api/v1/proposals', [tag(`w${writer}`, String(at))])).status);
+        statuses.add((await server.get('/sync/head')).status);
+      }
+    });
+    const ours = `application_name = 'cadastre' AND datname = current_database()`;
+    for (let round = 0; round < 150; round++)
+      await database.query(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE ${ours}`);
+    ending = false;
+    await Promise.all(writers);
+    statuses.delete(200);
+    expect([...statuses]).toEqual([503]);
+    await eventually(async () => expect(await problemsOf(server)).toEqual([]));
+  });
+
   it('trims by itself under --retention', async () => {
     const server = await onPostgres('coordinator', '--retention', '1s');
     await server.write(tag('a', 'one'), tag('a', 'two'));

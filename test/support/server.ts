@@ -83,6 +83,7 @@ export async function startServer(args = ['serve'], options = {}) {
     data,
     pid: child.pid,
     output,
+    exited,
     request,
     get: (path, headers = {}) => request('GET', path, undefined, headers),
     post: (path, body = undefined, headers = {}) => request('POST', path, body, headers),

@@ -23,6 +23,17 @@ const SHARED_OPTIONS = {
   installExtensions: false,
 } as const;
 
+/**
+ * Between the pool handing out a connection and TypeORM taking it, nobody listens for its errors, and one that came then would
+ * end the process. The next query on it fails anyway.
+ */
+class ListenedClient extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.on('error', () => undefined);
+  }
+}
+
 /** The database of the log: a Postgres server, or the embedded one in a folder. */
 export class Database implements Sql {
   private readonly pool: Sql;
@@ -51,7 +62,7 @@ export class Database implements Sql {
   }
 
   private static onServer(url: string): Database {
-    const extra = { keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
+    const extra = { Client: ListenedClient, keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
     const options = { url, driver: pg, applicationName: 'cadastre', connectTimeoutMS: 10_000, extra };
     return new Database(new DataSource({ ...SHARED_OPTIONS, ...options }), url);
   }
