@@ -143,3 +143,9 @@ it('finds a difference exactly if two values are unequal', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
+
+it('does not escape the quotes of a value that is JSON text', () => {
+  expect(sentences('druidTableSpec', { grain: '"PT1H"' }, { grain: '"P7D"' })).toEqual([
+    'grain changed from `"PT1H"` to `"P7D"`',
+  ]);
+});

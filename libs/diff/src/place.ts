@@ -51,7 +51,7 @@ export function itemSentence(array: Place, pair: Pair): string {
 export function valueSentence(place: Place, before: Json | undefined, after: Json | undefined): string {
   if (before === undefined) return `${nameOf(place)} set to ${shown(after)}`;
   if (after === undefined) return `${nameOf(place)} removed (was ${shown(before)})`;
-  const from = firstDifference(stringifyJson(before), stringifyJson(after)) - SHARED_LENGTH;
+  const from = firstDifference(textOf(before), textOf(after)) - SHARED_LENGTH;
   return `${nameOf(place)} changed from ${shown(before, from)} to ${shown(after, from)}`;
 }
 
@@ -83,7 +83,7 @@ function within(name: string, subject: string): string {
 
 /** A long value is cut to the part that starts at `from`. */
 function shown(value: Json | undefined, from = 0): string {
-  const text = stringifyJson(value);
+  const text = textOf(value);
   const start = text.length > SHOWN_LENGTH ? Math.max(from, 0) : 0;
   const end = start + SHOWN_LENGTH;
   return `${start > 0 ? '…' : ''}${text.slice(start, end).toWellFormed()}${end < text.length ? '…' : ''}`;
@@ -93,4 +93,11 @@ function firstDifference(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;
   return at;
+}
+
+/** Text that holds quotes itself, as JSON text does, reads better between backticks than escaped. */
+function textOf(value: Json | undefined): string {
+  return typeof value === 'string' && value.includes('"') && !/[`\p{Cc}]/u.test(value)
+    ? `\`${value}\``
+    : stringifyJson(value);
 }
