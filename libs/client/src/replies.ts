@@ -1,5 +1,5 @@
 import type { Difference } from '#diff';
-import type { ChangeKind, Run } from '#events';
+import type { ChangeKind, Run, ListedRejection } from '#events';
 import type { JsonObject } from '#json';
 
 export interface ProposalResult {
@@ -73,17 +73,7 @@ export interface RejectionsReply {
   readonly cursor?: string;
 }
 
-export interface StoredRejection {
-  readonly id: number;
-  readonly time: number;
-  readonly urn: string;
-  readonly aspectName: string;
-  readonly reason: string;
-  readonly source: 'kafka' | 'async';
-  readonly topic?: string;
-  readonly partition?: number;
-  readonly offset?: string;
-}
+export type StoredRejection = ListedRejection;
 
 export interface Affected {
   readonly urn: string;

@@ -1,4 +1,4 @@
-import type { AspectKey, Change, Cursor } from '#events';
+import type { AspectKey, Cursor } from '#events';
 
 export interface Head extends Cursor {
   readonly time: number;
@@ -31,10 +31,6 @@ export const ITS_CHANGE = 'CROSS JOIN LATERAL (SELECT * FROM changes WHERE seque
 
 /** Whether a change is of a key, as opposed to a model, a purge or a trim. */
 export const IS_DATA = `c.kind IN ('aspect', 'point', 'deletePoints')`;
-
-export function isData({ kind }: Pick<Change, 'kind'>): boolean {
-  return kind === 'aspect' || kind === 'point' || kind === 'deletePoints';
-}
 
 const TEXT_OID = 25;
 const HEADER_BYTES = 20;

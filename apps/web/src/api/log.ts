@@ -1,4 +1,4 @@
-import type { Change } from '#events';
+import type { Change, ListedRejection } from '#events';
 import type { JsonObject } from '#json';
 import { usePages, type Paged } from './paged.js';
 
@@ -17,18 +17,7 @@ export interface ChangesPage {
   readonly head: number;
 }
 
-export interface Rejection {
-  readonly id: number;
-  readonly time: number;
-  readonly actor: string;
-  readonly urn: string;
-  readonly aspectName: string;
-  readonly reason: string;
-  readonly source: 'kafka' | 'async';
-  readonly topic?: string;
-  readonly partition?: number;
-  readonly offset?: string;
-}
+export type Rejection = ListedRejection;
 
 export const isSequence = (asOf: string): boolean => /^\d+$/.test(asOf);
 
