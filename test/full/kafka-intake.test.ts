@@ -217,8 +217,8 @@ describe('another catalog, on the embedded database, with topics, a group and a 
       [999, body.id].map((id) => ({ key: 'same', value: frame(id, avro) })),
       'other.proposal',
     );
-    await eventually(() => expect(other.output.stderr).toMatch(/kafka-intake has stopped/));
-    expect(other.output.stderr).toContain('cannot be reached');
+    // The intake may also have restarted once before, while its new topics had no leader.
+    await eventually(() => expect(other.output.stderr).toMatch(/cannot be reached.*kafka-intake has stopped/));
     link.mend();
 
     await expectLogged('remote', 1, other);
