@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import pg from 'pg';
-import { Database } from '#store';
+import { Database, DataError } from '#store';
 import { datahub, datahubIngest } from '../support/datahub.js';
 import { createDatabase } from '../support/postgres.js';
 import { eventually, mcp, runCli, scratchFolder, startServer } from '../support/server.js';
@@ -35,6 +35,36 @@ describe('the schema', () => {
     await database.query('UPDATE log_head SET format = 999');
     const { code, stderr } = await runCli(['coordinator', '--database-url', database.url, '--port', '0']);
     expect([code, stderr]).toEqual([1, expect.stringMatching(/format 999, written by a newer Cadastre/)]);
+  });
+});
+
+describe.each(['Postgres', 'the embedded database'])('a transaction on %s', (kind) => {
+  let opened;
+  beforeEach(async () => {
+    opened = await Database.open({ databaseUrl: kind === 'Postgres' ? database.url : undefined, data: folder });
+    await opened.query('DROP TABLE IF EXISTS numbers');
+    await opened.query('CREATE TABLE numbers (n integer PRIMARY KEY)');
+  });
+  afterEach(() => opened.close());
+  const INSERT = { name: 'insert', text: 'INSERT INTO numbers VALUES ($1)' };
+  const insert = (...numbers) =>
+    opened.transaction(async (sql) => {
+      await sql.query('SELECT 1');
+      for (const number of numbers) sql.send(INSERT, [number]);
+    });
+
+  it('fails whole, with the first cause, if a statement that nobody waited for fails', async () => {
+    await expect(insert(1, 1, 2)).rejects.toThrow(DataError);
+    await insert(3, 4);
+    expect(await opened.query('SELECT n FROM numbers ORDER BY n')).toEqual([{ n: 3 }, { n: 4 }]);
+  });
+
+  it('stops preparing statements once a session has lost one, as behind an old pooler', async () => {
+    await insert(1);
+    await opened.query('DEALLOCATE ALL');
+    await expect(insert(2)).rejects.toMatchObject({ code: 'unavailable' });
+    await insert(2);
+    expect(await opened.query('SELECT FROM pg_prepared_statements')).toEqual([]);
   });
 });
 

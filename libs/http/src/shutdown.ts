@@ -19,7 +19,8 @@ export class Shutdown {
     const waiting = new AbortController();
     const abort = (): void => {
       this.signal.removeEventListener('abort', abort);
-      waiting.abort();
+      // Aborting makes an error with a stack trace, which is wasted on a reply that has been sent.
+      if (!reply.raw.writableEnded) waiting.abort();
     };
     this.signal.addEventListener('abort', abort);
     reply.raw.once('close', abort);

@@ -1,5 +1,5 @@
 import type { BoundModel } from '#catalog';
-import { keyText, type AspectKey, type Draft, type Outcome } from '#events';
+import { keyText, type AspectKey, type Draft, type Needs, type Outcome } from '#events';
 import { LIMITS } from '#problem';
 import { keyOf } from './apply.js';
 import { isRejected, type Checked } from './check.js';
@@ -24,14 +24,18 @@ export interface Decision {
 /** A small patch can log a large value, so only deciding shows that a group must be split. One request never throws this. */
 export class GroupTooLarge extends Error {}
 
-/** Asks the state for what these requests are sure to read, so that the first load is usually the only one. */
-export function anticipate(state: StateView, requests: readonly CheckedRequest[]): void {
+/** What these requests are sure to read, and some likely keys besides, so that the first load is usually the only one. */
+export function anticipate(requests: readonly CheckedRequest[], likely: readonly AspectKey[] = []): Needs {
+  const keys = new KeyMap<AspectKey>();
+  const entities = new Set<string>();
+  for (const key of likely) keys.set(key, key);
   for (const checked of requests.flatMap(({ units }) => units.flat())) {
     if (isRejected(checked)) continue;
-    if (checked.action.kind === 'deleteEntity' || checked.action.kind === 'deletePoints') state.slotsOf(checked.urn);
-    state.get(keyOf(checked));
-    state.get(checked);
+    if (checked.action.kind === 'deleteEntity' || checked.action.kind === 'deletePoints') entities.add(checked.urn);
+    const entityKey = keyOf(checked);
+    keys.set(entityKey, entityKey).set(checked, checked);
   }
+  return { keys: keys.values(), entities: [...entities] };
 }
 
 /** What a group of requests changes, each seeing those before it. Pure and synchronous. */

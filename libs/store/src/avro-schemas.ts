@@ -1,4 +1,5 @@
-import type { Database, Sql } from './database.js';
+import type { Database } from './database.js';
+import type { Sql } from './sql.js';
 import { AvroSchemaRow } from './tables.js';
 
 export interface RegisteredSchema {

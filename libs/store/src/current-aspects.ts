@@ -1,7 +1,7 @@
 import type { ReadScope } from '#access';
 import { AspectSource, type PointPage } from '#catalog';
 import type { AspectKey, Needs, Slot, StoredAspect } from '#events';
-import type { Sql } from './database.js';
+import type { Sql } from './sql.js';
 import { ITS_CHANGE, keyArrays, KEYS, SLOT, STORED_ASPECT } from './rows.js';
 
 const CURRENT = `SELECT ${STORED_ASPECT} FROM aspects a ${ITS_CHANGE} WHERE c.value IS NOT NULL`;

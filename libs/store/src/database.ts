@@ -1,26 +1,18 @@
 import { join } from 'node:path';
 import pg from 'pg';
-import { DataSource, QueryFailedError, type EntityManager } from 'typeorm';
+import { DataSource, type EntityManager } from 'typeorm';
 import { Failure, messageOf } from '#problem';
+import { Connection, rethrowClassified, type Abilities } from './connection.js';
 import { migrate, MIGRATIONS } from './migrate.js';
+import type { Prepared, Sql, Transaction } from './sql.js';
 import { TABLES } from './tables.js';
 
-/** Where SQL runs: the pool, or one transaction. */
-export interface Sql {
-  query<Row>(text: string, parameters?: readonly unknown[]): Promise<Row[]>;
-  /** For TypeORM's repositories. */
-  use<T>(work: (manager: EntityManager) => Promise<T>): Promise<T>;
-}
-
-/** Postgres refused the data itself, so sending it again cannot help. Every other database error is an `unavailable` failure. */
-export class DataError extends Error {}
-
-const DATA_ERROR_CLASS = /^(22|23|54)/;
 const SHARED_OPTIONS = {
   type: 'postgres',
   entities: TABLES,
   migrations: MIGRATIONS,
   installExtensions: false,
+  extra: { pipeline: true },
 } as const;
 
 /**
@@ -36,16 +28,14 @@ class ListenedClient extends pg.Client {
 
 /** The database of the log: a Postgres server, or the embedded one in a folder. */
 export class Database implements Sql {
-  private readonly pool: Sql;
+  private readonly abilities: Abilities = { preparesStatements: true };
 
   private constructor(
     readonly dataSource: DataSource,
     /** Absent for the embedded database, which no other process can reach. */
     readonly url: string | undefined,
     private readonly release?: () => Promise<void>,
-  ) {
-    this.pool = sqlOn(dataSource.manager);
-  }
+  ) {}
 
   /** Opens it and migrates it. */
   static async open({ databaseUrl, data }: { databaseUrl?: string; data: string }): Promise<Database> {
@@ -62,7 +52,12 @@ export class Database implements Sql {
   }
 
   private static onServer(url: string): Database {
-    const extra = { Client: ListenedClient, keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
+    const extra = {
+      ...SHARED_OPTIONS.extra,
+      Client: ListenedClient,
+      keepAlive: true,
+      keepAliveInitialDelayMillis: 10_000,
+    };
     const options = { url, driver: pg, applicationName: 'cadastre', connectTimeoutMS: 10_000, extra };
     return new Database(new DataSource({ ...SHARED_OPTIONS, ...options }), url);
   }
@@ -75,45 +70,44 @@ export class Database implements Sql {
     );
   }
 
-  query<Row>(text: string, parameters?: readonly unknown[]): Promise<Row[]> {
-    return this.pool.query(text, parameters);
+  query<Row>(statement: string | Prepared, parameters?: readonly unknown[]): Promise<Row[]> {
+    return this.connected((connection) => connection.query(statement, parameters));
   }
 
   use<T>(work: (manager: EntityManager) => Promise<T>): Promise<T> {
-    return this.pool.use(work);
+    return work(this.dataSource.manager).catch(rethrowClassified);
   }
 
-  /** `work` must use only the `Sql` that it is given: the embedded database has one connection, and this holds it. */
-  async transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    const runner = this.dataSource.createQueryRunner();
-    const sql = sqlOn(runner.manager);
-    try {
-      await sql.use(() => runner.startTransaction('READ COMMITTED'));
-      const result = await work(sql);
-      await sql.use(() => runner.commitTransaction());
-      return result;
-    } catch (error) {
-      await runner.rollbackTransaction().catch(() => undefined);
-      throw error;
-    } finally {
-      await runner.release();
-    }
+  /**
+   * `work` must use only the transaction that it is given: the embedded database has one connection, and this holds it.
+   * It must begin with a read, because its first statements travel with the BEGIN and would stand if that failed.
+   */
+  transaction<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
+    return this.connected(async (connection) => {
+      try {
+        connection.send('BEGIN ISOLATION LEVEL READ COMMITTED');
+        const result = await work(connection);
+        await connection.query('COMMIT');
+        return result;
+      } catch (error) {
+        await connection.rollBack();
+        throw connection.failure ?? error;
+      }
+    });
   }
 
   async close(): Promise<void> {
     if (this.dataSource.isInitialized) await this.dataSource.destroy();
     await this.release?.();
   }
-}
 
-function sqlOn(manager: EntityManager): Sql {
-  const use: Sql['use'] = (work) => work(manager).catch(rethrowClassified);
-  return { use, query: (text, parameters) => use(() => manager.query(text, parameters as unknown[])) };
-}
-
-/** TypeORM's own error carries the statement's parameters, which must not reach a log. */
-function rethrowClassified(error: unknown): never {
-  const code = error instanceof QueryFailedError ? (error.driverError as { code?: string }).code : undefined;
-  if (code && DATA_ERROR_CLASS.test(code)) throw new DataError(messageOf(error));
-  throw new Failure('unavailable', `the database is unavailable: ${messageOf(error)}`);
+  private async connected<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
+    const runner = this.dataSource.createQueryRunner();
+    try {
+      const client = (await runner.connect().catch(rethrowClassified)) as pg.Client;
+      return await work(new Connection(client, runner.manager, this.abilities));
+    } finally {
+      await runner.release();
+    }
+  }
 }

@@ -1,4 +1,6 @@
 import pg from 'pg';
+import type { Cursor } from '#events';
+import { LogTail, type Tail } from './log-tail.js';
 import { HEAD_CHANNEL } from './log-transaction.js';
 
 const RECONNECT_MS = 1000;
@@ -7,12 +9,24 @@ const RECONNECT_MS = 1000;
 export class HeadWatch {
   private latest = 0;
   private readonly listeners = new Set<() => void>();
+  private readonly tail = new LogTail();
   private client?: pg.Client;
   private retry?: NodeJS.Timeout;
   private closed = false;
 
   constructor(private readonly databaseUrl: string | undefined) {
     if (databaseUrl) this.listen();
+  }
+
+  /** Takes a commit of this process. Its own notification, or a later one, may have come first. */
+  committed(commit: Tail): void {
+    this.tail.add(commit);
+    this.announce(Math.max(commit.head.sequence, this.latest));
+  }
+
+  /** What follows a cursor, if this process committed all of it just now. */
+  tailAfter(cursor: Cursor): Tail | undefined {
+    return this.tail.after(cursor, this.latest);
   }
 
   announce(sequence: number): void {

@@ -1,9 +1,10 @@
 import type { ReadScope } from '#access';
 import type { Moment } from '#catalog';
-import type { Change, ChangeKind, ChangeWithPrevious, StoredAspect } from '#events';
+import type { Change, ChangeKind, ChangeWithPrevious, Cursor, StoredAspect } from '#events';
 import { Failure } from '#problem';
-import type { Sql } from './database.js';
+import type { Prepared, Sql } from './sql.js';
 import type { HeadWatch } from './head-watch.js';
+import type { Tail } from './log-tail.js';
 import { CHANGE, HEAD, STORED_ASPECT, type Head } from './rows.js';
 
 /** Which changes to read. Everything that is given must hold. */
@@ -28,6 +29,8 @@ const PAGE_BYTES = 8 * 1024 * 1024;
 /** How often a waiting reader looks for itself, in case a notification was lost. */
 const RECHECK_MS = 1000;
 
+const READ_HEAD: Prepared = { name: 'cadastre_head', text: `SELECT ${HEAD} FROM log_head h` };
+
 const PAGE = `
   WITH near AS (
     SELECT sequence, sum(bytes) OVER (ORDER BY sequence) - bytes AS bytes_before
@@ -49,7 +52,7 @@ export class LogReader {
 
   async head(): Promise<Head> {
     const announced = this.watch?.announced ?? 0;
-    const [head] = await this.sql.query<Head>(`SELECT ${HEAD} FROM log_head h`);
+    const [head] = await this.sql.query<Head>(READ_HEAD);
     if (!head) throw new Error('the table log_head has lost its row');
     this.watch?.forgetBeyond(head.sequence, announced);
     return head;
@@ -61,6 +64,18 @@ export class LogReader {
       const head = await this.head();
       const left = deadline - Date.now();
       if (head.sequence !== sequence || left <= 0 || signal?.aborted || !this.watch) return head;
+      await this.watch.wait(sequence, Math.min(left, RECHECK_MS), signal);
+    }
+  }
+
+  /** Waits as `waitPast` does. Gives what follows the cursor if that is in memory, and otherwise nothing. */
+  async waitForTail(cursor: Cursor, ms: number, signal?: AbortSignal): Promise<Tail | undefined> {
+    for (const deadline = Date.now() + ms; ;) {
+      const tail = this.watch?.tailAfter(cursor);
+      if (tail && tail.changes.length > 0) return tail;
+      const { sequence } = tail?.head ?? (await this.head());
+      const left = deadline - Date.now();
+      if (sequence !== cursor.sequence || left <= 0 || signal?.aborted || !this.watch) return undefined;
       await this.watch.wait(sequence, Math.min(left, RECHECK_MS), signal);
     }
   }

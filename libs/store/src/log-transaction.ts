@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { NO_RUN, type Change, type Draft, type Needs, type Slot } from '#events';
 import { CurrentAspects } from './current-aspects.js';
-import type { Database, Sql } from './database.js';
+import type { Database } from './database.js';
 import { HEAD, IS_DATA, plainArray, textArray, type Head } from './rows.js';
+import type { Prepared, Transaction } from './sql.js';
 
 /** The channel on which each commit announces the new head to other coordinators. */
 export const HEAD_CHANNEL = 'cadastre_head';
@@ -12,18 +13,24 @@ const STALL_LIMIT = '15s';
 const ID_BYTES = 12;
 const ID_LENGTH = 16;
 
-const LOCK_HEAD = `
+const LOCK_HEAD: Prepared = {
+  name: 'cadastre_lock_head',
+  text: `
   SELECT ${HEAD},
     set_config('idle_in_transaction_session_timeout', $1, true),
     CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END
-  FROM log_head h FOR UPDATE`;
+  FROM log_head h FOR UPDATE`,
+};
 
-const APPEND = `
+const APPEND: Prepared = {
+  name: 'cadastre_append',
+  text: `
   WITH appended AS (
     INSERT INTO changes (sequence, time, version, previous_sequence, ends_request, id, previous_id, kind, change_type,
                          actor, run_id, urn, aspect_name, point_id, system_metadata, value)
-    SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::boolean[], $6::text[], $7::text[], $8::text[],
-                         $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], $14::text[], $15::text[], $16::text[])
+    SELECT unnest($1::bigint[]), unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]), unnest($5::boolean[]),
+           unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::text[]), unnest($11::text[]),
+           unnest($12::text[]), unnest($13::text[]), unnest($14::text[]), unnest($15::text[]), unnest($16::text[])
     RETURNING sequence, time, kind, actor, run_id, urn, aspect_name, point_id
   ), pointed AS (
     INSERT INTO aspects (urn, aspect_name, point_id, sequence)
@@ -37,7 +44,8 @@ const APPEND = `
     SET changes = runs.changes + excluded.changes, last_sequence = excluded.last_sequence, ended_at = excluded.ended_at
   )
   UPDATE log_head SET sequence = $17, id = $18, time = $19, model_sequence = $20
-  RETURNING pg_notify('${HEAD_CHANNEL}', sequence::text)`;
+  RETURNING pg_notify('${HEAD_CHANNEL}', sequence::text)`,
+};
 
 const PLAIN_COLUMNS = ['sequence', 'time', 'version', 'previousSequence', 'endsRequest'] as const;
 const TEXT_COLUMNS = [
@@ -58,20 +66,29 @@ const TEXT_COLUMNS = [
 export class LogTransaction {
   /** The time of its changes. Taken under the lock, and never before the last change's. */
   readonly time: number;
+  /** What `append` has logged. */
+  appended: readonly Change[] = [];
 
   private constructor(
-    readonly sql: Sql,
+    readonly sql: Transaction,
     private current: Head,
+    private expected?: { readonly needs: Needs; readonly found: Slot[] },
   ) {
     this.time = Math.max(Date.now(), current.time);
   }
 
-  /** Commits if `work` returns. Use the coordinator's writer instead wherever one runs. */
-  static run<T>(database: Database, work: (log: LogTransaction) => Promise<T>): Promise<T> {
+  /**
+   * Commits if `work` returns. Use the coordinator's writer instead wherever one runs. `expected` is what `work` will
+   * load first: that query then travels with the one for the lock, and runs right after it.
+   */
+  static run<T>(database: Database, work: (log: LogTransaction) => Promise<T>, expected?: Needs): Promise<T> {
     return database.transaction(async (sql) => {
-      const [head] = await sql.query<Head>(LOCK_HEAD, [database.url ? STALL_LIMIT : '0']);
+      const [[head], found] = await Promise.all([
+        sql.query<Head>(LOCK_HEAD, [database.url ? STALL_LIMIT : '0']),
+        expected ? new CurrentAspects(sql).slots(expected) : [],
+      ]);
       if (!head) throw new Error('the table log_head has lost its row');
-      return work(new LogTransaction(sql, head));
+      return work(new LogTransaction(sql, head, expected && { needs: expected, found }));
     });
   }
 
@@ -79,40 +96,59 @@ export class LogTransaction {
     return this.current;
   }
 
-  readonly load = (needs: Needs): Promise<Slot[]> => new CurrentAspects(this.sql).slots(needs);
+  readonly load = async (needs: Needs): Promise<Slot[]> =>
+    needs === this.expected?.needs ? this.expected.found : new CurrentAspects(this.sql).slots(needs);
 
-  /** Gives the drafts their ids and logs them. Their sequences must follow on from the head. */
-  async append(drafts: readonly Draft[]): Promise<void> {
+  /**
+   * Gives the drafts their ids and logs them. Their sequences must follow on from the head. The statement travels with
+   * the next one, which is usually the commit, and any failure shows there.
+   */
+  append(drafts: readonly Draft[]): void {
+    if (drafts.length === 0) return;
     const ids = randomBytes(drafts.length * ID_BYTES).toString('base64url');
     const idOf = (index: number): string =>
       index < 0 ? this.head.id : ids.slice(index * ID_LENGTH, (index + 1) * ID_LENGTH);
     const changes = drafts.map((draft, index) => {
       if (draft.sequence !== this.head.sequence + index + 1)
         throw new Error(`change ${draft.sequence} would leave a gap in the log`);
-      return { id: idOf(index), previousId: idOf(index - 1), ...draft };
+      return changeOf(draft, idOf(index), idOf(index - 1));
     });
-    await this.restore(changes);
+    this.sql.send(APPEND, this.advance(changes));
+    this.appended = this.appended.concat(changes);
   }
 
   /** Logs a change that is about the log itself, not about a key. It ends a request. */
-  appendControl(
-    change: Pick<Draft, 'kind' | 'actor' | 'value'> & Partial<Pick<Draft, 'urn' | 'aspectName'>>,
-  ): Promise<void> {
+  appendControl(change: Pick<Draft, 'kind' | 'actor' | 'value'> & Partial<Pick<Draft, 'urn' | 'aspectName'>>): void {
     const key = { urn: '', aspectName: '', pointId: '', version: 0, previousSequence: null, previousValue: null };
     const place = { sequence: this.head.sequence + 1, time: this.time, endsRequest: true };
-    return this.append([{ ...key, ...place, runId: NO_RUN, changeType: 'UPSERT', systemMetadata: '{}', ...change }]);
+    this.append([{ ...key, ...place, runId: NO_RUN, changeType: 'UPSERT', systemMetadata: '{}', ...change }]);
   }
 
-  /** Logs changes that have their ids already, and brings current aspects, runs and the head in step, in one statement. */
+  /** Logs changes that have their ids already. */
   async restore(changes: readonly Change[]): Promise<void> {
-    const last = changes.at(-1);
-    if (!last) return;
+    if (changes.length > 0) await this.sql.query(APPEND, this.advance(changes));
+  }
+
+  /** Moves the head, and gives the parameters of the one statement that brings the log, current aspects and runs in step. */
+  private advance(changes: readonly Change[]): unknown[] {
+    const { sequence, id, time } = changes.at(-1) ?? this.head;
     const modelSequence = changes.findLast(({ kind }) => kind === 'model')?.sequence ?? this.head.modelSequence;
-    await this.sql.query(APPEND, [
+    this.current = { ...this.head, sequence, id, time, modelSequence };
+    this.expected = undefined;
+    return [
       ...PLAIN_COLUMNS.map((column) => plainArray(changes.map((change) => change[column]))),
       ...TEXT_COLUMNS.map((column) => textArray(changes.map((change) => change[column]))),
-      ...[last.sequence, last.id, last.time, modelSequence],
-    ]);
-    this.current = { ...this.head, sequence: last.sequence, id: last.id, time: last.time, modelSequence };
+      ...[sequence, id, time, modelSequence],
+    ];
   }
+}
+
+function changeOf(draft: Draft, id: string, previousId: string): Change {
+  const { sequence, kind, endsRequest, time, actor, runId, urn, aspectName, pointId } = draft;
+  const { changeType, version, previousSequence, value, systemMetadata } = draft;
+  // prettier-ignore
+  return {
+    sequence, id, previousId, kind, endsRequest, time, actor, runId, urn, aspectName, pointId,
+    changeType, version, previousSequence, value, systemMetadata,
+  };
 }

@@ -1,6 +1,6 @@
 import type { Needs, Slot } from '#events';
 import { CurrentAspects } from './current-aspects.js';
-import type { Sql } from './database.js';
+import type { Sql } from './sql.js';
 import { LogReader } from './log-reader.js';
 import type { Head } from './rows.js';
 

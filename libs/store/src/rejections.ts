@@ -1,7 +1,7 @@
 import type { ReadScope } from '#access';
 import type { RejectionCode } from '#events';
 import { LIMITS } from '#problem';
-import type { Sql } from './database.js';
+import type { Sql } from './sql.js';
 
 /** Where a record was in Kafka. */
 export interface Origin {

@@ -1,4 +1,4 @@
-import type { Sql } from './database.js';
+import type { Sql } from './sql.js';
 
 /** Named cursors, each moved by one owner at a time. Leases run on the database's clock, the only one that all share. */
 export class Relays {

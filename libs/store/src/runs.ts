@@ -1,7 +1,7 @@
 import { LessThan } from 'typeorm';
 import type { AspectKey, Run } from '#events';
 import type { Link } from '#pipeline';
-import type { Sql } from './database.js';
+import type { Sql } from './sql.js';
 import { IS_DATA, keyArrays, KEYS, LINK } from './rows.js';
 import { RunRow } from './tables.js';
 

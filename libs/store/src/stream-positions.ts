@@ -1,5 +1,5 @@
-import type { Sql } from './database.js';
-import { StreamPositionRow } from './tables.js';
+import { textArray } from './rows.js';
+import type { Sql, Transaction } from './sql.js';
 
 /** The last record of a stream whose outcome is in the database. */
 export interface StreamPosition {
@@ -17,7 +17,7 @@ export class StreamPositions {
   constructor(private readonly sql: Sql) {}
 
   async all(): Promise<Map<string, StreamPosition>> {
-    const rows = await this.sql.use((manager) => manager.find(StreamPositionRow));
+    const rows = await this.sql.query<StreamPosition & { stream: string }>('SELECT * FROM stream_positions');
     return new Map(rows.map(({ stream, offset, mark }) => [stream, { offset, mark }]));
   }
 
@@ -25,9 +25,13 @@ export class StreamPositions {
     return (await this.all()).get(stream);
   }
 
-  /** Must run in the transaction that commits the records' changes. */
-  async set(positions: ReadonlyMap<string, StreamPosition>): Promise<void> {
-    const rows = [...positions].map(([stream, { offset, mark }]) => ({ stream, offset, mark }));
-    if (rows.length > 0) await this.sql.use((manager) => manager.upsert(StreamPositionRow, rows, ['stream']));
+  /** In the transaction that commits the records' changes. */
+  static set(transaction: Transaction, positions: ReadonlyMap<string, StreamPosition>): void {
+    const values = [...positions.values()];
+    transaction.send(
+      `INSERT INTO stream_positions (stream, "offset", mark) SELECT * FROM unnest($1::text[], $2::text[], $3::text[])
+       ON CONFLICT (stream) DO UPDATE SET "offset" = excluded."offset", mark = excluded.mark`,
+      [[...positions.keys()], values.map(({ offset }) => offset), values.map(({ mark }) => mark)].map(textArray),
+    );
   }
 }

@@ -1,4 +1,4 @@
-import type { Sql } from './database.js';
+import type { Sql } from './sql.js';
 import type { LogTransaction } from './log-transaction.js';
 import { IS_DATA } from './rows.js';
 

@@ -1,5 +1,5 @@
 import type { AspectKey } from '#events';
-import type { Sql } from './database.js';
+import type { Sql } from './sql.js';
 import { LogReader } from './log-reader.js';
 import { IS_DATA } from './rows.js';
 

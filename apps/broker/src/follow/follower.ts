@@ -75,9 +75,9 @@ export class Follower {
     return this.applyHeld();
   }
 
-  /** Notes that the log has a change which will not be offered. */
+  /** Notes that the log has a change which may not be offered soon. A long-poll that is working brings it anyway. */
   announce(sequence: number): void {
-    if (sequence > this.sequence) this.pull();
+    if (sequence > this.sequence && (!this.options.polls || this.trouble !== undefined)) this.pull();
   }
 
   /** Takes a page from the coordinator. One that does not continue the replica is a reason to ask what does. */

@@ -52,7 +52,7 @@ export class Freshness {
 
   async waitFor(sequence: number, protocol: Protocol): Promise<Behind> {
     if (this.behind(sequence) === 0) return 0;
-    this.follower.pull();
+    this.follower.announce(sequence);
     await this.keeper.reaches(sequence, PATIENCE_MS[protocol]);
     return this.behind(sequence);
   }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LogSource, type PageRequest } from '#catalog';
 import type { Change, Cursor, Page } from '#events';
 import { Failure } from '#problem';
-import { LogReader, type Head } from '#store';
+import { LogReader, type Head, type Tail } from '#store';
 import { ModelLog, type LoggedModel } from '../writer/model-log.js';
 
 const DEFAULT_LIMIT = 1000;
@@ -19,10 +19,8 @@ export class LocalLog extends LogSource {
 
   async page(request: PageRequest): Promise<Page> {
     const { after, limit = DEFAULT_LIMIT, waitMs = 0, signal } = request;
-    if (waitMs > 0) await this.reader.waitPast(after.sequence, waitMs, signal);
-    const changes = await this.reader.wholeRequests(after.sequence, limit);
-    // Read after the changes: a trim moves the horizon before it removes any, so one that took some of these is seen.
-    const head = await this.reader.head();
+    const tail = waitMs > 0 ? await this.reader.waitForTail(after, waitMs, signal) : undefined;
+    const { changes, head } = tail && tail.changes.length <= limit ? tail : await this.stored(after, limit);
     requireOfThisLog(request, head, changes[0]);
     const through = changes.at(-1)?.sequence ?? after.sequence;
     return { after: after.sequence, through, head: head.sequence, trimmedThrough: head.trimmedThrough, changes };
@@ -37,6 +35,12 @@ export class LocalLog extends LogSource {
     const logged = await this.modelLog.logged();
     if (!logged) throw new Failure('unavailable', 'the log holds no model yet');
     return logged;
+  }
+
+  private async stored(after: Cursor, limit: number): Promise<Tail> {
+    const changes = await this.reader.wholeRequests(after.sequence, limit);
+    // Read after the changes: a trim moves the horizon before it removes any, so one that took some of these is seen.
+    return { changes, head: await this.reader.head() };
   }
 }
 

@@ -54,11 +54,11 @@ export class Forgetting implements OnApplicationBootstrap {
         }
         return overlay;
       });
-      await log.append(drafts);
+      log.append(drafts);
       const counts = await erase(log, urn, aspectName);
       if (counts.erased + counts.rejections === 0)
         throw new Failure('notFound', `the log has never held ${aspectName ? `${aspectName} of ` : ''}${urn}`);
-      await log.appendControl({
+      log.appendControl({
         kind: 'purge',
         actor: principal.actor,
         value: null,
@@ -92,7 +92,7 @@ export class Forgetting implements OnApplicationBootstrap {
       });
       if (!news.more) return { sequence: log.head.sequence, trimmedThrough: log.head.trimmedThrough };
       await moveHorizon(log, through);
-      await log.appendControl({ kind: 'trim', actor: principal.actor, value: stringifyJson({ through }) });
+      log.appendControl({ kind: 'trim', actor: principal.actor, value: stringifyJson({ through }) });
       return { sequence: log.head.sequence, trimmedThrough: through };
     });
     const removed =

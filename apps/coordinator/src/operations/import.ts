@@ -39,7 +39,7 @@ async function restore(log: LogTransaction, file: LogFile): Promise<{ changes: n
   // The file may come from a slow pipe, and no coordinator waits for this lock.
   await log.sql.query('SET LOCAL idle_in_transaction_session_timeout = 0');
   const header = await file.header();
-  await new StreamPositions(log.sql).set(new Map(header.streams.map(({ stream, ...position }) => [stream, position])));
+  StreamPositions.set(log.sql, new Map(header.streams.map(({ stream, ...position }) => [stream, position])));
   await AvroSchemas.restore(log.sql, header.schemas);
 
   let batch: Change[] = [];

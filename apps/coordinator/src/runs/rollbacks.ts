@@ -79,7 +79,7 @@ export class Rollbacks {
     await this.backpressure.pause();
     return this.writer.locked(async (log, { model }) => {
       const piece = await planPiece(log, model, order, keys);
-      await log.append(piece.drafts);
+      log.append(piece.drafts);
       return { ...piece, sequence: log.head.sequence };
     });
   }

@@ -1,5 +1,5 @@
 import type { BoundModel } from '#catalog';
-import type { Outcome } from '#events';
+import type { AspectKey, Needs, Outcome, Slot } from '#events';
 import { stringifyJson } from '#json';
 import { anticipate, decide, settle, StoredState, type CheckedRequest, type Decision } from '#pipeline';
 import {
@@ -18,14 +18,26 @@ export type Committed =
   /** The stream was not where the request expected it, so nothing of the request was written. */
   | { readonly position: StreamPosition | undefined };
 
-export function decideAt(
+/** What to load first, and whom to tell of anything that had to be loaded later. */
+export interface Foresight {
+  readonly needs: Needs;
+  readonly missed?: (keys: readonly AspectKey[], found: readonly Slot[]) => void;
+}
+
+export async function decideAt(
   { head, time, load }: LogView,
   bound: BoundModel,
   requests: readonly CheckedRequest[],
+  { needs, missed }: Foresight = { needs: anticipate(requests) },
 ): Promise<Decision[]> {
   const state = new StoredState(bound.model, head.sequence);
-  anticipate(state, requests);
-  return settle(state, load, () => decide(bound, state, requests, time));
+  state.supply(needs, await load(needs));
+  const loadLate = async (late: Needs): Promise<Slot[]> => {
+    const found = await load(late);
+    missed?.(late.keys, found);
+    return found;
+  };
+  return settle(state, loadLate, () => decide(bound, state, requests, time));
 }
 
 /** Decides a group of requests and writes their changes, rejections and stream positions. One result a request. */
@@ -33,13 +45,14 @@ export async function commitGroup(
   log: LogTransaction,
   bound: BoundModel,
   group: readonly ReadyRequest[],
+  foresight?: Foresight,
 ): Promise<Committed[]> {
   const overtaken = await advanceStreams(log, group);
   const admitted = group.filter((ready) => !overtaken.has(ready));
-  const decisions = await decideAt(log, bound, admitted);
+  const decisions = await decideAt(log, bound, admitted, foresight);
   const decided = new Map(admitted.map((ready, index) => [ready, decisions[index]?.outcomes ?? []]));
 
-  await log.append(decisions.flatMap(({ drafts }) => drafts));
+  log.append(decisions.flatMap(({ drafts }) => drafts));
   await new Rejections(log.sql).add(
     [...decided].flatMap(([{ request }, outcomes]) => unseenRejections(request, outcomes, log.time)),
   );
@@ -58,8 +71,7 @@ async function advanceStreams(
   const overtaken = new Map<ReadyRequest, StreamPosition | undefined>();
   if (!group.some(({ request }) => request.advance)) return overtaken;
 
-  const streams = new StreamPositions(log.sql);
-  const stored = await streams.all();
+  const stored = await new StreamPositions(log.sql).all();
   const moved = new Map<string, StreamPosition>();
   for (const ready of group) {
     const { advance } = ready.request;
@@ -68,7 +80,7 @@ async function advanceStreams(
     if (samePosition(position, advance.from)) moved.set(advance.stream, advance.to);
     else overtaken.set(ready, position);
   }
-  await streams.set(moved);
+  StreamPositions.set(log.sql, moved);
   return overtaken;
 }
 

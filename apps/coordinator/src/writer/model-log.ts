@@ -51,7 +51,7 @@ export class ModelLog implements OnApplicationBootstrap {
         const logged = await new LogReader(log.sql).change(log.head.modelSequence);
         if (logged?.value === value) return log.head;
         if (logged?.value) await admit?.(definitionOf(logged.value), new CurrentAspects(log.sql));
-        await log.appendControl({ kind: 'model', actor: SYSTEM.actor, value });
+        log.appendControl({ kind: 'model', actor: SYSTEM.actor, value });
         if (!logged) await seed(log, { ...code, sequence: log.head.sequence });
         return log.head;
       });
@@ -123,5 +123,5 @@ async function seed(log: LogTransaction, bound: BoundModel): Promise<void> {
       'invalid',
       `the model rejects the seed data (platforms, data types, ownership types):\n${faults}`,
     );
-  await log.append(decision?.drafts ?? []);
+  log.append(decision?.drafts ?? []);
 }

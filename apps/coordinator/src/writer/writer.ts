@@ -2,10 +2,12 @@ import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Counter, Histogram, Registry } from 'prom-client';
 import type { Principal } from '#access';
 import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#catalog';
-import type { Outcome } from '#events';
+import type { Needs, Outcome } from '#events';
+import { anticipate } from '#pipeline';
 import { Failure, LIMITS } from '#problem';
 import { Database, DataError, HeadWatch, LogTransaction, unlockedView, type StreamPosition } from '#store';
 import { commitGroup, decideAt, type Committed } from './commit-group.js';
+import { FrequentReads } from './frequent-reads.js';
 import { GroupQueue, type Waiting } from './group-queue.js';
 import { ModelLog } from './model-log.js';
 import { prepare, type Advance, type ReadyRequest, type Unit } from './write-request.js';
@@ -31,6 +33,7 @@ type Job = Waiting<ReadyRequest, Committed>;
 @Injectable()
 export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   private readonly queue = new GroupQueue<ReadyRequest, Committed>(GROUP_BYTES, (group) => this.commitOrSplit(group));
+  private readonly frequentReads = new FrequentReads();
   private readonly proposals: Counter<'status'>;
   private readonly commitSeconds: Histogram;
 
@@ -86,16 +89,19 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   }
 
   /** Runs other work under the lock on the log's head, with the model that is logged there, and tells followers of what it appends. */
-  async locked<T>(work: (log: LogTransaction, bound: BoundModel) => Promise<T>): Promise<T> {
+  async locked<T>(work: (log: LogTransaction, bound: BoundModel) => Promise<T>, expected?: Needs): Promise<T> {
     for (;;) {
       const bound = this.usableModel();
-      const done = await LogTransaction.run(this.database, async (log) =>
-        log.head.modelSequence === bound.sequence
-          ? { result: await work(log, bound), head: log.head.sequence }
-          : undefined,
+      const done = await LogTransaction.run(
+        this.database,
+        async (log) =>
+          log.head.modelSequence === bound.sequence
+            ? { result: await work(log, bound), head: log.head, changes: log.appended }
+            : undefined,
+        expected,
       );
       if (done) {
-        this.watch.announce(done.head);
+        this.watch.committed(done);
         return done.result;
       }
       await this.modelLog.refresh();
@@ -159,8 +165,11 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
       ready = await Promise.all(
         ready.map(async (each) => (each.bound === checkedUnder ? each : prepare(checkedUnder, each.request))),
       );
-      results = await this.locked(async (log, bound) =>
-        bound === checkedUnder ? commitGroup(log, bound, ready) : undefined,
+      const needs = anticipate(ready, this.frequentReads.keys);
+      const foresight = { needs, missed: this.frequentReads.note };
+      results = await this.locked(
+        async (log, bound) => (bound === checkedUnder ? commitGroup(log, bound, ready, foresight) : undefined),
+        needs,
       );
     }
     stopTimer();

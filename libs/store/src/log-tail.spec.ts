@@ -1,0 +1,56 @@
+import { afterEach, expect, it, jest } from '@jest/globals';
+import { LogTail } from './log-tail.js';
+
+const cursor = (sequence) => ({ sequence, id: `id${sequence}` });
+const commit = (from, to, rest = {}) => ({
+  head: cursor(to),
+  changes: Array.from({ length: to - from + 1 }, (_, at) => ({
+    ...cursor(from + at),
+    previousId: `id${from + at - 1}`,
+    kind: 'aspect',
+    value: '{}',
+    ...rest,
+  })),
+});
+function tailOf(...commits) {
+  const tail = new LogTail();
+  for (const each of commits) tail.add(each);
+  const head = commits.at(-1).head.sequence;
+  return (after, announced = head) => tail.after(after, announced)?.changes.map(({ sequence }) => sequence);
+}
+
+afterEach(() => jest.restoreAllMocks());
+
+it('gives all that follows a cursor, across commits', () => {
+  const after = tailOf(commit(4, 5), commit(6, 7));
+  expect([2, 3, 5, 7, 8].map((sequence) => after(cursor(sequence)))).toEqual([
+    undefined,
+    [4, 5, 6, 7],
+    [6, 7],
+    [],
+    undefined,
+  ]);
+});
+
+it('knows nothing of a cursor of another log', () => {
+  const after = tailOf(commit(4, 5));
+  expect([4, 5].map((sequence) => after({ sequence, id: 'foreign' }))).toEqual([undefined, undefined]);
+});
+
+it("does not bridge another coordinator's commit, or answer once there is a later one", () => {
+  const after = tailOf(commit(4, 5), commit(8, 9));
+  expect([after(cursor(5)), after(cursor(7)), after(cursor(7), 10)]).toEqual([undefined, [8, 9], undefined]);
+});
+
+it.each(['purge', 'trim'])('holds no value from before a %s', (kind) => {
+  const after = tailOf(commit(4, 5), commit(6, 6, { kind }), commit(7, 7));
+  expect([3, 5, 6].map((sequence) => after(cursor(sequence)))).toEqual([undefined, undefined, [7]]);
+});
+
+it('is bounded in changes, size and age', () => {
+  expect(tailOf(commit(1, 600), commit(601, 1200))(cursor(599))).toBeUndefined();
+  expect(tailOf(commit(1, 2, { value: 'x'.repeat(600_000) }))(cursor(0))).toBeUndefined();
+  const after = tailOf(commit(1, 2));
+  jest.spyOn(performance, 'now').mockReturnValue(performance.now() + 1001);
+  expect(after(cursor(0))).toBeUndefined();
+});

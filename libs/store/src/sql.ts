@@ -1,0 +1,26 @@
+import type { EntityManager } from 'typeorm';
+
+/** Where SQL runs: the pool, or one transaction. */
+export interface Sql {
+  query<Row>(statement: string | Prepared, parameters?: readonly unknown[]): Promise<Row[]>;
+  /** For TypeORM's repositories. */
+  use<T>(work: (manager: EntityManager) => Promise<T>): Promise<T>;
+}
+
+/** Statements run in the order of the calls, and none waits for the answer to the one before. */
+export interface Transaction extends Sql {
+  /** Shares a round trip with what follows. If it fails, so does everything after it, with its error. */
+  send(statement: string | Prepared, parameters: readonly unknown[]): void;
+}
+
+/**
+ * A statement that each connection plans once. Only for those whose best plan does not depend on a table's size: a plan
+ * made for an empty catalog would be kept through its first ingestion.
+ */
+export interface Prepared {
+  readonly name: string;
+  readonly text: string;
+}
+
+/** Postgres refused the data itself, so sending it again cannot help. Every other database error is an `unavailable` failure. */
+export class DataError extends Error {}
