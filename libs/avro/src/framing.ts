@@ -3,9 +3,10 @@ const HEADER_BYTES = 5;
 
 /** Confluent's wire format: a zero byte, the schema's id in four bytes, then Avro binary. */
 export function frame(schemaId: number, body: Buffer): Buffer {
-  const header = Buffer.alloc(HEADER_BYTES, MAGIC);
-  header.writeUInt32BE(schemaId, 1);
-  return Buffer.concat([header, body]);
+  const framed = Buffer.allocUnsafe(HEADER_BYTES + body.length);
+  framed.writeUInt32BE(schemaId, framed.writeUInt8(MAGIC));
+  framed.set(body, HEADER_BYTES);
+  return framed;
 }
 
 /** Gives nothing for bytes that are not in that format. No JSON text is, as none starts with a zero byte. */

@@ -37,5 +37,10 @@ export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
 export function nestsDeeperThan(value: Json | undefined, limit: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (limit === 0) return true;
-  return (Array.isArray(value) ? value : Object.values(value)).some((item) => nestsDeeperThan(item, limit - 1));
+  if (Array.isArray(value)) {
+    for (const item of value) if (nestsDeeperThan(item, limit - 1)) return true;
+  } else {
+    for (const key in value) if (nestsDeeperThan(value[key], limit - 1)) return true;
+  }
+  return false;
 }

@@ -113,7 +113,9 @@ export class BatchServer extends ServerKafka {
   }
 }
 
-function received(partition: Partition, { offset, timestamp, key, value, headers }: KafkaMessage): ReceivedRecord {
-  const texts = Object.entries(headers ?? {}).map(([name, text]) => [name, String(text ?? '')] as const);
-  return { ...partition, offset: Number(offset), timestamp: Number(timestamp), key, value, headers: new Map(texts) };
+function received({ topic, partition }: Partition, message: KafkaMessage): ReceivedRecord {
+  const { offset, timestamp, key, value } = message;
+  const headers = new Map<string, string>();
+  for (const name in message.headers) headers.set(name, String(message.headers[name] ?? ''));
+  return { topic, partition, offset: Number(offset), timestamp: Number(timestamp), key, value, headers };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { decode, encode, frame, MCL_SCHEMA, unframe } from '#avro';
+import { changeSchema } from '#catalog';
 import type { Change, ChangeWithPrevious } from '#events';
 import { parseStored, type JsonObject } from '#json';
 import { systemMetadataOf } from '#mcp';
@@ -13,46 +14,40 @@ const SEQUENCE = 'cadastre-sequence';
 const CHANGE = 'cadastre-change';
 const VALUES_OMITTED = 'cadastre-values-omitted';
 
-const changeHeader = z.object({
-  id: z.string(),
-  previousId: z.string(),
-  kind: z.enum(['aspect', 'point', 'deletePoints']),
-  endsRequest: z.boolean(),
-  time: z.int(),
-  actor: z.string(),
-  runId: z.string(),
-  urn: z.string(),
-  aspectName: z.string(),
-  pointId: z.string(),
-  changeType: z.enum(['UPSERT', 'DELETE']),
-  version: z.int(),
-  previousSequence: z.int().nullable(),
-  systemMetadata: z.string(),
-});
+const changeHeader = changeSchema
+  .omit({ sequence: true, value: true })
+  .extend({ kind: changeSchema.shape.kind.extract(['aspect', 'point', 'deletePoints']) });
+const HEADER_FIELDS = Object.keys(changeHeader.shape);
 const mclValue = z.object({ aspect: z.object({ value: z.string() }).optional() });
 
 /** A change as DataHub's MCL. Model, purge and trim changes have none. */
 export function changeRecord(change: ChangeWithPrevious, topics: Topics, schemaId: number): OutgoingRecord | undefined {
-  const facts = changeHeader.safeParse(change).data;
-  if (!facts) return undefined;
-  const record = (values: JsonObject, headers: Record<string, string>): OutgoingRecord => ({
-    topic: change.kind === 'aspect' ? topics.versioned : topics.timeseries,
-    key: change.urn,
-    value: frame(schemaId, encode(MCL_SCHEMA, { ...subjectOf(change), ...values })),
-    headers: { [SEQUENCE]: String(change.sequence), ...headers },
-  });
-  const withoutValues = (why: string): OutgoingRecord =>
-    record(
-      { systemMetadata: briefMetadata(change, why), headers: { [VALUES_OMITTED]: why } },
-      { [VALUES_OMITTED]: why },
-    );
-
-  if (change.value === null && change.changeType !== 'DELETE') return withoutValues('purged');
-  try {
+  if (change.kind === 'model' || change.kind === 'purge' || change.kind === 'trim') return undefined;
+  const { urn, aspectName, changeType, time, actor } = change;
+  const record = (mcl: JsonObject, header: string, text: string): OutgoingRecord => {
+    Object.assign(mcl, {
+      entityType: entityTypeOf(urn),
+      entityUrn: urn,
+      aspectName,
+      changeType,
+      created: { time, actor },
+    });
+    const headers: Record<string, string> = { [SEQUENCE]: String(change.sequence) };
+    headers[header] = text;
     return {
-      ...record(valuesOf(change), { [CHANGE]: JSON.stringify(facts) }),
-      abridged: () => withoutValues('too-large'),
+      topic: change.kind === 'aspect' ? topics.versioned : topics.timeseries,
+      key: urn,
+      value: frame(schemaId, encode(MCL_SCHEMA, mcl)),
+      headers,
+      abridged: header === CHANGE ? () => withoutValues('too-large') : undefined,
     };
+  };
+  const withoutValues = (why: string): OutgoingRecord =>
+    record({ systemMetadata: briefMetadata(change, why), headers: { [VALUES_OMITTED]: why } }, VALUES_OMITTED, why);
+
+  if (change.value === null && changeType !== 'DELETE') return withoutValues('purged');
+  try {
+    return record(valuesOf(change), CHANGE, JSON.stringify(change, HEADER_FIELDS));
   } catch {
     // A plugin or an import can log system metadata that does not fit the schema. That must not stop the relay.
     return withoutValues('unencodable');
@@ -71,10 +66,6 @@ export function readChangeRecord({ headers, value }: ReceivedRecord): Change | n
   if (facts.changeType === 'DELETE') return { ...facts, sequence, value: null };
   const aspect = value ? aspectIn(value) : undefined;
   return aspect === undefined ? sequence : { ...facts, sequence, value: aspect };
-}
-
-function subjectOf({ urn, aspectName, changeType, time, actor }: Change): JsonObject {
-  return { entityType: entityTypeOf(urn), entityUrn: urn, aspectName, changeType, created: { time, actor } };
 }
 
 function valuesOf(change: ChangeWithPrevious): JsonObject {

@@ -2,10 +2,18 @@ import { createRequire } from 'node:module';
 // Its named exports type-check but are not there at run time.
 import kafkajs from 'kafkajs';
 import { decompressLz4, decompressSnappy, decompressZstd } from './codecs.js';
+import { murmur2 } from './hashes.js';
+import { produceRequest, type ProduceOptions } from './produce-request.js';
+
+const require = createRequire(import.meta.url);
 
 interface RequestQueue {
   readonly pending: readonly unknown[];
   scheduleCheckPendingRequests: (this: RequestQueue) => void;
+}
+
+interface ProduceApi {
+  protocol: (wanted: { version: number }) => (options: ProduceOptions) => { request: { encode(): Promise<unknown> } };
 }
 
 /** kafkajs knows only gzip, and one batch in another codec would stop its consumer for good. */
@@ -21,7 +29,6 @@ function addCodecs(): void {
 
 /** In kafkajs 2.2.4, which is pinned for this, each connection re-arms a 1 ms timer forever, even with nothing queued. */
 function stopIdleTimer(): void {
-  const require = createRequire(import.meta.url);
   const { prototype } = require('kafkajs/src/network/requestQueue/index.js') as { prototype: RequestQueue };
   const schedule = prototype.scheduleCheckPendingRequests;
   prototype.scheduleCheckPendingRequests = function () {
@@ -29,13 +36,33 @@ function stopIdleTimer(): void {
   };
 }
 
+/** kafkajs's own encoder allocates several buffers a record, and took more time than checking and committing it. */
+function replaceProduceEncoder(): void {
+  const produce = require('kafkajs/src/protocol/requests/produce/index.js') as ProduceApi;
+  const Encoder = require('kafkajs/src/protocol/encoder.js') as new () => { writeBuffer(bytes: Buffer): unknown };
+  const { protocol } = produce;
+  produce.protocol = (wanted) => (options) => {
+    const exchange = protocol(wanted)(options);
+    const bytes = wanted.version >= 3 ? produceRequest(options, Date.now()) : undefined;
+    if (bytes) exchange.request.encode = () => Promise.resolve(new Encoder().writeBuffer(bytes));
+    return exchange;
+  };
+}
+
 addCodecs();
 stopIdleTimer();
+replaceProduceEncoder();
 
 export const { Kafka, logLevel } = kafkajs;
 
-/** Java's partitioner, so a URN goes where DataHub's server would put it. */
-export const PRODUCER = {
-  createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
-  allowAutoTopicCreation: false,
+/** Java's partitioner, so a URN goes where DataHub's server would put it. kafkajs's has the same hash, in slow arithmetic. */
+const createPartitioner: kafkajs.ICustomPartitioner = () => {
+  const otherwise = kafkajs.Partitioners.DefaultPartitioner();
+  return (record) => {
+    const { key, partition } = record.message;
+    if (typeof key !== 'string' || partition !== undefined) return otherwise(record);
+    return (murmur2(Buffer.from(key)) & 0x7fffffff) % record.partitionMetadata.length;
+  };
 };
+
+export const PRODUCER = { createPartitioner, allowAutoTopicCreation: false };

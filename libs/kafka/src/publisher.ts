@@ -54,9 +54,7 @@ export class Publisher {
     if (batch.reduce((bytes, record) => bytes + sizeOf(record), 0) > this.maxMessageBytes) return false;
     const topicMessages = [...new Set(batch.map(({ topic }) => topic))].map((topic) => ({
       topic,
-      messages: batch
-        .filter((each) => each.topic === topic)
-        .map(({ key, value, headers }) => ({ key, value, headers })),
+      messages: batch.filter((each) => each.topic === topic),
     }));
     try {
       await this.client.producer.sendBatch({ topicMessages, acks: -1 });
@@ -84,6 +82,7 @@ function* batchesOf(records: readonly OutgoingRecord[]): Generator<OutgoingRecor
 }
 
 function sizeOf({ key, value, headers }: OutgoingRecord): number {
-  const texts = [key ?? '', ...Object.entries(headers).flat()];
-  return texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), value.length + RECORD_OVERHEAD_BYTES);
+  let bytes = RECORD_OVERHEAD_BYTES + Buffer.byteLength(key ?? '') + value.length;
+  for (const name in headers) bytes += name.length + Buffer.byteLength(headers[name] ?? '');
+  return bytes;
 }

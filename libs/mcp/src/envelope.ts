@@ -22,6 +22,7 @@ export function orUnreadable<T>(read: () => T, about: () => Omit<Unreadable, 'un
 /** A field of an envelope, out of its Avro union if it is in one. Null counts as absent. */
 export function field(record: JsonObject, name: string): Json | undefined {
   const value = getOwn(record, name) ?? undefined;
+  if (typeof value !== 'object') return value;
   const [branch, member] = soleEntry(value) ?? [];
   return branch !== undefined && AVRO_BRANCH.test(branch) ? (member ?? undefined) : value;
 }
@@ -59,8 +60,9 @@ export function parseAt(path: string, text: string): Json {
 
 /** The one member of a union. */
 export function soleEntry(value: Json | undefined): [string, Json | undefined] | undefined {
-  const entries = isJsonObject(value) ? Object.entries(value) : [];
-  return entries.length === 1 ? entries[0] : undefined;
+  if (!isJsonObject(value)) return undefined;
+  const [key, other] = Object.keys(value);
+  return key !== undefined && other === undefined ? [key, value[key]] : undefined;
 }
 
 export function expected(wanted: string, value: Json | undefined): string {
