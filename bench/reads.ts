@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ASPECTS_A_DATASET, FAMILY, markOf, mcpOf, seeded, urnOf } from './catalog.js';
-import { Rig, until, type Running } from './rig.js';
+import { metricOf, Rig, until, type Running } from './rig.js';
 import { percentile, secondsOf, timeEach } from './timing.js';
 import { batchBodies, ingestRate, sendBatches, unchangedRate, headOf, type Figures } from './writes.js';
 
@@ -25,19 +25,28 @@ export async function searchable(server: Running): Promise<number> {
   );
 }
 
+/** Timed from the start of its process, because a broker has begun to catch up before it listens. */
+async function newBroker(rig: Rig, coordinator: Running): Promise<{ broker: Running; seconds: number }> {
+  const head = await headOf(coordinator);
+  const started = performance.now();
+  const broker = await rig.cadastre('broker', '--coordinator', coordinator.url);
+  await until('the broker has caught up', async () => (await metricOf(broker, 'cadastre_replica_sequence')) === head);
+  return { broker, seconds: (performance.now() - started) / 1000 };
+}
+
 /** Ingests a catalog with no broker running, then starts one and queries it. The extras are measured at one size only. */
 export function measureCatalog(count: number, withExtras: boolean): Promise<Figures> {
   return Rig.with(async (rig) => {
     const bodies = batchBodies(count);
     const coordinator = await rig.cadastre('coordinator', '--database-url', await rig.database());
+    const empty = await newBroker(rig, coordinator);
+    await empty.broker.stop();
     const figures: Figures = { batchRate: await ingestRate(coordinator, bodies, count) };
     if (withExtras) figures.unchangedRate = await unchangedRate(coordinator, bodies, count);
 
     const head = await headOf(coordinator);
-    const broker = await rig.cadastre('broker', '--coordinator', coordinator.url);
-    const caughtUp = async (): Promise<boolean> =>
-      (await (await fetch(`${broker.url}/metrics`)).text()).includes(`cadastre_replica_sequence ${head}\n`);
-    figures.rebuildRate = count / (await secondsOf(() => until('the broker has caught up', caughtUp)));
+    const { broker, seconds } = await newBroker(rig, coordinator);
+    figures.rebuildRate = count / (seconds - empty.seconds);
     assert.equal(await searchable(broker), count / ASPECTS_A_DATASET);
 
     Object.assign(figures, await queryTimes(broker, count / ASPECTS_A_DATASET, head));

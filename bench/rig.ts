@@ -98,6 +98,13 @@ export async function until(what: string, holds: () => Promise<boolean>, patienc
   }
 }
 
+/** One series of `/metrics`, or 0. It pauses first, because rendering them is work for the process that is being measured. */
+export async function metricOf(server: Running, series: string): Promise<number> {
+  await sleep(100);
+  const lines = (await (await fetch(`${server.url}/metrics`)).text()).split('\n');
+  return Number(lines.find((line) => line.startsWith(`${series} `))?.slice(series.length) ?? 0);
+}
+
 function memoryOf(pid: number): { now: number; peak: number } {
   if (process.platform !== 'linux') {
     return { now: Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024, peak: NaN };

@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Kafka, logLevel, PRODUCER } from '../dist/libs/kafka/src/kafkajs.js';
+import kafkajs from 'kafkajs';
 import { startKafka } from '../scripts/services/kafka.js';
 import { ASPECTS_A_DATASET, aspects, mcpOf } from './catalog.js';
 import { floorTimes } from './floor.js';
-import { Rig, sendAll, until, type Running } from './rig.js';
+import { metricOf, Rig, sendAll, until, type Running } from './rig.js';
 import { percentile, secondsOf } from './timing.js';
 
 export type Figures = Record<string, number>;
@@ -86,22 +85,23 @@ export function measureKafka(count: number): Promise<Figures> {
       '--kafka',
       kafka.hosts,
     );
-    const consumed = async (): Promise<number> => {
-      // Rendering the metrics is work for the process that is being measured.
-      await sleep(200);
-      const metrics = await (await fetch(`${coordinator.url}/metrics`)).text();
-      return Number(/^cadastre_proposals_total\{status="applied"\} (\d+)/m.exec(metrics)?.[1] ?? 0);
-    };
+    const consumed = (): Promise<number> => metricOf(coordinator, 'cadastre_proposals_total{status="applied"}');
     let first = 0;
     await until('a record is consumed', async () => (first = await consumed()) > 0);
     const seconds = await secondsOf(() => until('the topic is drained', async () => (await consumed()) === count));
-    return { kafkaRate: (count - first) / seconds };
+    assert.ok((await headOf(coordinator)) > changesFor(count));
+    const unpublished = (): Promise<number> => metricOf(coordinator, 'cadastre_kafka_relay_lag');
+    const relaySeconds = await secondsOf(() => until('the log is published', async () => (await unpublished()) === 0));
+    return { kafkaRate: (count - first) / seconds, kafkaRelayBehindSeconds: relaySeconds };
   });
 }
 
 async function fillTopic(hosts: string, count: number): Promise<void> {
-  const kafka = new Kafka({ brokers: [hosts], logLevel: logLevel.NOTHING });
-  const [admin, producer] = [kafka.admin(), kafka.producer(PRODUCER)];
+  const kafka = new kafkajs.Kafka({ brokers: [hosts], logLevel: kafkajs.logLevel.NOTHING });
+  const [admin, producer] = [
+    kafka.admin(),
+    kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner }),
+  ];
   await admin.createTopics({ topics: [{ topic: PROPOSAL_TOPIC, numPartitions: 4 }], waitForLeaders: false });
   await until('the topic exists', () => admin.fetchTopicOffsets(PROPOSAL_TOPIC).then(Boolean, () => false));
   await producer.connect();
