@@ -102,7 +102,8 @@ function forWriting(db: Database): Database {
   db.pragma('journal_mode = WAL');
   // A power cut may take the last commits. What stays is a shorter prefix of the log, which the follower extends again.
   db.pragma('synchronous = NORMAL');
-  db.pragma('cache_size = -65536');
+  // Many commits walk the whole cache, so a larger one slows small transactions more than it helps large ones.
+  db.pragma('cache_size = -16384');
   db.pragma('wal_autocheckpoint = 8000');
   db.pragma(`journal_size_limit = ${64 * 1024 * 1024}`);
   return db;

@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import type { Cursor } from '#events';
 import { parseJson } from '#json';
 import type { ModelDefinition } from '#registry';
+import { statement } from './statements.js';
 
 /** Where a replica stands in the log. */
 export interface Position {
@@ -43,18 +44,17 @@ export interface LoggedModel {
 }
 
 export function readPosition(db: Database): Position {
-  const row = db
-    .prepare<[], Cursor & Omit<Position, 'cursor'>>(
-      'SELECT sequence, id, replay_horizon AS replayHorizon, trimmed_through AS trimmedThrough FROM state',
-    )
-    .get();
+  const row = statement<Cursor & Omit<Position, 'cursor'>>(
+    db,
+    'SELECT sequence, id, replay_horizon AS replayHorizon, trimmed_through AS trimmedThrough FROM state',
+  ).get();
   if (!row) throw new Error('the replica has no cursor');
   const { sequence, id, ...horizons } = row;
   return { cursor: { sequence, id }, ...horizons };
 }
 
 export function readModelSequence(db: Database): number {
-  return db.prepare<[], number>('SELECT sequence FROM model').pluck().get() ?? 0;
+  return statement<number>(db, 'SELECT sequence FROM model').pluck().get() ?? 0;
 }
 
 export function readModel(db: Database): LoggedModel {

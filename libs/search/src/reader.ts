@@ -22,10 +22,8 @@ const MAX_DESCRIPTION_LENGTH = 300;
 /** It never writes, so the connection may be read-only. */
 export function searchReader(db: Database, model: Model): SearchReader {
   const schema = searchSchema(model);
-  const inSnapshot =
-    <Query, Answer>(answer: (session: Session, query: Query) => Answer) =>
-    (query: Query, scope: ReadScope): Answer =>
-      db.transaction(() => answer(new Session(db, schema, scope), query))();
+  const inSnapshot = <Query, Answer>(answer: (session: Session, query: Query) => Answer) =>
+    db.transaction((query: Query, scope: ReadScope) => answer(new Session(db, schema, scope), query));
   return {
     search: inSnapshot(search),
     autocomplete: inSnapshot(autocomplete),

@@ -17,6 +17,8 @@ export function urnsNamed(session: Session, name: string, fields: readonly Field
   const types = new Set(fields.flatMap((field) => [...field.targets]));
   if (types.size === 0) return [];
   const { folded, spelled = folded } = nameKeys(name);
+  // Most texts name nothing, which one lookup shows.
+  if (session.count({ match: spelled, conditions: [] }, 1) === 0) return [];
   const hits = { match: allOf([spelled, ofTypes(types)]), conditions: [NOT_REMOVED] };
   return session.column(sql`${session.select(sql`d.urn`, hits)} ORDER BY d.urn LIMIT ${MAX_NAMESAKES}`);
 }

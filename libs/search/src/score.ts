@@ -2,7 +2,7 @@ import { allOf, anyOf } from './match.js';
 import type { SearchSchema } from './schema.js';
 import type { Selected } from './selection.js';
 import { isAmong } from './session.js';
-import { joinSql, sql, type Sql } from './sql.js';
+import { joinSql, sql, Sql } from './sql.js';
 import { termsOf } from './words.js';
 
 const EXACT_STEP = 1_000_000;
@@ -29,12 +29,18 @@ export function scoreOf(schema: SearchSchema, { text, plan, narrowing }: Selecte
   return firstOf([exact], sql`d.weight * (${boost} + ${closeness}) + ${prior} / 10`);
 }
 
-function priorOf({ entities }: SearchSchema): Sql {
-  const ranked = [...entities].sort(([, a], [, b]) => b.prior - a.prior);
-  return sql`CASE d.type ${joinSql(
-    ranked.map(([type, { prior }]) => sql`WHEN ${type} THEN ${prior}`),
-    ' ',
-  )} ELSE 0 END`;
+const priors = new WeakMap<SearchSchema, Sql>();
+
+/** Written out as literals, once for a model: binding two values for every entity type would slow each query. */
+function priorOf(schema: SearchSchema): Sql {
+  const known = priors.get(schema);
+  if (known) return known;
+  const cases = [...schema.entities]
+    .sort(([, a], [, b]) => b.prior - a.prior)
+    .map(([type, { prior }]) => `WHEN '${type.replaceAll("'", "''")}' THEN ${prior.toExponential()}`);
+  const prior = new Sql(`CASE d.type ${cases.join(' ')} ELSE 0 END`);
+  priors.set(schema, prior);
+  return prior;
 }
 
 /** Up to 3 for the share of the terms that the name has, 1 for having them in a row, and 1 for having little else. */

@@ -10,6 +10,8 @@ import { isAmong, NOT_REMOVED, urnIn, type Hits, type Session } from './session.
 import { sql } from './sql.js';
 import { planSearchText, type TextPlan } from './text-plan.js';
 
+const FEW_HITS = 50;
+
 export interface Selected {
   readonly hits: Hits;
   readonly text: QueryText;
@@ -39,15 +41,19 @@ export function select(session: Session, selection: Selection, planText = planSe
   };
   const scans = given.conditions.length + inText.conditions.length > 0;
   return {
-    hits: scans ? settled(session, candidates) : candidates,
+    hits: settled(session, candidates, scans ? Infinity : FEW_HITS),
     text,
     plan,
     narrowing: allOf([narrowing, inText.match]),
   };
 }
 
-/** Tests the documents once, so that counting and paging do not each pay for it. */
-function settled(session: Session, candidates: Hits): Hits {
-  const [ids = '[]'] = session.column<string>(session.select(sql`json_group_array(d.id)`, candidates));
+/** Finds the documents once, so that counting and paging do not each pay for it, unless there are more than `most`. */
+function settled(session: Session, candidates: Hits, most: number): Hits {
+  const found = sql`${session.select(sql`d.id`, candidates)} LIMIT ${Number.isFinite(most) ? most + 1 : -1}`;
+  const [[count, ids] = [0, '[]']] = session.rows<[number, string]>(
+    sql`SELECT count(*), json_group_array(id) FROM (${found})`,
+  );
+  if (count > most) return candidates;
   return { match: EVERYTHING, conditions: [sql`d.id IN (SELECT value FROM json_each(${ids}))`] };
 }

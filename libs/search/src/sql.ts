@@ -8,18 +8,20 @@ export class Sql {
 
 /** Builds SQL in which every value is a bound parameter. */
 export function sql(literals: TemplateStringsArray, ...values: (Sql | string | number)[]): Sql {
-  const pieces = values.map((value) => (value instanceof Sql ? value : new Sql('?', [value])));
-  return new Sql(
-    literals.map((literal, at) => literal + (pieces[at]?.text ?? '')).join(''),
-    pieces.flatMap((piece) => piece.parameters),
-  );
+  let text = literals[0] ?? '';
+  const parameters: (string | number)[] = [];
+  for (const [at, value] of values.entries()) {
+    text += (value instanceof Sql ? value.text : '?') + (literals[at + 1] ?? '');
+    if (value instanceof Sql) for (const parameter of value.parameters) parameters.push(parameter);
+    else parameters.push(value);
+  }
+  return new Sql(text, parameters);
 }
 
 export function joinSql(pieces: readonly Sql[], separator: string): Sql {
-  return new Sql(
-    pieces.map((piece) => piece.text).join(separator),
-    pieces.flatMap((piece) => piece.parameters),
-  );
+  const parameters: (string | number)[] = [];
+  for (const piece of pieces) for (const parameter of piece.parameters) parameters.push(parameter);
+  return new Sql(pieces.map((piece) => piece.text).join(separator), parameters);
 }
 
 /** The JSON path of a field's values in `search_fields`. */

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { MARK_LENGTH } from './channels.js';
 
 /** Rises with any change to the tables or to what is written into them, so that replicas rebuild. */
-export const SEARCH_FORMAT = 2;
+export const SEARCH_FORMAT = 3;
 
 export function createSearchTables(db: Database): void {
   db.exec(`
@@ -25,6 +25,8 @@ export function createSearchTables(db: Database): void {
     CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab(search_postings, row);
     CREATE VIRTUAL TABLE search_instances USING fts5vocab(search_postings, instance);
     INSERT INTO search_postings (search_postings, rank) VALUES ('automerge', 8);
+    -- A segment is rewritten once this percentage of it is deleted. The default, 10, rewrites the index ten times for each pass over it.
+    INSERT INTO search_postings (search_postings, rank) VALUES ('deletemerge', 40);
     -- Room for a whole batch of terms, so that a transaction writes one segment.
     INSERT INTO search_postings (search_postings, rank) VALUES ('hashsize', 8388608);
     -- Ids that have postings but no document any more.

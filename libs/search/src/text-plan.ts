@@ -16,7 +16,7 @@ export interface TextPlan {
   readonly verbatim: Match;
   /** Ways of being exactly what was asked for, the strictest first. */
   readonly exact: readonly Match[];
-  /** By falling boost: the documents that have every word in a field with at least that boost. */
+  /** By falling boost. A document is at the first level that it matches: it has every word in a field with at least that boost. */
   readonly levels: readonly { readonly boost: number; readonly match: Match }[];
   /** Tags, owners and the like that the text names. Whatever refers to them matches too. */
   readonly references: readonly string[];
@@ -39,6 +39,7 @@ export function planSearchText(session: Session, text: QueryText): TextPlan {
   const channels = schema.channels.filter((channel) => channel.searched);
   const inChannels = (some: readonly Channel[]): Match =>
     allOf([...text.words.map((word) => wordMatch(word, some)), ...text.phrases.map((terms) => phraseIn(terms, some))]);
+  const lookups = text.words.reduce((sum, { parts }) => sum + parts.length, text.phrases.length);
   const hasTerms = text.words.length + text.phrases.length > 0;
   const onlyNarrows = text.name === '' && text.criteria.length + text.excluded.length > 0;
   const loose = text.name !== '' && text.phrases.length === 0;
@@ -54,7 +55,7 @@ export function planSearchText(session: Session, text: QueryText): TextPlan {
     match: without(onlyNarrows ? EVERYTHING : found, anyOf(text.excluded.map((terms) => phraseIn(terms, channels)))),
     verbatim,
     exact,
-    levels: hasTerms ? levelsOf(channels, inChannels) : [],
+    levels: hasTerms ? levelsOf(channels, inChannels, lookups === 1) : [],
     references,
   };
 }
@@ -77,9 +78,22 @@ function exactNames({ typed, name }: QueryText): Match[] {
   return [...new Set([nameKeys(typed).verbatim, verbatim, folded, spelled, tail])].filter((key) => key !== undefined);
 }
 
-function levelsOf(channels: readonly Channel[], inChannels: (some: Channel[]) => Match): TextPlan['levels'] {
+/** A lone term or phrase lies in one field, so a level need not look again in the channels of those above it. */
+function levelsOf(
+  channels: readonly Channel[],
+  inChannels: (some: Channel[]) => Match,
+  isOneLookup: boolean,
+): TextPlan['levels'] {
   const boosts = [...new Set(channels.map(({ boost }) => boost))].sort((a, b) => b - a);
-  return boosts.map((boost) => ({ boost, match: inChannels(channels.filter((channel) => channel.boost >= boost)) }));
+  const isOf = (level: number, { boost }: Channel): boolean => (isOneLookup ? boost === level : boost >= level);
+  const levels = boosts.map((boost) => ({
+    boost,
+    match: inChannels(channels.filter((channel) => isOf(boost, channel))),
+  }));
+  // A level that adds nothing to the one above has no documents of its own. The last is for the rest.
+  return levels.filter(
+    ({ match }, at) => at === levels.length - 1 || (match !== NOTHING && match !== levels[at - 1]?.match),
+  );
 }
 
 function referringTo(urns: readonly string[], fields: readonly FieldInfo[]): Match {

@@ -29,8 +29,8 @@ const CHARACTER = /\p{sc=Hangul}[\u1160-\u11ff]*|\P{M}[\p{M}\uff9e\uff9f]*/gu;
 const PART_BOUNDARY =
   /(?=\p{Lu})(?<=\p{Ll}\p{M}*)|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\p{N})|(?<=\p{N})(?=\p{L}{3})/u;
 const PLAIN = /^(?:[A-Za-z][a-z]*|[A-Z]+|[0-9]+)$/;
-/** Finds what is not ASCII, may be a `PART_BOUNDARY`, or is longer than a term. */
-const NEEDS_CARE = /[\u0080-\uffff]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z]{3}\d|\d[A-Za-z]{3}|[A-Za-z\d]{65}/;
+/** Finds what is not ASCII, or may be a `PART_BOUNDARY`. */
+const NEEDS_CARE = /[\u0080-\uffff]|[A-Z](?:(?<=[a-z].)|[A-Z][a-z]{2})|\d(?:(?<=[A-Za-z]{3}.)|[A-Za-z]{3})/;
 const NOT_ASCII = /[\u0080-\uffff]/;
 /** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and variation selectors. Other marks spell words. */
 const ACCENTS = /(?=\p{M})[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]/gu;
@@ -59,7 +59,8 @@ export function wordsOf(text: string): Word[] {
 /** The terms of a text, and as `joined` each word that was cut into several. Plain ASCII takes a quicker way to them. */
 export function analyse(text: string): { terms: string[]; joined: string[] } {
   const clean = withoutNoise(text);
-  if (!NEEDS_CARE.test(clean)) return { terms: clean.toLowerCase().match(ASCII_WORD) ?? [], joined: [] };
+  const plain = NEEDS_CARE.test(clean) ? undefined : (clean.toLowerCase().match(ASCII_WORD) ?? ([] as string[]));
+  if (plain?.every((term) => term.length <= MAX_TERM_LENGTH)) return { terms: plain, joined: [] };
   const [terms, joined] = [[] as string[], [] as string[]];
   for (const written of clean.match(wordPatternFor(clean)) ?? []) {
     const word = toWord(written, 0);

@@ -54,11 +54,12 @@ export class CurrentAspects extends AspectSource {
     }
   }
 
-  /** Each slot that exists for the needs, once. Tombstones too. */
-  async slots({ keys, entities }: Needs): Promise<Slot[]> {
+  /** Each slot that exists for the needs, once. Tombstones too. `prepared` is for a transaction that has forbidden table scans. */
+  async slots({ keys, entities }: Needs, plan?: 'prepared'): Promise<Slot[]> {
     const whole = new Set(entities);
     const parameters = keyArrays(keys.filter(({ urn }) => !whole.has(urn)));
-    if (whole.size === 0) return this.sql.query(SLOTS_BY_KEY, parameters);
+    if (whole.size === 0)
+      return this.sql.query(plan ? { name: 'cadastre_slots', text: SLOTS_BY_KEY } : SLOTS_BY_KEY, parameters);
     return this.sql.query(
       `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4)`,
       [...parameters, entities],

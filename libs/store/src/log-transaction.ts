@@ -13,13 +13,25 @@ const STALL_LIMIT = '15s';
 const ID_BYTES = 12;
 const ID_LENGTH = 16;
 
-const LOCK_HEAD: Prepared = {
-  name: 'cadastre_lock_head',
-  text: `
-  SELECT ${HEAD},
+const lockHead = (...settings: string[]): string => `
+  SELECT ${[HEAD, ...settings].join()},
     set_config('idle_in_transaction_session_timeout', $1, true),
     CASE WHEN current_setting('synchronous_commit') = 'off' THEN set_config('synchronous_commit', 'on', true) END
-  FROM log_head h FOR UPDATE`,
+  FROM log_head h FOR UPDATE`;
+
+const LOCK_HEAD = lockHead();
+
+/**
+ * For a transaction that only looks up keys. It keeps its plans, which are good whatever the tables held when they were made.
+ * Compiling is off because a plan with a forbidden scan, as that of the one-row head, looks costly enough for it.
+ */
+const LOCK_HEAD_FOR_KEYS: Prepared = {
+  name: 'cadastre_lock_head',
+  text: lockHead(
+    `set_config('enable_seqscan', 'off', true)`,
+    `set_config('jit', 'off', true)`,
+    `set_config('plan_cache_mode', 'force_generic_plan', true)`,
+  ),
 };
 
 const APPEND: Prepared = {
@@ -79,13 +91,13 @@ export class LogTransaction {
 
   /**
    * Commits if `work` returns. Use the coordinator's writer instead wherever one runs. `expected` is what `work` will
-   * load first: that query then travels with the one for the lock, and runs right after it.
+   * load first: that query then travels with the one for the lock, and runs right after it. Give it only for work that finds its rows by key.
    */
   static run<T>(database: Database, work: (log: LogTransaction) => Promise<T>, expected?: Needs): Promise<T> {
     return database.transaction(async (sql) => {
       const [[head], found] = await Promise.all([
-        sql.query<Head>(LOCK_HEAD, [database.url ? STALL_LIMIT : '0']),
-        expected ? new CurrentAspects(sql).slots(expected) : [],
+        sql.query<Head>(expected ? LOCK_HEAD_FOR_KEYS : LOCK_HEAD, [database.url ? STALL_LIMIT : '0']),
+        expected ? new CurrentAspects(sql).slots(expected, 'prepared') : [],
       ]);
       if (!head) throw new Error('the table log_head has lost its row');
       return work(new LogTransaction(sql, head, expected && { needs: expected, found }));

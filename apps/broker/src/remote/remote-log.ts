@@ -33,7 +33,10 @@ export class RemoteLog extends LogSource {
   }
 
   head(): Promise<Cursor> {
-    return this.get('/sync/head', HEAD_PATIENCE_MS, AbortSignal.timeout(HEAD_PATIENCE_MS));
+    // `AbortSignal.timeout` would fire after every answer too, and build an error each time.
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(new Error('it timed out')), HEAD_PATIENCE_MS);
+    return this.get<Cursor>('/sync/head', HEAD_PATIENCE_MS, patience.signal).finally(() => clearTimeout(timer));
   }
 
   model(): Promise<LoggedModel> {

@@ -20,17 +20,14 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
   registerReadScopes(db);
   let forModel: { sequence: number; reader: SearchReader } | undefined;
 
-  function onSnapshot<Answer>(read: () => Answer): Answer {
-    return db.transaction(read)();
-  }
+  const onSnapshot = db.transaction((read: () => unknown) => read()) as <Answer>(read: () => Answer) => Answer;
 
   function searching<Answer>(read: (reader: SearchReader) => Answer): Answer {
     if (forModel?.sequence !== readModelSequence(db)) {
       const { sequence, definition } = readModel(db);
       forModel = { sequence, reader: searchReader(db, compile(definition)) };
     }
-    const { reader } = forModel;
-    return onSnapshot(() => read(reader));
+    return read(forModel.reader);
   }
 
   return {

@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import type { Change } from '#events';
 import { eraseSearchResidue } from '#search';
 import { FOREVER } from '../schema.js';
+import { statement } from '../statements.js';
 
 type Scrub = 'none' | 'file' | 'journal';
 
@@ -44,7 +45,7 @@ function dropUnusedNodes(db: Database): void {
 
 /** What is left to do after a purge. It is stored, so a crash does not skip it. */
 export function scrubDue(db: Database): Scrub {
-  return db.prepare<[], Scrub>('SELECT scrub_due FROM state').pluck().get() ?? 'none';
+  return statement<Scrub>(db, 'SELECT scrub_due FROM state').pluck().get() ?? 'none';
 }
 
 /** Rewrites the file, so that no index segment or free page holds what was purged. */

@@ -5,6 +5,7 @@ import { stringifyJson } from '#json';
 import { Failure } from '#problem';
 import { codeStamp, lacksLoggedCode } from '../bind-model.js';
 import { readPosition, type PluginFailure, type Position, type ReplicaState } from '../state.js';
+import { statement } from '../statements.js';
 import { Dispatcher } from './dispatcher.js';
 import { scrubDue, scrubFile, scrubJournal } from './forget.js';
 import { Nodes } from './nodes.js';
@@ -12,6 +13,7 @@ import { Nodes } from './nodes.js';
 /** Keeps one SQLite database a prefix of the log. */
 export class ReplicaWriter {
   private readonly nodes: Nodes;
+  private readonly commit: (page: Page, newer: BoundModel | undefined) => void;
   private dispatcher!: Dispatcher;
   private outdated: readonly string[] = [];
 
@@ -20,6 +22,10 @@ export class ReplicaWriter {
     bound: BoundModel,
   ) {
     this.nodes = new Nodes(db);
+    this.commit = db.transaction((page: Page, newer: BoundModel | undefined) => {
+      if (newer) this.adopt(newer);
+      this.write(page);
+    });
     this.adopt(bound);
   }
 
@@ -47,10 +53,7 @@ export class ReplicaWriter {
   apply(page: Page, newer?: BoundModel): void {
     const { dispatcher, outdated } = this;
     try {
-      this.db.transaction(() => {
-        if (newer) this.adopt(newer);
-        this.write(page);
-      })();
+      this.commit(page, newer);
     } catch (error) {
       [this.dispatcher, this.outdated] = [dispatcher, outdated];
       this.nodes.forget();
@@ -80,7 +83,7 @@ export class ReplicaWriter {
       codeStamp: codeStamp(this.bound.plugins),
       awaitsCode: lacksLoggedCode(this.bound),
       missingPlugins: this.bound.plugins.missing,
-      pluginFailures: this.db.prepare<[], PluginFailure>('SELECT * FROM plugin_failures ORDER BY plugin').all(),
+      pluginFailures: statement<PluginFailure>(this.db, 'SELECT * FROM plugin_failures ORDER BY plugin').all(),
     };
   }
 
@@ -92,20 +95,21 @@ export class ReplicaWriter {
     requireContinuation({ ...position, replayHorizon }, { ...page, changes });
 
     if (position.cursor.sequence === 0) this.db.prepare('UPDATE state SET built_at = ?').run(page.head);
-    const noteTime = this.db.prepare('INSERT OR REPLACE INTO times VALUES (?, ?)');
+    const noteTime = statement(this.db, 'INSERT OR REPLACE INTO times VALUES (?, ?)');
     for (const [at, change] of changes.entries()) {
       this.dispatcher.dispatch(change);
       if (changes[at + 1]?.time !== change.time) noteTime.run(change.time, change.sequence);
     }
     this.dispatcher.flush();
-    this.db
-      .prepare('UPDATE state SET sequence = ?, id = ?, replay_horizon = ?, trimmed_through = max(trimmed_through, ?)')
-      .run(page.through, changes.at(-1)?.id ?? position.cursor.id, replayHorizon, replayHorizon);
+    statement(
+      this.db,
+      'UPDATE state SET sequence = ?, id = ?, replay_horizon = ?, trimmed_through = max(trimmed_through, ?)',
+    ).run(page.through, changes.at(-1)?.id ?? position.cursor.id, replayHorizon, replayHorizon);
   }
 
   private staleness(): string | undefined {
     if (this.outdated.length > 0) return `the model changed how ${this.outdated.slice(0, 3).join(', ')} is indexed`;
-    const historyStale = this.db.prepare('SELECT history_stale FROM state').pluck().get();
+    const historyStale = statement(this.db, 'SELECT history_stale FROM state').pluck().get();
     return historyStale ? 'edges were derived from changes that are now gone' : undefined;
   }
 }
