@@ -1,18 +1,12 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ASPECTS_A_DATASET, FAMILY, markOf, mcpOf, seeded, urnOf } from './catalog.js';
+import { ASPECTS_A_DATASET, FAMILY, markOf, seeded, urnOf } from './catalog.js';
+import { timeToFound, type Found } from './found.js';
 import { metricOf, Rig, until, type Running } from './rig.js';
 import { percentile, secondsOf, timeEach } from './timing.js';
 import { batchBodies, ingestRate, sendBatches, unchangedRate, headOf, type Figures } from './writes.js';
 
-interface Found {
-  readonly total: number;
-  readonly results: readonly { urn: string }[];
-}
-
 const QUERIES = 300;
-const WRITES_A_SECOND = 500;
-const PROBE_EVERY = 10;
 
 const entityPath = (dataset: number): string => `/api/v1/entities/${encodeURIComponent(urnOf(dataset))}`;
 const lineagePath = (dataset: number): string =>
@@ -95,35 +89,6 @@ async function queryTimes(broker: Running, datasets: number, head: number): Prom
     impactP50Ms: percentile(impact, 50),
     impactP95Ms: percentile(impact, 95),
   };
-}
-
-/** Writes go out on a fixed schedule, whatever the answers do. Every tenth is searched for as soon as it is acknowledged. */
-async function timeToFound(coordinator: Running, broker: Running): Promise<Figures> {
-  const times: number[] = [];
-  async function write(index: number): Promise<void> {
-    const [started, word] = [performance.now(), `x${markOf(index)}`];
-    const aspect = {
-      urn: urnOf(index),
-      aspectName: 'editableDatasetProperties',
-      value: JSON.stringify({ description: word }),
-    };
-    await coordinator.call('/api/v1/proposals', JSON.stringify([mcpOf(aspect)]));
-    if (index % PROBE_EVERY !== 0) return;
-    await until(
-      'a write is found',
-      async () => (await broker.call<Found>(`/api/v1/search?q="${word}"`)).results[0]?.urn === aspect.urn,
-      10_000,
-    );
-    times.push(performance.now() - started);
-  }
-
-  const [started, writes] = [performance.now(), [] as Promise<void>[]];
-  while (writes.length < WRITES_A_SECOND * 10) {
-    await sleep(1);
-    while (writes.length < ((performance.now() - started) * WRITES_A_SECOND) / 1000) writes.push(write(writes.length));
-  }
-  await Promise.all(writes);
-  return { foundP50Ms: percentile(times, 50), foundP99Ms: percentile(times, 99) };
 }
 
 async function readsDuringIngest(coordinator: Running, broker: Running, count: number): Promise<Figures> {
