@@ -1,60 +1,88 @@
 import avro from 'avsc';
 import { isJsonObject, type Json } from '#json';
+import { ByteWriter } from './byte-writer.js';
 import { branchesOf, type AvroSchema } from './schema.js';
 
-const { BytesType, FixedType, MapType, RecordType, WrappedUnionType } = avro.types;
+const {
+  BytesType,
+  EnumType,
+  FixedType,
+  IntType,
+  LongType,
+  MapType,
+  NullType,
+  RecordType,
+  StringType,
+  WrappedUnionType,
+} = avro.types;
+
+type Encoder = (value: Json | undefined, out: ByteWriter) => unknown;
+
+const SCRATCH_BYTES = 64 * 1024;
+const encoders = new WeakMap<avro.Type, Encoder>();
+let scratch = new ByteWriter(SCRATCH_BYTES);
 
 /**
  * The inverse of `decode`, for the envelopes: their unions are all optional fields, and they hold no arrays. Fields that
  * the schema lacks are left out. Throws if the value does not fit.
+ *
+ * avsc's own writer needs each value copied into a form of its own, which took three times as long as this.
  */
 export function encode({ type }: AvroSchema, value: Json): Buffer {
-  let convert = converters.get(type);
-  if (!convert) converters.set(type, (convert = converterFor(type)));
-  return type.toBuffer(convert(value));
+  let encoder = encoders.get(type);
+  if (!encoder) encoders.set(type, (encoder = encoderOf(type)));
+  scratch.clear();
+  encoder(value, scratch);
+  const { written } = scratch;
+  if (written.length <= SCRATCH_BYTES) return Buffer.from(written);
+  scratch = new ByteWriter(SCRATCH_BYTES);
+  return written;
 }
 
-/** Puts a value into the form that avsc takes. */
-type Converter = (value: Json | undefined) => unknown;
-
-const converters = new WeakMap<avro.Type, Converter>();
-
-function converterFor(type: avro.Type): Converter {
-  if (type instanceof WrappedUnionType) return optionalConverter(type);
-  if (type instanceof RecordType) return recordConverter(type);
-  if (type instanceof MapType) return mapConverter(converterFor(type.valuesType as avro.Type));
-  if (type instanceof BytesType || type instanceof FixedType)
-    return (value) => (typeof value === 'string' ? Buffer.from(value, 'latin1') : value);
-  // A lone surrogate would come out as bytes that no other reader takes for UTF-8.
-  return (value) => (typeof value === 'string' ? value.toWellFormed() : value);
+function encoderOf(type: avro.Type): Encoder {
+  const misfit = (): never => {
+    throw new Error(`a value does not fit the type ${type.name ?? type.typeName}`);
+  };
+  if (type instanceof WrappedUnionType) return optionalEncoder(type);
+  if (type instanceof RecordType) {
+    const fields = type.fields.map(({ name, type }) => ({ name, encoder: encoderOf(type) }));
+    return (value, out) => {
+      if (!isJsonObject(value)) return misfit();
+      for (const { name, encoder } of fields) encoder(value[name], out);
+    };
+  }
+  if (type instanceof MapType) {
+    const encoder = encoderOf(type.valuesType as avro.Type);
+    return (value, out) => {
+      const entries = isJsonObject(value) ? Object.entries(value) : misfit();
+      if (entries.length > 0) out.long(entries.length);
+      for (const [key, item] of entries) encoder(item, out.counted(key));
+      out.long(0);
+    };
+  }
+  if (type instanceof EnumType)
+    return (value, out) =>
+      type.symbols.includes(value as string) ? out.long(type.symbols.indexOf(value as string)) : misfit();
+  if (type instanceof FixedType)
+    return (value, out) =>
+      typeof value === 'string' && value.length === type.size ? out.raw(value, 'latin1') : misfit();
+  if (type instanceof StringType || type instanceof BytesType) {
+    const encoding = type instanceof BytesType ? 'latin1' : 'utf8';
+    return (value, out) => (typeof value === 'string' ? out.counted(value, encoding) : misfit());
+  }
+  if (type instanceof IntType) return (value, out) => (type.isValid(value) ? out.long(Number(value)) : misfit());
+  if (type instanceof LongType) return (value, out) => (isLong(value) ? out.long(value) : misfit());
+  throw new Error(`no envelope has the type ${(type as avro.Type).typeName}`);
 }
 
-function optionalConverter(type: avro.types.WrappedUnionType): Converter {
+function optionalEncoder(type: avro.types.WrappedUnionType): Encoder {
   const [branch] = branchesOf(type);
-  if (!branch) return () => null;
-  const convert = converterFor(branch);
-  const name = branch.branchName ?? branch.typeName;
-  return (value) => {
-    if (value == null) return null;
-    const wrapped: Record<string, unknown> = {};
-    wrapped[name] = convert(value);
-    return wrapped;
-  };
+  const absent = type.types.findIndex((each) => each instanceof NullType);
+  if (!branch || absent < 0 || type.types.length !== 2) throw new Error('no envelope has a union of several types');
+  const encoder = encoderOf(branch);
+  return (value, out) => (value == null ? out.long(absent) : encoder(value, out.long(1 - absent)));
 }
 
-function recordConverter(type: avro.types.RecordType): Converter {
-  const fields = type.fields.map(({ name, type }) => ({ name, convert: converterFor(type) }));
-  return (value) => {
-    if (!isJsonObject(value)) return value;
-    const record: Record<string, unknown> = {};
-    for (const { name, convert } of fields) record[name] = convert(value[name]);
-    return record;
-  };
-}
-
-function mapConverter(convert: Converter): Converter {
-  return (value) =>
-    isJsonObject(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key.toWellFormed(), convert(item)]))
-      : value;
+function isLong(value: Json | undefined): value is number | bigint {
+  return typeof value === 'bigint' ? BigInt.asIntN(64, value) === value : Number.isSafeInteger(value);
 }

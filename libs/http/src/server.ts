@@ -70,8 +70,9 @@ export async function runServer(
   modules: Modules,
   prepare?: (server: Server) => Promise<void>,
 ): Promise<Server> {
-  // Left alone, V8 lets the heap reach four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=50');
+  // Left alone, V8 lets the heap reach four times what is in use before it collects. A lone coordinator has memory to
+  // spare, and under a bulk ingest would otherwise spend a fifth of its time on collecting.
+  setFlagsFromString(`--heap-growing-percent=${settings.role === 'coordinator' ? 200 : 50}`);
   const server = await startServer(settings, modules);
   let stopping: Promise<void> | undefined;
   const stop = (): void => {

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from './json.js';
 
-const LONG_DIGITS = /(?:^|[:,[])\s*-?\d{16,}\s*(?:$|[,\]}])/;
+/** The digits come first and are spelt out, because V8 then skips through text without such a run, instead of trying each place. */
+const LONG_DIGITS = new RegExp(String.raw`${'\\d'.repeat(16)}(?<=(?:^|[:,[])\s*-?\d{16})\d*\s*(?:$|[,\]}])`);
 const TOKEN = /["]|-?\d[\d.eE+-]*/g;
 const INTEGER = /^-?[1-9]\d{15,39}$/;
 

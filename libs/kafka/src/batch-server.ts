@@ -10,6 +10,8 @@ const SESSION_TIMEOUT_MS = 10_000;
 const HEARTBEAT_MS = 1000;
 /** Records end a fetch at once; this bounds only how long a seek or a shutdown waits behind an empty one. */
 const FETCH_WAIT_MS = 1000;
+/** kafkajs fetches again only when every partition's batch is done, so each fetch is a pause in a backlog. */
+const FETCH_BYTES_PER_PARTITION = 3 * 1024 * 1024;
 const PARTITIONS_AT_ONCE = 8;
 const CLOSE_PATIENCE_MS = 5000;
 
@@ -36,6 +38,7 @@ export class BatchServer extends ServerKafka {
         sessionTimeout: SESSION_TIMEOUT_MS,
         heartbeatInterval: HEARTBEAT_MS,
         maxWaitTimeInMs: FETCH_WAIT_MS,
+        maxBytesPerPartition: FETCH_BYTES_PER_PARTITION,
         // kafkajs restarts after some errors and stops silently after others. Our caller restarts after all.
         retry: { ...RETRY, restartOnFailure: () => Promise.resolve(false) },
       },

@@ -17,7 +17,6 @@ const VALUES_OMITTED = 'cadastre-values-omitted';
 const changeHeader = changeSchema
   .omit({ sequence: true, value: true })
   .extend({ kind: changeSchema.shape.kind.extract(['aspect', 'point', 'deletePoints']) });
-const HEADER_FIELDS = Object.keys(changeHeader.shape);
 const mclValue = z.object({ aspect: z.object({ value: z.string() }).optional() });
 
 /** A change as DataHub's MCL. Model, purge and trim changes have none. */
@@ -47,7 +46,7 @@ export function changeRecord(change: ChangeWithPrevious, topics: Topics, schemaI
 
   if (change.value === null && changeType !== 'DELETE') return withoutValues('purged');
   try {
-    return record(valuesOf(change), CHANGE, JSON.stringify(change, HEADER_FIELDS));
+    return record(valuesOf(change), CHANGE, JSON.stringify(factsOf(change)));
   } catch {
     // A plugin or an import can log system metadata that does not fit the schema. That must not stop the relay.
     return withoutValues('unencodable');
@@ -66,6 +65,16 @@ export function readChangeRecord({ headers, value }: ReceivedRecord): Change | n
   if (facts.changeType === 'DELETE') return { ...facts, sequence, value: null };
   const aspect = value ? aspectIn(value) : undefined;
   return aspect === undefined ? sequence : { ...facts, sequence, value: aspect };
+}
+
+function factsOf(change: Change): Omit<Change, 'sequence' | 'value'> {
+  const { id, previousId, kind, endsRequest, time, actor, runId, urn, aspectName, pointId } = change;
+  const { changeType, version, previousSequence, systemMetadata } = change;
+  // prettier-ignore
+  return {
+    id, previousId, kind, endsRequest, time, actor, runId, urn, aspectName, pointId,
+    changeType, version, previousSequence, systemMetadata,
+  };
 }
 
 function valuesOf(change: ChangeWithPrevious): JsonObject {

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import type { Cursor } from '#events';
 import { LogTail, type Tail } from './log-tail.js';
-import { HEAD_CHANNEL } from './log-transaction.js';
+import { HEAD_CHANNEL, OWN_MARK } from './log-transaction.js';
 
 const RECONNECT_MS = 1000;
 
@@ -18,7 +18,7 @@ export class HeadWatch {
     if (databaseUrl) this.listen();
   }
 
-  /** Takes a commit of this process. Its own notification, or a later one, may have come first. */
+  /** Takes a commit of this process. Another's later commit may have been announced first. */
   committed(commit: Tail): void {
     this.tail.add(commit);
     this.announce(Math.max(commit.head.sequence, this.latest));
@@ -79,7 +79,11 @@ export class HeadWatch {
       this.retry = setTimeout(() => this.listen(), RECONNECT_MS);
     };
     client.on('error', reconnect).on('end', reconnect);
-    client.on('notification', ({ payload }) => Number(payload) > this.latest && this.announce(Number(payload)));
+    client.on('notification', ({ payload = '' }) => {
+      // Our own may overtake the reply to its commit, and would send waiters to the database just before the tail has it.
+      const sequence = payload.endsWith(OWN_MARK) ? 0 : parseInt(payload, 10);
+      if (sequence > this.latest) this.announce(sequence);
+    });
     client
       .connect()
       .then(() => client.query(`LISTEN ${HEAD_CHANNEL}`))

@@ -5,7 +5,7 @@ import { Failure } from '#problem';
 import type { Prepared, Sql } from './sql.js';
 import type { HeadWatch } from './head-watch.js';
 import type { Tail } from './log-tail.js';
-import { CHANGE, HEAD, STORED_ASPECT, type Head } from './rows.js';
+import { CHANGE, HEAD, ITS_CHANGE, plainArray, STORED_ASPECT, type Head } from './rows.js';
 
 /** Which changes to read. Everything that is given must hold. */
 export interface ChangeQuery {
@@ -42,6 +42,13 @@ const PAGE = `
     ORDER BY sequence LIMIT 1
   )
   SELECT ${CHANGE} FROM changes c WHERE c.sequence > $1 AND c.sequence <= (SELECT sequence FROM stop) ORDER BY c.sequence`;
+
+type Previous = Pick<Change, 'sequence' | 'value' | 'systemMetadata'>;
+
+const PREVIOUS = `
+  SELECT sequence::float8, value, system_metadata AS "systemMetadata" FROM (
+    SELECT c.*, sum(coalesce(octet_length(c.value), 0)) OVER () AS bytes FROM unnest($1::bigint[]) a(sequence) ${ITS_CHANGE}
+  ) c WHERE bytes < ${PAGE_BYTES}`;
 
 /** Reads the log. It checks no permission: callers pass a scope or check the URN. */
 export class LogReader {
@@ -103,6 +110,22 @@ export class LogReader {
     );
     const changes = rows.slice(0, query.limit).map(({ matched, ...change }) => change);
     return { changes, more: changes.length < (rows[0]?.matched ?? 0) };
+  }
+
+  /** Adds what each change replaced, or gives nothing if that is more than a page may hold. */
+  async withPrevious(changes: readonly Change[]): Promise<ChangeWithPrevious[] | undefined> {
+    const sequences = changes.flatMap(({ previousSequence }) => previousSequence ?? []);
+    const rows = sequences.length === 0 ? [] : await this.sql.query<Previous>(PREVIOUS, [plainArray(sequences)]);
+    if (rows.length < sequences.length) return undefined;
+    const bySequence = new Map(rows.map((row) => [row.sequence, row]));
+    return changes.map((change) => {
+      const previous = bySequence.get(change.previousSequence ?? 0);
+      return {
+        previousValue: previous?.value ?? null,
+        previousSystemMetadata: previous?.systemMetadata ?? null,
+        ...change,
+      };
+    });
   }
 
   async change(sequence: number): Promise<Change | undefined> {

@@ -9,11 +9,13 @@ const commit = (from, to, rest = {}) => ({
     previousId: `id${from + at - 1}`,
     kind: 'aspect',
     value: '{}',
+    systemMetadata: '{}',
     ...rest,
   })),
 });
 function tailOf(...commits) {
   const tail = new LogTail();
+  tail.after(cursor(0), 0);
   for (const each of commits) tail.add(each);
   const head = commits.at(-1).head.sequence;
   return (after, announced = head) => tail.after(after, announced)?.changes.map(({ sequence }) => sequence);
@@ -47,10 +49,17 @@ it.each(['purge', 'trim'])('holds no value from before a %s', (kind) => {
   expect([3, 5, 6].map((sequence) => after(cursor(sequence)))).toEqual([undefined, undefined, [7]]);
 });
 
-it('is bounded in changes, size and age', () => {
-  expect(tailOf(commit(1, 600), commit(601, 1200))(cursor(599))).toBeUndefined();
-  expect(tailOf(commit(1, 2, { value: 'x'.repeat(600_000) }))(cursor(0))).toBeUndefined();
-  const after = tailOf(commit(1, 2));
+it('is bounded in size and age', () => {
+  const large = { value: 'x'.repeat(2_500_000) };
+  const after = tailOf(commit(1, 1, large), commit(2, 2, large), commit(3, 3, large));
+  expect([after(cursor(0)), after(cursor(1))]).toEqual([undefined, [2, 3]]);
+  expect(tailOf(commit(1, 3, large))(cursor(0))).toBeUndefined();
   jest.spyOn(performance, 'now').mockReturnValue(performance.now() + 1001);
-  expect(after(cursor(0))).toBeUndefined();
+  expect(after(cursor(1))).toBeUndefined();
+});
+
+it('keeps nothing while nobody follows', () => {
+  const tail = new LogTail();
+  tail.add(commit(1, 2));
+  expect(tail.after(cursor(0), 2)).toBeUndefined();
 });

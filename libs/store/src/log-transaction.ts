@@ -7,6 +7,8 @@ import type { Prepared, Transaction } from './sql.js';
 
 /** The channel on which each commit announces the new head to other coordinators. */
 export const HEAD_CHANNEL = 'cadastre_head';
+/** Follows the sequence in this process's announcements. */
+export const OWN_MARK = ` ${randomBytes(8).toString('hex')}`;
 
 /** A coordinator that stalls while it holds the lock loses its connection after this long, and the others go on. */
 const STALL_LIMIT = '15s';
@@ -56,7 +58,7 @@ const APPEND: Prepared = {
     SET changes = runs.changes + excluded.changes, last_sequence = excluded.last_sequence, ended_at = excluded.ended_at
   )
   UPDATE log_head SET sequence = $17, id = $18, time = $19, model_sequence = $20
-  RETURNING pg_notify('${HEAD_CHANNEL}', sequence::text)`,
+  RETURNING pg_notify('${HEAD_CHANNEL}', sequence::text || $21)`,
 };
 
 const PLAIN_COLUMNS = ['sequence', 'time', 'version', 'previousSequence', 'endsRequest'] as const;
@@ -150,7 +152,7 @@ export class LogTransaction {
     return [
       ...PLAIN_COLUMNS.map((column) => plainArray(changes.map((change) => change[column]))),
       ...TEXT_COLUMNS.map((column) => textArray(changes.map((change) => change[column]))),
-      ...[sequence, id, time, modelSequence],
+      ...[sequence, id, time, modelSequence, OWN_MARK],
     ];
   }
 }

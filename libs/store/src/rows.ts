@@ -38,17 +38,34 @@ const HEADER_BYTES = 20;
 /** A `text[]` parameter in Postgres's binary form, which spares both sides from escaping every quote of the JSON in it. */
 export function textArray(texts: readonly (string | null)[]): Buffer {
   let size = HEADER_BYTES;
-  for (const text of texts) size += 4 + (text === null ? 0 : Buffer.byteLength(text));
+  for (const text of texts) size += 4 + mostBytes(text ?? '');
   const bytes = Buffer.allocUnsafe(size);
   // One dimension, may hold nulls, the element type, the length, and the lower bound.
   [1, 1, TEXT_OID, texts.length, 1].forEach((word, at) => bytes.writeInt32BE(word, at * 4));
   let at = HEADER_BYTES;
   for (const text of texts) {
-    const length = text === null ? -1 : bytes.write(text, at + 4);
+    const length = text === null ? -1 : writeText(bytes, text, at + 4);
     bytes.writeInt32BE(length, at);
     at += 4 + Math.max(length, 0);
   }
-  return bytes;
+  return bytes.subarray(0, at);
+}
+
+/** Most columns are short, and for those a call into Node's encoder costs more than the work itself. */
+const SHORT = 40;
+
+function mostBytes(text: string): number {
+  return text.length <= SHORT ? 3 * text.length : Buffer.byteLength(text);
+}
+
+function writeText(bytes: Buffer, text: string, at: number): number {
+  if (text.length > SHORT) return bytes.write(text, at);
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (code > 0x7f) return bytes.write(text, at);
+    bytes[at + index] = code;
+  }
+  return text.length;
 }
 
 /** A `bigint[]` or `boolean[]` parameter. */

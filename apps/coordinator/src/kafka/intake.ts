@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Counter } from 'prom-client';
 import type { Principal } from '#access';
 import type { Log } from '#http';
@@ -7,8 +8,10 @@ import type { Consumption, Writer } from '../writer/writer.js';
 import { PartitionCursor, positionOf } from './partition-cursor.js';
 import type { RecordReader } from './record-reader.js';
 
-const RECORDS_PER_COMMIT = 1000;
-const BYTES_PER_COMMIT = 4 * 1024 * 1024;
+const RECORDS_PER_COMMIT = 250;
+const BYTES_PER_COMMIT = 2 * 1024 * 1024;
+/** So that one is checked while Postgres writes another. */
+const CHUNKS_IN_FLIGHT = 2;
 
 export interface IntakeParts {
   readonly writer: Writer;
@@ -50,20 +53,25 @@ export class Intake implements PartitionReader {
     if (!cursor || !fresh) return 'relocate';
 
     const { writer, principal, consumed } = this.parts;
+    const commits: Promise<boolean>[] = [];
+    let from = cursor.stored;
+    // Each chunk expects the position that the one before it leaves, so none can commit after one that has failed.
     for (const { chunk, last } of chunksOf(fresh)) {
+      if ((await commits.at(-CHUNKS_IN_FLIGHT)) === false) break;
+      await nextTurn();
       const to = positionOf(last);
-      const result = await writer.consume({
-        stream,
-        from: cursor.stored,
-        to,
-        principal,
-        records: await this.unitsOf(chunk),
+      const commit = await writer.checkRecords({ stream, from, to, principal, records: await this.unitsOf(chunk) });
+      const committing = commit().then(({ committed }) => {
+        if (committed) cursor.committed(to);
+        if (committed) consumed.inc({ topic: partition.topic }, chunk.length);
+        return committed;
       });
-      if (!result.committed) return 'relocate';
-      cursor.committed(to);
-      consumed.inc({ topic: partition.topic }, chunk.length);
+      // Its failure is thrown where it is awaited, unless another's comes first.
+      committing.catch(() => undefined);
+      commits.push(committing);
+      from = to;
     }
-    return 'continue';
+    return (await Promise.all(commits)).every(Boolean) ? 'continue' : 'relocate';
   }
 
   /** Keys are not read: they matter only for the order that Kafka has already kept. */

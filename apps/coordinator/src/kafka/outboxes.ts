@@ -1,4 +1,5 @@
 import { FAILED_MCP_SCHEMA, MCL_SCHEMA } from '#avro';
+import type { ChangeWithPrevious, Cursor } from '#events';
 import { changeRecord, pause, type Topics } from '#kafka';
 import type { LogReader, Rejections } from '#store';
 import { subjectOf, type SchemaRegistry } from '../schema-registry/schema-registry.js';
@@ -11,20 +12,37 @@ const CHANGES_PER_PAGE = 2000;
 /** Each may hold a record of megabytes. */
 const REJECTIONS_PER_PAGE = 50;
 
+interface Backlog {
+  readonly changes: readonly ChangeWithPrevious[];
+  readonly head: number;
+}
+
 export async function changeOutbox(log: LogReader, topics: Topics, registry: SchemaRegistry): Promise<Outbox> {
   const versioned = await registry.register(subjectOf(topics.versioned), MCL_SCHEMA.text);
   const timeseries = await registry.register(subjectOf(topics.timeseries), MCL_SCHEMA.text);
+  let last: Cursor | undefined;
+
+  async function changesAfter(position: number, waitMs: number, signal: AbortSignal): Promise<Backlog> {
+    const cursor = last?.sequence === position ? last : { sequence: position, id: '' };
+    const tail = await log.waitForTail(cursor, waitMs, signal);
+    const recent = tail && (await log.withPrevious(tail.changes.slice(0, CHANGES_PER_PAGE)));
+    if (tail && recent) return { changes: recent, head: tail.head.sequence };
+    const head = (await log.head()).sequence;
+    if (head === position) return { changes: [], head };
+    return { changes: (await log.changes({ after: position, limit: CHANGES_PER_PAGE })).changes, head };
+  }
+
   return {
     name: CHANGE_OUTBOX,
     async next(position, waitMs, signal) {
-      const head = await log.waitPast(position, waitMs, signal);
-      if (head.sequence === position) return { records: [], through: position };
-      const { changes } = await log.changes({ after: position, limit: CHANGES_PER_PAGE });
+      const { changes, head } = await changesAfter(position, waitMs, signal);
+      const newest = changes.at(-1);
+      if (newest) last = { sequence: newest.sequence, id: newest.id };
       return {
         records: changes.flatMap(
           (change) => changeRecord(change, topics, change.kind === 'aspect' ? versioned : timeseries) ?? [],
         ),
-        through: changes.at(-1)?.sequence ?? head.sequence,
+        through: newest?.sequence ?? head,
       };
     },
   };

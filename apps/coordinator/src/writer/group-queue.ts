@@ -19,7 +19,12 @@ export class GroupQueue<Item extends { readonly bytes: number }, Result> {
 
   add(item: Item): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.waiting.push({ item, resolve, reject });
+      // Answers wait until the next group has been sent to the database, which then works while they are written.
+      this.waiting.push({
+        item,
+        resolve: (result) => setImmediate(resolve, result),
+        reject: (error) => setImmediate(reject, error),
+      });
       this.bytes += item.bytes;
       this.draining ??= this.drain();
     });
@@ -30,9 +35,9 @@ export class GroupQueue<Item extends { readonly bytes: number }, Result> {
   }
 
   private async drain(): Promise<void> {
+    // Lets requests that have already reached the process join the first group.
+    await new Promise(setImmediate);
     while (this.waiting.length > 0) {
-      // Lets requests that have already reached the process join the group.
-      await new Promise(setImmediate);
       let size = 0;
       const end = this.waiting.findIndex(({ item }, index) => (size += item.bytes) > this.groupBytes && index > 0);
       const group = this.waiting.splice(0, end < 0 ? Infinity : end);

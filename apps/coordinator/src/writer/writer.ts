@@ -78,14 +78,18 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
     return { sequence: committed.sequence, outcomes: committed.outcomes.flat() };
   }
 
-  /** Commits a stream's records, their rejections and its new position together. Throws only `unavailable`: wait and call again. */
-  async consume({ records, principal, ...advance }: Consumption): Promise<Consumed> {
-    const committed = await this.queue.add(
-      await prepare(this.usableModel(), { principal, units: records, store: 'all', advance }),
-    );
-    return 'outcomes' in committed
-      ? { committed: true, outcomes: committed.outcomes }
-      : { committed: false, position: committed.position };
+  /**
+   * Checks a stream's records, and gives the function that commits them, their rejections and its new position together.
+   * Those commit in the order of their calls. Both throw only `unavailable`: wait and start again.
+   */
+  async checkRecords({ records, principal, ...advance }: Consumption): Promise<() => Promise<Consumed>> {
+    const ready = await prepare(this.usableModel(), { principal, units: records, store: 'all', advance });
+    return async () => {
+      const committed = await this.queue.add(ready);
+      return 'outcomes' in committed
+        ? { committed: true, outcomes: committed.outcomes }
+        : { committed: false, position: committed.position };
+    };
   }
 
   /** Runs other work under the lock on the log's head, with the model that is logged there, and tells followers of what it appends. */
