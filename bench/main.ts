@@ -49,8 +49,10 @@ try {
   for (let round = 1; round <= options.repeats; round++) {
     for (const [part, measure] of Object.entries(PARTS).filter(([name]) => options.only?.includes(name) ?? true)) {
       console.error(`round ${round} of ${options.repeats}: ${part}`);
-      for (const [name, value] of Object.entries(await measure()))
+      for (const [name, value] of Object.entries(await measure())) {
+        console.error(`  ${name} ${Number(value.toPrecision(3))}`);
         samples.set(name, [...(samples.get(name) ?? []), value]);
+      }
     }
   }
 } finally {

@@ -29,12 +29,13 @@ export function anticipate(requests: readonly CheckedRequest[], likely: readonly
   const keys = new KeyMap<AspectKey>();
   const entities = new Set<string>();
   for (const key of likely) keys.set(key, key);
-  for (const checked of requests.flatMap(({ units }) => units.flat())) {
-    if (isRejected(checked)) continue;
+  const note = (checked: Checked): void => {
+    if (isRejected(checked)) return;
     if (checked.action.kind === 'deleteEntity' || checked.action.kind === 'deletePoints') entities.add(checked.urn);
     const entityKey = keyOf(checked);
     keys.set(entityKey, entityKey).set(checked, checked);
-  }
+  };
+  for (const { units } of requests) for (const unit of units) unit.forEach(note);
   return { keys: keys.values(), entities: [...entities] };
 }
 
@@ -55,9 +56,8 @@ export function decide(
 function decideRequest(bound: BoundModel, group: Overlay, { actor, units }: CheckedRequest, time: number): Decision {
   const [requestStart, firstDraft] = [group.head, group.drafts.length];
   const stamp = { time, actor };
-  const keys = new KeyMap<true>();
-  for (const unit of units) for (const checked of unit) if (!isRejected(checked)) keys.set(checked, true);
-  const requested = (key: AspectKey): boolean => keys.get(key) ?? false;
+  let keys: KeyMap<true> | undefined;
+  const requested = (key: AspectKey): boolean => (keys ??= keysOf(units)).get(key) ?? false;
 
   const sizeLimit = group.size + LIMITS.loggedBytesPerRequest;
   const decideAlone = (unit: readonly Checked[]): Outcome[] => {
@@ -74,6 +74,12 @@ function decideRequest(bound: BoundModel, group: Overlay, { actor, units }: Chec
   const outcomes = units.map(decideAlone);
   for (const index of worthRetrying(units, outcomes)) outcomes[index] = decideAlone(units[index] ?? []);
   return { outcomes, drafts: group.drafts.slice(firstDraft) };
+}
+
+function keysOf(units: CheckedRequest['units']): KeyMap<true> {
+  const keys = new KeyMap<true>();
+  for (const unit of units) for (const checked of unit) if (!isRejected(checked)) keys.set(checked, true);
+  return keys;
 }
 
 /**

@@ -92,6 +92,7 @@ function unseenRejections(
   if (store === 'none') return [];
   const isCulprit = (outcome: Outcome): boolean =>
     outcome.status === 'rejected' && outcome.rejection.code !== 'aborted';
+  if (!outcomes.some((unit) => unit.some(isCulprit))) return [];
   return units.flatMap(({ proposals, origin = null, raw = null }, unit) => {
     const index = outcomes[unit]?.findIndex(isCulprit) ?? -1;
     const [outcome, proposal] = [outcomes[unit]?.[index], proposals[index]];

@@ -178,14 +178,16 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
     }
     stopTimer();
     for (const [index, result] of results.entries()) {
-      this.count('outcomes' in result ? result.outcomes.flat() : []);
       group[index]?.resolve(result);
     }
+    this.count(results);
   }
 
-  private count(outcomes: readonly Outcome[]): void {
+  private count(results: readonly Committed[]): void {
     const counts = { applied: 0, unchanged: 0, rejected: 0 };
-    for (const { status } of outcomes) counts[status]++;
+    for (const result of results) {
+      if ('outcomes' in result) for (const unit of result.outcomes) for (const { status } of unit) counts[status]++;
+    }
     for (const [status, count] of Object.entries(counts)) if (count > 0) this.proposals.inc({ status }, count);
   }
 }

@@ -23,8 +23,8 @@ interface Reply {
   readonly error?: SentError;
 }
 
-/** Without a bound, V8 lets a busy thread's garbage grow to hundreds of megabytes. */
-const LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 32 };
+/** Room for the garbage of a whole page of changes, so that little of it is copied to the old generation. */
+const LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 96 };
 
 /** A worker thread whose methods are called one at a time, in order. */
 export class Thread<Api extends Methods> {
