@@ -4,6 +4,7 @@ import { CurrentAspects } from './current-aspects.js';
 import type { Database } from './database.js';
 import { HEAD, IS_DATA, plainArray, textArray, type Head } from './rows.js';
 import type { Prepared, Transaction } from './sql.js';
+import { StreamPositions, type StreamPosition } from './stream-positions.js';
 
 /** The channel on which each commit announces the new head to other coordinators. */
 export const HEAD_CHANNEL = 'cadastre_head';
@@ -76,6 +77,18 @@ const TEXT_COLUMNS = [
   'value',
 ] as const;
 
+/** What a transaction will read first. */
+export interface Expected {
+  readonly needs: Needs;
+  readonly positions: boolean;
+}
+
+interface ReadEarly {
+  readonly needs: Needs;
+  readonly found: Slot[];
+  readonly positions?: Map<string, StreamPosition>;
+}
+
 /** A transaction that holds the lock on the log's head, so nothing else commits while it lasts. */
 export class LogTransaction {
   /** The time of its changes. Taken under the lock, and never before the last change's. */
@@ -86,23 +99,24 @@ export class LogTransaction {
   private constructor(
     readonly sql: Transaction,
     private current: Head,
-    private expected?: { readonly needs: Needs; readonly found: Slot[] },
+    private early?: ReadEarly,
   ) {
     this.time = Math.max(Date.now(), current.time);
   }
 
   /**
-   * Commits if `work` returns. Use the coordinator's writer instead wherever one runs. `expected` is what `work` will
-   * load first: that query then travels with the one for the lock, and runs right after it. Give it only for work that finds its rows by key.
+   * Commits if `work` returns. Use the coordinator's writer instead wherever one runs. What is `expected` is read right
+   * after the lock is taken, in the same round trip. Give it only for work that finds its rows by key.
    */
-  static run<T>(database: Database, work: (log: LogTransaction) => Promise<T>, expected?: Needs): Promise<T> {
+  static run<T>(database: Database, work: (log: LogTransaction) => Promise<T>, expected?: Expected): Promise<T> {
     return database.transaction(async (sql) => {
-      const [[head], found] = await Promise.all([
+      const [[head], found, positions] = await Promise.all([
         sql.query<Head>(expected ? LOCK_HEAD_FOR_KEYS : LOCK_HEAD, [database.url ? STALL_LIMIT : '0']),
-        expected ? new CurrentAspects(sql).slots(expected, 'prepared') : [],
+        expected ? new CurrentAspects(sql).slots(expected.needs, 'prepared') : [],
+        expected?.positions ? new StreamPositions(sql).all() : undefined,
       ]);
       if (!head) throw new Error('the table log_head has lost its row');
-      return work(new LogTransaction(sql, head, expected && { needs: expected, found }));
+      return work(new LogTransaction(sql, head, expected && { needs: expected.needs, found, positions }));
     });
   }
 
@@ -111,7 +125,12 @@ export class LogTransaction {
   }
 
   readonly load = async (needs: Needs): Promise<Slot[]> =>
-    needs === this.expected?.needs ? this.expected.found : new CurrentAspects(this.sql).slots(needs);
+    needs === this.early?.needs ? this.early.found : new CurrentAspects(this.sql).slots(needs);
+
+  /** Where each stream stood when the lock was taken. */
+  async positions(): Promise<ReadonlyMap<string, StreamPosition>> {
+    return this.early?.positions ?? new StreamPositions(this.sql).all();
+  }
 
   /**
    * Gives the drafts their ids and logs them. Their sequences must follow on from the head. The statement travels with
@@ -148,7 +167,7 @@ export class LogTransaction {
     const { sequence, id, time } = changes.at(-1) ?? this.head;
     const modelSequence = changes.findLast(({ kind }) => kind === 'model')?.sequence ?? this.head.modelSequence;
     this.current = { ...this.head, sequence, id, time, modelSequence };
-    this.expected = undefined;
+    this.early = undefined;
     return [
       ...PLAIN_COLUMNS.map((column) => plainArray(changes.map((change) => change[column]))),
       ...TEXT_COLUMNS.map((column) => textArray(changes.map((change) => change[column]))),

@@ -71,7 +71,7 @@ async function advanceStreams(
   const overtaken = new Map<ReadyRequest, StreamPosition | undefined>();
   if (!group.some(({ request }) => request.advance)) return overtaken;
 
-  const stored = await new StreamPositions(log.sql).all();
+  const stored = await log.positions();
   const moved = new Map<string, StreamPosition>();
   for (const ready of group) {
     const { advance } = ready.request;

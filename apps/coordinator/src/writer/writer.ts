@@ -2,10 +2,18 @@ import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Counter, Histogram, Registry } from 'prom-client';
 import type { Principal } from '#access';
 import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#catalog';
-import type { Needs, Outcome } from '#events';
+import type { Outcome } from '#events';
 import { anticipate } from '#pipeline';
 import { Failure, LIMITS } from '#problem';
-import { Database, DataError, HeadWatch, LogTransaction, unlockedView, type StreamPosition } from '#store';
+import {
+  Database,
+  DataError,
+  HeadWatch,
+  LogTransaction,
+  unlockedView,
+  type Expected,
+  type StreamPosition,
+} from '#store';
 import { commitGroup, decideAt, type Committed } from './commit-group.js';
 import { FrequentReads } from './frequent-reads.js';
 import { GroupQueue, type Waiting } from './group-queue.js';
@@ -93,7 +101,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   }
 
   /** Runs other work under the lock on the log's head, with the model that is logged there, and tells followers of what it appends. */
-  async locked<T>(work: (log: LogTransaction, bound: BoundModel) => Promise<T>, expected?: Needs): Promise<T> {
+  async locked<T>(work: (log: LogTransaction, bound: BoundModel) => Promise<T>, expected?: Expected): Promise<T> {
     for (;;) {
       const bound = this.usableModel();
       const done = await LogTransaction.run(
@@ -173,7 +181,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
       const foresight = { needs, missed: this.frequentReads.note };
       results = await this.locked(
         async (log, bound) => (bound === checkedUnder ? commitGroup(log, bound, ready, foresight) : undefined),
-        needs,
+        { needs, positions: ready.some(({ request }) => request.advance) },
       );
     }
     stopTimer();
