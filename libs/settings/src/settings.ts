@@ -52,6 +52,8 @@ export function readSettings(role: Role, flags: Given, environment: NodeJS.Proce
     }
     values[setting.key] = parsed.data;
   }
+  // The variable is also the clients' own, so it is often exported where a server is started.
+  if (flags.tokenFile !== undefined && flags.token === undefined) values.token = undefined;
   return withAccess(requireConsistent(values as Values));
 }
 
