@@ -16,6 +16,45 @@ function roundTrip(definition: object, value: unknown) {
   return decode(schemaOf(definition as never), bytes);
 }
 
+describe('encode', () => {
+  const theirs = avro.Type.forSchema(JSON.parse(MCL_SCHEMA.text), { wrapUnions: false });
+  const mcl = (rest) => ({ entityType: 'tag', changeType: 'DELETE', ...rest });
+
+  it('writes what avsc reads back', () => {
+    const text = fc.oneof(fc.string({ unit: 'binary', size: 'medium' }), fc.constant('表'.repeat(30_000)));
+    const time = fc.integer({ min: -(2 ** 51), max: 2 ** 51 });
+    const property = fc.property(text, time, fc.uint8Array(), (actor, time, bytes) => {
+      const value = Buffer.from(bytes);
+      const rest = { created: { time, actor }, headers: { a: actor } };
+      const encoded = encode(
+        MCL_SCHEMA,
+        mcl({ ...rest, aspect: { value: value.toString('latin1'), contentType: '' } }),
+      );
+      encode(MCL_SCHEMA, mcl({ entityUrn: 'another, which must not touch the first' }));
+      const read = theirs.fromBuffer(encoded);
+      expect([read.changeType, { ...read.created }, read.headers]).toEqual([
+        'DELETE',
+        { time, actor, impersonator: null, message: null },
+        { a: actor },
+      ]);
+      expect(value.equals(read.aspect.value)).toBe(true);
+    });
+    fc.assert(property, { seed: 3 });
+  });
+
+  it('replaces a lone surrogate, which no reader would take for UTF-8', () => {
+    expect(theirs.fromBuffer(encode(MCL_SCHEMA, mcl({ entityUrn: 'a\ud800' }))).entityUrn).toBe('a\ufffd');
+  });
+
+  it.each([
+    { entityType: undefined },
+    { changeType: 'OTHER' },
+    { headers: { a: 1 } },
+    { created: { time: 1.5, actor: '' } },
+    { created: { time: 2n ** 63n, actor: '' } },
+  ])('refuses misfit %#', (rest) => expect(() => encode(MCL_SCHEMA, mcl(rest))).toThrow('does not fit'));
+});
+
 describe('decode', () => {
   it('gives the JSON that Rest.li would carry', () => {
     const member = record('com.linkedin.pegasus2avro.schema.StringType', {});

@@ -26,7 +26,7 @@ let scratch = new ByteWriter(SCRATCH_BYTES);
  * The inverse of `decode`, for the envelopes: their unions are all optional fields, and they hold no arrays. Fields that
  * the schema lacks are left out. Throws if the value does not fit.
  *
- * avsc's own writer needs each value copied into a form of its own, which took three times as long as this.
+ * avsc's own writer needs each value copied into a form of its own, which costs more than the writing.
  */
 export function encode({ type }: AvroSchema, value: Json): Buffer {
   let encoder = encoders.get(type);

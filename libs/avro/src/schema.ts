@@ -8,20 +8,6 @@ export interface AvroSchema {
   readonly type: avro.Type;
 }
 
-/** Writes every 64-bit integer exactly. avsc's own `long` refuses those above 2^53. */
-const EXACT_LONG = avro.types.LongType.__with({
-  toBuffer(long: number | bigint) {
-    const bytes = Buffer.alloc(8);
-    bytes.writeBigInt64LE(BigInt(long));
-    return bytes;
-  },
-  fromBuffer: (bytes: Buffer) => bytes.readBigInt64LE(),
-  isValid: (long: unknown) => typeof long === 'bigint' || Number.isSafeInteger(long),
-  fromJSON: BigInt,
-  toJSON: Number,
-  compare: (a: bigint, b: bigint) => Number(a > b) - Number(a < b),
-});
-
 export function parseSchema(text: string): Result<AvroSchema> {
   try {
     const definition = JSON.parse(text) as Json;
@@ -33,7 +19,7 @@ export function parseSchema(text: string): Result<AvroSchema> {
 }
 
 export function schemaOf(definition: Json): AvroSchema {
-  const registry = Object.assign(Object.create(null) as Record<string, avro.Type>, { long: EXACT_LONG });
+  const registry = Object.create(null) as Record<string, avro.Type>;
   const type = avro.Type.forSchema(withoutDefaults(definition) as avro.Schema, { registry, wrapUnions: true });
   return { text: JSON.stringify(definition), type };
 }
