@@ -14,6 +14,11 @@ export interface PageRequest {
   readonly signal?: AbortSignal;
 }
 
+export interface LoggedModel {
+  readonly sequence: number;
+  readonly definition: ModelDefinition;
+}
+
 /** The log as a follower sees it: the coordinator in the same process, or one reached by `/sync`. */
 export abstract class LogSource {
   /** Throws a `conflict` failure if the cursor is not of this log or is behind a trim. */
@@ -23,5 +28,5 @@ export abstract class LogSource {
   abstract head(): Promise<Cursor>;
 
   /** The newest logged model. */
-  abstract model(): Promise<{ sequence: number; definition: ModelDefinition }>;
+  abstract model(): Promise<LoggedModel>;
 }

@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
-import type { BoundModel } from '#catalog';
+import type { BoundModel, LoggedModel } from '#catalog';
 import { loadPlugins } from '#plugin-host';
 import { PluginSet } from '#plugin-sdk';
 import { codeHashOf, compileModel, findRegistries, type ModelDefinition, type PluginEntry } from '#registry';
-import type { LoggedModel } from './state.js';
 
 /** Schemas come from the log, and plugin code from this process's own model folders. */
 export async function bindModel(

@@ -6,4 +6,4 @@ export type { KeyReader } from './read/key-reader.js';
 export type { ReplicaFile } from './replica-file.js';
 export { Replica } from './replica.js';
 export { isCorruption } from './schema.js';
-export type { LoggedModel, PluginFailure, Position, ReplicaState } from './state.js';
+export type { PluginFailure, Position, ReplicaState } from './state.js';

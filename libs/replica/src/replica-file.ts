@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
+import type { LoggedModel } from '#catalog';
 import type { Page } from '#events';
-import type { LoggedModel, ReplicaState } from './state.js';
+import type { ReplicaState } from './state.js';
 import { Thread } from './threads/thread.js';
 import type { WriterApi } from './threads/writer.worker.js';
 

@@ -2,13 +2,14 @@ import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#access';
+import type { LoggedModel } from '#catalog';
 import { lockFolder, type FolderLock } from '#embedded-postgres';
 import { Failure, messageOf } from '#problem';
 import type { IndexReader } from './read/index-reader.js';
 import { keyReader, type KeyReader } from './read/key-reader.js';
 import { removeDatabase, ReplicaFile } from './replica-file.js';
 import { openForReading } from './schema.js';
-import { readModel, type LoggedModel } from './state.js';
+import { readModel } from './state.js';
 import type { ReaderApi } from './threads/reader.worker.js';
 import { Thread } from './threads/thread.js';
 

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { LoggedModel } from '#catalog';
 import type { Cursor } from '#events';
 import { parseJson } from '#json';
 import type { ModelDefinition } from '#registry';
@@ -36,11 +37,6 @@ export interface ReplicaState extends Position {
   /** The plugins that the model names and the indexing thread lacks. */
   readonly missingPlugins: readonly string[];
   readonly pluginFailures: readonly PluginFailure[];
-}
-
-export interface LoggedModel {
-  readonly sequence: number;
-  readonly definition: ModelDefinition;
 }
 
 export function readPosition(db: Database): Position {

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { LogSource, type PageRequest } from '#catalog';
+import { LogSource, type LoggedModel, type PageRequest } from '#catalog';
 import type { Cursor, Page } from '#events';
-import type { LoggedModel } from '#replica';
 import { Settings } from '#settings';
 import { CoordinatorLink } from './coordinator-link.js';
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { LogSource, type PageRequest } from '#catalog';
+import { LogSource, type LoggedModel, type PageRequest } from '#catalog';
 import type { Change, Cursor, Page } from '#events';
 import { Failure } from '#problem';
 import { LogReader, type Head, type Tail } from '#store';
-import { ModelLog, type LoggedModel } from '../writer/model-log.js';
+import { ModelLog } from '../writer/model-log.js';
 
 const DEFAULT_LIMIT = 1000;
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { SYSTEM } from '#access';
-import { LiveModel, type BoundModel } from '#catalog';
+import { LiveModel, type BoundModel, type LoggedModel } from '#catalog';
 import { describeRejections } from '#events';
 import { Log, Readiness, Shutdown } from '#http';
 import { parseJson, stringifyJson } from '#json';
@@ -13,11 +13,6 @@ import { Settings } from '#settings';
 import { CurrentAspects, Database, HeadWatch, LogReader, LogTransaction } from '#store';
 import { decideAt } from './commit-group.js';
 import { prepare } from './write-request.js';
-
-export interface LoggedModel {
-  readonly sequence: number;
-  readonly definition: ModelDefinition;
-}
 
 /** Throws to refuse a new model. It runs under the lock on the log's head, so nothing is written while it looks. */
 export type Admit = (logged: ModelDefinition, stored: CurrentAspects) => Promise<void> | void;

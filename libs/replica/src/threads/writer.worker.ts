@@ -1,10 +1,11 @@
 import { workerData } from 'node:worker_threads';
 import type { Database } from 'better-sqlite3';
+import type { LoggedModel } from '#catalog';
 import type { Page } from '#events';
 import { bindModel, lacksLoggedCode, rebindModel } from '../bind-model.js';
 import { compareReplicas } from '../compare.js';
 import { createDatabase, openForReading, openForWriting } from '../schema.js';
-import { loggedModel, readModel, readPosition, type LoggedModel, type ReplicaState } from '../state.js';
+import { loggedModel, readModel, readPosition, type ReplicaState } from '../state.js';
 import { ReplicaWriter } from '../write/replica-writer.js';
 import { serve } from './thread.js';
 
