@@ -51,9 +51,13 @@ export class HeadWatch {
     });
   }
 
-  /** After a restore from an older dump, what was announced before lies beyond the real head. */
-  forgetBeyond(head: number, announcedBefore: number): void {
-    if (this.latest === announcedBefore && this.latest > head) this.latest = head;
+  /**
+   * Takes a head that was read from the database. It is higher if a notification was lost, and lower after a restore from
+   * an older dump, unless something was announced while it was being read.
+   */
+  correct(head: number, announcedBefore: number): void {
+    if (head > this.latest) this.announce(head);
+    else if (this.latest === announcedBefore) this.latest = head;
   }
 
   get announced(): number {

@@ -61,7 +61,7 @@ export class LogReader {
     const announced = this.watch?.announced ?? 0;
     const [head] = await this.sql.query<Head>(READ_HEAD);
     if (!head) throw new Error('the table log_head has lost its row');
-    this.watch?.forgetBeyond(head.sequence, announced);
+    this.watch?.correct(head.sequence, announced);
     return head;
   }
 
