@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ASPECTS_A_DATASET, FAMILY, markOf, seeded, urnOf } from './catalog.js';
 import { timeToFound, type Found } from './found.js';
 import { metricOf, Rig, until, type Running } from './rig.js';
-import { percentile, secondsOf, timeEach } from './timing.js';
+import { percentile, timeEach } from './timing.js';
 import { batchBodies, ingestRate, sendBatches, unchangedRate, headOf, type Figures } from './writes.js';
 
 const QUERIES = 300;
@@ -28,19 +28,29 @@ async function newBroker(rig: Rig, coordinator: Running): Promise<{ broker: Runn
   return { broker, seconds: (performance.now() - started) / 1000 };
 }
 
+/** What a broker takes with nothing to catch up on. The least of three, so that noise cannot raise the catch-up rate. */
+async function quickestStart(rig: Rig, coordinator: Running): Promise<number> {
+  let least = Infinity;
+  for (let start = 0; start < 3; start++) {
+    const { broker, seconds } = await newBroker(rig, coordinator);
+    await broker.stop();
+    least = Math.min(least, seconds);
+  }
+  return least;
+}
+
 /** Ingests a catalog with no broker running, then starts one and queries it. The extras are measured at one size only. */
 export function measureCatalog(count: number, withExtras: boolean): Promise<Figures> {
   return Rig.with(async (rig) => {
     const bodies = batchBodies(count);
     const coordinator = await rig.cadastre('coordinator', '--database-url', await rig.database());
-    const empty = await newBroker(rig, coordinator);
-    await empty.broker.stop();
+    const startSeconds = await quickestStart(rig, coordinator);
     const figures: Figures = { batchRate: await ingestRate(coordinator, bodies, count) };
     if (withExtras) figures.unchangedRate = await unchangedRate(coordinator, bodies, count);
 
     const head = await headOf(coordinator);
     const { broker, seconds } = await newBroker(rig, coordinator);
-    figures.rebuildRate = count / (seconds - empty.seconds);
+    figures.rebuildRate = count / (seconds - startSeconds);
     assert.equal(await searchable(broker), count / ASPECTS_A_DATASET);
 
     Object.assign(figures, await queryTimes(broker, count / ASPECTS_A_DATASET, head));

@@ -72,7 +72,7 @@ export function measureSingles(count: number): Promise<Figures> {
   });
 }
 
-/** From the first committed record to the last, so that joining the consumer group is not counted. */
+/** From the first committed record until the last change is published, so that joining the consumer group is not counted. */
 export function measureKafka(count: number): Promise<Figures> {
   return Rig.with(async (rig) => {
     const kafka = await startKafka();
@@ -88,11 +88,12 @@ export function measureKafka(count: number): Promise<Figures> {
     const consumed = (): Promise<number> => metricOf(coordinator, 'cadastre_proposals_total{status="applied"}');
     let first = 0;
     await until('a record is consumed', async () => (first = await consumed()) > 0);
-    const seconds = await secondsOf(() => until('the topic is drained', async () => (await consumed()) === count));
+    const seconds = await secondsOf(async () => {
+      await until('the topic is drained', async () => (await consumed()) === count);
+      await until('the log is published', async () => (await metricOf(coordinator, 'cadastre_kafka_relay_lag')) === 0);
+    });
     assert.ok((await headOf(coordinator)) > changesFor(count));
-    const unpublished = (): Promise<number> => metricOf(coordinator, 'cadastre_kafka_relay_lag');
-    const relaySeconds = await secondsOf(() => until('the log is published', async () => (await unpublished()) === 0));
-    return { kafkaRate: (count - first) / seconds, kafkaRelayBehindSeconds: relaySeconds };
+    return { kafkaRate: (count - first) / seconds };
   });
 }
 
