@@ -72,7 +72,7 @@ function encoderOf(type: avro.Type): Encoder {
   }
   if (type instanceof IntType) return (value, out) => (type.isValid(value) ? out.long(Number(value)) : misfit());
   if (type instanceof LongType) return (value, out) => (isLong(value) ? out.long(value) : misfit());
-  throw new Error(`no envelope has the type ${(type as avro.Type).typeName}`);
+  throw new Error(`no envelope has the type ${type.typeName}`);
 }
 
 function optionalEncoder(type: avro.types.WrappedUnionType): Encoder {

@@ -26,7 +26,7 @@ export function handTo<T>(entry: PluginEntry, input: T): T {
 }
 
 export function requireAccepted(entry: PluginEntry, aspectName: string, verdict: Verdict): void {
-  if (!verdict || (Array.isArray(verdict) && verdict.length === 0)) return;
+  if (!verdict || (typeof verdict === 'object' && 'length' in verdict && verdict.length === 0)) return;
   const problems = [verdict].flat().map((item): Problem => {
     const isProblem = typeof item === 'object' && typeof item?.message === 'string';
     return isProblem ? item : { path: '', message: messageOf(item) };
