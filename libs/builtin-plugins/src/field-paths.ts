@@ -13,12 +13,13 @@ export const fieldPaths: Validator<Schema> = {
 function problemsIn(schema: Schema | undefined): Problem[] {
   const list = schema?.editableSchemaFieldInfo ? 'editableSchemaFieldInfo' : 'fields';
   const firstUse = new Map<string, number>();
-  return (schema?.[list] ?? []).flatMap(({ fieldPath }, at) => {
-    const path = `${list}[${at}].fieldPath`;
-    if (fieldPath === '') return [{ path, message: 'must not be empty' }];
+  const problems: Problem[] = [];
+  const report = (at: number, message: string): unknown => problems.push({ path: `${list}[${at}].fieldPath`, message });
+  schema?.[list]?.forEach(({ fieldPath }, at) => {
     const first = firstUse.get(fieldPath);
-    if (first !== undefined) return [{ path, message: `${quote(fieldPath)} is a duplicate of ${list}[${first}]` }];
-    firstUse.set(fieldPath, at);
-    return [];
+    if (fieldPath === '') report(at, 'must not be empty');
+    else if (first !== undefined) report(at, `${quote(fieldPath)} is a duplicate of ${list}[${first}]`);
+    else firstUse.set(fieldPath, at);
   });
+  return problems;
 }

@@ -23,8 +23,8 @@ export function orUnreadable<T>(read: () => T, about: () => Omit<Unreadable, 'un
 export function field(record: JsonObject, name: string): Json | undefined {
   const value = getOwn(record, name) ?? undefined;
   if (typeof value !== 'object') return value;
-  const [branch, member] = soleEntry(value) ?? [];
-  return branch !== undefined && AVRO_BRANCH.test(branch) ? (member ?? undefined) : value;
+  const sole = soleEntry(value);
+  return sole && AVRO_BRANCH.test(sole[0]) ? (sole[1] ?? undefined) : value;
 }
 
 export function textField(record: JsonObject, name: string, path = name): string | undefined {
@@ -61,8 +61,12 @@ export function parseAt(path: string, text: string): Json {
 /** The one member of a union. */
 export function soleEntry(value: Json | undefined): [string, Json | undefined] | undefined {
   if (!isJsonObject(value)) return undefined;
-  const [key, other] = Object.keys(value);
-  return key !== undefined && other === undefined ? [key, value[key]] : undefined;
+  let only: string | undefined;
+  for (const key in value) {
+    if (only !== undefined) return undefined;
+    only = key;
+  }
+  return only === undefined ? undefined : [only, value[only]];
 }
 
 export function expected(wanted: string, value: Json | undefined): string {

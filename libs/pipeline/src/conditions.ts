@@ -35,11 +35,9 @@ export function readConditions(headers: Readonly<Record<string, string>> | undef
 }
 
 /** `live` is the stored aspect, if there is one. */
-export function requireConditions(
-  { version, modifiedSince, unmodifiedSince }: Conditions,
-  aspectName: string,
-  live: Slot | undefined,
-): void {
+export function requireConditions(conditions: Conditions, aspectName: string, live: Slot | undefined): void {
+  if (conditions === NONE) return;
+  const { version, modifiedSince, unmodifiedSince } = conditions;
   const fail = (header: string, found: (slot: Slot) => string): never => {
     throw new Refusal(
       'precondition',

@@ -30,12 +30,14 @@ const FIELDS: readonly [name: string, fits: (value: Json) => boolean, expected: 
   ['schemaVersion', isLong, 'a whole number'],
 ];
 
+const NAMES = FIELDS.map(([name]) => name);
+
 let last: { sent: JsonObject | undefined; now: number; provenance: Provenance } | undefined;
 
 /** The proposals of a batch mostly carry the same metadata, and then share one copy of its text. */
 export function readProvenance(sent: JsonObject | undefined, now: number): Provenance {
   const earlier = last?.sent;
-  if (last?.now !== now || FIELDS.some(([name]) => sent?.[name] !== earlier?.[name]))
+  if (last?.now !== now || NAMES.some((name) => sent?.[name] !== earlier?.[name]))
     last = { sent, now, provenance: provenanceOf(sent, now) };
   return last.provenance;
 }

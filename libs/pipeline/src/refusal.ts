@@ -30,6 +30,7 @@ export function rejectedBy(
 
 /** Each as `ownership.owners[0].type: <cause>`. */
 export function describeProblems(aspectName: string, problems: readonly Problem[]): string[] {
+  if (problems.length === 0) return [];
   const lines = problems
     .slice(0, MOST_PROBLEMS)
     .map(({ path, message }) => `${aspectName}${path ? '.' : ''}${path}: ${message}`);

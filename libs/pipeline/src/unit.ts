@@ -31,7 +31,7 @@ export function decideUnit(scope: UnitScope, unit: readonly Checked[]): Outcome[
       unit,
     );
 
-  const outcomes: Outcome[] = [];
+  const outcomes = new Array<Outcome>(unit.length);
   const accepted: Effects[] = [];
   const attempt = (index: number, intent: Intent, work: () => void): void => {
     try {
@@ -53,15 +53,22 @@ export function decideUnit(scope: UnitScope, unit: readonly Checked[]): Outcome[
         version,
         warnings: warnings?.length ? warnings : undefined,
       };
-      accepted.push({ index, intent, writes: [...writes] });
+      if (writes.length > 0) accepted.push({ index, intent, writes: [...writes] });
     });
   }
   for (const effects of accepted) attempt(effects.index, effects.intent, () => runSideEffects(scope, effects));
   for (const { index, intent, writes } of accepted)
     attempt(index, intent, () => writes.forEach((write) => scope.hooks.validate(write)));
 
-  const rejections = outcomes.map((outcome) => (outcome.status === 'rejected' ? outcome : undefined));
-  return rejections.some(Boolean) ? abortRest(rejections, unit) : outcomes;
+  if (!outcomes.some(isRejection)) return outcomes;
+  return abortRest(
+    outcomes.map((outcome) => (isRejection(outcome) ? outcome : undefined)),
+    unit,
+  );
+}
+
+function isRejection(outcome: Outcome): outcome is Rejected {
+  return outcome.status === 'rejected';
 }
 
 function runSideEffects(scope: UnitScope, { intent, writes }: Effects): void {

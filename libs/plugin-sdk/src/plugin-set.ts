@@ -6,10 +6,15 @@ export interface BoundPlugin<Kind extends PluginKind = PluginKind> {
   readonly code: PluginsByKind[Kind];
 }
 
+/** What `matching` has answered, by its arguments in order. It is asked several times for every proposal. */
+interface Answers {
+  readonly next: Map<string, Answers>;
+  plugins?: readonly BoundPlugin[];
+}
+
 /** The code of a model's plugins in this process, in the order of their entries. */
 export class PluginSet {
-  /** By entity type, then by aspect. */
-  private readonly byTarget = new Map<string, Map<string, readonly BoundPlugin[]>>();
+  private readonly answers: Answers = { next: new Map() };
 
   /** `missing` says, for each plugin that the model names and this process lacks, which and why. */
   constructor(
@@ -23,18 +28,26 @@ export class PluginSet {
     target: Omit<Target, 'urn'>,
     ...changeTypes: string[]
   ): readonly BoundPlugin<Kind>[] {
-    const isMatch = (plugin: BoundPlugin): plugin is BoundPlugin<Kind> =>
-      plugin.entry.kind === kind && listsAny(plugin.entry, changeTypes);
-    return this.listing(target).filter(isMatch);
+    let known = below(below(below(this.answers, kind), target.entityType), target.aspectName);
+    for (const changeType of changeTypes) known = below(known, changeType);
+    known.plugins ??= matchesIn(this.all, kind, target, changeTypes);
+    return known.plugins as readonly BoundPlugin<Kind>[];
   }
+}
 
-  private listing(target: Omit<Target, 'urn'>): readonly BoundPlugin[] {
-    let byAspect = this.byTarget.get(target.entityType);
-    if (!byAspect) this.byTarget.set(target.entityType, (byAspect = new Map<string, readonly BoundPlugin[]>()));
-    let found = byAspect.get(target.aspectName);
-    if (!found) byAspect.set(target.aspectName, (found = this.all.filter(({ entry }) => listsTarget(entry, target))));
-    return found;
-  }
+function below({ next }: Answers, argument: string): Answers {
+  let answers = next.get(argument);
+  if (!answers) next.set(argument, (answers = { next: new Map() }));
+  return answers;
+}
+
+function matchesIn(
+  all: readonly BoundPlugin[],
+  kind: PluginKind,
+  target: Omit<Target, 'urn'>,
+  changeTypes: readonly string[],
+): BoundPlugin[] {
+  return all.filter(({ entry }) => entry.kind === kind && listsTarget(entry, target) && listsAny(entry, changeTypes));
 }
 
 function listsTarget(entry: PluginEntry, { entityType, aspectName }: Omit<Target, 'urn'>): boolean {

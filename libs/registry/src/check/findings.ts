@@ -58,10 +58,12 @@ export class Findings {
   }
 
   get problems(): Problem[] {
+    if (this.found.length === 0) return [];
     return this.found.filter(({ isWarning }) => !isWarning).map(toProblem);
   }
 
   get warnings(): Problem[] {
+    if (this.found.length === 0) return [];
     return this.found.filter(({ isWarning }) => isWarning).map(toProblem);
   }
 }
