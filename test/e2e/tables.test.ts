@@ -90,6 +90,7 @@ describe('Druid’s catalog API', () => {
     ['POST', `${tablePath('a')}?ifNotExists=true&overwrite=true`, '{"type":"datasource"}', 400, 'Invalid'],
     ['POST', `${tablePath('a\0')}/edit`, '{"type":"dropColumns"}', 404, 'Not found'],
     ['POST', `${tablePath('absent')}/edit`, '{"type":"unheard"}', 400, 'Invalid'],
+    ['POST', `${tablePath('a')}/edit?ifVersion=new`, '{"type":"dropColumns"}', 400, 'Invalid'],
     ['GET', tablePath('a/b'), undefined, 404, 'Not found'],
     ['GET', `${CATALOG}/schemas/druid/tables/%E0%A4%A`, undefined, 400, 'Invalid'],
     ['GET', `${CATALOG}/schemas?format=constructor`, undefined, 400, 'Invalid'],

@@ -31,6 +31,17 @@ it('lets exactly one of 50 updates with one version win', async () => {
   expect((await coordinators[1].get(tablePath('updated'))).body.properties).toEqual({ winner });
 });
 
+it('lets exactly one of 50 edits with one ifVersion win', async () => {
+  const { body } = await coordinators[0].post(tablePath('guarded'), datasource());
+  const replies = await race(`${tablePath('guarded')}/edit?ifVersion=${body.version}`, (at) => ({
+    type: 'updateColumns',
+    columns: [{ name: `c${at}` }],
+  }));
+  expect(replies.map(({ status }) => status).sort()).toEqual([200, ...Array(49).fill(404)]);
+  const winner = replies.findIndex(({ status }) => status === 200);
+  expect((await coordinators[1].get(tablePath('guarded'))).body.columns).toEqual([{ name: `c${winner}` }]);
+});
+
 it('applies all of 50 edits, and pushes each once and in order', async () => {
   await coordinators[0].post(tablePath('edited'), datasource());
   const replies = await race(`${tablePath('edited')}/edit`, (at) => ({

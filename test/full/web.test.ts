@@ -248,6 +248,22 @@ describe('editing', () => {
     expect(await stored(urn, 'editableDatasetProperties')).toMatchObject({ description: 'Now *documented*.' });
   });
 
+  it('shows a description that somebody saved meanwhile before it replaces it', async () => {
+    const urn = datasetUrn('contested');
+    await write(tagsOf(urn));
+    await page.goto(profile(urn));
+    await button('Edit description').click();
+    await page.getByLabel('Description').fill('Mine.');
+    await write(mcp(urn, 'editableDatasetProperties', { description: 'Theirs.' }));
+    await button('Save').click();
+    await see(page.getByRole('alert', { name: 'Conflict' }).getByText('Theirs.'));
+    expect((await stored(urn, 'editableDatasetProperties')).description).toBe('Theirs.');
+    await expectAccessible();
+    await button('Replace with mine').click();
+    await see(button('Edit description'));
+    expect((await stored(urn, 'editableDatasetProperties')).description).toBe('Mine.');
+  });
+
   it('edits a column', async () => {
     const urn = datasetUrn('columns');
     await write(schemaOf(urn, { 'a/b~c': 'text' }));
@@ -307,6 +323,29 @@ describe('editing', () => {
       await button('Apply mine on top').click();
       await see(page.getByRole('cell', { name: 'PT6H' }));
       expect((await specOf('live_page_views')).properties).toMatchObject({ segmentGranularity: 'PT6H', sealed: true });
+    });
+
+    it('shows a change that lands while its own edit is on the way', async () => {
+      await server.post(path('raced'), { type: 'datasource', columns: [{ name: 'a' }] }, asBen);
+      await page.goto(profile('urn:li:druidTable:(druid,raced)'));
+      const theirs = { type: 'updateColumns', columns: [{ name: 'a', dataType: 'BIGINT' }] };
+      await page.route(
+        /raced\/edit/,
+        (route) => server.post(`${path('raced')}/edit`, theirs, asBen).then(() => route.continue()),
+        { times: 1 },
+      );
+      await button('Drop a').click();
+      await button('Drop column').click();
+      await see(page.getByRole('alert', { name: 'Conflict' }).getByText('BIGINT'));
+      await button('Discard mine').click();
+      expect((await specOf('raced')).columns).toEqual(theirs.columns);
+      expect(ana.problems.splice(0)).toEqual([expect.stringContaining('404')]);
+
+      await button('Edit description').click();
+      await page.getByLabel('Description').fill('Raced.');
+      await button('Save').click();
+      await see(button('Edit description'));
+      expect((await specOf('raced')).properties).toEqual({ description: 'Raced.' });
     });
   });
 });

@@ -26,10 +26,11 @@ export function putTable(id: TableId, sent: Json | undefined, condition: PutCond
   });
 }
 
-export function editTable(id: TableId, request: Json | undefined): Proposal {
+/** With `ifVersion`, the edit applies only to a table at that version. */
+export function editTable(id: TableId, request: Json | undefined, ifVersion?: number): Proposal {
   const edit = readEdit(request);
   return proposalOf(id, (stored) => {
-    if (!stored) return missing(id);
+    if (!stored || (ifVersion !== undefined && stored.updateTime !== ifVersion)) return missing(id, ifVersion);
     const edited = edit(specOf(stored));
     return edited ? write(readSpec(id.schema, edited), stored.creationTime) : KEEP;
   });

@@ -23,6 +23,8 @@ import { jsonBodyOf } from './json-body.js';
 const flag = z.stringbool({ truthy: ['true'], falsy: ['false'], error: 'must be true or false' }).default(false);
 const version = z.string().regex(/^\d+$/, 'must be decimal digits').transform(Number).optional();
 const putQuery = z.object({ version, overwrite: flag, ifNotExists: flag });
+/** Not `version`, which Druid ignores on an edit. */
+const editQuery = z.object({ ifVersion: version });
 
 /** The pipeline checks permission as well. It is asked early here because Druid answers 403 before it reads a body. */
 @Controller(`${CATALOG_PATH}/schemas/:schema/tables/:name`)
@@ -45,7 +47,7 @@ export class TableWritesController {
   async edit(@Caller() principal: Principal, @Param() id: TableId, @Req() request: FastifyRequest): Promise<object> {
     requireWritableSchema(id.schema);
     requireAccess(principal, 'WRITE', tableUrn(id));
-    const proposal = editTable(id, jsonBodyOf(request));
+    const proposal = editTable(id, jsonBodyOf(request), parseInput(editQuery, request.query).ifVersion);
     requirePossibleId(id);
     return { version: await commitTable(this.sink, principal, proposal) };
   }

@@ -27,19 +27,22 @@ function pathOf(urn: string): string {
   return `/druid/coordinator/v1/catalog/schemas/${id.schema}/tables/${encodeURIComponent(id.name)}`;
 }
 
-export async function editTable(urn: string, edit: TableEdit): Promise<void> {
-  await post(`${pathOf(urn)}/edit`, edit);
+export function editTable(urn: string, edit: TableEdit, version: number): Promise<void> {
+  return writeAt(urn, version, withQuery(`${pathOf(urn)}/edit`, { ifVersion: version }), edit);
 }
 
-/** Druid's edits take no version, so it is checked just before. They merge, so one that slips in between is not lost. */
-export async function requireVersion(urn: string, version: number): Promise<void> {
+export function replaceTable(urn: string, spec: TableSpec, version: number): Promise<void> {
+  return writeAt(urn, version, withQuery(pathOf(urn), { version }), spec);
+}
+
+/**
+ * The server compares the version inside the commit, and answers a mismatch with 404 as Druid does. Asking first keeps
+ * that for a true race, and tells a table that has changed from one that is gone.
+ */
+async function writeAt(urn: string, version: number, path: string, body: object): Promise<void> {
   const { updateTime } = await get<{ updateTime: number }>(withQuery(pathOf(urn), { format: 'status' }));
   if (updateTime !== version) throw new TableConflict(version);
-}
-
-/** The server compares the version, and answers a mismatch with 404 as Druid does. */
-export async function replaceTable(urn: string, spec: TableSpec, version: number): Promise<void> {
-  await post(withQuery(pathOf(urn), { version }), spec).catch((error: unknown) => {
+  await post(path, body).catch((error: unknown) => {
     throw error instanceof ApiError && error.status === 404 ? new TableConflict(version) : error;
   });
 }

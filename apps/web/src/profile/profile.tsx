@@ -4,7 +4,6 @@ import { Link } from 'react-router';
 import { parseUrn } from '#urn';
 import { pages, useAddress, useAsOf } from '../address.js';
 import { useModel, type AspectSchema } from '../api/model.js';
-import { useEditBlocker } from '../api/session.js';
 import { Description } from '../editing/description.js';
 import { descriptionPatch } from '../editing/patches.js';
 import { sendPatches } from '../editing/use-patch.js';
@@ -119,13 +118,12 @@ function CopyUrn({ urn }: { urn: string }): ReactNode {
 }
 
 function About({ entity, schemas }: EntityProps & { schemas: readonly AspectSchema[] }): ReactNode {
-  const blocker = useEditBlocker(entity.urn);
   const { saveDescription } = useRegistry().get(entity.entityType);
   const field = writableDescription(entity, schemas);
   const save =
     field &&
-    ((text: string) => saveDescription?.(entity, text) ?? sendPatches([descriptionPatch(entity.urn, field, text)]));
-  return <Description text={entity.description} save={save} blocker={blocker} />;
+    (saveDescription ?? (({ urn }: EntityView, text: string) => sendPatches([descriptionPatch(urn, field, text)])));
+  return <Description entity={entity} textOf={({ description }) => description} save={save} />;
 }
 
 /** The type's editable aspect if it has one; else where the mapping found the description, if the schema has that field. */

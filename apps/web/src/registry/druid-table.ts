@@ -14,8 +14,12 @@ export const druidTable: Partial<EntityEntry> = {
   icon: TableProperties,
   Profile: profileWith({ id: 'table', label: 'Table', Panel: TableEditor, showsPast: true }, lineageTab, aspectsTab),
   previewAspects: [...SHARED_ASPECTS, 'druidTableSpec'],
-  saveDescription: ({ urn }, text) =>
-    editTable(urn, { type: 'updateProperties', properties: { description: text || null } }),
+  saveDescription: ({ urn, aspects }, text) =>
+    editTable(
+      urn,
+      { type: 'updateProperties', properties: { description: text || null } },
+      Number(aspects.get('druidTableSpec')?.updateTime),
+    ),
   map(data) {
     const view = mapShared(data);
     const spec = view.aspects.get('druidTableSpec');

@@ -2,12 +2,12 @@ import { Waypoints } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages, useAsOf } from '../address.js';
-import { useEditBlocker } from '../api/session.js';
 import { Description } from '../editing/description.js';
 import { columnDescriptionPatch } from '../editing/patches.js';
 import { Labels } from '../editing/sections.js';
 import { sendPatches } from '../editing/use-patch.js';
 import type { EntityProps } from '../registry/entity-registry.js';
+import type { EntityView } from '../registry/entity-view.js';
 import { Dialog } from '../ui/dialog.js';
 import type { ColumnRow } from './column-tree.js';
 
@@ -16,12 +16,13 @@ export function ColumnDialog({
   row: { column, path },
   onClose,
 }: EntityProps & { row: ColumnRow; onClose: () => void }): ReactNode {
-  const blocker = useEditBlocker(entity.urn);
   const asOf = useAsOf();
   const subject = { urn: entity.urn, fieldPath: column.fieldPath };
   const isEditable = entity.aspects.has('schemaMetadata');
-  const save = (text: string): Promise<void> =>
-    sendPatches([columnDescriptionPatch(entity.urn, column.fieldPath, text)]);
+  const textOf = ({ columns }: EntityView): string | undefined =>
+    columns?.find(({ fieldPath }) => fieldPath === column.fieldPath)?.description;
+  const save = ({ urn }: EntityView, text: string): Promise<void> =>
+    sendPatches([columnDescriptionPatch(urn, column.fieldPath, text)]);
   return (
     <Dialog title={path} onClose={onClose}>
       <div className="row wrap">
@@ -30,7 +31,7 @@ export function ColumnDialog({
         {column.isPartition && <span className="badge">Partition key</span>}
         {column.nullable && <span className="badge">Nullable</span>}
       </div>
-      <Description text={column.description} save={isEditable ? save : undefined} blocker={blocker} />
+      <Description entity={entity} textOf={textOf} save={isEditable ? save : undefined} />
       {isEditable && <Labels subject={subject} kind="tag" urns={column.addedTags} fixed={column.tags} />}
       {isEditable && <Labels subject={subject} kind="glossaryTerm" urns={column.addedTerms} fixed={column.terms} />}
       <Link className="button" to={pages.entity(entity.urn, { tab: 'lineage', column: path, asOf })}>

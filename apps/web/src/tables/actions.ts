@@ -1,6 +1,6 @@
 import type { Json } from '#json';
 import type { TableMetadata, TableSpec } from '#tables';
-import { editTable, replaceTable, requireVersion, type TableEdit } from '../api/tables.js';
+import { editTable, replaceTable, type TableEdit } from '../api/tables.js';
 
 /** One thing that the user asked for, in a form that can be applied again to a newer version. */
 export type TableAction = { readonly summary: string } & (
@@ -16,12 +16,11 @@ export interface EditorProps {
 }
 
 /** Throws `TableConflict` unless the table is still at `version`. */
-export async function applyAction(urn: string, spec: TableSpec, version: number, action: TableAction): Promise<void> {
-  await requireVersion(urn, version);
-  if ('edit' in action) return editTable(urn, action.edit);
+export function applyAction(urn: string, spec: TableSpec, version: number, action: TableAction): Promise<void> {
+  if ('edit' in action) return editTable(urn, action.edit, version);
   const properties = { [action.property]: action.value };
   // The edit route adds to a list where the user means to replace it.
   if (Array.isArray(action.value))
     return replaceTable(urn, { ...spec, properties: { ...spec.properties, ...properties } }, version);
-  return editTable(urn, { type: 'updateProperties', properties });
+  return editTable(urn, { type: 'updateProperties', properties }, version);
 }

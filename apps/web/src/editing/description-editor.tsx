@@ -1,0 +1,99 @@
+import { useMutation } from '@tanstack/react-query';
+import { TriangleAlert } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { fetchEntity } from '../api/entities.js';
+import { refreshAll } from '../api/query-client.js';
+import { useRegistry } from '../registry/entity-registry.js';
+import type { EntityView } from '../registry/entity-view.js';
+import { Segments } from '../ui/controls.js';
+import { Markdown } from '../ui/markdown.js';
+import { Failed } from '../ui/states.js';
+
+/** The description of an entity, or of one of its columns. */
+export interface DescriptionTarget {
+  readonly entity: EntityView;
+  readonly textOf: (entity: EntityView) => string | undefined;
+  /** `latest` is the entity as it was read just before. */
+  readonly save: (latest: EntityView, text: string) => Promise<void>;
+}
+
+/** Two texts cannot be merged, so one that somebody saved meanwhile is shown before it is replaced. */
+export function DescriptionEditor({
+  entity,
+  textOf,
+  save,
+  onDone,
+}: DescriptionTarget & { onDone: () => void }): ReactNode {
+  const { map } = useRegistry().get(entity.entityType);
+  const [initial] = useState(textOf(entity) ?? '');
+  const [text, setText] = useState(initial);
+  const [theirs, setTheirs] = useState<string>();
+  const [previewing, setPreviewing] = useState(false);
+  const saving = useMutation({
+    async mutationFn() {
+      const latest = map(await fetchEntity(entity.urn));
+      const stored = textOf(latest) ?? '';
+      const isNews = stored !== (theirs ?? initial) && stored !== text;
+      if (isNews) setTheirs(stored);
+      else await save(latest, text);
+      await refreshAll();
+      if (!isNews) onDone();
+    },
+  });
+  return (
+    <form
+      className="stack tight"
+      onSubmit={(event) => {
+        event.preventDefault();
+        saving.mutate();
+      }}
+    >
+      {previewing ? (
+        <div className="panel padded">
+          <Markdown text={text} />
+        </div>
+      ) : (
+        <textarea
+          aria-label="Description"
+          placeholder="Markdown"
+          rows={8}
+          autoFocus
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+      )}
+      {theirs !== undefined && <TheirText text={theirs} />}
+      {saving.error && <Failed error={saving.error} />}
+      <div className="row">
+        <Segments
+          label="Editor"
+          options={[
+            [false, 'Write'],
+            [true, 'Preview'],
+          ]}
+          value={previewing}
+          onChange={setPreviewing}
+        />
+        <span className="grow" />
+        <button type="button" className="button" onClick={onDone}>
+          {theirs === undefined ? 'Cancel' : 'Discard mine'}
+        </button>
+        <button className="button primary" disabled={saving.isPending}>
+          {theirs === undefined ? 'Save' : 'Replace with mine'}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+function TheirText({ text }: { text: string }): ReactNode {
+  return (
+    <section className="conflict stack tight" role="alert" aria-label="Conflict">
+      <h3 className="row">
+        <TriangleAlert size={16} />
+        This description was {text ? 'changed' : 'removed'} while you were editing. Yours is not saved.
+      </h3>
+      {text && <p className="panel padded pre-line">{text}</p>}
+    </section>
+  );
+}
