@@ -1,4 +1,4 @@
-import { useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useInfiniteQuery } from '@tanstack/react-query';
 import DataLoader from 'dataloader';
 import type { JsonObject } from '#json';
 import { graphql } from './http.js';
@@ -35,11 +35,6 @@ export function fetchBatched(urn: string, aspects: readonly string[] | undefined
     );
   loaders.set(key, loader);
   return loader.load(urn);
-}
-
-/** Enough for a link: the name and the platform. */
-export function useLabel(urn: string): UseQueryResult<EntityData | null> {
-  return useQuery({ queryKey: ['label', urn], queryFn: () => fetchBatched(urn, []), staleTime: 60_000 });
 }
 
 export interface Relation {

@@ -4,17 +4,37 @@ import type { NamedType, RecordType, Type } from '#pdl';
 import type { EntityDefinition, ModelDefinition, RelationshipField, ResolvedType, SearchField } from '#registry';
 import { graphql } from './http.js';
 
-export interface AspectSchema {
+interface AspectAnnotations {
   readonly name: string;
+  readonly searchFields: readonly Pick<SearchField, 'path' | 'fieldName' | 'fieldType'>[];
+  readonly relationships: readonly Pick<RelationshipField, 'path' | 'name' | 'entityTypes' | 'isLineage'>[];
+}
+
+/** A kind of relationship that the model allows between an entity type and `other`. */
+export interface Connection {
+  readonly name: string;
+  readonly other: string;
+  readonly isLineage: boolean;
+}
+
+export interface AspectSchema extends AspectAnnotations {
   readonly record: RecordType;
   readonly timeseries: boolean;
 }
 
+/** The other end of a relationship that names no entity types. */
+export const ANY_TYPE = '*';
+
 /** The server's model, as far as pages need it. */
 export class ModelSchema {
   private readonly types: ReadonlyMap<string, NamedType>;
+  private readonly annotations: ReadonlyMap<string, AspectAnnotations>;
 
-  constructor(readonly definition: ModelDefinition) {
+  constructor(
+    readonly definition: ModelDefinition,
+    annotations: readonly AspectAnnotations[] = [],
+  ) {
+    this.annotations = new Map(annotations.map((aspect) => [aspect.name, aspect]));
     this.types = new Map(definition.types.map((type) => [type.name, type]));
   }
 
@@ -29,8 +49,29 @@ export class ModelSchema {
       const record = this.types.get(this.definition.aspects[name] ?? '');
       if (record?.kind !== 'record') return [];
       const annotation = record.properties?.Aspect;
-      return [{ name, record, timeseries: isJsonObject(annotation) && annotation.type === 'timeseries' }];
+      const timeseries = isJsonObject(annotation) && annotation.type === 'timeseries';
+      return [{ name, record, timeseries, searchFields: [], relationships: [], ...this.annotations.get(name) }];
     });
+  }
+
+  outgoing(entityType: string): Connection[] {
+    return this.aspectsOf(entityType)
+      .flatMap(({ relationships }) => relationships)
+      .flatMap(({ name, isLineage, entityTypes }) =>
+        (entityTypes.length > 0 ? entityTypes : [ANY_TYPE]).map((other) => ({ name, isLineage, other })),
+      );
+  }
+
+  incoming(entityType: string): Connection[] {
+    return this.definition.entities.flatMap(({ name: source }) =>
+      this.outgoing(source)
+        .filter(({ other }) => other === entityType || other === ANY_TYPE)
+        .map((connection) => ({ ...connection, other: source })),
+    );
+  }
+
+  hasLineage(entityType: string): boolean {
+    return [...this.outgoing(entityType), ...this.incoming(entityType)].some(({ isLineage }) => isLineage);
   }
 
   resolve(type: Type): ResolvedType | undefined {
@@ -40,34 +81,17 @@ export class ModelSchema {
   }
 }
 
-export function useModel(): UseQueryResult<ModelSchema> {
-  return useQuery({
-    queryKey: ['model'],
-    queryFn: async () =>
-      new ModelSchema(
-        (await graphql<{ model: { definition: ModelDefinition } }>('{ model { definition } }')).model.definition,
-      ),
-    staleTime: 60_000,
-  });
-}
-
-export interface AspectAnnotations {
-  readonly name: string;
-  readonly searchFields: readonly Pick<SearchField, 'path' | 'fieldName' | 'fieldType'>[];
-  readonly relationships: readonly Pick<RelationshipField, 'path' | 'name' | 'entityTypes' | 'isLineage'>[];
-}
-
-const ANNOTATIONS = `{ model { aspects {
+const MODEL = `{ model { definition aspects {
   name searchFields { path fieldName fieldType } relationships { path name entityTypes isLineage }
 } } }`;
 
-/** By aspect name. */
-export function useAnnotations(): UseQueryResult<ReadonlyMap<string, AspectAnnotations>> {
+export function useModel(): UseQueryResult<ModelSchema> {
   return useQuery({
-    queryKey: ['model', 'annotations'],
+    queryKey: ['model'],
     queryFn: async () => {
-      const { model } = await graphql<{ model: { aspects: AspectAnnotations[] } }>(ANNOTATIONS);
-      return new Map(model.aspects.map((aspect) => [aspect.name, aspect]));
+      const { model } = await graphql<{ model: { definition: ModelDefinition; aspects: AspectAnnotations[] } }>(MODEL);
+      return new ModelSchema(model.definition, model.aspects);
     },
+    staleTime: 60_000,
   });
 }

@@ -1,46 +1,60 @@
 import { Minus, Pencil, Plus } from 'lucide-react';
 import { Fragment, useMemo, useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
-
 import { entityTypeOf, parseUrn } from '#urn';
 import { pages } from '../address.js';
-
 import { groupBy } from '../group-by.js';
+import { useRegistry } from '../registry/entity-registry.js';
 import { EntityLink, EntityName } from '../ui/links.js';
-import { guessName, words } from '../ui/names.js';
+import { counted, guessName, words } from '../ui/names.js';
 import { Ago } from '../ui/time.js';
-import { isCreation, linesOf, type DiffedChange, type Line } from './lines.js';
+import { isWholeEntity, linesOf, type DiffedChange, type Line } from './lines.js';
 import { hasRun, type Moment } from './moments.js';
 
 const MARKS = { added: Plus, removed: Minus, changed: Pencil };
 
-/** What some changes did, in sentences. */
+/** What some changes did, in sentences. Of an entity that came or went, the details start folded. */
 export function Differences({ changes, most = 8 }: { changes: readonly DiffedChange[]; most?: number }): ReactNode {
-  const [limit, setLimit] = useState(changes.some(isCreation) ? 1 : most);
+  const [limit, setLimit] = useState(changes.some(isWholeEntity) ? 1 : most);
   const lines = useMemo(() => linesOf(changes), [changes]);
+  const rest = lines.length - limit;
+  const more = rest > 0 && (
+    <button className="link small" onClick={() => setLimit(limit + 100)}>
+      {limit === 1 ? counted(rest, 'detail') : `${rest.toLocaleString()} more`}
+    </button>
+  );
   return (
     <ul className="differences">
       {lines.slice(0, limit).map((line, at) => (
-        <DifferenceLine key={at} line={line} />
+        <DifferenceLine
+          key={at}
+          line={line}
+          namesAspect={!line.aspectName.endsWith('Key') && line.aspectName !== lines[at - 1]?.aspectName}
+        >
+          {limit === 1 && more}
+        </DifferenceLine>
       ))}
-      {lines.length > limit && (
-        <li>
-          <button className="link small" onClick={() => setLimit(limit + 100)}>
-            {(lines.length - limit).toLocaleString()} more
-          </button>
-        </li>
-      )}
+      {limit > 1 && more && <li>{more}</li>}
     </ul>
   );
 }
 
-function DifferenceLine({ line: { op, description, texts, breaking, aspectName } }: { line: Line }): ReactNode {
+function DifferenceLine({
+  line,
+  namesAspect,
+  children,
+}: {
+  line: Line;
+  namesAspect: boolean;
+  children: ReactNode;
+}): ReactNode {
+  const { op, description, texts, breaking, quiet, aspectName } = line;
   const Mark = MARKS[op];
   return (
-    <li className={op}>
+    <li className={quiet ? 'muted' : op}>
       <Mark size={13} />
       <div className="grow">
-        <Sentence text={description} /> {breaking && <span className="badge danger">Breaking</span>}
+        <Sentence text={description} /> {breaking && <span className="badge danger">Breaking</span>} {children}
         {texts && (
           <div className="before-after">
             {texts.before && <del>{texts.before}</del>}
@@ -48,16 +62,17 @@ function DifferenceLine({ line: { op, description, texts, breaking, aspectName }
           </div>
         )}
       </div>
-      <span className="muted small aspect-name">{words(aspectName)}</span>
+      {namesAspect && <span className="muted small aspect-name">{words(aspectName)}</span>}
     </li>
   );
 }
 
-/** A sentence marks names with backticks. Those that are URNs become links. */
+/** A sentence marks names with backticks, and quotes values. Those that are whole URNs become links. */
 function Sentence({ text }: { text: string }): ReactNode {
-  return text.split(/`([^`]*)`/).map((part, at) => {
+  return text.split(/(`[^`]*`|"urn:li:[^"\\…]*")/).map((part, at) => {
     if (at % 2 === 0) return <Fragment key={at}>{part}</Fragment>;
-    return parseUrn(part).ok ? <EntityLink key={at} urn={part} /> : <code key={at}>{part}</code>;
+    const name = part.slice(1, -1);
+    return parseUrn(name).ok ? <EntityLink key={at} urn={name} /> : <code key={at}>{name}</code>;
   });
 }
 
@@ -68,7 +83,7 @@ export function Byline({ moment }: { moment: Pick<Moment, 'actor' | 'runId' | 't
         <EntityName urn={moment.actor} />
       </span>
       {hasRun(moment) && (
-        <Link className="link ellipsis" to={pages.run(moment.runId)}>
+        <Link className="link ellipsis" to={pages.run(moment.runId)} title={moment.runId}>
           {moment.runId}
         </Link>
       )}
@@ -77,12 +92,13 @@ export function Byline({ moment }: { moment: Pick<Moment, 'actor' | 'runId' | 't
   );
 }
 
-/** An entity's name, and for a dataset the qualified one, since several often share the short one. */
+/** An entity's name and its type, or for a dataset its qualified name, since several often share the short one. */
 export function ChangedEntity({ urn }: { urn: string }): ReactNode {
+  const { label } = useRegistry().get(entityTypeOf(urn));
   return (
     <>
       <EntityLink urn={urn} />
-      <span className="muted small ellipsis grow">{entityTypeOf(urn) === 'dataset' && guessName(urn)}</span>
+      <span className="muted small ellipsis grow">{entityTypeOf(urn) === 'dataset' ? guessName(urn) : label}</span>
     </>
   );
 }

@@ -39,12 +39,12 @@ export default function HistoryPanel({ entity }: EntityProps): ReactNode {
         {(changes) =>
           momentsOf(changes).map((moment) => (
             <article key={moment.sequence} className="panel">
-              <header className="panel-title row wrap">
-                <h3>{formatTime(moment.time)}</h3>
+              <header className="panel-title row">
+                <h3 className="nowrap">{formatTime(moment.time)}</h3>
                 <Byline moment={moment} />
                 {!isAtOrBefore(moment, address.get('asOf')) && <span className="badge">Later</span>}
                 <span className="grow" />
-                <Link className="link row small" to={pages.entity(entity.urn, { asOf: moment.sequence })}>
+                <Link className="link row small nowrap fixed" to={pages.entity(entity.urn, { asOf: moment.sequence })}>
                   <Clock size={13} />
                   View as it was
                 </Link>

@@ -35,3 +35,24 @@ it('gives a long text whole, before and after', () => {
 it('says that a purged change has lost its values, not that it changed nothing', () => {
   expect(linesOf([change('datasetProperties')])).toMatchObject([{ description: 'its values have been erased' }]);
 });
+
+it('puts bookkeeping last, and says which it is', () => {
+  const stamped = (time: number) => ({ name: 'a', lastModified: { time } });
+  const owners = [{ owner: 'urn:li:corpuser:kim', type: 'DATA_STEWARD' }];
+  const lines = linesOf([
+    change('status', undefined, { removed: false }),
+    change('datasetProperties', stamped(1), stamped(2)),
+    change('ownership', undefined, { owners }),
+  ]);
+  expect(lines.map(({ description, quiet }) => [description, quiet])).toEqual([
+    ['owner `urn:li:corpuser:kim` (data steward) added', undefined],
+    ['marked as present', true],
+    ['only bookkeeping changed: lastModified', true],
+  ]);
+});
+
+it('marks the deletion of a table as breaking', () => {
+  expect(linesOf([change('datasetKey', { name: 'a' })])).toMatchObject([
+    { description: 'deleted', breaking: 'entityRemoved' },
+  ]);
+});

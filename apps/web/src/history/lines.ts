@@ -1,12 +1,15 @@
 import { diffAspect, type Difference } from '#diff';
+import { jsonEquals } from '#json';
 import type { LoggedChange } from '../api/log.js';
 import { groupBy } from '../group-by.js';
-import { counted } from '../ui/names.js';
+import { counted, words } from '../ui/names.js';
 
 export type DiffedChange = Pick<LoggedChange, 'kind' | 'urn' | 'aspectName' | 'value' | 'previousValue'>;
 
 export interface Line extends Pick<Difference, 'op' | 'description' | 'breaking'> {
   readonly aspectName: string;
+  /** Whether it is bookkeeping, which tells a reader little. */
+  readonly quiet?: boolean;
   /** Texts too long to quote in the sentence. */
   readonly texts?: { readonly before?: string; readonly after?: string };
 }
@@ -18,8 +21,14 @@ const DERIVED = new Map([
   ['druidTableSpec', /^(visibleColumns|name|dataset|updateTime|creationTime)\b/],
 ]);
 
-export function isCreation({ aspectName, value, previousValue }: DiffedChange): boolean {
-  return aspectName.endsWith('Key') && value !== undefined && previousValue === undefined;
+/** Whether the entity itself came or went. Every other change beside it follows from that. */
+export function isWholeEntity({ aspectName, value, previousValue }: DiffedChange): boolean {
+  return aspectName.endsWith('Key') && (value === undefined) !== (previousValue === undefined);
+}
+
+/** Connectors end a run by saying of each new entity that it is not removed. */
+export function isFirstStatus({ aspectName, value, previousValue }: DiffedChange): boolean {
+  return aspectName === 'status' && !previousValue && jsonEquals(value, { removed: false });
 }
 
 /** One line for each difference: first what may break readers, last a count of each timeseries' points. */
@@ -36,7 +45,8 @@ export function linesOf(changes: readonly DiffedChange[]): Line[] {
       description: `${counted(group.length, 'timeseries point')} ${isAdded ? 'recorded' : 'deleted'}`,
     };
   });
-  const rank = ({ aspectName, breaking }: Line): number => (aspectName.endsWith('Key') ? 0 : breaking ? 1 : 2);
+  const rank = ({ aspectName, breaking, quiet }: Line): number =>
+    aspectName.endsWith('Key') ? 0 : breaking ? 1 : quiet ? 3 : 2;
   return [...edits.sort((a, b) => rank(a) - rank(b)), ...points];
 }
 
@@ -45,11 +55,28 @@ function editLines(change: DiffedChange): Line[] {
   const only = (op: Line['op'], description: string): Line[] => [{ op, description, aspectName }];
   if (kind === 'purge') return only('removed', 'purged from all history');
   if (!value && !previousValue) return only('changed', 'its values have been erased');
-  if (aspectName.endsWith('Key')) return value ? only('added', 'created') : only('removed', 'deleted');
-  const differences = diffAspect(change).filter(({ audit, path }) => !audit && !DERIVED.get(aspectName)?.test(path));
-  return differences.length > 0
-    ? differences.map((each) => lineOf(each, aspectName))
-    : only('changed', 'written again, with nothing new to show');
+  if (isFirstStatus(change)) return [{ op: 'added', description: 'marked as present', aspectName, quiet: true }];
+  const all = diffAspect(change);
+  if (isWholeEntity(change))
+    return [
+      {
+        op: value ? 'added' : 'removed',
+        description: value ? 'created' : 'deleted',
+        aspectName,
+        breaking: all[0]?.breaking,
+      },
+    ];
+  const differences = all.filter(({ audit, path }) => !audit && !DERIVED.get(aspectName)?.test(path));
+  if (differences.length > 0) return differences.map((each) => lineOf(each, aspectName));
+  const fields = [...new Set(all.map(({ path }) => path.slice(path.lastIndexOf('.') + 1)))].slice(0, 3).join(', ');
+  return [
+    {
+      op: 'changed',
+      description: fields ? `only bookkeeping changed: ${fields}` : 'written again',
+      aspectName,
+      quiet: true,
+    },
+  ];
 }
 
 function lineOf({ op, path, description, breaking, column, ...values }: Difference, aspectName: string): Line {
@@ -57,6 +84,12 @@ function lineOf({ op, path, description, breaking, column, ...values }: Differen
   const isLong = [before, after].some(
     (text) => text !== undefined && text.length > LONG_TEXT && !text.startsWith('urn:'),
   );
+  if (values.item?.noun === 'owner')
+    return {
+      op,
+      aspectName,
+      description: description.replace(/(?<=` \()[A-Z_]+(?=\))/, (role) => words(role).toLowerCase()),
+    };
   if (!isLong || breaking) return { op, description, breaking, aspectName };
   const subject = column === undefined ? path : `${path.slice(path.lastIndexOf('.') + 1)} of column \`${column}\``;
   return { op, description: `${subject} ${op}`, aspectName, texts: { before, after } };

@@ -3,10 +3,9 @@ import { useEffect, useMemo, type ReactNode } from 'react';
 import { entityTypeOf } from '#urn';
 import { useFeed } from '../api/feed.js';
 import { REFERENCE_TYPES } from '../api/search.js';
-
 import { Failed, Loading } from '../ui/states.js';
 import { Byline, ChangedEntity, Differences } from './change-list.js';
-import { momentsOf } from './moments.js';
+import { newsOf } from './moments.js';
 
 const SHOWN = 10;
 
@@ -20,7 +19,7 @@ export default function LiveFeed(): ReactNode {
 
   const moments = useMemo(() => {
     const edits = changes?.filter(({ urn }) => !REFERENCE_TYPES.includes(entityTypeOf(urn)));
-    return edits && momentsOf(edits).slice(0, SHOWN);
+    return edits && newsOf(edits).slice(0, SHOWN);
   }, [changes]);
 
   return (

@@ -1,4 +1,6 @@
 import type { LoggedChange } from '../api/log.js';
+import { groupBy } from '../group-by.js';
+import { isFirstStatus } from './lines.js';
 
 /** Changes to one entity that were made together. */
 export interface Moment extends Pick<LoggedChange, 'urn' | 'time' | 'actor' | 'runId'> {
@@ -26,4 +28,12 @@ export function momentsOf(changes: readonly LoggedChange[]): Moment[] {
     else moments.push({ urn, time, actor, runId, sequence, changes: [change] });
   }
   return moments;
+}
+
+/** The moments of many entities, whose changes a run interleaves. Those that only mark one as present come last. */
+export function newsOf(changes: readonly LoggedChange[]): Moment[] {
+  const isQuiet = (moment: Moment): number => Number(moment.changes.every(isFirstStatus));
+  return [...groupBy(changes, ({ urn }) => urn).values()]
+    .flatMap(momentsOf)
+    .sort((a, b) => isQuiet(a) - isQuiet(b) || b.sequence - a.sequence);
 }

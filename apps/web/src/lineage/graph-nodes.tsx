@@ -39,7 +39,6 @@ function SideButton({ side }: { side: VisibleSide }): ReactNode {
   return (
     <button
       className={`side-button nopan ${side.direction}`}
-
       aria-expanded={side.isOpen}
       title={label}
       onClick={() => address.replace({ toggle: toggled(address.getAll('toggle'), sideId(side)) })}

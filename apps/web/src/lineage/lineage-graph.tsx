@@ -1,5 +1,14 @@
 import { useQueries, type UseQueryResult } from '@tanstack/react-query';
-import { Background, Controls, MarkerType, ReactFlow, useReactFlow, type Edge } from '@xyflow/react';
+import {
+  Background,
+  BaseEdge,
+  Controls,
+  MarkerType,
+  ReactFlow,
+  useReactFlow,
+  type Edge,
+  type EdgeProps,
+} from '@xyflow/react';
 import '@xyflow/react/dist/style.css';
 import { Waypoints } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
@@ -20,6 +29,13 @@ import {
 } from './visible-graph.js';
 
 const FIT = { padding: '32px', maxZoom: 1, minZoom: 0.6 } as const;
+
+type RoutedEdge = Edge<{ path: string }, 'routed'>;
+const EDGE_TYPES = {
+  routed: ({ data, markerEnd }: EdgeProps<RoutedEdge>): ReactNode => (
+    <BaseEdge path={data?.path ?? ''} markerEnd={markerEnd} />
+  ),
+};
 
 function combine(walks: UseQueryResult<Walk>[]): {
   edges: LineageLink[];
@@ -62,7 +78,12 @@ export function LineageGraph({ start, depth }: { start: string; depth: number })
 
   if (error) return <Failed error={error} />;
   if (!ready) return <Loading />;
-  if (edges.length === 0) return <Empty icon={Waypoints} title="No lineage is known" />;
+  if (edges.length === 0)
+    return (
+      <Empty icon={Waypoints} title="No lineage is known">
+        <p>It appears when a connector reports what this reads or what reads this.</p>
+      </Empty>
+    );
   return (
     <>
       {truncated && (
@@ -80,8 +101,10 @@ export function LineageGraph({ start, depth }: { start: string; depth: number })
 
 function Canvas({ start, graph }: { start: string; graph: VisibleGraph }): ReactNode {
   const [pointed, setPointed] = useState<string>();
-  const { nodes, links } = useMemo(() => drawing(start, graph), [start, graph]);
-  const edges = links.map(({ upstream, downstream }): Edge => ({
+  const { nodes, links, paths } = useMemo(() => drawing(start, graph), [start, graph]);
+  const edges = links.map(({ upstream, downstream }, at): RoutedEdge => ({
+    type: 'routed',
+    data: { path: paths[at] ?? '' },
     id: edgeId({ upstream, downstream }),
     source: upstream,
     target: downstream,
@@ -93,6 +116,7 @@ function Canvas({ start, graph }: { start: string; graph: VisibleGraph }): React
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
       fitView
       fitViewOptions={FIT}
       minZoom={0.1}
@@ -133,13 +157,16 @@ function RevealAdded({ nodes, links }: { nodes: readonly GraphNode[]; links: rea
 }
 
 /** Adds a node that stands for the rest of each crowded side, and places everything. */
-function drawing(start: string, graph: VisibleGraph): { nodes: GraphNode[]; links: LineageLink[] } {
+function drawing(
+  start: string,
+  graph: VisibleGraph,
+): { nodes: GraphNode[]; links: LineageLink[]; paths: readonly string[] } {
   const crowded = [...graph.nodes.values()].flat().filter(({ hidden }) => hidden > 0);
   const links = [
     ...graph.edges,
     ...crowded.map((side) => ({ upstream: side.urn, downstream: side.urn, [side.direction]: sideId(side) })),
   ];
-  const positions = layOut(start, [...graph.nodes.keys(), ...crowded.map(sideId)], links);
+  const { positions, paths } = layOut(start, [...graph.nodes.keys(), ...crowded.map(sideId)], links);
   const placed = (id: string): Pick<GraphNode, 'id' | 'position' | 'width' | 'height' | 'measured'> => ({
     id,
     position: positions.get(id) ?? { x: 0, y: 0 },
@@ -154,5 +181,5 @@ function drawing(start: string, graph: VisibleGraph): { nodes: GraphNode[]; link
     })),
     ...crowded.map((side): GraphNode => ({ ...placed(sideId(side)), type: 'rest', data: { side } })),
   ];
-  return { nodes, links };
+  return { nodes, links, paths };
 }

@@ -50,7 +50,7 @@ export default function LineagePanel({ entity: { urn } }: EntityProps): ReactNod
             value={chosen ?? ''}
             onChange={({ target }) => address.replace({ column: target.value, ...RESET })}
           >
-            <option value="">Whole table</option>
+            <option value="">No column chosen</option>
             {names.map((name) => (
               <option key={name} value={name}>
                 Column: {name}

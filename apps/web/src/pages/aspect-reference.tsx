@@ -2,13 +2,12 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeType, type Field, type RecordType, type Type } from '#pdl';
 import { toggled, useAddress } from '../address.js';
-import type { AspectAnnotations, AspectSchema, ModelSchema } from '../api/model.js';
+import type { AspectSchema, ModelSchema } from '../api/model.js';
 import { firstLine } from '../ui/preview.js';
 
 interface AspectReferenceProps {
   readonly model: ModelSchema;
   readonly schema: AspectSchema;
-  readonly annotations: AspectAnnotations | undefined;
   readonly isKey: boolean;
 }
 
@@ -20,7 +19,7 @@ interface FieldRow {
 
 const DEEPEST = 3;
 
-export function AspectReference({ model, schema, annotations, isKey }: AspectReferenceProps): ReactNode {
+export function AspectReference({ model, schema, isKey }: AspectReferenceProps): ReactNode {
   const address = useAddress();
   const open = address.getAll('aspect').includes(schema.name) !== isKey;
   return (
@@ -47,7 +46,7 @@ export function AspectReference({ model, schema, annotations, isKey }: AspectRef
           </thead>
           <tbody>
             {rowsOf(model, schema.record, []).map((row) => (
-              <Row key={row.names.join('.')} model={model} row={row} annotations={annotations} />
+              <Row key={row.names.join('.')} model={model} row={row} schema={schema} />
             ))}
           </tbody>
         </table>
@@ -75,20 +74,20 @@ function rowsOf(model: ModelSchema, record: RecordType, above: readonly string[]
 function Row({
   model,
   row: { names, field },
-  annotations,
+  schema,
 }: {
   model: ModelSchema;
   row: FieldRow;
-  annotations?: AspectAnnotations;
+  schema: AspectSchema;
 }): ReactNode {
   const isHere = ({ path }: { path: readonly string[] }): boolean =>
     path.filter((step) => /^(?!string$)\w+$/.test(step)).join() === names.join();
   const inner = itemType(model, field.type);
   const notes = [
-    ...(annotations?.searchFields.filter(isHere).map(({ fieldName }) => `Searchable as ${fieldName}`) ?? []),
-    ...(annotations?.relationships
+    ...schema.searchFields.filter(isHere).map(({ fieldName }) => `Searchable as ${fieldName}`),
+    ...schema.relationships
       .filter(isHere)
-      .map(({ name, entityTypes }) => `${name} → ${entityTypes.join(', ') || 'any'}`) ?? []),
+      .map(({ name, entityTypes }) => `${name} → ${entityTypes.join(', ') || 'any'}`),
   ];
   return (
     <tr>

@@ -1,14 +1,17 @@
+import { useQueries } from '@tanstack/react-query';
 import { BookOpen, FolderTree, Globe } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { BrowseGroup } from '#catalog';
 import { entityTypeOf, parseUrn } from '#urn';
 import { pages, useAddress } from '../address.js';
-import { useLabel, useRelated } from '../api/entities.js';
-import { useBrowse, useRoots } from '../api/search.js';
+import { useRelated } from '../api/entities.js';
+import { useBrowse, useRoots, useSearch } from '../api/search.js';
+import { useRegistry } from '../registry/entity-registry.js';
+import { previewQuery, usePreview } from '../registry/use-entity.js';
 import { PageHeading } from '../ui/controls.js';
-import { EntityIcon, EntityName } from '../ui/links.js';
-import { counted, guessName } from '../ui/names.js';
+import { EntityIcon, EntityName, PlatformIcon } from '../ui/links.js';
+import { counted, withoutHash } from '../ui/names.js';
 import { EntityPreview, PreviewList } from '../ui/preview.js';
 import { Empty, PagedList } from '../ui/states.js';
 
@@ -17,7 +20,7 @@ export function BrowsePage(): ReactNode {
   const browsed = useBrowse(path);
   const groups = browsed.firstPage?.groups ?? [];
   const here = path.at(-1) ?? '';
-  const name = useLabel(here).data?.displayName ?? (guessName(here) || 'Platforms');
+  const name = usePreview(here).name || 'Platforms';
   return (
     <div className="stack">
       <div>
@@ -57,9 +60,15 @@ export function BrowsePage(): ReactNode {
 function Group({ group: { id, name, count }, path }: { group: BrowseGroup; path: readonly string[] }): ReactNode {
   return (
     <Link className="panel group" to={pages.browse([...path, id])}>
-      <EntityIcon entityType={path.length === 0 ? 'dataPlatform' : 'container'} platform={path[0] ?? id} />
+      {path.length === 0 ? (
+        <PlatformIcon urn={id} name={name} />
+      ) : (
+        <EntityIcon entityType="container" platform={path[0]} />
+      )}
       <span className="grow">
-        <span className="strong ellipsis">{name}</span>
+        <span className="strong ellipsis" title={name}>
+          {withoutHash(name)}
+        </span>
         <span className="muted small">{counted(count, 'entity')}</span>
       </span>
     </Link>
@@ -67,14 +76,32 @@ function Group({ group: { id, name, count }, path }: { group: BrowseGroup; path:
 }
 
 export function DomainsPage(): ReactNode {
+  const undefinedDomains = useUndefinedDomains();
   return (
     <div className="stack">
       <PageHeading title="Domains">The parts of the business, and the assets that belong to each.</PageHeading>
-      <PagedList pages={useRoots(['DOMAIN'], 'parentDomain')} empty={<Empty icon={Globe} title="No domains yet" />}>
+      <PagedList
+        pages={useRoots(['DOMAIN'], 'parentDomain')}
+        empty={undefinedDomains.length === 0 && <Empty icon={Globe} title="No domains yet" />}
+      >
         {(urns) => <Tree urns={urns} />}
       </PagedList>
+      {undefinedDomains.length > 0 && (
+        <section className="stack tight">
+          <h2 className="section-title">In use, but not defined</h2>
+          <PreviewList urns={undefinedDomains} />
+        </section>
+      )}
     </div>
   );
+}
+
+/** A recipe can put assets in a domain that nobody has created. */
+function useUndefinedDomains(): string[] {
+  const registry = useRegistry();
+  const used = useSearch({ facets: 'domains', limit: 0 }).firstPage?.facets[0]?.values ?? [];
+  const previews = useQueries({ queries: used.map(({ value }) => previewQuery(registry, value)) });
+  return previews.flatMap(({ data }) => (data && !data.exists ? data.urn : []));
 }
 
 export function GlossaryPage(): ReactNode {

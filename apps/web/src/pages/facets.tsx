@@ -7,13 +7,24 @@ import { useRegistry } from '../registry/entity-registry.js';
 import { guessName } from '../ui/names.js';
 
 const TYPE = '_entityType';
-const FIRST_FACETS = [TYPE, 'platform', 'domains', 'tags', 'glossaryTerms', 'owners', 'typeNames', 'origin'];
+const FIRST_FACETS = new Map(
+  Object.entries({
+    [TYPE]: 'Type',
+    platform: 'Platform',
+    domains: 'Domain',
+    tags: 'Tag',
+    glossaryTerms: 'Term',
+    owners: 'Owner',
+    typeNames: 'Subtype',
+    origin: 'Environment',
+  }),
+);
 const FIRST_VALUES = 6;
 
 /** The common facets, and on request all that the model has. */
 export function Facets({ facets, selection }: { facets: readonly Facet[]; selection: SearchParams }): ReactNode {
   const [all, setAll] = useState(false);
-  const first = FIRST_FACETS.flatMap((field) => facets.filter((facet) => facet.field === field));
+  const first = [...FIRST_FACETS.keys()].flatMap((field) => facets.filter((facet) => facet.field === field));
   const others = facets.filter((facet) => !first.includes(facet));
   return (
     <aside className="facets" aria-label="Filters">
@@ -42,7 +53,7 @@ function FacetGroup({ facet, selection }: { facet: Facet; selection: SearchParam
     isType ? registry.get(value).plural : (name ?? (parseUrn(value).ok ? guessName(value) : value));
   return (
     <fieldset>
-      <legend>{isType ? 'Type' : facet.displayName}</legend>
+      <legend>{FIRST_FACETS.get(facet.field) ?? facet.displayName}</legend>
       {values
         .filter(({ value }, at) => all || at < FIRST_VALUES || isChosen(value))
         .map((each) => (

@@ -6,7 +6,7 @@ import { pages } from '../address.js';
 import { useSearch } from '../api/search.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { PageHeading } from '../ui/controls.js';
-import { EntityIcon } from '../ui/links.js';
+import { EntityIcon, PlatformIcon } from '../ui/links.js';
 import { counted, guessName } from '../ui/names.js';
 import { Empty, Loaded, Loading } from '../ui/states.js';
 
@@ -100,11 +100,11 @@ function Places({ title, entityType, places, pageOf, allPage }: PlacesProps): Re
       <div className="panel list">
         {places.slice(0, 10).map(({ value, name, count }) => (
           <Link key={value} className="place" to={pageOf(value)}>
-            <EntityIcon
-              entityType={entityType}
-              platform={entityType === 'dataPlatform' ? value : undefined}
-              size={14}
-            />
+            {entityType === 'dataPlatform' ? (
+              <PlatformIcon urn={value} name={name ?? guessName(value)} />
+            ) : (
+              <EntityIcon entityType={entityType} size={14} />
+            )}
             <span className="strong ellipsis grow">{name ?? guessName(value)}</span>
             <span className="muted">{count.toLocaleString()}</span>
           </Link>

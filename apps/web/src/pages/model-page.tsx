@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { EntityDefinition } from '#registry';
 import { pages, useAddress } from '../address.js';
-import { useAnnotations, useModel, type AspectAnnotations, type ModelSchema } from '../api/model.js';
+import { ANY_TYPE, useModel, type Connection, type ModelSchema } from '../api/model.js';
 import { groupBy } from '../group-by.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { PageHeading } from '../ui/controls.js';
@@ -12,18 +12,15 @@ import { counted } from '../ui/names.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { AspectReference } from './aspect-reference.js';
 
-type Annotations = ReadonlyMap<string, AspectAnnotations>;
-
 export default function ModelPage(): ReactNode {
   const name = useAddress().get('entity');
-  const annotations = useAnnotations().data ?? new Map<string, AspectAnnotations>();
   return (
     <Loaded query={useModel()}>
       {(model) => {
         if (name === undefined) return <EntityTypes model={model} />;
         const entity = model.entity(name);
         return entity ? (
-          <EntityReference model={model} entity={entity} annotations={annotations} />
+          <EntityReference model={model} entity={entity} />
         ) : (
           <Empty icon={Braces} title={`The model has no entity type “${name}”`} />
         );
@@ -61,26 +58,10 @@ function EntityTypes({ model }: { model: ModelSchema }): ReactNode {
   );
 }
 
-function EntityReference({
-  model,
-  entity,
-  annotations,
-}: {
-  model: ModelSchema;
-  entity: EntityDefinition;
-  annotations: Annotations;
-}): ReactNode {
+function EntityReference({ model, entity }: { model: ModelSchema; entity: EntityDefinition }): ReactNode {
   const { plural } = useRegistry().get(entity.name);
   const orderOf = ({ name }: { name: string }): string => (name === entity.keyAspect ? '' : name);
   const schemas = model.aspectsOf(entity.name).sort((a, b) => orderOf(a).localeCompare(orderOf(b)));
-  const edgesOf = (name: string): AspectAnnotations['relationships'] =>
-    model.aspectsOf(name).flatMap((aspect) => annotations.get(aspect.name)?.relationships ?? []);
-  const outgoing = edgesOf(entity.name).flatMap((edge) => edge.entityTypes.map((other) => ({ ...edge, other })));
-  const incoming = model.definition.entities.flatMap(({ name: other }) =>
-    edgesOf(other)
-      .filter(({ entityTypes }) => entityTypes.includes(entity.name))
-      .map((edge) => ({ ...edge, other })),
-  );
   return (
     <div className="stack">
       <div>
@@ -98,31 +79,19 @@ function EntityReference({
         <div className="stack tight">
           <h2 className="section-title">{counted(schemas.length, 'aspect')}</h2>
           {schemas.map((schema) => (
-            <AspectReference
-              key={schema.name}
-              model={model}
-              schema={schema}
-              annotations={annotations.get(schema.name)}
-              isKey={schema.name === entity.keyAspect}
-            />
+            <AspectReference key={schema.name} model={model} schema={schema} isKey={schema.name === entity.keyAspect} />
           ))}
         </div>
         <aside className="side-panel" aria-label="Relationships">
-          <Edges title="Relationships out" edges={outgoing} />
-          <Edges title="Relationships in" edges={incoming} />
+          <Edges title="Relationships out" edges={model.outgoing(entity.name)} />
+          <Edges title="Relationships in" edges={model.incoming(entity.name)} />
         </aside>
       </div>
     </div>
   );
 }
 
-function Edges({
-  title,
-  edges,
-}: {
-  title: string;
-  edges: readonly { name: string; other: string; isLineage: boolean }[];
-}): ReactNode {
+function Edges({ title, edges }: { title: string; edges: readonly Connection[] }): ReactNode {
   return (
     <section className="side-section">
       <h2>{title}</h2>
@@ -135,8 +104,8 @@ function Edges({
           </div>
           <div className="chips small">
             {[...new Set(group.map(({ other }) => other))].map((other) => (
-              <Link key={other} className="link" to={pages.model(other)}>
-                {other}
+              <Link key={other} className="link" to={pages.model(other === ANY_TYPE ? undefined : other)}>
+                {other === ANY_TYPE ? 'any type' : other}
               </Link>
             ))}
           </div>

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { stringifyJson, type JsonObject } from '#json';
+import { isJsonObject, stringifyJson, type JsonObject } from '#json';
 import { useModel, type AspectSchema, type ModelSchema } from '../api/model.js';
 import { usePoints } from '../api/timeseries.js';
 import type { EntityProps } from '../registry/entity-registry.js';
@@ -8,20 +8,39 @@ import { SHARED_ASPECTS } from '../registry/shared-mapping.js';
 import { words } from '../ui/names.js';
 import { firstLine } from '../ui/preview.js';
 import { Loaded } from '../ui/states.js';
-import { SchemaValue } from './schema-value.js';
+import { formatTime } from '../ui/time.js';
+import { isBlank, SchemaValue } from './schema-value.js';
 
 /** Values with more than this many characters start folded. */
 const LARGE_VALUE = 5000;
 
-/** What the heading and the side panel do not show already. The key comes last, since the URN repeats it. */
+/** The heading has these, or they only place the entity in a tree. */
+const PLACEMENT = ['dataPlatformInstance', 'browsePaths'];
+const HEADING_FIELDS = new Set(['name', 'displayName', 'title', 'description', 'externalUrl', 'customProperties']);
+
+/** What the heading, the side panel and the Properties tab do not show already. */
 export function Overview({ entity }: EntityProps): ReactNode {
-  const shown = (model: ModelSchema): AspectSchema[] => {
-    const [key, ...rest] = model.aspectsOf(entity.entityType);
-    return [...rest.filter(({ name }) => !SHARED_ASPECTS.includes(name)), ...(key ? [key] : [])];
-  };
+  const elsewhere: unknown[] = [entity.name, entity.description, entity.externalUrl, entity.properties];
+  const unshown = (value: JsonObject = {}): JsonObject =>
+    Object.fromEntries(
+      Object.entries(value).filter(
+        ([name, each]) => !isBlank(each) && !(HEADING_FIELDS.has(name) && elsewhere.includes(each)),
+      ),
+    );
   return (
     <Loaded query={useModel()}>
-      {(model) => <Aspects entity={entity} model={model} schemas={shown(model)} isOpen={() => true} />}
+      {(model) => {
+        const [key, ...rest] = model.aspectsOf(entity.entityType);
+        const isMain = ({ name }: AspectSchema): number => Number(name === entity.descriptionField?.aspectName);
+        const own = rest
+          .filter(({ name }) => ![...SHARED_ASPECTS, ...PLACEMENT].includes(name))
+          .sort((a, b) => isMain(b) - isMain(a));
+        // A key of one part is the end of the URN.
+        const aspects = [...own, ...(key && key.record.fields.length > 1 ? [key] : [])]
+          .map((schema) => ({ schema, value: unshown(entity.aspects.get(schema.name)) }))
+          .filter(({ value }) => !isBlank(value));
+        return <Aspects model={model} aspects={aspects} isOpen={() => true} />;
+      }}
     </Loaded>
   );
 }
@@ -33,11 +52,16 @@ export function AllAspects({ entity }: EntityProps): ReactNode {
     <Loaded query={useModel()}>
       {(model) => {
         const all = model.aspectsOf(entity.entityType);
-        const schemas = all.toSorted((a, b) => Number(isCustom(b)) - Number(isCustom(a)));
+        const aspects = all
+          .toSorted((a, b) => Number(isCustom(b)) - Number(isCustom(a)) || a.name.localeCompare(b.name))
+          .flatMap((schema) => {
+            const value = entity.aspects.get(schema.name);
+            return value ? [{ schema, value }] : [];
+          });
         const customSeries = all.filter((schema) => schema.timeseries && isCustom(schema));
         return (
           <>
-            <Aspects entity={entity} model={model} schemas={schemas} isOpen={isCustom} />
+            <Aspects model={model} aspects={aspects} isOpen={isCustom} />
             {customSeries.map((schema) => (
               <Series key={schema.name} urn={entity.urn} model={model} schema={schema} />
             ))}
@@ -61,43 +85,49 @@ export function Points({ entity }: EntityProps): ReactNode {
   );
 }
 
-interface AspectsProps extends EntityProps {
+interface AspectsProps {
   readonly model: ModelSchema;
-  readonly schemas: readonly AspectSchema[];
+  readonly aspects: readonly { schema: AspectSchema; value: JsonObject }[];
   readonly isOpen: (schema: AspectSchema) => boolean;
 }
 
-function Aspects({ entity, model, schemas, isOpen }: AspectsProps): ReactNode {
+function Aspects({ model, aspects, isOpen }: AspectsProps): ReactNode {
   return (
     <div className="stack tight">
-      {schemas.map((schema) => {
-        const value = entity.aspects.get(schema.name);
-        return (
-          value && (
-            <Fold
-              key={schema.name}
-              schema={schema}
-              startsOpen={isOpen(schema) && stringifyJson(value).length < LARGE_VALUE}
-            >
-              <SchemaValue model={model} type={{ kind: 'reference', name: schema.record.name }} value={value} />
-            </Fold>
-          )
-        );
-      })}
+      {aspects.map(({ schema, value }) => (
+        <Fold
+          key={schema.name}
+          schema={schema}
+          startsOpen={isOpen(schema) && stringifyJson(value).length < LARGE_VALUE}
+        >
+          <SchemaValue model={model} type={{ kind: 'reference', name: schema.record.name }} value={value} />
+        </Fold>
+      ))}
     </div>
   );
 }
 
+/** The latest points, each under its time. Nearly all are of a whole table, so only a real partition is named. */
 function Series({ urn, model, schema }: { urn: string; model: ModelSchema; schema: AspectSchema }): ReactNode {
-  const items = { kind: 'reference', name: schema.record.name } as const;
+  const type = { kind: 'reference', name: schema.record.name } as const;
+  const draw = ({ timestampMillis, partitionSpec, ...fields }: JsonObject, at: number): ReactNode => (
+    <article key={at} className="point">
+      <h3>{formatTime(Number(timestampMillis))}</h3>
+      <SchemaValue
+        model={model}
+        type={type}
+        value={
+          isJsonObject(partitionSpec) && partitionSpec.type !== 'FULL_TABLE' ? { partitionSpec, ...fields } : fields
+        }
+      />
+    </article>
+  );
   return (
     <Fold schema={schema} startsOpen>
       <Loaded query={usePoints<JsonObject>(urn, schema.name, 20)}>
-        {(points) => (
-          <div className="padded">
-            <SchemaValue model={model} type={{ kind: 'array', items }} value={points.toReversed()} />
-          </div>
-        )}
+        {(points) =>
+          points.length > 0 ? points.toReversed().map(draw) : <p className="padded muted">No points yet.</p>
+        }
       </Loaded>
     </Fold>
   );

@@ -1,3 +1,4 @@
+import { ArrowRight, Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages } from '../address.js';
@@ -5,49 +6,21 @@ import { useRelated, type Related, type Relation } from '../api/entities.js';
 import { useSearch } from '../api/search.js';
 import { groupBy } from '../group-by.js';
 import type { EntityProps } from '../registry/entity-registry.js';
-import { LinkedText } from '../ui/links.js';
 import { counted, words } from '../ui/names.js';
 import { PreviewList } from '../ui/preview.js';
 import { Empty, PagedList } from '../ui/states.js';
 
-const NOTHING = <Empty title="Nothing here yet" />;
-
-export function CodePanel({ entity: { code } }: EntityProps): ReactNode {
-  if (!code) return NOTHING;
+export function Matching({ filter, type, empty }: { filter: string; type?: string; empty: string }): ReactNode {
+  const found = useSearch({ filter: [filter], type: type ? [type] : [], sort: '_entityName', facets: 'none' });
   return (
-    <section className="panel">
-      <h2 className="panel-title">{code.language}</h2>
-      <pre className="code flush">{code.text}</pre>
-    </section>
-  );
-}
-
-export function Properties({ entity: { properties } }: EntityProps): ReactNode {
-  const entries = Object.entries(properties).sort(([a], [b]) => a.localeCompare(b));
-  if (entries.length === 0) return NOTHING;
-  return (
-    <dl className="panel fields">
-      {entries.map(([key, value]) => (
-        <div key={key}>
-          <dt>{key}</dt>
-          <dd>
-            <LinkedText text={value} />
-          </dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
-export function Matching({ filter }: { filter: string }): ReactNode {
-  const found = useSearch({ filter: [filter], sort: '_entityName', facets: 'none' });
-  return (
-    <PagedList pages={found} empty={NOTHING}>
+    <PagedList pages={found} empty={<Empty title={empty} />}>
       {(hits) => (
         <section className="stack tight">
           <div className="row">
-            <h2 className="section-title grow">{counted(found.firstPage?.total ?? 0, 'entity')}</h2>
-            <Link className="link" to={pages.search({ filter })}>
+            <h2 className="section-title grow">
+              {counted(found.firstPage?.total ?? 0, words(type ?? 'entity').toLowerCase())}
+            </h2>
+            <Link className="link small" to={pages.search({ filter, type })}>
               Filter in search
             </Link>
           </div>
@@ -58,30 +31,69 @@ export function Matching({ filter }: { filter: string }): ReactNode {
   );
 }
 
-export function RelatedEntities({ urn, relation }: { urn: string; relation: Relation }): ReactNode {
-  const byType = (related: readonly Related[]): ReactNode => {
-    const groups = [...groupBy(related, ({ type }) => type)].sort(([a], [b]) => a.localeCompare(b));
-    return groups.map(([type, group]) => (
-      <section className="stack tight" key={type}>
-        {(groups.length > 1 || !relation.types) && <h3>{words(type)}</h3>}
-        <PreviewList urns={group.map(({ entity }) => entity.urn)} />
-      </section>
-    ));
-  };
+export function RelatedEntities({
+  urn,
+  relation,
+  empty,
+}: {
+  urn: string;
+  relation: Relation;
+  empty: string;
+}): ReactNode {
+  const hasOneType = relation.types?.length === 1;
   return (
-    <PagedList pages={useRelated(urn, relation)} empty={relation.types ? NOTHING : <p className="muted">None.</p>}>
-      {byType}
+    <PagedList pages={useRelated(urn, relation)} empty={<Empty title={empty} />}>
+      {(related) => <ByType related={related} heading={hasOneType ? undefined : (name) => name} />}
     </PagedList>
   );
 }
 
+/** The side panel has these. */
+const SHOWN_BESIDE = new Set(['OwnedBy', 'ownershipType', 'TaggedWith', 'TermedWith']);
+
+/** Every relationship, in both directions. */
 export function Relationships({ entity: { urn } }: EntityProps): ReactNode {
+  const all = useRelated(urn, { direction: 'OUTGOING' });
+  const outgoing = { ...all, data: all.data?.filter(({ type }) => !SHOWN_BESIDE.has(type)) };
+  const incoming = useRelated(urn, { direction: 'INCOMING' });
+  if ([outgoing, incoming].every(({ data, loadMore }) => data?.length === 0 && !loadMore))
+    return <Empty icon={Link2} title="No relationships" />;
+  const self = <span className="muted">this entity</span>;
+  const arrow = <ArrowRight size={13} className="muted" />;
   return (
     <>
-      <h2 className="section-title">From this entity</h2>
-      <RelatedEntities urn={urn} relation={{ direction: 'OUTGOING' }} />
-      <h2 className="section-title">To this entity</h2>
-      <RelatedEntities urn={urn} relation={{ direction: 'INCOMING' }} />
+      <PagedList pages={outgoing} empty={null}>
+        {(related) => <ByType related={related} heading={(name) => name} />}
+      </PagedList>
+      <PagedList pages={incoming} empty={null}>
+        {(related) => (
+          <ByType
+            related={related}
+            heading={(name) => (
+              <>
+                {name} {arrow} {self}
+              </>
+            )}
+          />
+        )}
+      </PagedList>
     </>
   );
+}
+
+function ByType({
+  related,
+  heading,
+}: {
+  related: readonly Related[];
+  heading?: (name: string) => ReactNode;
+}): ReactNode {
+  return [...groupBy(related, ({ type }) => type)]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([type, group]) => (
+      <section className="stack tight" key={type}>
+        {heading && <h2 className="group-title row">{heading(words(type))}</h2>}
+        <PreviewList urns={group.map(({ entity }) => entity.urn)} />
+      </section>
+    ));
 }

@@ -1,5 +1,5 @@
-import { Check, Copy, ExternalLink, TriangleAlert } from 'lucide-react';
-import { Suspense, useState, type ComponentType, type ReactNode } from 'react';
+import { ExternalLink, TriangleAlert } from 'lucide-react';
+import { Suspense, type ComponentType, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { parseUrn } from '#urn';
 import { pages, useAddress, useAsOf } from '../address.js';
@@ -11,7 +11,7 @@ import { TimeButton } from '../history/time-control.js';
 import { useRegistry, type EntityProps } from '../registry/entity-registry.js';
 import type { DescriptionField, EntityView } from '../registry/entity-view.js';
 import { isEditableProperties } from '../registry/shared-mapping.js';
-import { IconButton } from '../ui/controls.js';
+import { CopyButton } from '../ui/controls.js';
 import { EntityIcon, EntityLink, OutsideLink } from '../ui/links.js';
 import { StatusBadges } from '../ui/preview.js';
 import { safeUrl } from '../ui/safe-url.js';
@@ -29,8 +29,9 @@ export function profileWith(...tabs: Tab[]): ComponentType<EntityProps> {
 function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] }): ReactNode {
   const address = useAddress();
   const asOf = useAsOf();
-  const schemas: readonly AspectSchema[] = useModel().data?.aspectsOf(entity.entityType) ?? [];
-  const offered = tabs.filter((tab) => tab.applies?.(entity, schemas) ?? true);
+  const model = useModel().data;
+  const schemas: readonly AspectSchema[] = model?.aspectsOf(entity.entityType) ?? [];
+  const offered = tabs.filter((tab) => tab.applies?.(entity, schemas, model) ?? true);
   const current = tabs.find(({ id }) => id === address.get('tab')) ?? offered[0] ?? historyTab;
   return (
     <div className="profile">
@@ -49,7 +50,7 @@ function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] })
             </Link>
           ))}
       </nav>
-      <div className={current.wide ? 'profile-body wide' : 'profile-body'}>
+      <div className={`profile-body ${current.wide ? 'wide' : current === offered[0] ? 'front' : ''}`}>
         <div className="stack">
           {current === offered[0] && <About entity={entity} schemas={schemas} />}
           {asOf && !current.showsPast && <p className="notice">This list shows the present.</p>}
@@ -83,7 +84,7 @@ function Heading({ entity }: EntityProps): ReactNode {
             <h1>{entity.name}</h1>
             <span className="badge">{entity.subtype ?? label}</span>
             <StatusBadges entity={entity} />
-            <CopyUrn urn={entity.urn} />
+            <CopyButton label="Copy URN" text={entity.urn} />
           </div>
           {entity.subtitle && entity.path.length === 0 && <p className="muted">{entity.subtitle}</p>}
         </div>
@@ -107,14 +108,6 @@ function Heading({ entity }: EntityProps): ReactNode {
       )}
     </header>
   );
-}
-
-/** Browsers offer the clipboard only to pages from HTTPS or this machine. */
-function CopyUrn({ urn }: { urn: string }): ReactNode {
-  const [copied, setCopied] = useState(false);
-  if (!isSecureContext) return null;
-  const copy = (): void => void navigator.clipboard.writeText(urn).then(() => setCopied(true));
-  return <IconButton icon={copied ? Check : Copy} label="Copy URN" onClick={copy} />;
 }
 
 function About({ entity, schemas }: EntityProps & { schemas: readonly AspectSchema[] }): ReactNode {

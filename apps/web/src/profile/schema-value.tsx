@@ -1,10 +1,12 @@
 import { useState, type ReactNode } from 'react';
 import { getOwn, isJsonObject, type Json, type JsonObject } from '#json';
 import type { RecordType, Type } from '#pdl';
+import { parseUrn } from '#urn';
 import type { ModelSchema } from '../api/model.js';
-import { LinkedText } from '../ui/links.js';
+import { EntityLink } from '../ui/links.js';
 import { words } from '../ui/names.js';
-import { formatTime } from '../ui/time.js';
+import { StoredText } from '../ui/stored-text.js';
+import { formatDuration, formatTime } from '../ui/time.js';
 
 interface ValueProps {
   readonly model: ModelSchema;
@@ -16,32 +18,34 @@ interface ValueProps {
 }
 
 const PAGE = 25;
-const TIME_FIELD = /^(time|date|created|lastModified|lastRefreshed)$|(Time|At|imeMillis|stampMillis|TimeMs)$/;
-const isEmpty = (value: Json | undefined): boolean =>
+const TIME_FIELD = /^(time|date|created|lastModified|lastRefreshed)$|(Time|At|Timestamp|imeMillis|stampMillis|TimeMs)$/;
+export const isBlank = (value: Json | undefined): boolean =>
   value == null || (typeof value === 'object' && Object.keys(value).length === 0);
 
 /** Any stored value, labelled and formatted by its schema. */
 export function SchemaValue({ model, type: declared, value, name = '' }: ValueProps): ReactNode {
   const type = declared && model.resolve(declared);
-  if (value == null || isEmpty(value)) return <span className="muted">None</span>;
+  if (value == null || isBlank(value)) return <span className="muted">None</span>;
   if (Array.isArray(value))
     return <Items model={model} type={type?.kind === 'array' ? type.items : undefined} items={value} />;
   if (isJsonObject(value)) {
     if (type?.kind !== 'union') return <Fields model={model} type={declared} value={value} name={name} />;
     const [key = '', member] = Object.entries(value)[0] ?? [];
-    if (isEmpty(member)) return key.slice(key.lastIndexOf('.') + 1);
+    if (isBlank(member)) return key.slice(key.lastIndexOf('.') + 1);
     return <SchemaValue model={model} type={type.members.find((each) => each.key === key)?.type} value={member} />;
   }
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   if (typeof value === 'string')
-    return type?.kind === 'enum' ? <span className="badge">{words(value)}</span> : <LinkedText text={value} />;
+    return type?.kind === 'enum' ? <span className="badge">{words(value)}</span> : <StoredText text={value} />;
+  if (/[dD]uration(Millis|Ms)$/.test(name)) return formatDuration(Number(value));
   return type?.kind === 'long' && TIME_FIELD.test(name) && value > 0 ? formatTime(Number(value)) : String(value);
 }
 
 function Fields({ model, type: declared, value, name: holder }: ValueProps & { value: JsonObject }): ReactNode {
   const type = declared && model.resolve(declared);
   const fields = new Map(type?.kind === 'record' ? type.fields.map((field) => [field.name, field]) : []);
-  const names = [...new Set([...fields.keys(), ...Object.keys(value)])].filter((name) => !isEmpty(getOwn(value, name)));
+  const names = [...new Set([...fields.keys(), ...Object.keys(value)])].filter((name) => !isBlank(getOwn(value, name)));
+  if (holder && isStamp(value)) return <Stamp {...value} />;
   const [only] = names;
   // `created: {time}` reads better as "Created" and the time than with a second label.
   if (holder && only && names.length === 1 && fields.has(only) && (only === 'time' || fields.size === 1))
@@ -65,6 +69,23 @@ function Fields({ model, type: declared, value, name: holder }: ValueProps & { v
   );
 }
 
+type AuditStamp = { time: number; actor: string };
+
+function isStamp(value: JsonObject): value is AuditStamp {
+  const { time, actor } = value;
+  return typeof time === 'number' && typeof actor === 'string' && parseUrn(actor).ok && Object.keys(value).length === 2;
+}
+
+/** Connectors that do not know the time send 0. */
+function Stamp({ time, actor }: AuditStamp): ReactNode {
+  return (
+    <>
+      {time > 0 ? formatTime(time) : <span className="muted">At an unknown time</span>}{' '}
+      <span className="muted">by</span> <EntityLink urn={actor} bare />
+    </>
+  );
+}
+
 function Items({ model, type, items }: { model: ModelSchema; type: Type | undefined; items: Json[] }): ReactNode {
   const [most, setMost] = useState(PAGE);
   const shown = items.slice(0, most);
@@ -75,7 +96,7 @@ function Items({ model, type, items }: { model: ModelSchema; type: Type | undefi
     <div className="items">
       {columns ? (
         <table>
-          <thead>
+          <thead className={columns.length === 1 ? 'spoken' : undefined}>
             <tr>
               {columns.map(({ name }) => (
                 <th key={name}>{words(name)}</th>

@@ -3,7 +3,8 @@ import type { AspectSchema } from '../api/model.js';
 import { Labels, Owners } from '../editing/sections.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { Chips } from '../ui/chip.js';
-import { LinkedText, OutsideLink } from '../ui/links.js';
+import { usePreview } from '../registry/use-entity.js';
+import { EntityLink, EntityName, LinkedText, OutsideLink } from '../ui/links.js';
 
 /** Offers what the model allows this entity type, so a custom type with `ownership` gets owners. */
 export function SidePanel({ entity, schemas }: EntityProps & { schemas: readonly AspectSchema[] }): ReactNode {
@@ -19,6 +20,22 @@ export function SidePanel({ entity, schemas }: EntityProps & { schemas: readonly
           <Chips urns={entity.domains} />
         </Section>
       )}
+      {entity.siblings && entity.siblings.length > 0 && (
+        <Section title="Same data as">
+          {entity.siblings.map((urn) => (
+            <Sibling key={urn} urn={urn} />
+          ))}
+        </Section>
+      )}
+      {entity.structured?.map(({ urn, values }, at) => (
+        <Section key={at} title={<EntityName urn={urn} />}>
+          {values.map((value, at) => (
+            <span key={at}>
+              <LinkedText text={value} />
+            </span>
+          ))}
+        </Section>
+      ))}
       {entity.links.length > 0 && (
         <Section title="Links">
           {entity.links.map(({ url, description }, at) => (
@@ -40,7 +57,16 @@ export function SidePanel({ entity, schemas }: EntityProps & { schemas: readonly
   );
 }
 
-function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+function Sibling({ urn }: { urn: string }): ReactNode {
+  return (
+    <div className="row">
+      <EntityLink urn={urn} />
+      <span className="muted small nowrap">{usePreview(urn).platform?.displayName}</span>
+    </div>
+  );
+}
+
+function Section({ title, children }: { title: ReactNode; children: ReactNode }): ReactNode {
   return (
     <section className="side-section">
       <h2>{title}</h2>

@@ -1,10 +1,12 @@
 import { lazy, type ComponentType } from 'react';
 import type { Relation } from '../api/entities.js';
-import type { AspectSchema } from '../api/model.js';
+import type { AspectSchema, ModelSchema } from '../api/model.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
+import { PreviewList } from '../ui/preview.js';
 import { AllAspects, Overview, Points } from './aspect-panels.js';
-import { CodePanel, Matching, Properties, RelatedEntities, Relationships } from './list-panels.js';
+import { Matching, RelatedEntities, Relationships } from './list-panels.js';
+import { CodePanel, Properties } from './text-panels.js';
 
 export interface Tab {
   /** Its name in the URL. */
@@ -12,7 +14,7 @@ export interface Tab {
   readonly label: string;
   readonly Panel: ComponentType<EntityProps>;
   /** Whether to offer it. By default, always. */
-  readonly applies?: (entity: EntityView, schemas: readonly AspectSchema[]) => boolean;
+  readonly applies?: (entity: EntityView, schemas: readonly AspectSchema[], model?: ModelSchema) => boolean;
   /** Whether it follows the time control. Lists from the search index do not. */
   readonly showsPast?: boolean;
   /** Takes the side panel's room too. */
@@ -43,6 +45,10 @@ export const assertionsTab = tab(
   'Assertions',
   lazy(() => import('../stats/assertions-panel.js')),
 );
+export const resultsTab = tab(
+  'Results',
+  lazy(() => import('../stats/results-panel.js')),
+);
 export const historyTab = tab(
   'History',
   lazy(() => import('../history/history-panel.js')),
@@ -59,11 +65,26 @@ export const pointsTab = tab('Timeseries', Points, {
 export const relationshipsTab = tab('Relationships', Relationships, { showsPast: false });
 
 /** Lists the entities at the other end of some relationships. */
-export function relatedTab(label: string, relation: Relation): Tab {
-  return tab(label, ({ entity }) => <RelatedEntities urn={entity.urn} relation={relation} />, { showsPast: false });
+export function relatedTab(label: string, relation: Relation, empty = `No ${label.toLowerCase()}`): Tab {
+  return tab(label, ({ entity }) => <RelatedEntities urn={entity.urn} relation={relation} empty={empty} />, {
+    showsPast: false,
+  });
 }
 
-/** Lists the entities whose search field holds this one's URN. */
-export function matchingTab(label: string, field: string): Tab {
-  return tab(label, ({ entity }) => <Matching filter={`${field}:${entity.urn}`} />, { showsPast: false });
+/** Lists the entities whose search field holds this one's URN, of every type or of one. */
+export function matchingTab(
+  label: string,
+  field: string,
+  { empty = `No ${label.toLowerCase()}`, type }: { empty?: string; type?: string } = {},
+): Tab {
+  return tab(label, ({ entity }) => <Matching filter={`${field}:${entity.urn}`} type={type} empty={empty} />, {
+    showsPast: false,
+  });
+}
+
+/** Lists entities that the entity's own aspects name. */
+export function listTab(label: string, urnsOf: (entity: EntityView) => readonly string[]): Tab {
+  return tab(label, ({ entity }) => <PreviewList urns={urnsOf(entity)} />, {
+    applies: (entity) => urnsOf(entity).length > 0,
+  });
 }

@@ -16,7 +16,16 @@ import {
 import { words } from '../ui/names.js';
 import type { EntityEntry } from './entity-registry.js';
 import type { Column, EntityView } from './entity-view.js';
-import { aspectsIn, mapWithMain, SHARED_ASPECTS, tagsIn, termsIn, textIn, type Tagged } from './shared-mapping.js';
+import {
+  aspectsIn,
+  codeOf,
+  mapWithMain,
+  SHARED_ASPECTS,
+  tagsIn,
+  termsIn,
+  textIn,
+  type Tagged,
+} from './shared-mapping.js';
 
 interface StoredField extends Tagged {
   readonly fieldPath: string;
@@ -77,13 +86,18 @@ function columnsOf(fields: readonly StoredField[], { schemaMetadata, editableSch
   });
 }
 
-function codeOf(text: string | undefined, language = 'SQL'): EntityView['code'] {
-  return text ? { text, language } : undefined;
-}
-
 export const dataset: Partial<EntityEntry> = {
   icon: Table2,
-  Profile: profileWith(schemaTab, lineageTab, codeTab, statsTab, assertionsTab, propertiesTab, aspectsTab),
+  Profile: profileWith(
+    schemaTab,
+    lineageTab,
+    codeTab,
+    matchingTab('Queries', 'entities', { type: 'query', empty: 'No queries are known to use it' }),
+    statsTab,
+    assertionsTab,
+    propertiesTab,
+    aspectsTab,
+  ),
   ...mappedFrom('datasetProperties', 'editableDatasetProperties', ({ urn, name }, aspects) => {
     const [, keyName, environment] = partsOf(urn);
     const view = aspects.viewProperties;
@@ -98,7 +112,7 @@ export const dataset: Partial<EntityEntry> = {
 
 export const container: Partial<EntityEntry> = {
   icon: Folder,
-  Profile: profileWith(matchingTab('Contents', 'container'), propertiesTab, aspectsTab),
+  Profile: profileWith(matchingTab('Contents', 'container', { empty: 'Nothing is in it' }), propertiesTab, aspectsTab),
   ...mappedFrom('containerProperties', 'editableContainerProperties'),
 };
 
@@ -136,14 +150,21 @@ export const dashboard: Partial<EntityEntry> = {
   })),
 };
 
+const jobRunsTab = relatedTab('Job runs', { types: ['InstanceOf'], direction: 'INCOMING' });
+
 export const dataJob: Partial<EntityEntry> = {
   label: 'Job',
   plural: 'Jobs',
   icon: Cog,
   Profile: profileWith(
-    relatedTab('Inputs and outputs', { types: ['Consumes', 'Produces'], direction: 'OUTGOING' }),
+    relatedTab(
+      'Inputs and outputs',
+      { types: ['Consumes', 'Produces'], direction: 'OUTGOING' },
+      'No inputs or outputs are known',
+    ),
     lineageTab,
     codeTab,
+    jobRunsTab,
     propertiesTab,
     aspectsTab,
   ),
@@ -160,7 +181,12 @@ export const dataFlow: Partial<EntityEntry> = {
   label: 'Pipeline',
   plural: 'Pipelines',
   icon: Workflow,
-  Profile: profileWith(relatedTab('Jobs', { types: ['IsPartOf'], direction: 'INCOMING' }), propertiesTab, aspectsTab),
+  Profile: profileWith(
+    relatedTab('Jobs', { types: ['IsPartOf'], direction: 'INCOMING' }),
+    jobRunsTab,
+    propertiesTab,
+    aspectsTab,
+  ),
   ...mappedFrom('dataFlowInfo', 'editableDataFlowProperties', ({ urn }, { dataFlowInfo }) => ({
     path: [],
     facts: { Cluster: partsOf(urn)[2], Project: dataFlowInfo?.project },

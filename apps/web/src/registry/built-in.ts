@@ -1,11 +1,32 @@
-import { Brain, CircleCheck, Columns3, Database, FileText, Package, Play, SquareCode } from 'lucide-react';
+import {
+  Boxes,
+  Brain,
+  Columns3,
+  Database,
+  FileText,
+  KeyRound,
+  Layers,
+  ListChecks,
+  NotebookText,
+  Package,
+  Play,
+  Sheet,
+  Variable,
+} from 'lucide-react';
+import type { JsonObject } from '#json';
 import { partsOf } from '#urn';
-import { guessName } from '../ui/names.js';
+import type { EntityData } from '../api/entities.js';
+import { profileWith } from '../profile/profile.js';
+import { aspectsTab, lineageTab, matchingTab, overviewTab, propertiesTab, relatedTab } from '../profile/tabs.js';
+import { guessName, splitName } from '../ui/names.js';
+import { assertion, query } from './activity.js';
 import { chart, container, dashboard, dataFlow, dataJob, dataset, mappedFrom } from './assets.js';
 import { druidTable } from './druid-table.js';
 import { EntityRegistry } from './entity-registry.js';
+import type { EntityView } from './entity-view.js';
 import { entryFromSchema, mapByConvention } from './from-schema.js';
 import { corpGroup, corpuser } from './people.js';
+import { textIn } from './shared-mapping.js';
 import { domain, glossaryNode, glossaryTerm, tag } from './vocabulary.js';
 
 export const builtInRegistry = new EntityRegistry(entryFromSchema)
@@ -27,17 +48,53 @@ export const builtInRegistry = new EntityRegistry(entryFromSchema)
     label: 'Column',
     plural: 'Columns',
     icon: Columns3,
+    Profile: profileWith(overviewTab, lineageTab, aspectsTab),
     map: (data) => ({ ...mapByConvention(data), name: guessName(data.urn), path: partsOf(data.urn).slice(0, 1) }),
   })
-  .register('assertion', {
-    icon: CircleCheck,
-    map(data) {
-      const view = mapByConvention(data);
-      return { ...view, name: view.description ?? view.name };
-    },
+  .register('assertion', assertion)
+  .register('query', query)
+  .register('dataPlatform', {
+    label: 'Platform',
+    plural: 'Platforms',
+    icon: Database,
+    Profile: profileWith(matchingTab('Assets', 'platform'), aspectsTab),
   })
-  .register('dataPlatform', { label: 'Platform', plural: 'Platforms', icon: Database })
   .register('dataProcessInstance', { label: 'Job run', plural: 'Job runs', icon: Play })
-  .register('dataProduct', { icon: Package })
+  .register('dataProduct', {
+    icon: Package,
+    Profile: profileWith(
+      relatedTab('Assets', { types: ['DataProductContains'], direction: 'OUTGOING' }),
+      propertiesTab,
+      aspectsTab,
+    ),
+  })
   .register('document', { icon: FileText })
-  .register('query', { icon: SquareCode });
+  .register('mlFeature', { icon: Variable })
+  .register('mlFeatureTable', { icon: Sheet })
+  .register('mlModelGroup', { icon: Boxes })
+  .register('mlPrimaryKey', { icon: KeyRound })
+  .register('notebook', { icon: NotebookText })
+  .register('platformResource', {
+    map: (data) =>
+      namedBy(
+        data,
+        'platformResourceInfo',
+        ({ primaryKey, resourceType }) => textIn(primaryKey) ?? textIn(resourceType),
+      ),
+  })
+  .register('structuredProperty', { icon: ListChecks })
+  .register('versionSet', {
+    icon: Layers,
+    map: (data) =>
+      namedBy(
+        data,
+        'versionSetProperties',
+        ({ latest }) => textIn(latest) && `Versions of ${splitName(guessName(textIn(latest) ?? '')).own}`,
+      ),
+  });
+
+/** For a type whose key is a generated id and which has no name. */
+function namedBy(data: EntityData, aspectName: string, nameIn: (value: JsonObject) => string | undefined): EntityView {
+  const view = mapByConvention(data);
+  return { ...view, name: nameIn(view.aspects.get(aspectName) ?? {}) ?? view.name };
+}

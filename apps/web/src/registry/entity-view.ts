@@ -53,6 +53,10 @@ export interface EntityView {
   readonly terms: readonly string[];
   readonly domains: readonly string[];
   readonly links: readonly { readonly url: string; readonly description: string }[];
+  /** The same data as other platforms know it, such as a dbt model and its table. */
+  readonly siblings?: readonly string[];
+  /** The values of structured properties, with the URN of each one's definition. */
+  readonly structured?: readonly { readonly urn: string; readonly values: readonly string[] }[];
   /** Labelled values for the side panel. A value may be a URN. */
   readonly facts: Readonly<Record<string, string | undefined>>;
   readonly properties: Readonly<Record<string, string>>;

@@ -1,14 +1,26 @@
 import { Shapes } from 'lucide-react';
 import type { EntityData } from '../api/entities.js';
 import { profileWith } from '../profile/profile.js';
-import { lineageTab, overviewTab, pointsTab, relationshipsTab } from '../profile/tabs.js';
-import { pluralOf, words } from '../ui/names.js';
+import {
+  aspectsTab,
+  lineageTab,
+  overviewTab,
+  pointsTab,
+  propertiesTab,
+  relationshipsTab,
+  type Tab,
+} from '../profile/tabs.js';
+import { pluralOf, withoutHash, words } from '../ui/names.js';
 import { Preview } from '../ui/preview.js';
 import type { EntityEntry } from './entity-registry.js';
 import type { EntityView } from './entity-view.js';
 import { isEditableProperties, mapWithMain } from './shared-mapping.js';
 
-const Profile = profileWith(overviewTab, lineageTab, relationshipsTab, pointsTab);
+const lineageIfAny: Tab = {
+  ...lineageTab,
+  applies: ({ entityType }, _schemas, model) => model?.hasLineage(entityType) ?? false,
+};
+const Profile = profileWith(overviewTab, lineageIfAny, relationshipsTab, pointsTab, propertiesTab, aspectsTab);
 
 /** The entry of a type that has none: its aspects are drawn from their schemas, and its name is the one in the index. */
 export function entryFromSchema(entityType: string): EntityEntry {
@@ -24,5 +36,5 @@ export function mapByConvention(data: EntityData): EntityView {
     candidates.find(({ name }) => /(Info|Properties)$/.test(name));
 
   const editable = data.aspects.find(({ name }) => isEditableProperties(name));
-  return { ...mapWithMain(data, main?.name ?? '', editable?.name), name: data.displayName };
+  return { ...mapWithMain(data, main?.name ?? '', editable?.name), name: withoutHash(data.displayName) };
 }

@@ -19,7 +19,7 @@ interface PeopleAspects {
 }
 
 const MEMBERSHIP = ['IsMemberOfGroup', 'IsMemberOfNativeGroup'];
-const ownedTab = matchingTab('Owns', 'owners');
+const ownedTab = matchingTab('Owns', 'owners', { empty: 'Owns nothing' });
 
 export const corpuser: Partial<EntityEntry> = {
   label: 'User',

@@ -1,6 +1,7 @@
-import type { JsonObject } from '#json';
+import type { Json, JsonObject } from '#json';
 import { entityTypeOf } from '#urn';
 import type { EntityData } from '../api/entities.js';
+import { withoutHash } from '../ui/names.js';
 import type { DescriptionField, EntityView, Owner } from './entity-view.js';
 
 export interface Tagged {
@@ -18,6 +19,8 @@ interface SharedAspects extends Tagged {
   readonly browsePathsV2?: { path?: { id: string; urn?: string }[] };
   readonly deprecation?: { deprecated?: boolean; note?: string; replacement?: string };
   readonly institutionalMemory?: { elements?: { url: string; description: string }[] };
+  readonly siblings?: { siblings?: string[] };
+  readonly structuredProperties?: { properties?: { propertyUrn: string; values?: Record<string, Json>[] }[] };
 }
 
 /** The aspects that `mapShared` turns into fields of the view. */
@@ -32,6 +35,8 @@ export const SHARED_ASPECTS = [
   'browsePathsV2',
   'deprecation',
   'institutionalMemory',
+  'siblings',
+  'structuredProperties',
 ];
 
 /** The server has checked each value against its schema, so a mapping may declare the shapes that it reads. */
@@ -56,7 +61,7 @@ export function mapShared(data: EntityData): EntityView {
     entityType: entityTypeOf(data.urn),
     exists: data.exists,
     removed: status?.removed ?? false,
-    name: data.displayName,
+    name: withoutHash(data.displayName),
     subtype: subTypes?.typeNames?.[0],
     platform: data.platform ?? undefined,
     path: browsePath.length === 0 && container?.container ? [container.container] : browsePath,
@@ -66,6 +71,11 @@ export function mapShared(data: EntityData): EntityView {
     terms: termsIn(aspects),
     domains: domains?.domains ?? [],
     links: institutionalMemory?.elements ?? [],
+    siblings: aspects.siblings?.siblings,
+    structured: aspects.structuredProperties?.properties?.map(({ propertyUrn, values = [] }) => ({
+      urn: propertyUrn,
+      values: values.flatMap((union) => Object.values(union)).map(String),
+    })),
     facts: {},
     properties: {},
     aspects: new Map(data.aspects.map(({ name, value }) => [name, value])),
@@ -87,6 +97,10 @@ export function isEditableProperties(aspectName: string): boolean {
 
 export function textIn(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+export function codeOf(text: string | undefined, language = 'SQL'): EntityView['code'] {
+  return text ? { text, language } : undefined;
 }
 
 /** Ingestion writes the main aspect and people write the editable one, so a run never overwrites a person's words. */

@@ -33,7 +33,7 @@ function mapping({ aspectName, description, parent = '', required }: Layout): (d
 
 export const tag: Partial<EntityEntry> = {
   icon: Tag,
-  Profile: profileWith(matchingTab('Tagged', 'tags'), aspectsTab),
+  Profile: profileWith(matchingTab('Tagged', 'tags', { empty: 'Nothing has this tag' }), aspectsTab),
   map: mapping({ aspectName: 'tagProperties', description: 'description' }),
 };
 
@@ -42,7 +42,7 @@ export const glossaryTerm: Partial<EntityEntry> = {
   plural: 'Terms',
   icon: BookText,
   Profile: profileWith(
-    matchingTab('Used by', 'glossaryTerms'),
+    matchingTab('Used by', 'glossaryTerms', { empty: 'Nothing uses this term' }),
     relatedTab('Related terms', { types: ['IsA', 'HasA', 'HasValue', 'IsRelatedTo'], direction: 'OUTGOING' }),
     propertiesTab,
     aspectsTab,

@@ -1,6 +1,6 @@
 import { Compass } from 'lucide-react';
 import { lazy, Suspense, useEffect, type ReactNode } from 'react';
-import { Route, Routes, useLocation, useNavigationType } from 'react-router';
+import { Link, Route, Routes, useLocation, useNavigationType } from 'react-router';
 import { useAddress } from '../address.js';
 import { useSession } from '../api/session.js';
 import { BrowsePage, DomainsPage, GlossaryPage } from '../pages/browse-page.js';
@@ -67,10 +67,14 @@ function Pages(): ReactNode {
 
 function NoSuchPage(): ReactNode {
   return (
-    <>
+    <div className="stack">
       <PageHeading title="Page not found" />
-      <Empty icon={Compass} title="There is no page at this address" />
-    </>
+      <Empty icon={Compass} title="There is no page at this address">
+        <Link className="link" to="/">
+          Go to the home page
+        </Link>
+      </Empty>
+    </div>
   );
 }
 

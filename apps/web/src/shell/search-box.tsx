@@ -7,7 +7,7 @@ import { useSuggestions } from '../api/search.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { Combobox } from '../ui/combobox.js';
 import { EntityIcon, EntityName } from '../ui/links.js';
-import { guessName } from '../ui/names.js';
+import { guessName, withoutHash } from '../ui/names.js';
 
 export function SearchBox(): ReactNode {
   const navigate = useNavigate();
@@ -62,7 +62,7 @@ function Suggestion({ entity: { urn, entityType, name, platform } }: { entity: E
   return (
     <>
       <EntityIcon entityType={entityType} platform={platform} size={13} />
-      <span className="ellipsis strong">{name}</span>
+      <span className="ellipsis strong">{withoutHash(name)}</span>
       <span className="muted small ellipsis grow">{qualified !== name && qualified}</span>
       <span className="muted small nowrap">{platform ? <EntityName urn={platform} /> : label}</span>
     </>

@@ -5,9 +5,11 @@ import type { EntityProps } from '../registry/entity-registry.js';
 import { plainPath } from '../ui/names.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Chart, type Sample } from './chart.js';
+import { TopUsers, type UserCount } from './top-users.js';
 
 type Long = number | bigint;
-type Measure = 'rowCount' | 'sizeInBytes' | 'totalSqlQueries' | 'uniqueUserCount' | 'viewsCount';
+type Measure =
+  'rowCount' | 'sizeInBytes' | 'totalSqlQueries' | 'uniqueUserCount' | 'viewsCount' | 'queryCount' | 'executionsCount';
 
 interface FieldProfile {
   readonly fieldPath: string;
@@ -21,6 +23,7 @@ interface FieldProfile {
 interface Point extends Partial<Record<Measure, Long>> {
   readonly timestampMillis: Long;
   readonly partitionSpec?: { readonly type?: string; readonly partition?: string };
+  readonly userCounts?: readonly UserCount[];
   readonly fieldProfiles?: readonly FieldProfile[];
 }
 
@@ -39,6 +42,13 @@ function samplesOf(points: readonly Point[], measure: Measure): Sample[] {
 function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 5);
   return `${(bytes / 1000 ** power).toLocaleString(undefined, { maximumFractionDigits: 1 })} ${['B', 'kB', 'MB', 'GB', 'TB', 'PB'][power]}`;
+}
+
+/** A mean is stored as text, often with sixteen digits. */
+function rounded(figure: string | undefined): string | undefined {
+  return figure && Number.isFinite(Number(figure))
+    ? Number(figure).toLocaleString(undefined, { maximumSignificantDigits: 6 })
+    : figure;
 }
 
 export default function StatsPanel({ entity: { urn, entityType } }: EntityProps): ReactNode {
@@ -76,9 +86,15 @@ function Stats({ profiles, usage }: { profiles: readonly Point[]; usage: readonl
         />
         <Chart title="Size" kind="line" samples={samplesOf(sizes, 'sizeInBytes')} format={formatBytes} />
         <Chart title="Queries" kind="bars" samples={samplesOf(usage, 'totalSqlQueries')} />
+        <Chart
+          title="Executions"
+          kind="bars"
+          samples={[...samplesOf(usage, 'queryCount'), ...samplesOf(usage, 'executionsCount')]}
+        />
         <Chart title="Views" kind="bars" samples={samplesOf(usage, 'viewsCount')} />
         <Chart title="Users" kind="bars" samples={samplesOf(usage, 'uniqueUserCount')} />
       </div>
+      <TopUsers counts={usage.flatMap(({ userCounts = [] }) => userCounts)} />
       {fields && <FieldProfiles fields={fields} />}
     </>
   );
@@ -99,9 +115,11 @@ function FieldProfiles({ fields }: { fields: readonly FieldProfile[] }): ReactNo
           {fields.map(({ fieldPath, uniqueCount, nullCount, min, mean, max }, at) => (
             <tr key={at}>
               <td className="strong">{plainPath(fieldPath)}</td>
-              {[uniqueCount?.toLocaleString(), nullCount?.toLocaleString(), min, mean, max].map((figure, column) => (
-                <td key={column}>{figure ?? <span className="muted">–</span>}</td>
-              ))}
+              {[uniqueCount?.toLocaleString(), nullCount?.toLocaleString(), min, rounded(mean), max].map(
+                (figure, column) => (
+                  <td key={column}>{figure ?? <span className="muted">–</span>}</td>
+                ),
+              )}
             </tr>
           ))}
         </tbody>

@@ -1,5 +1,5 @@
-import { Search, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Check, Copy, Search, type LucideIcon } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
 import { useAddress } from '../address.js';
 
 interface IconButtonProps {
@@ -23,6 +23,14 @@ export function IconButton({ icon: Icon, label, onClick, blocker }: IconButtonPr
       <Icon size={15} />
     </button>
   );
+}
+
+/** Browsers offer the clipboard only to pages from HTTPS or this machine. */
+export function CopyButton({ label, text }: { label: string; text: string }): ReactNode {
+  const [copied, setCopied] = useState<string>();
+  if (!isSecureContext) return null;
+  const copy = (): void => void navigator.clipboard.writeText(text).then(() => setCopied(text));
+  return <IconButton icon={copied === text ? Check : Copy} label={label} onClick={copy} />;
 }
 
 interface SegmentsProps<Value> {

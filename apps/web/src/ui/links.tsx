@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { entityTypeOf, parseUrn, partsOf } from '#urn';
 import { pages, useAsOf, type Params } from '../address.js';
-import { useLabel } from '../api/entities.js';
 import { useRegistry } from '../registry/entity-registry.js';
-import { guessName } from './names.js';
+import { usePreview } from '../registry/use-entity.js';
+import { monogram } from './names.js';
 import { hueOf } from './platform-hue.js';
 import { safeUrl } from './safe-url.js';
 
@@ -37,8 +37,7 @@ export function useEntityPage(urn: string, params: Params = {}): string {
 }
 
 export function EntityName({ urn }: { urn: string }): ReactNode {
-  const { data } = useLabel(urn);
-  return data?.exists && entityTypeOf(urn) !== 'schemaField' ? data.displayName : guessName(urn);
+  return usePreview(urn).name;
 }
 
 export function EntityLink({ urn, bare = false }: { urn: string; bare?: boolean }): ReactNode {
@@ -74,4 +73,8 @@ export function EntityIcon({
       <Icon size={size} />
     </span>
   );
+}
+
+export function PlatformIcon({ urn, name }: { urn: string; name: string }): ReactNode {
+  return <span className="tile tinted monogram" style={hueOf(urn)} data-letters={monogram(name)} aria-hidden />;
 }

@@ -1,6 +1,6 @@
 import { entityTypeOf, partsOf } from '#urn';
 
-const ACRONYMS = /\b(ml|id|url|urn|sql|sla|slo)(s?)\b/g;
+const ACRONYMS = /\b(ml|id|url|urn|sql|sla|slo|json|api|db)(s?)\b/g;
 
 /** `mlModelGroup` and `TECHNICAL_OWNER` as words: "ML model group", "Technical owner". */
 export function words(identifier: string): string {
@@ -34,6 +34,18 @@ export function guessName(urn: string): string {
   const part = (parts.length === 3 ? parts[1] : parts.at(-1)) ?? urn;
   const name = part.replace(/%(28|29|2C)/g, decodeURIComponent);
   return entityTypeOf(urn) === 'schemaField' ? plainPath(name) : name;
+}
+
+/** A generated id tells a reader nothing, so enough of it stays to tell two apart. */
+export function withoutHash(name: string): string {
+  return name.replace(/([\da-f]{8})[\da-f]{24,}$/, '$1…');
+}
+
+/** Two letters for a name: "Power BI" is PB, and "Kafka" is Ka. */
+export function monogram(name: string): string {
+  const [first = '', second] = name.split(/[\s_-]+/).filter(Boolean);
+  const [initial = '', next = ''] = first;
+  return initial.toUpperCase() + (second ? ([...second][0] ?? '').toUpperCase() : next);
 }
 
 /** The last two steps of a long qualified name. A short ending after a dot is more likely a file's extension. */

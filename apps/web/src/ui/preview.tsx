@@ -7,7 +7,8 @@ import { Chips } from './chip.js';
 import { EntityIcon, EntityName, useEntityPage } from './links.js';
 import { splitName } from './names.js';
 
-const KEPT_ENDING = 6;
+/** The last word of an identifier if it is short, else its last letters. */
+const KEPT_ENDING = /[._-][^._-]{3,8}$|.{0,6}$/su;
 
 /** Shows any entity through the preview that the registry has for its type. */
 export function EntityPreview({
@@ -58,13 +59,13 @@ export function Preview({ entity, variant, title, excerpt, children }: PreviewPr
 /** Identifiers of neighbours often differ only in how they end, so what does not fit is cut from the middle. */
 function BothEnds({ text }: { text: string }): ReactNode {
   if (text.includes(' ')) return text;
-  const letters = [...text];
+  const cut = text.search(KEPT_ENDING);
   return (
     <>
       <span className="spoken">{text}</span>
       <span className="both-ends" aria-hidden>
-        <span>{letters.slice(0, -KEPT_ENDING).join('')}</span>
-        <span>{letters.slice(-KEPT_ENDING).join('')}</span>
+        <span>{text.slice(0, cut)}</span>
+        <span>{text.slice(cut)}</span>
       </span>
     </>
   );

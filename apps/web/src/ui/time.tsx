@@ -16,6 +16,16 @@ function format(time: number, options: Intl.DateTimeFormatOptions): string {
 export const formatTime = (time: number): string => format(time, { dateStyle: 'medium', timeStyle: 'medium' });
 export const formatDay = (time: number): string => format(time, { dateStyle: 'medium' });
 
+export function formatDuration(length: number): string {
+  const [unit, size] = UNITS.find(([, size]) => length >= size) ?? ['second', 1000];
+  return (length / size).toLocaleString(undefined, {
+    style: 'unit',
+    unit,
+    unitDisplay: 'long',
+    maximumSignificantDigits: 3,
+  });
+}
+
 function ago(time: number): string {
   const elapsed = Date.now() - time;
   if (elapsed > WEEK || elapsed < -60_000) return formatDay(time);
