@@ -54,3 +54,27 @@ export function startDaemon({ name, command, options, ready, stopSignal }: Daemo
     });
   });
 }
+
+export interface RestartableDaemon {
+  /** Resolves, with its last output, when the process that is running now exits. */
+  readonly exited: () => Promise<string>;
+  /** Stops it, runs `whileDown`, and starts it on the same ports and files. */
+  readonly restart: (whileDown?: () => Promise<unknown>) => Promise<void>;
+  readonly stop: () => Promise<void>;
+}
+
+export async function startRestartable(spec: DaemonSpec, restartSignal = spec.stopSignal): Promise<RestartableDaemon> {
+  let daemon = await startDaemon(spec);
+  return {
+    exited: () => daemon.exited,
+    async restart(whileDown) {
+      await daemon.stop(restartSignal);
+      try {
+        await whileDown?.();
+      } finally {
+        daemon = await startDaemon(spec);
+      }
+    },
+    stop: () => daemon.stop(),
+  };
+}

@@ -3,7 +3,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type DaemonSpec, startDaemon } from './daemon.js';
+import { type DaemonSpec, type RestartableDaemon, startRestartable } from './daemon.js';
 import { freePorts } from './free-ports.js';
 import { cachedInstall, findProgram, runToEnd } from './prerequisite.js';
 
@@ -28,16 +28,11 @@ export interface KafkaOptions {
   readonly formatArgs?: readonly string[];
 }
 
-export interface LocalKafka {
+/** A restart shuts it down in good order. `stop` deletes its files. */
+export interface LocalKafka extends RestartableDaemon {
   /** `host:port`, as `--kafka` takes it. */
   readonly hosts: string;
   readonly ports: KafkaPorts;
-  /** Resolves, with its last output, when the process that is running now exits. */
-  exited(): Promise<string>;
-  /** Shuts it down, runs `whileDown`, and starts it on the same ports and files. */
-  restart(whileDown?: () => Promise<unknown>): Promise<void>;
-  /** Stops it and deletes its files. */
-  stop(): Promise<void>;
 }
 
 /** Fetches Kafka's jars on first use, and gives the command that runs a class from them. */
@@ -81,19 +76,11 @@ export async function startKafka(options: KafkaOptions = {}): Promise<LocalKafka
     ready: /Kafka Server started/,
     stopSignal: 'SIGKILL',
   };
-  let daemon = await startDaemon(spec);
+  const daemon = await startRestartable(spec, 'SIGTERM');
   return {
+    ...daemon,
     hosts: `127.0.0.1:${ports.plain}`,
     ports,
-    exited: () => daemon.exited,
-    async restart(whileDown) {
-      await daemon.stop('SIGTERM');
-      try {
-        await whileDown?.();
-      } finally {
-        daemon = await startDaemon(spec);
-      }
-    },
     async stop() {
       await daemon.stop();
       await rm(folder, { recursive: true, force: true });

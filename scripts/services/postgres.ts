@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { chown, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { type DaemonSpec, startDaemon } from './daemon.js';
+import { type DaemonSpec, type RestartableDaemon, startRestartable } from './daemon.js';
 import { freePorts } from './free-ports.js';
 import { findProgram, runToEnd } from './prerequisite.js';
 
@@ -15,15 +15,10 @@ const VERSION_FOLDERS: readonly [parent: string, name: RegExp][] = [
   ['/Applications/Postgres.app/Contents/Versions', /^\d/],
 ];
 
-export interface LocalPostgres {
+/** A restart stops it without a checkpoint, as a crash would. `stop` deletes its files. */
+export interface LocalPostgres extends RestartableDaemon {
   /** The URL of the empty database `postgres`, for a superuser. */
   readonly url: string;
-  /** Resolves, with its last output, when the process that is running now exits. */
-  exited(): Promise<string>;
-  /** Stops it without a checkpoint, as a crash would, runs `whileDown`, and starts it on the same port and files. */
-  restart(whileDown?: () => Promise<unknown>): Promise<void>;
-  /** Stops it and deletes its files. */
-  stop(): Promise<void>;
 }
 
 /** Starts the installed PostgreSQL server on a free loopback port, with its files in a temporary folder. */
@@ -44,18 +39,10 @@ export async function startPostgres(): Promise<LocalPostgres> {
     ready: /ready to accept connections/,
     stopSignal: 'SIGQUIT',
   };
-  let daemon = await startDaemon(spec);
+  const daemon = await startRestartable(spec);
   return {
+    ...daemon,
     url: `postgres://cadastre@127.0.0.1:${port}/postgres`,
-    exited: () => daemon.exited,
-    async restart(whileDown) {
-      await daemon.stop();
-      try {
-        await whileDown?.();
-      } finally {
-        daemon = await startDaemon(spec);
-      }
-    },
     async stop() {
       await daemon.stop();
       await rm(folder, { recursive: true, force: true });

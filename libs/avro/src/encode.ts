@@ -1,5 +1,5 @@
 import avro from 'avsc';
-import { isJsonObject, type Json } from '#json';
+import { isJsonObject, isLong, type Json } from '#json';
 import { ByteWriter } from './byte-writer.js';
 import { branchesOf, type AvroSchema } from './schema.js';
 
@@ -81,8 +81,4 @@ function optionalEncoder(type: avro.types.WrappedUnionType): Encoder {
   if (!branch || absent < 0 || type.types.length !== 2) throw new Error('no envelope has a union of several types');
   const encoder = encoderOf(branch);
   return (value, out) => (value == null ? out.long(absent) : encoder(value, out.long(1 - absent)));
-}
-
-function isLong(value: Json | undefined): value is number | bigint {
-  return typeof value === 'bigint' ? BigInt.asIntN(64, value) === value : Number.isSafeInteger(value);
 }

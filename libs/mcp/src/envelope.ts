@@ -1,5 +1,5 @@
 import type { Unreadable } from '#events';
-import { getOwn, isJsonObject, parseJson, setOwn, type Json, type JsonObject } from '#json';
+import { getOwn, isJsonObject, onlyKey, parseJson, setOwn, type Json, type JsonObject } from '#json';
 import { Failure, messageOf } from '#problem';
 
 /** What Avro's JSON encoding wraps an optional field of the envelope in. */
@@ -61,11 +61,7 @@ export function parseAt(path: string, text: string): Json {
 /** The one member of a union. */
 export function soleEntry(value: Json | undefined): [string, Json | undefined] | undefined {
   if (!isJsonObject(value)) return undefined;
-  let only: string | undefined;
-  for (const key in value) {
-    if (only !== undefined) return undefined;
-    only = key;
-  }
+  const only = onlyKey(value);
   return only === undefined ? undefined : [only, value[only]];
 }
 

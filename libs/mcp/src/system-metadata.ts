@@ -1,5 +1,5 @@
 import { NO_RUN, type StoredAspect } from '#events';
-import { parseStored, setOwn, type Json, type JsonObject } from '#json';
+import { isLong, parseStored, setOwn, type Json, type JsonObject } from '#json';
 import { messageOf, ok, refused, type Result } from '#problem';
 import { expected, field, objectAt, parseAt, refuse, textField, textMapField } from './envelope.js';
 
@@ -51,8 +51,4 @@ function checkedField(fields: JsonObject, name: string): Json | undefined {
   const value = field(fields, name);
   if (value !== undefined && LONGS.has(name) && !isLong(value)) refuse(path, expected('a 64-bit integer', value));
   return value;
-}
-
-function isLong(value: Json): boolean {
-  return typeof value === 'bigint' ? BigInt.asIntN(64, value) === value : Number.isSafeInteger(value);
 }

@@ -1,5 +1,5 @@
 import { NO_RUN } from '#events';
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from '#json';
+import { isJsonObject, isLong, stringifyJson, type Json, type JsonObject } from '#json';
 import { LIMITS } from '#problem';
 import { isOverBytes } from './aspect-value.js';
 import { Refusal } from './refusal.js';
@@ -14,8 +14,6 @@ export interface Provenance {
 const MOST_BYTES = 1024 * 1024;
 
 const isText = (value: Json | undefined): boolean => typeof value === 'string';
-const isLong = (value: Json): boolean =>
-  typeof value === 'bigint' ? BigInt.asIntN(64, value) === value : Number.isSafeInteger(value);
 const isTextMap = (value: Json): boolean => isJsonObject(value) && Object.values(value).every(isText);
 
 /** What a sender may set. Versions and stamps are the server's, so a client that echoes them changes nothing. */

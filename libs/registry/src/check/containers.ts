@@ -1,4 +1,4 @@
-import { getOwn, isJsonObject, type Json, type JsonObject, setOwn } from '#json';
+import { getOwn, isJsonObject, type Json, type JsonObject, onlyKey, setOwn } from '#json';
 import { pegasusName } from '#pdl';
 import { quote } from '#problem';
 import type { Validator } from './findings.js';
@@ -99,15 +99,6 @@ export function unwrapping(typeName: string, check: Validator): Validator {
     // `{"map": "x"}` is a map with one entry.
     return check(typeName === 'map' && !isJsonObject(inner) ? value : inner, findings);
   };
-}
-
-function onlyKey(object: JsonObject): string | undefined {
-  let only: string | undefined;
-  for (const key in object) {
-    if (only !== undefined) return undefined;
-    only = key;
-  }
-  return only;
 }
 
 /** Python's classes hold an aliased union as a record whose `fieldDiscriminator` names the member that is set. */
