@@ -1,18 +1,18 @@
+// `npm run screenshots`: a picture of each kind of view in a running catalog, and what a program can see is wrong with any.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
+import { program } from 'commander';
 import { launchBrowser, startVisit } from '../support/browser.js';
 import { flawsOf, tour } from './tour.js';
 
-const { values } = parseArgs({
-  options: {
-    server: { type: 'string', default: 'http://127.0.0.1:8080' },
-    out: { type: 'string', default: '.cache/screenshots' },
-    width: { type: 'string', default: '1280' },
-    dark: { type: 'boolean', default: false },
-  },
-});
-const server = new URL(values.server).origin;
+const options = program
+  .option('--server <url>', 'a running catalog, which is only read', 'http://127.0.0.1:8080')
+  .option('--out <folder>', 'where the pictures go', '.cache/screenshots')
+  .option('--width <pixels>', 'of the window', Number, 1280)
+  .option('--dark', 'use the dark theme')
+  .parse()
+  .opts();
+const server = new URL(options.server).origin;
 const token = process.env.CADASTRE_TOKEN;
 
 async function get(path: string) {
@@ -21,12 +21,12 @@ async function get(path: string) {
   return reply.json();
 }
 
-mkdirSync(values.out, { recursive: true });
+mkdirSync(options.out, { recursive: true });
 const browser = await launchBrowser();
 try {
   const { page, problems } = await startVisit(browser, server, token, {
-    viewport: { width: Number(values.width), height: 800 },
-    colorScheme: values.dark ? 'dark' : 'light',
+    viewport: { width: options.width, height: 800 },
+    colorScheme: options.dark ? 'dark' : 'light',
   });
   // Of the views of one kind, the picture shows the one with the most in it.
   const fullest = new Map<string, number>();
@@ -38,12 +38,12 @@ try {
       console.error(`${page.url()}\n  ${flaw}`);
       flaws++;
     }
-    const length = await page.locator('.profile-body > .stack *').count();
-    if (length <= (fullest.get(kind) ?? -1)) continue;
-    fullest.set(kind, length);
-    await page.screenshot({ path: join(values.out, `${kind}.png`), animations: 'disabled' });
+    const elements = await page.locator('.profile-body > .stack *').count();
+    if (elements <= (fullest.get(kind) ?? -1)) continue;
+    fullest.set(kind, elements);
+    await page.screenshot({ path: join(options.out, `${kind}.png`), animations: 'disabled' });
   }
-  console.log(`${views} views opened, ${flaws} flaws, ${fullest.size} pictures in ${values.out}`);
+  console.log(`${views} views opened, ${flaws} flaws, ${fullest.size} pictures in ${options.out}`);
   if (flaws > 0) process.exitCode = 1;
 } finally {
   await browser.close();
