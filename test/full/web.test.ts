@@ -117,6 +117,30 @@ describe('finding things', () => {
     await expectAccessible();
   });
 
+  it("leads from a dataset to its assertions' results and its queries", async () => {
+    await page.goto(profile(ORDERS, { tab: 'assertions' }));
+    await link('net_revenue ≥ 0').click();
+    await see(heading('15 results, newest first'));
+    await see(page.getByText('Unexpected: 3'));
+    await expectAccessible();
+    await link('fct_orders').click();
+    await tab('Queries').click();
+    await see(heading('2 queries'));
+    await link('Refund rate by week').click();
+    await see(page.locator('.sql-keyword', { hasText: 'select' }));
+    await expectAccessible();
+  });
+
+  it("lists a job's runs, newest first, with how each ended", async () => {
+    await page.goto(profile('urn:li:dataJob:(urn:li:dataFlow:(airflow,build_models,prod),build_fct_orders)'));
+    await tab('Job runs').click();
+    await eventually(async () =>
+      expect(await page.locator('.outcome').allInnerTexts()).toEqual(['Succeeded', 'Succeeded', 'Failed', 'Succeeded']),
+    );
+    await see(page.getByText('48 seconds'));
+    await expectAccessible();
+  });
+
   it('browses by platform, container, domain and glossary', async () => {
     await page.goto('/ui/browse');
     for (const name of [/^Snowflake/, /^warehouse/, /^core/]) await page.getByRole('link', { name }).click();

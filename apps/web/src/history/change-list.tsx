@@ -17,7 +17,9 @@ const MARKS = { added: Plus, removed: Minus, changed: Pencil };
 export function Differences({ changes, most = 8 }: { changes: readonly DiffedChange[]; most?: number }): ReactNode {
   const [limit, setLimit] = useState(changes.some(isWholeEntity) ? 1 : most);
   const lines = useMemo(() => linesOf(changes), [changes]);
-  const rest = lines.length - limit;
+  // A button for one more line would take the room of that line.
+  const shown = limit > 1 && lines.length === limit + 1 ? lines : lines.slice(0, limit);
+  const rest = lines.length - shown.length;
   const more = rest > 0 && (
     <button className="link small" onClick={() => setLimit(limit + 100)}>
       {limit === 1 ? counted(rest, 'detail') : `${rest.toLocaleString()} more`}
@@ -25,7 +27,7 @@ export function Differences({ changes, most = 8 }: { changes: readonly DiffedCha
   );
   return (
     <ul className="differences">
-      {lines.slice(0, limit).map((line, at) => (
+      {shown.map((line, at) => (
         <DifferenceLine
           key={at}
           line={line}

@@ -4,10 +4,17 @@ import { layOut, NODE } from './layout.js';
 const links = (...pairs: string[]) => pairs.map(([upstream, downstream]) => ({ upstream, downstream }));
 const numbersIn = (path: string) => path.match(/-?[\d.]+/g).map(Number);
 
-it('keeps siblings in their order, from the top', () => {
-  const { positions } = layOut('s', [...'sabc'], links('sa', 'sb', 'sc'));
-  expect([...'cab'].sort((a, b) => positions.get(a).y - positions.get(b).y)).toEqual([...'abc']);
-});
+it.each(['sa sb sc', 'as bs cs', 'us vs sx sy sz za zb zc', 'ux xs vs sy sz ya yb yc'])(
+  'keeps siblings in their order, from the top, and their edges with them: %s',
+  (text) => {
+    const edges = links(...text.split(' '));
+    const { positions, paths } = layOut('s', [...new Set(text.replaceAll(' ', ''))], edges);
+    expect([...'cab'].sort((a, b) => positions.get(a).y - positions.get(b).y)).toEqual([...'abc']);
+    expect(paths.map((path) => numbersIn(path).at(-1))).toEqual(
+      edges.map(({ downstream }) => positions.get(downstream).y + NODE.height / 2),
+    );
+  },
+);
 
 it('leads an edge around the node of a rank that it crosses', () => {
   const { positions, paths } = layOut('a', [...'abc'], links('ab', 'bc', 'ac'));

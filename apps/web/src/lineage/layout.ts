@@ -1,5 +1,8 @@
 import dagre from '@dagrejs/dagre';
 import type { LineageLink } from '../api/lineage.js';
+import { groupBy } from '../group-by.js';
+
+type Graph = InstanceType<typeof dagre.graphlib.Graph>;
 
 export const NODE = { width: 204, height: 52 } as const;
 /** Between a node and the ends of its edges. */
@@ -25,14 +28,14 @@ export function layOut(start: string, ids: readonly string[], edges: readonly Li
   for (const { upstream, downstream } of edges) if (upstream !== downstream) graph.setEdge(upstream, downstream, {});
   dagre.layout(graph);
 
-  const origin = graph.node(start) as Position;
-  // Mirrored, because dagre puts the first of some siblings at the bottom.
-  const corner = ({ x, y }: Position): Position => ({ x: x - origin.x, y: origin.y - y });
-  const cornerOf = (id: string): Position => corner(graph.node(id) as Position);
+  const placeOf = placesInOrder(graph, ids);
+  const origin = graph.node(placeOf(start)) as Position;
+  const corner = ({ x, y }: Position): Position => ({ x: x - origin.x, y: y - origin.y });
+  const cornerOf = (id: string): Position => corner(graph.node(placeOf(id)) as Position);
   const paths = edges.map(({ upstream, downstream }) => {
     if (upstream === downstream) return loopAbove(cornerOf(upstream));
     // An edge has a point in each gap between ranks, and one in the room kept for it in each rank that it crosses.
-    const points = (graph.edge(upstream, downstream) as { points: Position[] }).points.slice(1, -1);
+    const points = (graph.edge(placeOf(upstream), placeOf(downstream)) as { points: Position[] }).points.slice(1, -1);
     return pathThrough(
       cornerOf(upstream),
       points.filter((_point, at) => at % 2 === 1).map(corner),
@@ -40,6 +43,21 @@ export function layOut(start: string, ids: readonly string[], edges: readonly Li
     );
   });
   return { positions: new Map(ids.map((id) => [id, cornerOf(id)])), paths };
+}
+
+/**
+ * Gives the node whose place each node takes. dagre may reverse nodes that have the same neighbours.
+ * They can trade places without a crossing more, so they are put back in their order, from the top.
+ */
+function placesInOrder(graph: Graph, ids: readonly string[]): (id: string) => string {
+  const heightOf = (id: string): number => (graph.node(id) as Position).y;
+  const twins = groupBy(ids, (id) => JSON.stringify([graph.predecessors(id)?.sort(), graph.successors(id)?.sort()]));
+  const places = new Map<string, string | undefined>();
+  for (const group of twins.values()) {
+    const fromTop = group.toSorted((a, b) => heightOf(a) - heightOf(b));
+    group.forEach((id, at) => places.set(id, fromTop[at]));
+  }
+  return (id) => places.get(id) ?? id;
 }
 
 /** Runs level through each rank and bends between them. An edge that closes a cycle runs right to left. */

@@ -28,7 +28,8 @@ import {
   type VisibleGraph,
 } from './visible-graph.js';
 
-const FIT = { padding: '32px', maxZoom: 1, minZoom: 0.6 } as const;
+/** The top leaves room for the box that finds a neighbour. */
+const FIT = { padding: { top: '56px', bottom: '32px', x: '32px' }, maxZoom: 1, minZoom: 0.6 } as const;
 
 type RoutedEdge = Edge<{ path: string }, 'routed'>;
 const EDGE_TYPES = {

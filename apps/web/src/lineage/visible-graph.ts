@@ -39,6 +39,10 @@ export interface VisibleGraph {
 export const FIRST_NEIGHBOURS = 8;
 export const MORE_NEIGHBOURS = 20;
 
+/** `shard_9` comes before `shard_10`. */
+const collator = new Intl.Collator('en', { numeric: true });
+const byName = (a: string, b: string): number => collator.compare(a, b);
+
 export function sideId({ urn, direction }: Side): string {
   return `${direction} ${urn}`;
 }
@@ -56,7 +60,7 @@ export function visibleGraph(known: readonly LineageLink[], view: Viewpoint): Vi
     // A map visits what is added while it is being iterated, which makes this a breadth-first walk.
     const distances = new Map([[view.start, 0]]);
     for (const [urn, distance] of distances) {
-      const neighbours = (from.get(urn) ?? []).map((edge) => edge[direction]).sort();
+      const neighbours = (from.get(urn) ?? []).map((edge) => edge[direction]).sort(byName);
       const isOpen = distance < view.depth !== view.toggled.includes(sideId({ urn, direction }));
       const shown = isOpen ? shownOf(neighbours, sideId({ urn, direction }), view) : [];
       for (const next of shown) if (!distances.has(next)) distances.set(next, distance + 1);

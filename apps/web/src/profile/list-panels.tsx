@@ -10,6 +10,8 @@ import { counted, words } from '../ui/names.js';
 import { PreviewList } from '../ui/preview.js';
 import { Empty, PagedList } from '../ui/states.js';
 
+const urnsOf = (related: readonly Related[]): string[] => related.map(({ entity }) => entity.urn);
+
 export function Matching({ filter, type, empty }: { filter: string; type?: string; empty: string }): ReactNode {
   const found = useSearch({ filter: [filter], type: type ? [type] : [], sort: '_entityName', facets: 'none' });
   return (
@@ -35,15 +37,18 @@ export function RelatedEntities({
   urn,
   relation,
   empty,
+  byType,
 }: {
   urn: string;
   relation: Relation;
   empty: string;
+  byType?: boolean;
 }): ReactNode {
-  const hasOneType = relation.types?.length === 1;
   return (
     <PagedList pages={useRelated(urn, relation)} empty={<Empty title={empty} />}>
-      {(related) => <ByType related={related} heading={hasOneType ? undefined : (name) => name} />}
+      {(related) =>
+        byType ? <ByType related={related} heading={(name) => name} /> : <PreviewList urns={urnsOf(related)} />
+      }
     </PagedList>
   );
 }
@@ -86,14 +91,14 @@ function ByType({
   heading,
 }: {
   related: readonly Related[];
-  heading?: (name: string) => ReactNode;
+  heading: (name: string) => ReactNode;
 }): ReactNode {
   return [...groupBy(related, ({ type }) => type)]
     .sort(([a], [b]) => a.localeCompare(b))
     .map(([type, group]) => (
       <section className="stack tight" key={type}>
-        {heading && <h2 className="group-title row">{heading(words(type))}</h2>}
-        <PreviewList urns={group.map(({ entity }) => entity.urn)} />
+        <h2 className="group-title row">{heading(words(type))}</h2>
+        <PreviewList urns={urnsOf(group)} />
       </section>
     ));
 }

@@ -80,7 +80,7 @@ function Heading({ entity }: EntityProps): ReactNode {
               parseUrn(step).ok ? <EntityLink key={at} urn={step} bare /> : <span key={at}>{step}</span>,
             )}
           </div>
-          <div className="row wrap">
+          <div className="row profile-title">
             <h1>{entity.name}</h1>
             <span className="badge">{entity.subtype ?? label}</span>
             <StatusBadges entity={entity} />

@@ -19,6 +19,12 @@ interface ValueProps {
 
 const PAGE = 25;
 const TIME_FIELD = /^(time|date|created|lastModified|lastRefreshed)$|(Time|At|Timestamp|imeMillis|stampMillis|TimeMs)$/;
+const DURATION_FIELD = /[dD]uration(Millis|Ms)$/;
+
+/** A time or a duration is shown formatted, so its label drops the unit. */
+const labelOf = (name: string): string =>
+  words(TIME_FIELD.test(name) || DURATION_FIELD.test(name) ? name.replace(/(Millis|Ms)$/, '') : name);
+
 export const isBlank = (value: Json | undefined): boolean =>
   value == null || (typeof value === 'object' && Object.keys(value).length === 0);
 
@@ -37,7 +43,7 @@ export function SchemaValue({ model, type: declared, value, name = '' }: ValuePr
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   if (typeof value === 'string')
     return type?.kind === 'enum' ? <span className="badge">{words(value)}</span> : <StoredText text={value} />;
-  if (/[dD]uration(Millis|Ms)$/.test(name)) return formatDuration(Number(value));
+  if (DURATION_FIELD.test(name)) return formatDuration(Number(value));
   return type?.kind === 'long' && TIME_FIELD.test(name) && value > 0 ? formatTime(Number(value)) : String(value);
 }
 
@@ -54,7 +60,7 @@ function Fields({ model, type: declared, value, name: holder }: ValueProps & { v
     <dl className="fields">
       {names.map((name) => (
         <div key={name}>
-          <dt title={fields.get(name)?.doc}>{fields.has(name) ? words(name) : name}</dt>
+          <dt title={fields.get(name)?.doc}>{fields.has(name) ? labelOf(name) : name}</dt>
           <dd>
             <SchemaValue
               model={model}
@@ -99,7 +105,7 @@ function Items({ model, type, items }: { model: ModelSchema; type: Type | undefi
           <thead className={columns.length === 1 ? 'spoken' : undefined}>
             <tr>
               {columns.map(({ name }) => (
-                <th key={name}>{words(name)}</th>
+                <th key={name}>{labelOf(name)}</th>
               ))}
             </tr>
           </thead>

@@ -49,6 +49,11 @@ export const resultsTab = tab(
   'Results',
   lazy(() => import('../stats/results-panel.js')),
 );
+export const jobRunsTab = tab(
+  'Job runs',
+  lazy(() => import('../stats/job-runs-panel.js')),
+  { showsPast: false },
+);
 export const historyTab = tab(
   'History',
   lazy(() => import('../history/history-panel.js')),
@@ -67,6 +72,13 @@ export const relationshipsTab = tab('Relationships', Relationships, { showsPast:
 /** Lists the entities at the other end of some relationships. */
 export function relatedTab(label: string, relation: Relation, empty = `No ${label.toLowerCase()}`): Tab {
   return tab(label, ({ entity }) => <RelatedEntities urn={entity.urn} relation={relation} empty={empty} />, {
+    showsPast: false,
+  });
+}
+
+/** As `relatedTab`, with a heading for each type of relationship. */
+export function groupedTab(label: string, relation: Relation, empty = `No ${label.toLowerCase()}`): Tab {
+  return tab(label, ({ entity }) => <RelatedEntities urn={entity.urn} relation={relation} empty={empty} byType />, {
     showsPast: false,
   });
 }

@@ -6,6 +6,8 @@ import {
   aspectsTab,
   assertionsTab,
   codeTab,
+  groupedTab,
+  jobRunsTab,
   lineageTab,
   matchingTab,
   propertiesTab,
@@ -150,14 +152,12 @@ export const dashboard: Partial<EntityEntry> = {
   })),
 };
 
-const jobRunsTab = relatedTab('Job runs', { types: ['InstanceOf'], direction: 'INCOMING' });
-
 export const dataJob: Partial<EntityEntry> = {
   label: 'Job',
   plural: 'Jobs',
   icon: Cog,
   Profile: profileWith(
-    relatedTab(
+    groupedTab(
       'Inputs and outputs',
       { types: ['Consumes', 'Produces'], direction: 'OUTGOING' },
       'No inputs or outputs are known',

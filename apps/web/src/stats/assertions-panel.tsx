@@ -28,7 +28,7 @@ function Assertion({ urn }: { urn: string }): ReactNode {
   const { name, description } = usePreview(urn);
   const runs = useResults(urn).data ?? [];
   return (
-    <div className="row padded assertion">
+    <div className="row padded outcome-row">
       <Outcome run={runs.at(-1)} />
       <div className="grow">
         <Link className="preview-name ellipsis" to={useEntityPage(urn)} title={name}>

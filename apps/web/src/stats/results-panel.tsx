@@ -20,7 +20,7 @@ export default function ResultsPanel({ entity }: EntityProps): ReactNode {
             </div>
             <div className="panel list">
               {runs.toReversed().map((run, at) => (
-                <div key={at} className="row padded assertion result">
+                <div key={at} className="row padded outcome-row result">
                   <Outcome run={run} />
                   <span className="nowrap">{formatTime(Number(run.timestampMillis))}</span>
                   <span className="muted small grow pre-line">{findingsOf(run)}</span>

@@ -1,15 +1,24 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { getSegments } from 'sql-highlight';
 
-const ColouredSql = lazy(() => import('./coloured-sql.js'));
-
+const COLOURED = new Set(['keyword', 'string', 'number', 'comment']);
 /** Beyond this, colouring would hold up the page. */
 const MOST_COLOURED = 20_000;
 
 export function Code({ text, language }: { text: string; language: string }): ReactNode {
   const isColoured = /sql/i.test(language) && text.length <= MOST_COLOURED;
-  return (
-    <pre className="code flush">
-      <Suspense fallback={text}>{isColoured ? <ColouredSql text={text} /> : text}</Suspense>
-    </pre>
+  return <pre className="code flush">{isColoured ? colouredSql(text) : text}</pre>;
+}
+
+function colouredSql(text: string): ReactNode {
+  return getSegments(text).map(({ name, content }, at) =>
+    // Double quotes hold a name in most dialects.
+    COLOURED.has(name) && !content.startsWith('"') ? (
+      <span key={at} className={`sql-${name}`}>
+        {content}
+      </span>
+    ) : (
+      content
+    ),
   );
 }
