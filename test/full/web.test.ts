@@ -1,64 +1,32 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
-import type { Browser, Page } from 'playwright-core';
-import { createToken } from '#auth';
-import { launchBrowser, see, seeNo, seriousFindings, startVisit, type Visit } from '../support/browser.js';
+import { describe, expect, it } from '@jest/globals';
+import { see, seeNo, startVisit } from '../support/browser.js';
 import { schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
-import { datasetUrn, eventually, mcp, ROOT, scratchFolder, startServer } from '../support/server.js';
+import { datasetUrn, eventually, mcp, ROOT } from '../support/server.js';
+import {
+  ana,
+  asBen,
+  browser,
+  button,
+  expectAccessible,
+  heading,
+  link,
+  node,
+  page,
+  profile,
+  server,
+  setUpWebCatalog,
+  stored,
+  tab,
+  tokens,
+  write,
+} from '../support/web-catalog.js';
 
 const warehouse = (name: string) => datasetUrn(`warehouse.${name}`, 'snowflake');
 const ORDERS = warehouse('core.fct_orders');
-const profile = (urn: string, rest = {}) => `/ui/entity?${new URLSearchParams({ urn, ...rest })}`;
 
-const folder = scratchFolder();
-const authFile = join(folder, 'auth.yml');
-const tokens = {
-  ana: createToken(authFile, 'ana', ['admin']),
-  ben: createToken(authFile, 'ben', ['admin']),
-  reader: createToken(authFile, 'rita', ['reader']),
-};
-const asBen = { authorization: `Bearer ${tokens.ben}` };
-
-let server: Awaited<ReturnType<typeof startServer>>;
-let browser: Browser;
-let ana: Visit;
-let page: Page;
-
-beforeAll(async () => {
-  server = await startServer(['serve', '--demo', '--models', 'examples/models', '--auth', authFile], {
-    env: { CADASTRE_TOKEN: tokens.ben },
-  });
-  browser = await launchBrowser();
-  ana = await startVisit(browser, server.url, tokens.ana);
-  page = ana.page;
-});
-
-afterEach(() => expect(ana.problems.splice(0)).toEqual([]));
-
-afterAll(async () => {
-  await browser?.close();
-  await server?.stop();
-  rmSync(folder, { recursive: true });
-});
-
-/** Somebody else's write, which the page knows nothing of. */
-async function write(...proposals: object[]) {
-  const { status, body } = await server.post('/api/v1/proposals', proposals, asBen);
-  expect(status).toBe(200);
-  return body.sequence;
-}
-
-async function stored(urn: string, aspect: string) {
-  return (await server.get(`/api/v1/entities/${encodeURIComponent(urn)}`, asBen)).body.aspects[aspect]?.value;
-}
-
-const link = (name: string) => page.getByRole('link', { name, exact: true });
-const button = (name: string) => page.getByRole('button', { name, exact: true });
-const heading = (name: string | RegExp) => page.getByRole('heading', { name, exact: true });
-const tab = (name: string) => page.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name });
-const node = (name: string) => page.locator('.graph').getByRole('link', { name, exact: true });
-const expectAccessible = async (on = page) => expect(await seriousFindings(on)).toEqual([]);
+setUpWebCatalog();
 
 describe('finding things', () => {
   it('loads the home page with at most 250 kB of scripts, and shows a change as it is made', async () => {
@@ -97,6 +65,17 @@ describe('finding things', () => {
     await tab('Definition').click();
     await see(heading('customer_orders'));
     await see(page.getByText('left join warehouse.core.fct_orders'));
+  });
+
+  it('shows the text that the results are for after going back', async () => {
+    await page.goto('/ui/search?q=orders');
+    await page.getByLabel('Search the catalog').fill('revenue');
+    await page.keyboard.press('Enter');
+    await see(heading(/results for “revenue”$/));
+    await page.getByLabel('Search the catalog').fill('abandoned');
+    await page.goBack();
+    await see(heading(/results for “orders”$/));
+    expect(await page.getByLabel('Search the catalog').inputValue()).toBe('orders');
   });
 
   it('suggests names while typing, and shows a profile with its charts', async () => {
@@ -218,15 +197,31 @@ describe('lineage', () => {
     await seeNo(node('order_date'));
   });
 
+  it('offers to try again when the server fails', async () => {
+    await page.route(/depth=/, (route) => route.fulfill({ status: 500, json: { detail: 'It broke.' } }));
+    await page.goto(profile(ORDERS, { tab: 'lineage' }));
+    await see(page.getByRole('alert').getByText('It broke.'));
+    await page.unrouteAll({ behavior: 'wait' });
+    await button('Try again').click();
+    await see(node('daily_revenue'));
+    expect(new Set(ana.problems.splice(0))).toEqual(new Set([expect.stringContaining('500')]));
+  });
+
   it('stays small around a hub of 1,000, and exports all of them as harmless CSV', async () => {
     const hub = datasetUrn('hub');
     const readers = Array.from({ length: 999 }, (_, at) => upstreamOf(datasetUrn(`reader_${at}`), hub));
-    await write(tagsOf(hub), upstreamOf(datasetUrn('=cmd'), hub), ...readers);
+    const titled = mcp(datasetUrn('reader_555'), 'datasetProperties', { name: 'Weekly revenue' });
+    await write(tagsOf(hub), upstreamOf(datasetUrn('=cmd'), hub), titled, ...readers);
     await page.goto(profile(hub, { tab: 'lineage' }));
     await button('992 more downstream').click();
     await page.getByLabel('Find a neighbour').fill('reader_777');
     await see(node('reader_777'));
+    await page.getByLabel('Find a neighbour').fill('weekly');
+    await see(node('Weekly revenue'));
     await button('Impact').click();
+    await page.getByLabel('Find by name').fill('weekly');
+    await see(heading('1 entity downstream'));
+    await page.getByLabel('Find by name').clear();
     await see(heading('1,000 entities downstream'));
     const [download] = await Promise.all([page.waitForEvent('download'), button('Export CSV').click()]);
     const lines = readFileSync(await download.path(), 'utf8')
@@ -234,143 +229,6 @@ describe('lineage', () => {
       .split('\n');
     expect(lines).toHaveLength(1001);
     expect(lines).toContain(`1,'=cmd,,dataset,PostgreSQL,,"${datasetUrn('=cmd')}"`);
-  });
-});
-
-describe('editing', () => {
-  async function pick(opener: string, text: string, option: string | RegExp, within = page.locator('body')) {
-    await within.getByRole('button', { name: opener }).click();
-    await within.getByRole('combobox', { name: /^Find/ }).fill(text);
-    await within.getByRole('option', { name: option }).click();
-  }
-
-  it("edits a description, tags, terms and owners, and keeps somebody else's edit made meanwhile", async () => {
-    const urn = datasetUrn('edited');
-    await write(tagsOf(urn, 'legacy'));
-    await page.goto(profile(urn));
-    await see(link('legacy'));
-    await write(tagsOf(urn, 'legacy', 'streaming'));
-    await pick('Add tag', 'cert', 'certified');
-    await see(link('streaming'));
-    await button('Remove legacy').click();
-    await seeNo(link('legacy'));
-    await pick('Add tag', 'a/b, c', /^Create/);
-    await see(link('a/b, c'));
-    expect((await stored(urn, 'globalTags')).tags.map(({ tag }) => tag)).toEqual(
-      ['streaming', 'certified', 'a/b%2C c'].map((name) => `urn:li:tag:${name}`),
-    );
-
-    await pick('Add term', 'Net Rev', 'Net Revenue');
-    await see(link('Net Revenue'));
-    await pick('Add owner', 'Priya', 'Priya Nair');
-    await see(link('Priya Nair'));
-    await button('Edit description').click();
-    await page.getByLabel('Description').fill('Now *documented*.');
-    await expectAccessible();
-    await button('Save').click();
-    await see(page.locator('em', { hasText: 'documented' }));
-    expect(await stored(urn, 'editableDatasetProperties')).toMatchObject({ description: 'Now *documented*.' });
-  });
-
-  it('shows a description that somebody saved meanwhile before it replaces it', async () => {
-    const urn = datasetUrn('contested');
-    await write(tagsOf(urn));
-    await page.goto(profile(urn));
-    await button('Edit description').click();
-    await page.getByLabel('Description').fill('Mine.');
-    await write(mcp(urn, 'editableDatasetProperties', { description: 'Theirs.' }));
-    await button('Save').click();
-    await see(page.getByRole('alert', { name: 'Conflict' }).getByText('Theirs.'));
-    expect((await stored(urn, 'editableDatasetProperties')).description).toBe('Theirs.');
-    await expectAccessible();
-    await button('Replace with mine').click();
-    await see(button('Edit description'));
-    expect((await stored(urn, 'editableDatasetProperties')).description).toBe('Mine.');
-  });
-
-  it('edits a column', async () => {
-    const urn = datasetUrn('columns');
-    await write(schemaOf(urn, { 'a/b~c': 'text' }));
-    await page.goto(profile(urn));
-    await button('a/b~c').click();
-    const dialog = page.getByRole('dialog');
-    await pick('Add term', 'Email', 'Email Address', dialog);
-    await see(dialog.getByRole('link', { name: 'Email Address' }));
-    await dialog.getByLabel('Edit description').click();
-    await dialog.getByLabel('Description').fill('Odd.');
-    await button('Save').click();
-    await see(dialog.getByLabel('Edit description'));
-    await expectAccessible();
-    await page.keyboard.press('Escape');
-    await see(page.getByRole('row', { name: 'a/b~c text Odd. Email Address' }));
-  });
-
-  describe('a Druid table', () => {
-    const path = (name: string) => `/druid/coordinator/v1/catalog/schemas/druid/tables/${name}`;
-    const specOf = async (name: string) => (await server.get(path(name), asBen)).body;
-
-    async function setProperty(name: string, value: string) {
-      await page.getByLabel('Property name').fill(name);
-      await page.getByLabel('Property value').fill(value);
-      await button('Set property').click();
-    }
-
-    it('adds, moves, hides, unhides and drops columns, and replaces a list', async () => {
-      await page.goto(profile('urn:li:druidTable:(druid,live_orders)'));
-      await page.getByLabel('Column name').fill('country');
-      await button('Add column').click();
-      for (const name of ['Move country up', 'Unhide customer_id', 'Hide status', 'Drop order_id', 'Drop column'])
-        await button(name).click();
-      await seeNo(page.getByRole('cell', { name: 'order_id', exact: true }));
-      await setProperty('clusterKeys', '[{"column":"country"}]');
-      await see(page.getByRole('cell', { name: '[{"column":"country"}]' }));
-      const { columns, properties } = await specOf('live_orders');
-      expect(columns.map(({ name }) => name)).toEqual(['__time', 'customer_id', 'status', 'country', 'gross_amount']);
-      expect(properties).toMatchObject({
-        hiddenColumns: ['status'],
-        clusterKeys: [{ column: 'country' }],
-        segmentGranularity: 'P1D',
-      });
-    });
-
-    it('shows the other change on a conflict, and writes only when told to', async () => {
-      await page.goto(profile('urn:li:druidTable:(druid,live_page_views)'));
-      await see(page.getByRole('cell', { name: 'PT1H' }));
-      const theirs = { type: 'updateProperties', properties: { segmentGranularity: 'P7D', sealed: true } };
-      await server.post(`${path('live_page_views')}/edit`, theirs, asBen);
-      await setProperty('segmentGranularity', 'PT6H');
-      const conflict = page.getByRole('alert', { name: 'Conflict' });
-      await see(conflict.getByText(/segmentGranularity.*PT1H.*P7D/));
-      await see(conflict.getByText('ben', { exact: true }));
-      expect((await specOf('live_page_views')).properties.segmentGranularity).toBe('P7D');
-      await expectAccessible();
-      await button('Apply mine on top').click();
-      await see(page.getByRole('cell', { name: 'PT6H' }));
-      expect((await specOf('live_page_views')).properties).toMatchObject({ segmentGranularity: 'PT6H', sealed: true });
-    });
-
-    it('shows a change that lands while its own edit is on the way', async () => {
-      await server.post(path('raced'), { type: 'datasource', columns: [{ name: 'a' }] }, asBen);
-      await page.goto(profile('urn:li:druidTable:(druid,raced)'));
-      const theirs = { type: 'updateColumns', columns: [{ name: 'a', dataType: 'BIGINT' }] };
-      await page.route(
-        /raced\/edit/,
-        (route) => server.post(`${path('raced')}/edit`, theirs, asBen).then(() => route.continue()),
-        { times: 1 },
-      );
-      await button('Drop a').click();
-      await button('Drop column').click();
-      await see(page.getByRole('alert', { name: 'Conflict' }).getByText('BIGINT'));
-      await button('Discard mine').click();
-      expect((await specOf('raced')).columns).toEqual(theirs.columns);
-      expect(ana.problems.splice(0)).toEqual([expect.stringContaining('404')]);
-
-      await button('Edit description').click();
-      await page.getByLabel('Description').fill('Raced.');
-      await button('Save').click();
-      await see(button('Edit description'));
-      expect((await specOf('raced')).properties).toEqual({ description: 'Raced.' });
-    });
   });
 });
 

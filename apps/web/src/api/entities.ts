@@ -1,4 +1,4 @@
-import { useInfiniteQuery } from '@tanstack/react-query';
+import { useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import DataLoader from 'dataloader';
 import type { JsonObject } from '#json';
 import { graphql } from './http.js';
@@ -35,6 +35,19 @@ export function fetchBatched(urn: string, aspects: readonly string[] | undefined
     );
   loaders.set(key, loader);
   return loader.load(urn);
+}
+
+/** The names of many entities, by URN. A chart's URN, for one, says nothing of its title. */
+export function useNames(urns: readonly string[]): UseQueryResult<ReadonlyMap<string, string>> {
+  const named = async (urn: string): Promise<[string, string]> => [
+    urn,
+    (await fetchBatched(urn, []))?.displayName ?? '',
+  ];
+  return useQuery({
+    queryKey: ['names', urns],
+    queryFn: async () => new Map(await Promise.all([...new Set(urns)].map(named))),
+    enabled: urns.length > 0,
+  });
 }
 
 export interface Relation {

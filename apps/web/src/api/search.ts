@@ -1,4 +1,11 @@
-import { keepPreviousData, useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import {
+  keepPreviousData,
+  queryOptions,
+  useInfiniteQuery,
+  useQuery,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from '@tanstack/react-query';
 import type { BrowsePage, EntitySummary, SearchHit, SearchPage } from '#catalog';
 import { withQuery } from '../address.js';
 import { get, graphql } from './http.js';
@@ -26,14 +33,23 @@ export function useSearch(
   return usePages('/api/v1/search', params, (page: SearchPage) => page.results, options);
 }
 
-export function useSuggestions(q: string, type: readonly string[] = []): UseQueryResult<readonly EntitySummary[]> {
+export function suggestionsQuery(
+  q: string,
+  type: readonly string[],
+): UseQueryOptions<EntitySummary[], Error, EntitySummary[], string[]> {
   const path =
     q.trim() === ''
       ? withQuery('/api/v1/search', { q: '*', type, facets: 'none', limit: 8 })
       : withQuery('/api/v1/autocomplete', { q, type, limit: 8 });
-  return useQuery({
+  return queryOptions({
     queryKey: [path],
     queryFn: async ({ signal }) => (await get<{ results: EntitySummary[] }>(path, { signal })).results,
+  });
+}
+
+export function useSuggestions(q: string, type: readonly string[] = []): UseQueryResult<readonly EntitySummary[]> {
+  return useQuery({
+    ...suggestionsQuery(q, type),
     enabled: q.trim() !== '' || type.length > 0,
     placeholderData: keepPreviousData,
   });

@@ -37,8 +37,9 @@ export async function signIn(token: string): Promise<void> {
   await queryClient.resetQueries();
 }
 
-/** Loading the page anew drops everything that was read with the token. */
+/** Drops unsaved drafts too. Loading the page anew drops everything that was read with the token. */
 export function signOut(): void {
   storeToken(undefined);
+  sessionStorage.clear();
   location.reload();
 }

@@ -8,10 +8,14 @@ import type { EntityView } from '../registry/entity-view.js';
 import { Segments } from '../ui/controls.js';
 import { Markdown } from '../ui/markdown.js';
 import { Failed } from '../ui/states.js';
+import { dropDraft, keepDraft, readDraft } from './drafts.js';
 
 /** The description of an entity, or of one of its columns. */
 export interface DescriptionTarget {
   readonly entity: EntityView;
+  readonly fieldPath?: string;
+  /** Whether it is kept apart from the source's, which shows again if it is emptied. */
+  readonly coversSource?: boolean;
   readonly textOf: (entity: EntityView) => string | undefined;
   /** `latest` is the entity as it was read just before. */
   readonly save: (latest: EntityView, text: string) => Promise<void>;
@@ -20,15 +24,26 @@ export interface DescriptionTarget {
 /** Two texts cannot be merged, so one that somebody saved meanwhile is shown before it is replaced. */
 export function DescriptionEditor({
   entity,
+  fieldPath,
+  coversSource,
   textOf,
   save,
   onDone,
 }: DescriptionTarget & { onDone: () => void }): ReactNode {
   const { map } = useRegistry().get(entity.entityType);
-  const [initial] = useState(textOf(entity) ?? '');
-  const [text, setText] = useState(initial);
+  const subject = { urn: entity.urn, fieldPath };
+  const [initial] = useState(() => readDraft(subject)?.initial ?? textOf(entity) ?? '');
+  const [text, setText] = useState(() => readDraft(subject)?.text ?? initial);
   const [theirs, setTheirs] = useState<string>();
   const [previewing, setPreviewing] = useState(false);
+  function edit(next: string): void {
+    setText(next);
+    keepDraft(subject, { initial, text: next });
+  }
+  function finish(): void {
+    dropDraft(subject);
+    onDone();
+  }
   const saving = useMutation({
     async mutationFn() {
       const latest = map(await fetchEntity(entity.urn));
@@ -37,7 +52,7 @@ export function DescriptionEditor({
       if (isNews) setTheirs(stored);
       else await save(latest, text);
       await refreshAll();
-      if (!isNews) onDone();
+      if (!isNews) finish();
     },
   });
   return (
@@ -55,11 +70,11 @@ export function DescriptionEditor({
       ) : (
         <textarea
           aria-label="Description"
-          placeholder="Markdown"
+          placeholder={coversSource ? "Markdown. While it is empty, the source's description shows." : 'Markdown'}
           rows={8}
           autoFocus
           value={text}
-          onChange={({ target }) => setText(target.value)}
+          onChange={({ target }) => edit(target.value)}
         />
       )}
       {theirs !== undefined && <TheirText text={theirs} />}
@@ -75,7 +90,7 @@ export function DescriptionEditor({
           onChange={setPreviewing}
         />
         <span className="grow" />
-        <button type="button" className="button" onClick={onDone}>
+        <button type="button" className="button" onClick={finish}>
           {theirs === undefined ? 'Cancel' : 'Discard mine'}
         </button>
         <button className="button primary" disabled={saving.isPending}>

@@ -1,4 +1,4 @@
-import type { Json } from '#json';
+import type { Json, JsonObject } from '#json';
 import { encodeUrnPart, entityTypeOf, formatUrn } from '#urn';
 import type { DescriptionField, Owner } from '../registry/entity-view.js';
 
@@ -7,7 +7,18 @@ export interface Patch {
   readonly urn: string;
   readonly aspectName: string;
   readonly operations: readonly Operation[];
+  /** The fields by which a path addresses the items of an array, where DataHub's usual ones will not do. */
+  readonly arrayPrimaryKeys?: Readonly<Record<string, readonly string[]>>;
 }
+
+/** An aspect that is written only if it is absent. */
+interface Creation {
+  readonly urn: string;
+  readonly aspectName: string;
+  readonly value: JsonObject;
+}
+
+export type Edit = Patch | Creation;
 
 interface Operation {
   readonly op: 'add' | 'remove';
@@ -47,8 +58,14 @@ export function labelPatch({ urn, fieldPath }: Subject, op: Operation['op'], kin
   return { urn, aspectName, operations: [operation(op, [list, label], { [key]: label })] };
 }
 
-export function ownerPatch(urn: string, op: Operation['op'], { owner, type }: Owner): Patch {
-  return { urn, aspectName: 'ownership', operations: [operation(op, ['owners', owner, type], { owner, type })] };
+export function ownerPatch(urn: string, op: Operation['op'], { owner, type, typeUrn }: Owner): Patch {
+  return {
+    urn,
+    aspectName: 'ownership',
+    operations: [operation(op, ['owners', owner, type, typeUrn ?? ''], { owner, type, ...(typeUrn && { typeUrn }) })],
+    // Every custom role has the type CUSTOM.
+    arrayPrimaryKeys: { owners: ['owner', 'type', 'typeUrn'] },
+  };
 }
 
 export function descriptionPatch(urn: string, { aspectName, field, required }: DescriptionField, text: string): Patch {
@@ -60,20 +77,16 @@ export function columnDescriptionPatch(urn: string, fieldPath: string, text: str
   return columnPatch(urn, fieldPath, 'add', ['description'], text);
 }
 
-export function newTagPatch(name: string): Patch {
-  return {
-    urn: formatUrn('tag', [encodeUrnPart(name)]),
-    aspectName: 'tagProperties',
-    operations: [operation('add', ['name'], name)],
-  };
+/** A tag with this URN may exist under another name, which it keeps. */
+export function newTag(name: string): Creation {
+  return { urn: formatUrn('tag', [encodeUrnPart(name)]), aspectName: 'tagProperties', value: { name } };
 }
 
-export function proposalOf({ urn, aspectName, operations }: Patch): object {
-  return {
-    entityType: entityTypeOf(urn),
-    entityUrn: urn,
-    changeType: 'PATCH',
-    aspectName,
-    aspect: { json: operations },
-  };
+export function proposalOf(edit: Edit): object {
+  const target = { entityType: entityTypeOf(edit.urn), entityUrn: edit.urn, aspectName: edit.aspectName };
+  if ('value' in edit)
+    return { ...target, changeType: 'CREATE', headers: { 'If-None-Match': '*' }, aspect: { json: edit.value } };
+  const { operations, arrayPrimaryKeys } = edit;
+  const json = arrayPrimaryKeys ? { patch: operations, arrayPrimaryKeys } : operations;
+  return { ...target, changeType: 'PATCH', aspect: { json } };
 }

@@ -4,10 +4,11 @@ import { useEditBlocker } from '../api/session.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { Chip } from '../ui/chip.js';
 import { IconButton } from '../ui/controls.js';
+import { useFocusAfter } from '../ui/focus.js';
 import { EntityName } from '../ui/links.js';
 import { words } from '../ui/names.js';
 import { Failed } from '../ui/states.js';
-import { labelPatch, newTagPatch, ownerPatch, type LabelKind, type Patch, type Subject } from './patches.js';
+import { labelPatch, newTag, ownerPatch, type Edit, type LabelKind, type Subject } from './patches.js';
 import { Picker } from './picker.js';
 import { usePatch } from './use-patch.js';
 
@@ -17,28 +18,31 @@ interface Editing {
   readonly blocker: string | undefined;
   readonly adding: boolean;
   readonly setAdding: (adding: boolean) => void;
-  readonly send: (...patches: Patch[]) => void;
+  readonly send: (...edits: Edit[]) => void;
+  readonly isPending: boolean;
   readonly error: Error | null;
 }
 
 function useEditing(urn: string): Editing {
   const blocker = useEditBlocker(urn);
   const [adding, setAdding] = useState(false);
-  const { mutate, error } = usePatch();
-  function send(...patches: Patch[]): void {
+  const { mutate, isPending, error } = usePatch();
+  function send(...edits: Edit[]): void {
     setAdding(false);
-    mutate(patches);
+    mutate(edits);
   }
-  return { blocker, adding: adding && !blocker, setAdding, send, error };
+  return { blocker, adding: adding && !blocker, setAdding, send, isPending, error };
 }
 
 function Section({ noun, editing, children }: { noun: string; editing: Editing; children: ReactNode }): ReactNode {
-  const { adding, setAdding, blocker, error } = editing;
+  const { adding, setAdding, blocker, isPending, error } = editing;
+  const opener = useFocusAfter<HTMLButtonElement>(adding || isPending);
   return (
     <section className="side-section" aria-label={`${words(noun)}s`}>
       <header className="row">
         <h2 className="grow">{words(noun)}s</h2>
         <IconButton
+          ref={opener}
           icon={adding ? X : Plus}
           label={adding ? 'Cancel' : `Add ${noun}`}
           blocker={blocker}
@@ -66,7 +70,7 @@ export function Labels({ subject, kind, urns, fixed = [] }: LabelsProps): ReactN
   const noun = kind === 'tag' ? 'tag' : 'term';
   const all = [...new Set([...fixed, ...urns])];
   function createTag(name: string): void {
-    const tag = newTagPatch(name);
+    const tag = newTag(name);
     send(tag, labelPatch(subject, 'add', 'tag', tag.urn));
   }
   return (

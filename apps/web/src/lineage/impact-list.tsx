@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import type { LineageDirection } from '#catalog';
 import { entityTypeOf, partsOf } from '#urn';
 import { useAddress, useAsOf } from '../address.js';
+import { useNames } from '../api/entities.js';
 import { WALK_LIMIT, walkQuery, type Walk } from '../api/lineage.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { previewQuery, usePreview } from '../registry/use-entity.js';
@@ -12,6 +13,7 @@ import { FindBox } from '../ui/controls.js';
 import { counted, guessName } from '../ui/names.js';
 import { EntityPreview } from '../ui/preview.js';
 import { Empty, Failed, Loaded } from '../ui/states.js';
+import { finder } from './finding.js';
 
 type Reached = Walk['nodes'][number];
 
@@ -27,11 +29,14 @@ export function ImpactList({ start, direction }: { start: string; direction: Lin
 
 function ImpactTable({ walk, direction }: { walk: Walk; direction: LineageDirection }): ReactNode {
   const [most, setMost] = useState(PAGE);
-  const find = useAddress().get('find')?.toLowerCase() ?? '';
-  const reached = walk.nodes.filter(({ urn, distance }) => distance > 0 && urn.toLowerCase().includes(find));
+  const find = useAddress().get('find') ?? '';
+  const names = useNames(find ? walk.nodes.map(({ urn }) => urn) : []);
+  const isFound = finder(find, names.data);
+  const reached = walk.nodes.filter(({ urn, distance }) => distance > 0 && isFound(urn));
   if (walk.nodes.length <= 1) return <Empty icon={Waypoints} title={`Nothing is ${direction}`} />;
   return (
     <>
+      {names.error && <Failed error={names.error} retry={names.refetch} />}
       {walk.truncated && (
         <p className="notice warning">
           This list and its export stop at the nearest {WALK_LIMIT.toLocaleString()} entities.

@@ -13,7 +13,9 @@ import '@xyflow/react/dist/style.css';
 import { Waypoints } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useAddress, useAsOf } from '../address.js';
+import { useNames } from '../api/entities.js';
 import { WALK_LIMIT, walkQuery, type LineageLink, type Walk } from '../api/lineage.js';
+import { refreshAll } from '../api/query-client.js';
 import { FindBox } from '../ui/controls.js';
 import { Empty, Failed, Loading } from '../ui/states.js';
 import { NODE_TYPES, type GraphNode } from './graph-nodes.js';
@@ -74,11 +76,18 @@ export function LineageGraph({ start, depth }: { start: string; depth: number })
     widened: address.getAll('more'),
     find: address.get('find') ?? '',
   } satisfies Viewpoint);
-  const graph = useMemo(() => visibleGraph(edges, JSON.parse(viewpoint) as Viewpoint), [edges, viewpoint]);
+  const names = useNames(
+    address.get('find') ? edges.flatMap(({ upstream, downstream }) => [upstream, downstream]) : [],
+  );
+  const graph = useMemo(
+    () => visibleGraph(edges, JSON.parse(viewpoint) as Viewpoint, names.data),
+    [edges, viewpoint, names.data],
+  );
   const isCrowded = [...graph.nodes.values()].flat().some(({ hidden }) => hidden > 0);
+  const fault = error ?? names.error;
+  const failure = fault && <Failed error={fault} retry={refreshAll} />;
 
-  if (error) return <Failed error={error} />;
-  if (!ready) return <Loading />;
+  if (!ready) return failure ?? <Loading />;
   if (edges.length === 0)
     return (
       <Empty icon={Waypoints} title="No lineage is known">
@@ -87,6 +96,7 @@ export function LineageGraph({ start, depth }: { start: string; depth: number })
     );
   return (
     <>
+      {failure}
       {truncated && (
         <p className="notice warning">
           Only the nearest {WALK_LIMIT.toLocaleString()} entities were read, so counts may be too low.

@@ -2,6 +2,7 @@ import type { LineageDirection } from '#catalog';
 import { entityTypeOf } from '#urn';
 import type { LineageLink } from '../api/lineage.js';
 import { groupBy } from '../group-by.js';
+import { finder, type Names } from './finding.js';
 
 export const DIRECTIONS = ['upstream', 'downstream'] as const;
 
@@ -19,7 +20,7 @@ export interface Viewpoint {
   readonly toggled: readonly string[];
   /** The id of a crowded side, once for each time that the user asked for more of it. */
   readonly widened: readonly string[];
-  /** Of a crowded side, only the neighbours whose URN holds this are shown. */
+  /** Of a crowded side, only the neighbours whose URN or name holds this are shown. */
   readonly find: string;
 }
 
@@ -52,7 +53,7 @@ export function sideOf(id: string): Side {
 }
 
 /** What to draw of the known edges. A hub shows a few neighbours and counts the rest, so the picture stays small. */
-export function visibleGraph(known: readonly LineageLink[], view: Viewpoint): VisibleGraph {
+export function visibleGraph(known: readonly LineageLink[], view: Viewpoint, names?: Names): VisibleGraph {
   const edges = [...new Map(known.map((edge) => [edgeId(edge), edge])).values()];
   const nodes = new Map<string, VisibleSide[]>([[view.start, []]]);
   for (const direction of DIRECTIONS) {
@@ -62,7 +63,7 @@ export function visibleGraph(known: readonly LineageLink[], view: Viewpoint): Vi
     for (const [urn, distance] of distances) {
       const neighbours = (from.get(urn) ?? []).map((edge) => edge[direction]).sort(byName);
       const isOpen = distance < view.depth !== view.toggled.includes(sideId({ urn, direction }));
-      const shown = isOpen ? shownOf(neighbours, sideId({ urn, direction }), view) : [];
+      const shown = isOpen ? shownOf(neighbours, sideId({ urn, direction }), view, names) : [];
       for (const next of shown) if (!distances.has(next)) distances.set(next, distance + 1);
       const hidden = isOpen ? neighbours.filter((next) => !distances.has(next)).length : 0;
       const side = { urn, direction, isOpen, neighbours: neighbours.length, hidden };
@@ -93,8 +94,13 @@ export function edgeId({ upstream, downstream }: LineageLink): string {
   return JSON.stringify([upstream, downstream]);
 }
 
-function shownOf(neighbours: readonly string[], id: string, { widened, find }: Viewpoint): readonly string[] {
+function shownOf(
+  neighbours: readonly string[],
+  id: string,
+  { widened, find }: Viewpoint,
+  names?: Names,
+): readonly string[] {
   if (neighbours.length <= FIRST_NEIGHBOURS + 1) return neighbours;
   const most = FIRST_NEIGHBOURS + MORE_NEIGHBOURS * widened.filter((each) => each === id).length;
-  return neighbours.filter((urn) => urn.toLowerCase().includes(find.toLowerCase())).slice(0, most);
+  return neighbours.filter(finder(find, names)).slice(0, most);
 }

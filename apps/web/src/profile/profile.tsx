@@ -116,7 +116,14 @@ function About({ entity, schemas }: EntityProps & { schemas: readonly AspectSche
   const save =
     field &&
     (saveDescription ?? (({ urn }: EntityView, text: string) => sendPatches([descriptionPatch(urn, field, text)])));
-  return <Description entity={entity} textOf={({ description }) => description} save={save} />;
+  return (
+    <Description
+      entity={entity}
+      coversSource={isEditableProperties(field?.aspectName ?? '')}
+      textOf={({ description }) => description}
+      save={save}
+    />
+  );
 }
 
 /** The type's editable aspect if it has one; else where the mapping found the description, if the schema has that field. */

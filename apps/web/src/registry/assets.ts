@@ -15,7 +15,7 @@ import {
   schemaTab,
   statsTab,
 } from '../profile/tabs.js';
-import { words } from '../ui/names.js';
+import { plainPath, words } from '../ui/names.js';
 import type { EntityEntry } from './entity-registry.js';
 import type { Column, EntityView } from './entity-view.js';
 import {
@@ -69,12 +69,20 @@ export function mappedFrom(
 }
 
 function columnsOf(fields: readonly StoredField[], { schemaMetadata, editableSchemaMetadata }: AssetAspects): Column[] {
-  const edits = new Map(editableSchemaMetadata?.editableSchemaFieldInfo?.map((edit) => [edit.fieldPath, edit]));
+  // Clients spell a path with DataHub's type markers or without. An edit that names no column exactly goes by its plain path.
+  const paths = new Set(fields.map(({ fieldPath }) => fieldPath));
+  const edits = new Map(
+    editableSchemaMetadata?.editableSchemaFieldInfo?.map((edit) => [
+      paths.has(edit.fieldPath) ? edit.fieldPath : plainPath(edit.fieldPath),
+      edit,
+    ]),
+  );
   const keys = new Set(schemaMetadata?.primaryKeys);
   return fields.map((field) => {
-    const edit = edits.get(field.fieldPath);
+    const edit = edits.get(field.fieldPath) ?? edits.get(plainPath(field.fieldPath));
     return {
       fieldPath: field.fieldPath,
+      editPath: edit?.fieldPath,
       type: field.nativeDataType,
       description: textIn(edit?.description) ?? field.description,
       isKey: field.isPartOfKey === true || keys.has(field.fieldPath),

@@ -7,8 +7,10 @@ export interface Owner {
 }
 
 export interface Column {
-  /** As stored, which is how edits address it. */
+  /** As stored. */
   readonly fieldPath: string;
+  /** The path under which its edits are stored, if it has any. It may be spelt otherwise. */
+  readonly editPath?: string;
   readonly type?: string;
   readonly description?: string;
   readonly isKey?: boolean;

@@ -17,12 +17,12 @@ export function ColumnDialog({
   onClose,
 }: EntityProps & { row: ColumnRow; onClose: () => void }): ReactNode {
   const asOf = useAsOf();
-  const subject = { urn: entity.urn, fieldPath: column.fieldPath };
+  const subject = { urn: entity.urn, fieldPath: column.editPath ?? column.fieldPath };
   const isEditable = entity.aspects.has('schemaMetadata');
   const textOf = ({ columns }: EntityView): string | undefined =>
     columns?.find(({ fieldPath }) => fieldPath === column.fieldPath)?.description;
   const save = ({ urn }: EntityView, text: string): Promise<void> =>
-    sendPatches([columnDescriptionPatch(urn, column.fieldPath, text)]);
+    sendPatches([columnDescriptionPatch(urn, subject.fieldPath, text)]);
   return (
     <Dialog title={path} onClose={onClose}>
       <div className="row wrap">
@@ -31,7 +31,13 @@ export function ColumnDialog({
         {column.isPartition && <span className="badge">Partition key</span>}
         {column.nullable && <span className="badge">Nullable</span>}
       </div>
-      <Description entity={entity} textOf={textOf} save={isEditable ? save : undefined} />
+      <Description
+        entity={entity}
+        fieldPath={column.fieldPath}
+        coversSource
+        textOf={textOf}
+        save={isEditable ? save : undefined}
+      />
       {isEditable && <Labels subject={subject} kind="tag" urns={column.addedTags} fixed={column.tags} />}
       {isEditable && <Labels subject={subject} kind="glossaryTerm" urns={column.addedTerms} fixed={column.terms} />}
       <Link className="button" to={pages.entity(entity.urn, { tab: 'lineage', column: path, asOf })}>

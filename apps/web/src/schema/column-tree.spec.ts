@@ -24,6 +24,12 @@ describe('columnTree', () => {
     );
     expect(outline(rows)).toEqual(['id', 'id', 'lines', '>price']);
   });
+
+  it("puts a union member's fields under that member", () => {
+    const member = (type: string) => `[version=2.0].[type=union].[type=${type}].u`;
+    const fields = ['A', 'B'].flatMap((type) => [member(type), `${member(type)}.[type=int].of${type}`]);
+    expect(outline(treeOf('[version=2.0].[type=union].u', ...fields))).toEqual(['u', 'u', '>ofA', 'u', '>ofB']);
+  });
 });
 
 describe('visibleRows', () => {

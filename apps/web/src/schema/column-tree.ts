@@ -19,9 +19,13 @@ export interface ColumnRow {
 export function columnTree(columns: readonly Column[]): ColumnRow[] {
   const entries = columns.map((column) => ({ column, path: plainPath(column.fieldPath) }));
   const byPath = new Map(entries.toReversed().map((entry) => [entry.path, entry]));
-  const children = groupBy(entries, ({ path }) =>
-    byPath.get(prefixesOf(path).find((prefix) => byPath.has(prefix)) ?? '\0'),
-  );
+  const byFieldPath = new Map(entries.toReversed().map((entry) => [entry.column.fieldPath, entry]));
+  const children = groupBy(entries, ({ column, path }) => {
+    const [nearest] = prefixesOf(path).flatMap((prefix) => byPath.get(prefix) ?? []);
+    // The members of a union share one plain path. Only the type markers tell whose field this is.
+    const marked = prefixesOf(column.fieldPath).map((prefix) => byFieldPath.get(prefix));
+    return marked.find((entry) => entry && entry.path === nearest?.path) ?? nearest;
+  });
   const rows: ColumnRow[] = [];
   const add = (entry: (typeof entries)[number], parent?: ColumnRow): void => {
     const below = children.get(entry) ?? [];

@@ -1,6 +1,6 @@
 import { Search } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { useNavigate } from 'react-router';
+import { useLocation, useNavigate } from 'react-router';
 import type { EntitySummary } from '#catalog';
 import { pages, useAddress } from '../address.js';
 import { useSuggestions } from '../api/search.js';
@@ -13,7 +13,10 @@ export function SearchBox(): ReactNode {
   const navigate = useNavigate();
   const input = useRef<HTMLInputElement>(null);
   const searched = useAddress().get('q') ?? '';
-  const [typed, setTyped] = useState<string>();
+  const place = useLocation().key;
+  const [draft, setDraft] = useState<{ place: string; text: string }>();
+  // What was typed and not searched for stays behind on the page where it was typed.
+  const typed = draft?.place === place ? draft.text : undefined;
   const suggestions = useSuggestions(typed ?? '').data;
 
   useEffect(() => {
@@ -27,9 +30,13 @@ export function SearchBox(): ReactNode {
     return () => removeEventListener('keydown', onKeyDown);
   }, []);
 
-  function go(page: string): void {
-    setTyped(undefined);
+  function leave(): void {
+    setDraft(undefined);
     input.current?.blur();
+  }
+
+  function go(page: string): void {
+    leave();
     void navigate(page);
   }
 
@@ -46,10 +53,10 @@ export function SearchBox(): ReactNode {
         label="Search the catalog"
         placeholder="Search tables, columns, dashboards, people…"
         text={typed ?? searched}
-        onText={setTyped}
+        onText={(text) => setDraft({ place, text })}
         options={options}
         onSubmit={() => go(pages.search({ q: typed ?? searched }))}
-        onEscape={() => input.current?.blur()}
+        onEscape={leave}
       />
       <kbd>/</kbd>
     </div>

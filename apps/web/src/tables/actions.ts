@@ -7,12 +7,18 @@ export type TableAction = { readonly summary: string } & (
   { readonly edit: TableEdit } | { readonly property: string; readonly value: Json }
 );
 
+export interface ActOptions {
+  /** The version that the action is meant for, if that is not the one shown now. */
+  readonly version?: number;
+  /** Called once the action is saved or discarded. */
+  readonly onDone?: () => void;
+}
+
 export interface EditorProps {
   readonly table: TableMetadata;
   /** Why nothing can be edited now. */
   readonly blocker: string | undefined;
-  /** `version` is the one that the user saw when they began, if that was before the one shown now. */
-  readonly act: (action: TableAction, version?: number) => void;
+  readonly act: (action: TableAction, options?: ActOptions) => void;
 }
 
 /** Throws `TableConflict` unless the table is still at `version`. */

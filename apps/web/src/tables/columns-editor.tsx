@@ -17,8 +17,7 @@ const DATA_TYPES = [
 ];
 const PAGE = 100;
 
-/** `resets` counts the saved edits; each empties the form. */
-export function ColumnsEditor({ resets, ...props }: EditorProps & { resets: number }): ReactNode {
+export function ColumnsEditor(props: EditorProps): ReactNode {
   const [most, setMost] = useState(PAGE);
   const { columns, properties } = props.table.spec;
   const hidden = Array.isArray(properties.hiddenColumns)
@@ -58,7 +57,7 @@ export function ColumnsEditor({ resets, ...props }: EditorProps & { resets: numb
             Show more
           </button>
         )}
-        <NewColumn key={resets} {...props} />
+        <NewColumn {...props} />
       </div>
     </section>
   );
@@ -126,18 +125,22 @@ function Actions({
 }
 
 function NewColumn({ table, blocker, act }: EditorProps): ReactNode {
-  const [name, setName] = useState('');
+  const [typed, setTyped] = useState('');
   const [dataType, setDataType] = useState('VARCHAR');
-  const isDeclared = table.spec.columns.some((column) => column.name === name);
+  const declares = (name: string): boolean => table.spec.columns.some((column) => column.name === name);
+  const name = declares(typed) ? typed : typed.trim();
   return (
     <form
       className="row form-row"
       onSubmit={(event) => {
         event.preventDefault();
-        act({
-          summary: `declare ${name} as ${dataType}`,
-          edit: { type: 'updateColumns', columns: [{ name, dataType }] },
-        });
+        act(
+          {
+            summary: `declare ${name} as ${dataType}`,
+            edit: { type: 'updateColumns', columns: [{ name, dataType }] },
+          },
+          { onDone: () => setTyped('') },
+        );
       }}
     >
       <input
@@ -146,8 +149,8 @@ function NewColumn({ table, blocker, act }: EditorProps): ReactNode {
         placeholder="New column"
         required
         disabled={Boolean(blocker)}
-        value={name}
-        onChange={({ target }) => setName(target.value)}
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
       />
       <input
         aria-label="Column type"
@@ -163,7 +166,7 @@ function NewColumn({ table, blocker, act }: EditorProps): ReactNode {
         ))}
       </datalist>
       <button className="button" disabled={Boolean(blocker)} title={blocker}>
-        {isDeclared ? 'Change type' : 'Add column'}
+        {declares(name) ? 'Change type' : 'Add column'}
       </button>
     </form>
   );

@@ -1,6 +1,7 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { parseJson, stringifyJson, type Json } from '#json';
+import { getOwn, jsonEquals, parseJson, stringifyJson, type Json } from '#json';
+import type { TableMetadata } from '#tables';
 import { IconButton } from '../ui/controls.js';
 import type { EditorProps } from './actions.js';
 
@@ -8,10 +9,21 @@ import type { EditorProps } from './actions.js';
 const EDITED_ELSEWHERE = ['description', 'hiddenColumns'];
 const KNOWN_PROPERTIES = ['segmentGranularity', 'targetSegmentRows', 'clusterKeys', 'sealed'];
 
+interface Draft {
+  readonly property: string;
+  readonly text: string;
+  /** The table as it was when the user began. The page may refresh while they type. */
+  readonly seen?: TableMetadata;
+}
+
+const NO_DRAFT: Draft = { property: '', text: '' };
+
 /** JSON if it is JSON, else plain text, so that `PT1H` needs no quotes. */
 function valueOf(text: string): Json {
   try {
-    return parseJson(text);
+    const value = parseJson(text);
+    // `12e345` reads as Infinity, which JSON would send as null.
+    return typeof value === 'number' && !Number.isFinite(value) ? text : value;
   } catch {
     return text;
   }
@@ -22,10 +34,20 @@ function textOf(value: Json | undefined): string {
 }
 
 export function PropertiesEditor({ table, blocker, act }: EditorProps): ReactNode {
-  const [draft, setDraft] = useState<{ property: string; text: string; version?: number }>({ property: '', text: '' });
+  const [draft, setDraft] = useState(NO_DRAFT);
   const properties = Object.entries(table.spec.properties).filter(([name]) => !EDITED_ELSEWHERE.includes(name));
-  // The page may refresh while the user types. The edit is still checked against the version that they began from.
-  const update = (fields: Partial<typeof draft>): void => setDraft({ version: table.updateTime, ...draft, ...fields });
+  const update = (fields: Partial<Draft>): void => setDraft({ seen: table, ...draft, ...fields });
+
+  function submit(): void {
+    const { text, seen = table } = draft;
+    const property = Object.hasOwn(table.spec.properties, draft.property) ? draft.property : draft.property.trim();
+    const isAsSeen = jsonEquals(getOwn(seen.spec.properties, property), getOwn(table.spec.properties, property));
+    act(
+      { summary: `set ${property} to ${text}`, property, value: valueOf(text) },
+      { version: (isAsSeen ? table : seen).updateTime, onDone: () => setDraft(NO_DRAFT) },
+    );
+  }
+
   return (
     <section className="stack tight" aria-label="Properties">
       <h2 className="section-title">Properties</h2>
@@ -49,7 +71,7 @@ export function PropertiesEditor({ table, blocker, act }: EditorProps): ReactNod
                       icon={Pencil}
                       label={`Edit ${property}`}
                       blocker={blocker}
-                      onClick={() => update({ property, text: textOf(value), version: table.updateTime })}
+                      onClick={() => update({ property, text: textOf(value), seen: table })}
                     />
                     <IconButton
                       icon={Trash2}
@@ -67,20 +89,14 @@ export function PropertiesEditor({ table, blocker, act }: EditorProps): ReactNod
           className="row form-row"
           onSubmit={(event) => {
             event.preventDefault();
-            act(
-              {
-                summary: `set ${draft.property} to ${draft.text}`,
-                property: draft.property,
-                value: valueOf(draft.text),
-              },
-              draft.version,
-            );
+            submit();
           }}
         >
           <input
             aria-label="Property name"
             placeholder="Property"
             list="druid-properties"
+            pattern=".*\S.*"
             required
             disabled={Boolean(blocker)}
             value={draft.property}

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { TableProperties, TriangleAlert } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { metadataOf, tableIdOf, type TableMetadata } from '#tables';
 import { useHistory } from '../api/log.js';
 import { refreshAll } from '../api/query-client.js';
@@ -8,8 +8,9 @@ import { useEditBlocker } from '../api/session.js';
 import { TableConflict } from '../api/tables.js';
 import { Byline, Differences } from '../history/change-list.js';
 import type { EntityProps } from '../registry/entity-registry.js';
+import { useFocusAfter } from '../ui/focus.js';
 import { Empty, Failed, Loaded } from '../ui/states.js';
-import { applyAction, type TableAction } from './actions.js';
+import { applyAction, type ActOptions, type TableAction } from './actions.js';
 import { ColumnsEditor } from './columns-editor.js';
 import { PropertiesEditor } from './properties-editor.js';
 
@@ -28,31 +29,44 @@ export default function TableEditor({ entity: { urn, aspects } }: EntityProps): 
 
 function Editor({ urn, table }: { urn: string; table: TableMetadata }): ReactNode {
   const denied = useEditBlocker(urn);
-  const [resets, setResets] = useState(0);
   const saving = useMutation({
-    mutationFn: ({ action, version }: { action: TableAction; version: number }) =>
+    mutationFn: ({ action, version = table.updateTime }: ActOptions & { action: TableAction }) =>
       applyAction(urn, table.spec, version, action),
-    onSuccess: () => setResets(resets + 1),
+    onSuccess: (_nothing, { onDone }) => onDone?.(),
     onSettled: refreshAll,
   });
   const { error, variables, isPending } = saving;
   const blocker = denied ?? (isPending ? 'Saving…' : undefined);
-  const act = (action: TableAction, version = table.updateTime): void => saving.mutate({ action, version });
+  const usedRef = useFocusAfter(isPending);
+
+  function act(action: TableAction, options?: ActOptions): void {
+    usedRef.current = document.activeElement as HTMLElement | null;
+    saving.mutate({ action, ...options });
+  }
+  function discard(): void {
+    variables?.onDone?.();
+    saving.reset();
+  }
+
   return (
     <>
-      {error instanceof TableConflict && variables ? (
-        <Conflict
-          urn={urn}
-          seenVersion={error.seenVersion}
-          action={variables.action}
-          onRetry={() => act(variables.action)}
-          onDiscard={saving.reset}
-        />
-      ) : (
-        error && <Failed error={error} />
+      {error && (
+        <div className="pinned">
+          {error instanceof TableConflict ? (
+            <Conflict
+              urn={urn}
+              seenVersion={error.seenVersion}
+              action={variables.action}
+              onRetry={() => act(variables.action, { onDone: variables.onDone })}
+              onDiscard={discard}
+            />
+          ) : (
+            <Failed error={error} />
+          )}
+        </div>
       )}
-      <ColumnsEditor table={table} blocker={blocker} act={act} resets={resets} />
-      <PropertiesEditor key={resets} table={table} blocker={blocker} act={act} />
+      <ColumnsEditor table={table} blocker={blocker} act={act} />
+      <PropertiesEditor table={table} blocker={blocker} act={act} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { Check, Copy, Search, type LucideIcon } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useState, type ReactNode, type Ref } from 'react';
 import { useAddress } from '../address.js';
 
 interface IconButtonProps {
@@ -8,11 +8,13 @@ interface IconButtonProps {
   readonly onClick: () => void;
   /** Why it cannot be used now. */
   readonly blocker?: string;
+  readonly ref?: Ref<HTMLButtonElement>;
 }
 
-export function IconButton({ icon: Icon, label, onClick, blocker }: IconButtonProps): ReactNode {
+export function IconButton({ icon: Icon, label, onClick, blocker, ref }: IconButtonProps): ReactNode {
   return (
     <button
+      ref={ref}
       type="button"
       className="icon-button"
       aria-label={label}

@@ -1,0 +1,24 @@
+import type { Subject } from './patches.js';
+
+export interface Draft {
+  /** The description that the user began from. */
+  readonly initial: string;
+  readonly text: string;
+}
+
+const keyOf = ({ urn, fieldPath }: Subject): string => `cadastre.draft ${JSON.stringify([urn, fieldPath])}`;
+
+/** An unsaved description lasts as long as the browser's tab, through other pages and reloads. */
+export function readDraft(subject: Subject): Draft | undefined {
+  const stored = sessionStorage.getItem(keyOf(subject));
+  return stored === null ? undefined : (JSON.parse(stored) as Draft);
+}
+
+export function keepDraft(subject: Subject, draft: Draft): void {
+  if (draft.text === draft.initial) dropDraft(subject);
+  else sessionStorage.setItem(keyOf(subject), JSON.stringify(draft));
+}
+
+export function dropDraft(subject: Subject): void {
+  sessionStorage.removeItem(keyOf(subject));
+}

@@ -1,0 +1,258 @@
+import { describe, expect, it } from '@jest/globals';
+import { see, seeNo } from '../support/browser.js';
+import { schemaOf, tagsOf } from '../support/proposals.js';
+import { datasetUrn, mcp } from '../support/server.js';
+import {
+  ana,
+  asBen,
+  button,
+  expectAccessible,
+  link,
+  page,
+  profile,
+  server,
+  setUpWebCatalog,
+  stored,
+  tab,
+  write,
+} from '../support/web-catalog.js';
+
+setUpWebCatalog();
+
+describe('an entity', () => {
+  async function pick(opener: string, text: string, option: string | RegExp, within = page.locator('body')) {
+    await within.getByRole('button', { name: opener }).click();
+    await within.getByRole('combobox', { name: /^Find/ }).fill(text);
+    await within.getByRole('option', { name: option }).click();
+  }
+
+  it("edits a description, tags, terms and owners, and keeps somebody else's edit made meanwhile", async () => {
+    const urn = datasetUrn('edited');
+    await write(tagsOf(urn, 'legacy'));
+    await page.goto(profile(urn));
+    await see(link('legacy'));
+    await write(tagsOf(urn, 'legacy', 'streaming'));
+    await pick('Add tag', 'cert', 'certified');
+    await see(link('streaming'));
+    await button('Remove legacy').click();
+    await seeNo(link('legacy'));
+    await pick('Add tag', 'a/b, c', /^Create/);
+    await see(link('a/b, c'));
+    expect((await stored(urn, 'globalTags')).tags.map(({ tag }) => tag)).toEqual(
+      ['streaming', 'certified', 'a/b%2C c'].map((name) => `urn:li:tag:${name}`),
+    );
+
+    await pick('Add term', 'Net Rev', 'Net Revenue');
+    await see(link('Net Revenue'));
+    await pick('Add owner', 'Priya', 'Priya Nair');
+    await see(link('Priya Nair'));
+    await button('Edit description').click();
+    await page.getByLabel('Description').fill('Now *documented*.');
+    await expectAccessible();
+    await button('Save').click();
+    await see(page.locator('em', { hasText: 'documented' }));
+    expect(await stored(urn, 'editableDatasetProperties')).toMatchObject({ description: 'Now *documented*.' });
+  });
+
+  it('shows a description that somebody saved meanwhile before it replaces it', async () => {
+    const urn = datasetUrn('contested');
+    await write(tagsOf(urn));
+    await page.goto(profile(urn));
+    await button('Edit description').click();
+    await page.getByLabel('Description').fill('Mine.');
+    await write(mcp(urn, 'editableDatasetProperties', { description: 'Theirs.' }));
+    await button('Save').click();
+    await see(page.getByRole('alert', { name: 'Conflict' }).getByText('Theirs.'));
+    expect((await stored(urn, 'editableDatasetProperties')).description).toBe('Theirs.');
+    await expectAccessible();
+    await button('Replace with mine').click();
+    await see(button('Edit description'));
+    expect((await stored(urn, 'editableDatasetProperties')).description).toBe('Mine.');
+  });
+
+  it('edits a column', async () => {
+    const urn = datasetUrn('columns');
+    await write(schemaOf(urn, { 'a/b~c': 'text' }));
+    await page.goto(profile(urn));
+    await button('a/b~c').click();
+    const dialog = page.getByRole('dialog');
+    await pick('Add term', 'Email', 'Email Address', dialog);
+    await see(dialog.getByRole('link', { name: 'Email Address' }));
+    await dialog.getByLabel('Edit description').click();
+    await dialog.getByLabel('Description').fill('Odd.');
+    await button('Save').click();
+    await see(dialog.getByLabel('Edit description'));
+    await expectAccessible();
+    await page.keyboard.press('Escape');
+    await see(page.getByRole('row', { name: 'a/b~c text Odd. Email Address' }));
+  });
+
+  it('shows and removes the edits of a column that are stored under its plain path', async () => {
+    const urn = datasetUrn('typed');
+    const edit = {
+      fieldPath: 'email',
+      description: 'Where to write.',
+      globalTags: { tags: [{ tag: 'urn:li:tag:pii' }] },
+    };
+    await write(
+      schemaOf(urn, { '[version=2.0].[type=string].email': 'text' }),
+      mcp(urn, 'editableSchemaMetadata', { editableSchemaFieldInfo: [edit] }),
+    );
+    await page.goto(profile(urn));
+    await see(page.getByRole('row', { name: 'email text Where to write. pii' }));
+    await button('email').click();
+    await button('Remove pii').click();
+    await seeNo(button('Remove pii'));
+    expect((await stored(urn, 'editableSchemaMetadata')).editableSchemaFieldInfo).toEqual([
+      { ...edit, globalTags: { tags: [] } },
+    ]);
+  });
+
+  it("removes one of an owner's roles and keeps the others", async () => {
+    const urn = datasetUrn('owned');
+    const owner = 'urn:li:corpuser:mei';
+    const custom = (role: string) => ({ owner, type: 'CUSTOM', typeUrn: `urn:li:ownershipType:${role}` });
+    await write(
+      mcp(urn, 'ownership', { owners: [custom('oncall'), { owner, type: 'DATA_STEWARD' }, custom('architect')] }),
+    );
+    await page.goto(profile(urn));
+    for (const role of ['oncall', 'Data steward']) {
+      await page.locator('.owner', { hasText: role }).getByRole('button').click();
+      await seeNo(page.getByText(role));
+    }
+    expect((await stored(urn, 'ownership')).owners).toEqual([custom('architect')]);
+  });
+
+  it('takes an Enter that comes before the suggestions, and never renames a tag that exists', async () => {
+    const urn = datasetUrn('hasty');
+    await write(tagsOf(urn), mcp('urn:li:tag:gdpr', 'tagProperties', { name: 'Personal data EU' }));
+    await page.goto(profile(urn));
+    await button('Add tag').click();
+    const asked = page.waitForRequest(/autocomplete/);
+    let answer: () => void;
+    const pressed = new Promise<void>((resolve) => (answer = resolve));
+    // As if the tag had been made after the suggestions were read.
+    await page.route(/autocomplete/, (route) => pressed.then(() => route.fulfill({ json: { results: [] } })), {
+      times: 1,
+    });
+    await page.getByLabel('Find a tag').fill('gdpr');
+    await asked;
+    await page.keyboard.press('Enter');
+    answer!();
+    await see(link('Personal data EU'));
+    expect(await stored('urn:li:tag:gdpr', 'tagProperties')).toEqual({ name: 'Personal data EU' });
+    await see(button('Add tag').and(page.locator(':focus')));
+  });
+
+  it('keeps an unsaved description through other tabs and a reload, until it is cancelled', async () => {
+    const urn = datasetUrn('drafted');
+    await write(tagsOf(urn));
+    await page.goto(profile(urn));
+    await button('Edit description').click();
+    await page.getByLabel('Description', { exact: true }).fill('Half a thought');
+    await tab('History').click();
+    await page.reload();
+    await tab('Schema').click();
+    expect(await page.getByLabel('Description', { exact: true }).inputValue()).toBe('Half a thought');
+    await button('Cancel').click();
+    await see(button('Edit description').and(page.locator(':focus')));
+    await page.reload();
+    await see(page.getByText('No description.'));
+  });
+});
+
+describe('a Druid table', () => {
+  const path = (name: string) => `/druid/coordinator/v1/catalog/schemas/druid/tables/${name}`;
+  const specOf = async (name: string) => (await server.get(path(name), asBen)).body;
+
+  async function setProperty(name: string, value: string) {
+    await page.getByLabel('Property name').fill(name);
+    await page.getByLabel('Property value').fill(value);
+    await button('Set property').click();
+  }
+
+  it('adds, moves, hides, unhides and drops columns, and replaces a list', async () => {
+    await page.goto(profile('urn:li:druidTable:(druid,live_orders)'));
+    await page.getByLabel('Column name').fill('country');
+    await button('Add column').click();
+    for (const name of ['Move country up', 'Unhide customer_id', 'Hide status', 'Drop order_id', 'Drop column'])
+      await button(name).click();
+    await seeNo(page.getByRole('cell', { name: 'order_id', exact: true }));
+    await setProperty('clusterKeys', '[{"column":"country"}]');
+    await see(page.getByRole('cell', { name: '[{"column":"country"}]' }));
+    const { columns, properties } = await specOf('live_orders');
+    expect(columns.map(({ name }) => name)).toEqual(['__time', 'customer_id', 'status', 'country', 'gross_amount']);
+    expect(properties).toMatchObject({
+      hiddenColumns: ['status'],
+      clusterKeys: [{ column: 'country' }],
+      segmentGranularity: 'P1D',
+    });
+  });
+
+  it('shows the other change on a conflict, and writes only when told to', async () => {
+    await page.goto(profile('urn:li:druidTable:(druid,live_page_views)'));
+    await see(page.getByRole('cell', { name: 'PT1H' }));
+    const theirs = { type: 'updateProperties', properties: { segmentGranularity: 'P7D', sealed: true } };
+    await server.post(`${path('live_page_views')}/edit`, theirs, asBen);
+    await setProperty('segmentGranularity', 'PT6H');
+    const conflict = page.getByRole('alert', { name: 'Conflict' });
+    await see(conflict.getByText(/segmentGranularity.*PT1H.*P7D/));
+    await see(conflict.getByText('ben', { exact: true }));
+    expect((await specOf('live_page_views')).properties.segmentGranularity).toBe('P7D');
+    await expectAccessible();
+    await button('Apply mine on top').click();
+    await see(page.getByRole('cell', { name: 'PT6H' }));
+    expect((await specOf('live_page_views')).properties).toMatchObject({ segmentGranularity: 'PT6H', sealed: true });
+  });
+
+  it('shows a change that lands while its own edit is on the way', async () => {
+    await server.post(path('raced'), { type: 'datasource', columns: [{ name: 'a' }] }, asBen);
+    await page.goto(profile('urn:li:druidTable:(druid,raced)'));
+    const theirs = { type: 'updateColumns', columns: [{ name: 'a', dataType: 'BIGINT' }] };
+    await page.route(
+      /raced\/edit/,
+      (route) => server.post(`${path('raced')}/edit`, theirs, asBen).then(() => route.continue()),
+      { times: 1 },
+    );
+    await button('Drop a').click();
+    await button('Drop column').click();
+    await see(page.getByRole('alert', { name: 'Conflict' }).getByText('BIGINT'));
+    await button('Discard mine').click();
+    expect((await specOf('raced')).columns).toEqual(theirs.columns);
+    expect(ana.problems.splice(0)).toEqual([expect.stringContaining('404')]);
+
+    await button('Edit description').click();
+    await page.getByLabel('Description').fill('Raced.');
+    await button('Save').click();
+    await see(button('Edit description'));
+    expect((await specOf('raced')).properties).toEqual({ description: 'Raced.' });
+  });
+
+  it('shows a conflict beside a column far down, and forgets only what is discarded', async () => {
+    const columns = Array.from({ length: 90 }, (_, at) => ({ name: `c${at}` }));
+    await server.post(path('long'), { type: 'datasource', columns }, asBen);
+    await page.goto(profile('urn:li:druidTable:(druid,long)'));
+    await page.getByLabel('Column name').fill(' later ');
+    await server.post(`${path('long')}/edit`, { type: 'hideColumns', columns: ['c0'] }, asBen);
+    await setProperty('sealed', 'true');
+    await see(page.getByRole('alert', { name: 'Conflict' }));
+    expect((await page.getByRole('alert', { name: 'Conflict' }).boundingBox())?.y).toBeGreaterThan(0);
+    await button('Discard mine').click();
+    expect(await page.getByLabel('Property name').inputValue()).toBe('');
+
+    // Its own edits are no conflict for a property that is being typed, and the focus stays for the next key.
+    await page.getByLabel('Property name').fill('code');
+    await button('Move c89 up').click();
+    await see(
+      page.locator('tr:nth-child(89)').getByRole('button', { name: 'Move c89 up' }).and(page.locator(':focus')),
+    );
+    await page.getByLabel('Property value').fill('12e345');
+    await button('Set property').click();
+    await see(page.getByRole('cell', { name: '12e345' }));
+    await button('Add column').click();
+    await see(button('Drop later'));
+    const spec = await specOf('long');
+    expect(spec.properties).toEqual({ hiddenColumns: ['c0'], code: '12e345' });
+    expect(spec.columns.slice(-3).map(({ name }) => name)).toEqual(['c89', 'c88', 'later']);
+  });
+});

@@ -1,0 +1,61 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
+import type { Browser, Page } from 'playwright-core';
+import { createToken } from '#auth';
+import { launchBrowser, seriousFindings, startVisit, type Visit } from './browser.js';
+import { scratchFolder, startServer } from './server.js';
+
+export const profile = (urn: string, rest = {}) => `/ui/entity?${new URLSearchParams({ urn, ...rest })}`;
+
+const folder = scratchFolder();
+const authFile = join(folder, 'auth.yml');
+export const tokens = {
+  ana: createToken(authFile, 'ana', ['admin']),
+  ben: createToken(authFile, 'ben', ['admin']),
+  reader: createToken(authFile, 'rita', ['reader']),
+};
+export const asBen = { authorization: `Bearer ${tokens.ben}` };
+
+export let server: Awaited<ReturnType<typeof startServer>>;
+export let browser: Browser;
+export let ana: Visit;
+export let page: Page;
+
+/** Serves the demo for this test file, with Ana signed in on `page`. A console error fails the test that caused it. */
+export function setUpWebCatalog() {
+  beforeAll(async () => {
+    server = await startServer(['serve', '--demo', '--models', 'examples/models', '--auth', authFile], {
+      env: { CADASTRE_TOKEN: tokens.ben },
+    });
+    browser = await launchBrowser();
+    ana = await startVisit(browser, server.url, tokens.ana);
+    page = ana.page;
+  });
+
+  afterEach(() => expect(ana.problems.splice(0)).toEqual([]));
+
+  afterAll(async () => {
+    await browser?.close();
+    await server?.stop();
+    rmSync(folder, { recursive: true });
+  });
+}
+
+/** Somebody else's write, which the page knows nothing of. */
+export async function write(...proposals: object[]) {
+  const { status, body } = await server.post('/api/v1/proposals', proposals, asBen);
+  expect(status).toBe(200);
+  return body.sequence;
+}
+
+export async function stored(urn: string, aspect: string) {
+  return (await server.get(`/api/v1/entities/${encodeURIComponent(urn)}`, asBen)).body.aspects[aspect]?.value;
+}
+
+export const link = (name: string) => page.getByRole('link', { name, exact: true });
+export const button = (name: string) => page.getByRole('button', { name, exact: true });
+export const heading = (name: string | RegExp) => page.getByRole('heading', { name, exact: true });
+export const tab = (name: string) => page.getByRole('navigation', { name: 'Sections' }).getByRole('link', { name });
+export const node = (name: string) => page.locator('.graph').getByRole('link', { name, exact: true });
+export const expectAccessible = async (on = page) => expect(await seriousFindings(on)).toEqual([]);
