@@ -19,7 +19,7 @@ export function TimeButton(): ReactNode {
   return (
     <button className="button" aria-pressed={isOpen} onClick={() => address.replace(isOpen ? PRESENT : { time: true })}>
       <Clock size={14} />
-      Time travel
+      <span className="label">Time travel</span>
     </button>
   );
 }

@@ -46,6 +46,7 @@ export default function LineagePanel({ entity: { urn } }: EntityProps): ReactNod
         />
         {names.length > 0 && (
           <select
+            className="column"
             aria-label="Column"
             value={chosen ?? ''}
             onChange={({ target }) => address.replace({ column: target.value, ...RESET })}

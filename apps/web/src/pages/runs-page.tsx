@@ -50,7 +50,7 @@ function Runs(): ReactNode {
                     </Link>
                   </td>
                   <td className="muted nowrap">{formatTime(startedAt)}</td>
-                  <td className="muted">
+                  <td className="muted actor">
                     <EntityName urn={actor} />
                   </td>
                   <td>{changes.toLocaleString()}</td>

@@ -80,18 +80,20 @@ function Heading({ entity }: EntityProps): ReactNode {
               parseUrn(step).ok ? <EntityLink key={at} urn={step} bare /> : <span key={at}>{step}</span>,
             )}
           </div>
-          <div className="row profile-title">
+          <div className="row wrap">
             <h1>{entity.name}</h1>
-            <span className="badge">{entity.subtype ?? label}</span>
-            <StatusBadges entity={entity} />
-            <CopyButton label="Copy URN" text={entity.urn} />
+            <div className="row">
+              <span className="badge">{entity.subtype ?? label}</span>
+              <StatusBadges entity={entity} />
+              <CopyButton label="Copy URN" text={entity.urn} />
+            </div>
           </div>
           {entity.subtitle && entity.path.length === 0 && <p className="muted">{entity.subtitle}</p>}
         </div>
         {safeUrl(entity.externalUrl) && (
           <OutsideLink className="button" href={entity.externalUrl}>
             <ExternalLink size={14} />
-            Open in {platform?.displayName ?? 'source'}
+            <span className="label">Open in {platform?.displayName ?? 'source'}</span>
           </OutsideLink>
         )}
         <TimeButton />
