@@ -144,6 +144,22 @@ describe('an entity', () => {
     await see(button('Add tag').and(page.locator(':focus')));
   });
 
+  it('adds nothing on Enter in an empty picker, or for a tag that it has already', async () => {
+    const urn = datasetUrn('gilded');
+    await write(
+      tagsOf(urn, 'gold'),
+      ...['gold', 'golden'].map((name) => mcp(`urn:li:tag:${name}`, 'tagProperties', { name })),
+    );
+    await page.goto(profile(urn));
+    await button('Add tag').click();
+    await see(page.getByRole('option'));
+    await page.keyboard.press('Enter');
+    await page.keyboard.type('gold');
+    await page.keyboard.press('Enter');
+    await see(button('Add tag').and(page.locator(':focus')));
+    expect(await stored(urn, 'globalTags')).toEqual({ tags: [{ tag: 'urn:li:tag:gold' }] });
+  });
+
   it('keeps an unsaved description through other tabs and a reload, until it is cancelled', async () => {
     const urn = datasetUrn('drafted');
     await write(tagsOf(urn));

@@ -133,6 +133,13 @@ describe('finding things', () => {
     await expectAccessible();
   });
 
+  it('lists a term whose group was never defined', async () => {
+    const info = { name: 'Stray', definition: 'Lost.', termSource: 'INTERNAL', parentNode: 'urn:li:glossaryNode:gone' };
+    await write(mcp('urn:li:glossaryTerm:stray', 'glossaryTermInfo', info));
+    await page.goto('/ui/glossary');
+    await see(page.locator('section', { hasText: 'In use, but missing' }).getByRole('link', { name: 'Stray' }));
+  });
+
   it('draws the custom entity of examples/models from its schema, and its reference page', async () => {
     await write(...JSON.parse(readFileSync(join(ROOT, 'examples/models/data-quality/proposals.json'), 'utf8')));
     await page.goto('/ui/search?type=qualityRule');
@@ -253,6 +260,21 @@ describe('the past', () => {
     await see(node('daily_revenue'));
     await page.getByLabel('Go to a time').fill('2001-01-01T00:00');
     await see(page.getByText('It did not exist at that time'));
+  });
+
+  it('finds edits and earlier statistics behind hundreds of later points', async () => {
+    const urn = datasetUrn('profiled');
+    const point = (at: number) => mcp(urn, 'datasetProfile', { timestampMillis: at, rowCount: 7000 + at });
+    const first = await write(mcp(urn, 'datasetProperties', { description: 'Before the flood.' }), point(1));
+    const second = await write(point(2));
+    await write(...Array.from({ length: 250 }, (_, at) => point(3 + at)));
+    await page.goto('/');
+    await see(page.getByRole('region', { name: 'Latest changes' }).getByRole('link', { name: 'profiled' }));
+    await page.goto(profile(urn, { tab: 'stats', asOf: second }));
+    await see(page.getByText('7,002', { exact: true }));
+    await button('Earlier change').click();
+    await see(page.getByText('7,001', { exact: true }));
+    expect(new URL(page.url()).searchParams.get('asOf')).toBe(String(first));
   });
 
   it('previews a rollback, with what it leaves alone, and then does it', async () => {

@@ -4,7 +4,7 @@ import { entityTypeOf } from '#urn';
 type Traits = Map<string, number>;
 
 /** A few entities of each type that between them have every trait that the type has in this catalog. */
-export async function sampleEntities(get: (path: string) => Promise<any>): Promise<string[]> {
+export async function sampleEntities(get): Promise<string[]> {
   const entities = await readTraits(get);
   const samples: string[] = [];
   const shown = new Set<string>();
@@ -20,7 +20,7 @@ export async function sampleEntities(get: (path: string) => Promise<any>): Promi
   }
 }
 
-async function readTraits(get: (path: string) => Promise<any>): Promise<Map<string, Traits>> {
+async function readTraits(get): Promise<Map<string, Traits>> {
   const entities = new Map<string, Traits>();
   const written = new Set<string>();
   function note(urn: string, trait: string, size: number) {

@@ -6,7 +6,7 @@ const QUIET_MS = 120;
 const address = (page: string, params: Record<string, string>) => `/ui/${page}?${new URLSearchParams(params)}`;
 
 /** Opens each page of the app, and each tab of some entities of every type. Yields the kind of view that is open. */
-export async function* tour(page: Page, get: (path: string) => Promise<any>): AsyncGenerator<string> {
+export async function* tour(page: Page, get): AsyncGenerator<string> {
   const settled = watchRequests(page);
   async function open(path: string) {
     await page.goto(path);
@@ -55,7 +55,7 @@ function statesOf(page: Page): Record<string, Record<string, Locator>> {
   };
 }
 
-async function pagesOf(get: (path: string) => Promise<any>): Promise<Record<string, string>> {
+async function pagesOf(get): Promise<Record<string, string>> {
   const [run] = (await get('/api/v1/runs?limit=1')).runs;
   const [platform] = (await get('/api/v1/browse')).groups.sort((a, b) => b.count - a.count);
   return {

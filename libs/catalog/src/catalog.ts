@@ -7,6 +7,7 @@ import type { AspectSource } from './aspect-source.js';
 import type { Filter } from './filter.js';
 import type { LiveModel } from './live-model.js';
 import { pointMatches } from './point-filter.js';
+import { isAtOrBefore, type Moment } from './past.js';
 import { forReading, type ReadAspect } from './read-aspect.js';
 
 export interface Located {
@@ -20,6 +21,8 @@ export interface PointQuery extends TimeRange {
   readonly urn: string;
   readonly aspectName: string;
   readonly filter?: Filter;
+  /** Leaves out the points that were written after it. */
+  readonly loggedThrough?: Moment;
   /** All, unless given. */
   readonly limit?: number;
 }
@@ -89,12 +92,13 @@ export class Catalog {
     const { name: aspectName, timeseries } = this.aspectOf(entity, query.aspectName);
     if (!timeseries) throw new Failure('invalid', `${aspectName} is not a timeseries aspect`);
 
-    const { filter = [], limit = Infinity } = query;
+    const { filter = [], loggedThrough, limit = Infinity } = query;
     const [bound, source, found] = [this.liveModel.current, this.source, [] as ReadAspect[]];
     const page = { urn, aspectName, ...pointIdBounds(query), limit: Math.min(limit, POINT_PAGE) };
     while (found.length < limit) {
       const points = await source.points(page);
-      found.push(...points.map((point) => forReading(bound, point)).filter(({ value }) => pointMatches(value, filter)));
+      const logged = loggedThrough ? points.filter((point) => isAtOrBefore(point, loggedThrough)) : points;
+      found.push(...logged.map((point) => forReading(bound, point)).filter(({ value }) => pointMatches(value, filter)));
       const last = points.at(-1);
       if (!last || points.length < page.limit) break;
       Object.assign(page, { before: last.pointId, limit: POINT_PAGE });

@@ -18,6 +18,10 @@ export function parseMoment(text: string): Result<Moment> {
     : ok({ time });
 }
 
+export function isAtOrBefore(written: { readonly sequence: number; readonly time: number }, moment: Moment): boolean {
+  return 'sequence' in moment ? written.sequence <= moment.sequence : written.time <= moment.time;
+}
+
 export function formatMoment(moment: Moment): string {
   return 'sequence' in moment ? String(moment.sequence) : new Date(moment.time).toISOString();
 }

@@ -17,6 +17,7 @@ const aspectQuery = z.object({
 const pointsQuery = z.object({
   start: queryCount.optional(),
   end: queryCount.optional(),
+  loggedThrough: queryMoment.optional(),
   limit: queryCount.default(100),
 });
 

@@ -10,7 +10,12 @@ export interface Feed {
   readonly error?: Error;
 }
 
+type Read = (params: Record<string, number>) => Promise<ChangesPage>;
+
 const KEPT = 100;
+/** How far back the first edits are looked for, behind statistics and what the user may not read. */
+const LOOKED_BACK = 5000;
+const ENOUGH = 20;
 const WAIT_SECONDS = 25;
 /** Between polls, so that a large ingestion does not redraw the page for every commit. */
 const PAUSE_MS = 1000;
@@ -27,20 +32,25 @@ export function useFeed(): Feed {
 }
 
 async function follow(signal: AbortSignal, show: (feed: Feed) => void): Promise<void> {
-  const read = (params: Record<string, number>): Promise<ChangesPage> =>
-    get(withQuery('/api/v1/changes', params), { signal });
+  const read: Read = (params) => get(withQuery('/api/v1/changes', params), { signal });
   let changes: readonly LoggedChange[] | undefined;
-  let last: ChangesPage | undefined;
+  let last: Pick<ChangesPage, 'through' | 'head'> | undefined;
   while (!signal.aborted) {
     try {
-      // With no cursor and no changes asked for, `through` is the oldest place that the log still has.
-      const { through, head } = last ?? (await read({ limit: 0 }));
-      const after = Math.max(through, head - KEPT);
-      const page = await read({ after, limit: KEPT, wait: last ? WAIT_SECONDS : 0 });
-      // Statistics arrive by the thousand and would bury what people did.
-      const edits = page.changes.filter(({ kind }) => kind === 'aspect');
-      changes = [...edits.reverse(), ...(last ? (changes ?? []) : [])].slice(0, KEPT);
-      last = page;
+      if (last) {
+        const page: ChangesPage = await read({
+          after: Math.max(last.through, last.head - KEPT),
+          limit: KEPT,
+          wait: WAIT_SECONDS,
+        });
+        changes = [...editsIn(page), ...(changes ?? [])].slice(0, KEPT);
+        last = page;
+      } else {
+        // With no cursor and no changes asked for, `through` is the oldest place that the log still has.
+        const { through: oldest, head } = await read({ limit: 0 });
+        changes = await latestEdits(read, Math.max(oldest, head - LOOKED_BACK), head);
+        last = { through: head, head };
+      }
       show({ changes });
     } catch (error) {
       last = undefined;
@@ -48,4 +58,20 @@ async function follow(signal: AbortSignal, show: (feed: Feed) => void): Promise<
     }
     await new Promise((resume) => setTimeout(resume, last ? PAUSE_MS : 5 * PAUSE_MS));
   }
+}
+
+/** The log is read forwards only, so this takes ever longer stretches of it, from its end. */
+async function latestEdits(read: Read, oldest: number, head: number): Promise<LoggedChange[]> {
+  const edits: LoggedChange[] = [];
+  for (let until = head, limit = KEPT; until > oldest && edits.length < ENOUGH; limit = Math.min(2 * limit, 1000)) {
+    const after = Math.max(oldest, until - limit);
+    edits.push(...editsIn(await read({ after, until, limit })));
+    until = after;
+  }
+  return edits.slice(0, KEPT);
+}
+
+/** Newest first. Statistics arrive by the thousand and would bury what people did. */
+function editsIn({ changes }: ChangesPage): LoggedChange[] {
+  return changes.filter(({ kind }) => kind === 'aspect').reverse();
 }

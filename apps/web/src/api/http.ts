@@ -62,9 +62,14 @@ interface ErrorBody {
   readonly detail?: string;
   readonly errorMessage?: string;
   readonly errors?: { message: string }[];
-  readonly results?: { error?: string }[];
+  readonly results?: { error?: string; code?: string }[];
 }
 
 function causeIn({ detail, errorMessage, errors, results }: ErrorBody): string | undefined {
-  return detail ?? errorMessage ?? errors?.[0]?.message ?? results?.findLast(({ error }) => error)?.error;
+  return (
+    detail ??
+    errorMessage ??
+    errors?.[0]?.message ??
+    results?.find(({ error, code }) => error && code !== 'aborted')?.error
+  );
 }

@@ -18,6 +18,7 @@ export type SearchParams = {
   readonly filter?: readonly string[];
   readonly sort?: string;
   readonly facets?: string;
+  readonly facetLimit?: number;
   readonly limit?: number;
 };
 

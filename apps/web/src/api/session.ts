@@ -22,6 +22,10 @@ export function useSession(urn?: string): UseQueryResult<Session> {
   });
 }
 
+export function signedInActor(): string | undefined {
+  return queryClient.getQueryData<Session>(['session', undefined])?.actor;
+}
+
 /** Why the user cannot edit this entity now, or nothing if they can. */
 export function useEditBlocker(urn: string): string | undefined {
   const actions = useSession(urn).data?.actions;

@@ -73,6 +73,7 @@ export function DescriptionEditor({
           placeholder={coversSource ? "Markdown. While it is empty, the source's description shows." : 'Markdown'}
           rows={8}
           autoFocus
+          readOnly={saving.isPending}
           value={text}
           onChange={({ target }) => edit(target.value)}
         />

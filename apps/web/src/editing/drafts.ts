@@ -1,3 +1,4 @@
+import { signedInActor } from '../api/session.js';
 import type { Subject } from './patches.js';
 
 export interface Draft {
@@ -6,7 +7,8 @@ export interface Draft {
   readonly text: string;
 }
 
-const keyOf = ({ urn, fieldPath }: Subject): string => `cadastre.draft ${JSON.stringify([urn, fieldPath])}`;
+const keyOf = ({ urn, fieldPath }: Subject): string =>
+  `cadastre.draft ${JSON.stringify([signedInActor(), urn, fieldPath])}`;
 
 /** An unsaved description lasts as long as the browser's tab, through other pages and reloads. */
 export function readDraft(subject: Subject): Draft | undefined {

@@ -92,7 +92,7 @@ export function Labels({ subject, kind, urns, fixed = [] }: LabelsProps): ReactN
           entityTypes={[kind]}
           taken={all}
           onPick={(urn) => send(labelPatch(subject, 'add', kind, urn))}
-          onCreate={kind === 'tag' ? createTag : undefined}
+          creator={kind === 'tag' ? { urnOf: (name) => newTag(name).urn, create: createTag } : undefined}
           onCancel={() => editing.setAdding(false)}
         />
       )}

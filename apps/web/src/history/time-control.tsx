@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, Clock } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { useAddress, useAsOf } from '../address.js';
 import { isAtOrBefore, isSequence, useHistory } from '../api/log.js';
 import { IconButton } from '../ui/controls.js';
@@ -36,8 +36,10 @@ export function TimeControl({ urn }: { urn: string }): ReactNode {
     asOf && (isSequence(asOf) ? moments.find(({ sequence }) => String(sequence) === asOf)?.time : Date.parse(asOf));
   const label = !asOf ? 'Now' : `As of ${time ? formatTime(time) : `change ${asOf}`}`;
 
+  const loadEarlier = asOf && step <= 0 && !history.isFetching && !history.error ? history.loadMore : undefined;
+  useEffect(() => loadEarlier?.(), [loadEarlier]);
+
   function go(to: number): void {
-    if (to <= 0) history.loadMore?.();
     address.replace({ asOf: moments[to]?.sequence, time: true });
   }
 

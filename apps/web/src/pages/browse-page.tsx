@@ -1,18 +1,15 @@
-import { useQueries } from '@tanstack/react-query';
-import { BookOpen, FolderTree, Globe } from 'lucide-react';
+import { FolderTree } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { BrowseGroup } from '#catalog';
 import { entityTypeOf, parseUrn } from '#urn';
 import { pages, useAddress } from '../address.js';
-import { useRelated } from '../api/entities.js';
-import { useBrowse, useRoots, useSearch } from '../api/search.js';
-import { useRegistry } from '../registry/entity-registry.js';
-import { previewQuery, usePreview } from '../registry/use-entity.js';
+import { useBrowse } from '../api/search.js';
+import { usePreview } from '../registry/use-entity.js';
 import { PageHeading } from '../ui/controls.js';
 import { EntityIcon, EntityName, PlatformIcon } from '../ui/links.js';
 import { counted, withoutHash } from '../ui/names.js';
-import { EntityPreview, PreviewList } from '../ui/preview.js';
+import { PreviewList } from '../ui/preview.js';
 import { Empty, PagedList } from '../ui/states.js';
 
 export function BrowsePage(): ReactNode {
@@ -72,72 +69,5 @@ function Group({ group: { id, name, count }, path }: { group: BrowseGroup; path:
         <span className="muted small">{counted(count, 'entity')}</span>
       </span>
     </Link>
-  );
-}
-
-export function DomainsPage(): ReactNode {
-  const undefinedDomains = useUndefinedDomains();
-  return (
-    <div className="stack">
-      <PageHeading title="Domains">The parts of the business, and the assets that belong to each.</PageHeading>
-      <PagedList
-        pages={useRoots(['DOMAIN'], 'parentDomain')}
-        empty={undefinedDomains.length === 0 && <Empty icon={Globe} title="No domains yet" />}
-      >
-        {(urns) => <Tree urns={urns} />}
-      </PagedList>
-      {undefinedDomains.length > 0 && (
-        <section className="stack tight">
-          <h2 className="section-title">In use, but not defined</h2>
-          <PreviewList urns={undefinedDomains} />
-        </section>
-      )}
-    </div>
-  );
-}
-
-/** A recipe can put assets in a domain that nobody has created. */
-function useUndefinedDomains(): string[] {
-  const registry = useRegistry();
-  const used = useSearch({ facets: 'domains', limit: 0 }).firstPage?.facets[0]?.values ?? [];
-  const previews = useQueries({ queries: used.map(({ value }) => previewQuery(registry, value)) });
-  return previews.flatMap(({ data }) => (data && !data.exists ? data.urn : []));
-}
-
-export function GlossaryPage(): ReactNode {
-  return (
-    <div className="stack">
-      <PageHeading title="Glossary">Shared definitions, and the assets that use them.</PageHeading>
-      <PagedList
-        pages={useRoots(['GLOSSARY_NODE', 'GLOSSARY_TERM'], 'parentNode')}
-        empty={<Empty icon={BookOpen} title="No terms yet" />}
-      >
-        {(urns) => <Tree urns={urns} />}
-      </PagedList>
-    </div>
-  );
-}
-
-/** The top of a hierarchy with the level below it. Deeper levels are on each entity's profile. */
-function Tree({ urns }: { urns: readonly string[] }): ReactNode {
-  return (
-    <div className="panel list">
-      {urns.map((urn) => (
-        <div key={urn}>
-          <EntityPreview urn={urn} />
-          {entityTypeOf(urn) !== 'glossaryTerm' && <Children urn={urn} />}
-        </div>
-      ))}
-    </div>
-  );
-}
-
-function Children({ urn }: { urn: string }): ReactNode {
-  return (
-    <div className="branch">
-      <PagedList pages={useRelated(urn, { types: ['IsPartOf'], direction: 'INCOMING' })} empty={null}>
-        {(children) => children.map(({ entity }) => <EntityPreview key={entity.urn} urn={entity.urn} />)}
-      </PagedList>
-    </div>
   );
 }

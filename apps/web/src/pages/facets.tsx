@@ -20,6 +20,7 @@ const FIRST_FACETS = new Map(
   }),
 );
 const FIRST_VALUES = 6;
+const MOST_VALUES = 200;
 
 /** The common facets, and on request all that the model has. */
 export function Facets({ facets, selection }: { facets: readonly Facet[]; selection: SearchParams }): ReactNode {
@@ -48,7 +49,7 @@ function FacetGroup({ facet, selection }: { facet: Facet; selection: SearchParam
   const param = isType ? 'type' : 'filter';
   const itemOf = (value: string): string => (isType ? value : `${facet.field}:${value}`);
   const isChosen = (value: string): boolean => address.getAll(param).includes(itemOf(value));
-  const values = useAlternatives(facet, selection);
+  const values = useValues(facet, selection, all);
   const labelOf = ({ value, name }: FacetValue): string =>
     isType ? registry.get(value).plural : (name ?? (parseUrn(value).ok ? guessName(value) : value));
   return (
@@ -67,9 +68,10 @@ function FacetGroup({ facet, selection }: { facet: Facet; selection: SearchParam
             <span className="muted small">{each.count.toLocaleString()}</span>
           </label>
         ))}
+      {all && values.length === MOST_VALUES && <p className="muted small">These are the {MOST_VALUES} most common.</p>}
       {values.length > FIRST_VALUES && (
         <button className="link small" onClick={() => setAll(!all)}>
-          {all ? 'Show fewer' : `Show ${values.length - FIRST_VALUES} more`}
+          {all ? 'Show fewer' : 'Show more'}
         </button>
       )}
     </fieldset>
@@ -77,9 +79,13 @@ function FacetGroup({ facet, selection }: { facet: Facet; selection: SearchParam
 }
 
 /** A facet that is in use is counted without its own filter, or choosing one value would hide the others. */
-function useAlternatives({ field, values }: Facet, { q, type = [], filter = [] }: SearchParams): readonly FacetValue[] {
+function useValues(
+  { field, values }: Facet,
+  { q, type = [], filter = [] }: SearchParams,
+  all: boolean,
+): readonly FacetValue[] {
   const rest = { type: field === TYPE ? [] : type, filter: filter.filter((item) => !item.startsWith(`${field}:`)) };
-  const enabled = rest.type.length < type.length || rest.filter.length < filter.length;
-  const { firstPage } = useSearch({ q, ...rest, facets: field, limit: 0 }, { enabled });
+  const enabled = all || rest.type.length < type.length || rest.filter.length < filter.length;
+  const { firstPage } = useSearch({ q, ...rest, facets: field, facetLimit: MOST_VALUES, limit: 0 }, { enabled });
   return (enabled ? firstPage?.facets[0]?.values : undefined) ?? values;
 }

@@ -11,6 +11,7 @@ import { EntityPreview } from '../ui/preview.js';
 import { Empty, PagedList } from '../ui/states.js';
 import { Facets } from './facets.js';
 
+const TOP_BAR_HEIGHT = 56;
 const DESCRIPTIONS = ['description', 'editedDescription', 'definition'];
 const FIELD_LABELS = new Map([
   ['fieldPaths', 'Column'],
@@ -69,16 +70,18 @@ export function SearchPage(): ReactNode {
   );
 }
 
-/** The arrow keys, or j and k, move the focus through the results. */
+/** The arrow keys, or j and k, move the focus through the results, from the first that is in view. */
 function useArrowKeys(): void {
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       const step = ['ArrowDown', 'j'].includes(event.key) ? 1 : ['ArrowUp', 'k'].includes(event.key) ? -1 : 0;
-      const isTyping = event.target instanceof Element && event.target.matches('input, select');
+      const isTyping = event.target instanceof Element && event.target.matches('input:not([type=checkbox]), select');
       if (step === 0 || isTyping || event.ctrlKey || event.metaKey) return;
       const links = [...document.querySelectorAll<HTMLElement>('.preview-name')];
       event.preventDefault();
-      links[links.findIndex((link) => link === document.activeElement) + step]?.focus();
+      const at = links.findIndex((link) => link === document.activeElement);
+      const next = at < 0 ? links.find((link) => link.getBoundingClientRect().top > TOP_BAR_HEIGHT) : links[at + step];
+      next?.focus();
     }
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);

@@ -2,7 +2,7 @@ import { BookOpen, BookText, Globe, Tag } from 'lucide-react';
 import type { JsonObject } from '#json';
 import type { EntityData } from '../api/entities.js';
 import { profileWith } from '../profile/profile.js';
-import { aspectsTab, groupedTab, matchingTab, propertiesTab, relatedTab } from '../profile/tabs.js';
+import { aspectsTab, groupedTab, matchingTab, propertiesTab } from '../profile/tabs.js';
 import type { EntityEntry } from './entity-registry.js';
 import type { EntityView } from './entity-view.js';
 import { describedIn, mapWithMain, textIn } from './shared-mapping.js';
@@ -59,7 +59,7 @@ export const glossaryNode: Partial<EntityEntry> = {
   label: 'Term group',
   plural: 'Term groups',
   icon: BookOpen,
-  Profile: profileWith(relatedTab('Terms', { types: ['IsPartOf'], direction: 'INCOMING' }), propertiesTab, aspectsTab),
+  Profile: profileWith(matchingTab('Terms', 'parentNode'), propertiesTab, aspectsTab),
   map: mapping({ aspectName: 'glossaryNodeInfo', description: 'definition', parent: 'parentNode' }),
 };
 
@@ -67,7 +67,7 @@ export const domain: Partial<EntityEntry> = {
   icon: Globe,
   Profile: profileWith(
     matchingTab('Assets', 'domains'),
-    relatedTab('Subdomains', { types: ['IsPartOf'], direction: 'INCOMING' }),
+    matchingTab('Subdomains', 'parentDomain'),
     propertiesTab,
     aspectsTab,
   ),

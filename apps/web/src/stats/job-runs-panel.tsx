@@ -6,7 +6,7 @@ import { usePoints } from '../api/timeseries.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { useEntityPage } from '../ui/links.js';
 import { counted } from '../ui/names.js';
-import { Empty, PagedList } from '../ui/states.js';
+import { Empty, Failed, PagedList } from '../ui/states.js';
 import { formatDuration, formatTime } from '../ui/time.js';
 import { summaryOf, type JobRunEvent } from './job-run.js';
 
@@ -36,7 +36,7 @@ export default function JobRunsPanel({ entity }: EntityProps): ReactNode {
 }
 
 function JobRun({ urn, name }: { urn: string; name: string }): ReactNode {
-  const { data } = usePoints<JobRunEvent>(urn, 'dataProcessInstanceRunEvent', 20);
+  const { data, error, refetch } = usePoints<JobRunEvent>(urn, 'dataProcessInstanceRunEvent', 20);
   const run = data && summaryOf(data);
   return (
     <div className="row padded outcome-row">
@@ -44,6 +44,7 @@ function JobRun({ urn, name }: { urn: string; name: string }): ReactNode {
       <Link className="preview-name ellipsis grow" to={useEntityPage(urn)} title={name}>
         {name}
       </Link>
+      {error && <Failed error={error} retry={refetch} />}
       {run?.time !== undefined && (
         <span className="muted small nowrap">
           {run.duration !== undefined && `${formatDuration(run.duration)} · `}

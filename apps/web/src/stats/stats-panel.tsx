@@ -46,9 +46,12 @@ function formatBytes(bytes: number): string {
 
 /** A mean is stored as text, often with sixteen digits. */
 function rounded(figure: string | undefined): string | undefined {
-  return figure && Number.isFinite(Number(figure))
-    ? Number(figure).toLocaleString(undefined, { maximumSignificantDigits: 6 })
-    : figure;
+  const number = Number(figure);
+  if (!figure || !Number.isFinite(number)) return figure;
+  return number.toLocaleString(
+    undefined,
+    Math.abs(number) < 1000 ? { maximumSignificantDigits: 6 } : { maximumFractionDigits: 2 },
+  );
 }
 
 export default function StatsPanel({ entity: { urn, entityType } }: EntityProps): ReactNode {

@@ -57,7 +57,7 @@ function Editor({ urn, table }: { urn: string; table: TableMetadata }): ReactNod
               urn={urn}
               seenVersion={error.seenVersion}
               action={variables.action}
-              onRetry={() => act(variables.action, { onDone: variables.onDone })}
+              onRetry={() => saving.mutate({ ...variables, version: undefined })}
               onDiscard={discard}
             />
           ) : (
@@ -86,18 +86,20 @@ function Conflict({ urn, seenVersion, action, onRetry, onDiscard }: ConflictProp
         <TriangleAlert size={16} />
         This table was changed while you were editing
       </h2>
-      <Loaded query={useHistory(urn, 'druidTableSpec')}>
-        {(changes) =>
-          changes
-            .filter(({ version }) => version > seenVersion)
-            .map((change) => (
-              <div key={change.sequence} className="panel padded stack tighter">
-                <Byline moment={change} />
-                <Differences changes={[change]} />
-              </div>
-            ))
-        }
-      </Loaded>
+      <div className="stack tight their-changes" role="group" aria-label="Their changes" tabIndex={0}>
+        <Loaded query={useHistory(urn, 'druidTableSpec')}>
+          {(changes) =>
+            changes
+              .filter(({ version }) => version > seenVersion)
+              .map((change) => (
+                <div key={change.sequence} className="panel padded stack tighter">
+                  <Byline moment={change} />
+                  <Differences changes={[change]} />
+                </div>
+              ))
+          }
+        </Loaded>
+      </div>
       <div className="row wrap">
         <p className="grow">
           Your change is not saved: <strong>{action.summary}</strong>.

@@ -15,13 +15,14 @@ interface ChipProps {
 
 /** A tag, term, owner or domain. */
 export function Chip({ urn, note, onRemove, blocker }: ChipProps): ReactNode {
-  const { name, entityType, color } = usePreview(urn);
+  const { name, entityType, color, removed } = usePreview(urn);
   const { icon: Icon } = useRegistry().get(entityType);
   return (
     <span className="chip">
       <Link to={useEntityPage(urn)} title={note}>
         {color ? <span className="dot" style={{ background: color }} /> : <Icon size={12} />}
         <span className="ellipsis">{name}</span>
+        {removed && <span className="muted">(removed)</span>}
       </Link>
       {onRemove && (
         <button

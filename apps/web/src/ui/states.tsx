@@ -68,7 +68,12 @@ export function PagedList<Item>({ pages, empty, children }: PagedListProps<Item>
     <>
       <Loaded query={pages}>{(items) => (items.length === 0 && !pages.loadMore ? empty : children(items))}</Loaded>
       {pages.loadMore && (
-        <button className="button more" onClick={pages.loadMore} disabled={pages.isFetching}>
+        // Disabling it would take the focus away.
+        <button
+          className="button more"
+          onClick={pages.isFetching ? undefined : pages.loadMore}
+          aria-disabled={pages.isFetching}
+        >
           Show more
         </button>
       )}

@@ -65,7 +65,14 @@ const WRITES_AND_READS: Paths = {
   '/api/v1/entities/{urn}/timeseries/{aspect}': get(
     'getPoints',
     'Read timeseries points, newest first',
-    [urn, inPath('aspect'), inQuery('start', long), inQuery('end', long), limit],
+    [
+      urn,
+      inPath('aspect'),
+      inQuery('start', long),
+      inQuery('end', long),
+      inQuery('loggedThrough', text, MOMENT),
+      limit,
+    ],
     record({ points: listOf(ref('Aspect_v1')) }),
   ),
   '/api/v1/whoami': get(
