@@ -80,23 +80,24 @@ interface ConflictProps {
 }
 
 function Conflict({ urn, seenVersion, action, onRetry, onDiscard }: ConflictProps): ReactNode {
+  const history = useHistory(urn, 'druidTableSpec');
+  const theirs = history.data?.filter(({ version }) => version > seenVersion);
+  const times = theirs && theirs.length > 1 ? `${theirs.length} times ` : '';
   return (
     <section className="conflict stack tight" role="alert" aria-label="Conflict">
       <h2 className="row">
         <TriangleAlert size={16} />
-        This table was changed while you were editing
+        This table was changed {times}while you were editing
       </h2>
       <div className="stack tight their-changes" role="group" aria-label="Their changes" tabIndex={0}>
-        <Loaded query={useHistory(urn, 'druidTableSpec')}>
+        <Loaded query={{ ...history, data: theirs }}>
           {(changes) =>
-            changes
-              .filter(({ version }) => version > seenVersion)
-              .map((change) => (
-                <div key={change.sequence} className="panel padded stack tighter">
-                  <Byline moment={change} />
-                  <Differences changes={[change]} />
-                </div>
-              ))
+            changes.map((change) => (
+              <div key={change.sequence} className="panel padded stack tighter">
+                <Byline moment={change} />
+                <Differences changes={[change]} />
+              </div>
+            ))
           }
         </Loaded>
       </div>

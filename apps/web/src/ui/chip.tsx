@@ -19,10 +19,9 @@ export function Chip({ urn, note, onRemove, blocker }: ChipProps): ReactNode {
   const { icon: Icon } = useRegistry().get(entityType);
   return (
     <span className="chip">
-      <Link to={useEntityPage(urn)} title={note}>
+      <Link to={useEntityPage(urn)} title={removed ? 'This has been removed from the catalog' : note}>
         {color ? <span className="dot" style={{ background: color }} /> : <Icon size={12} />}
-        <span className="ellipsis">{name}</span>
-        {removed && <span className="muted">(removed)</span>}
+        {removed ? <s className="ellipsis muted">{name}</s> : <span className="ellipsis">{name}</span>}
       </Link>
       {onRemove && (
         <button
