@@ -29,7 +29,7 @@ it('ingests a file source, which search and lineage then find', async () => {
   });
   const upstreams = [{ dataset: raw, type: 'TRANSFORMED' }];
   const records = [
-    snapshot(raw, [{ 'com.linkedin.pegasus2avro.dataset.DatasetProperties': { description: 'Clickstream firehose' } }]),
+    snapshot(raw, [{ 'com.linkedin.pegasus2avro.dataset.DatasetProperties': { description: 'Clickstream torrent' } }]),
     {
       entityType: 'dataset',
       entityUrn: report,
@@ -41,7 +41,7 @@ it('ingests a file source, which search and lineage then find', async () => {
   const source = { type: 'file', config: { path: 'records.json' } };
   await datahubIngest({ source }, { server: server.url, files: { 'records.json': JSON.stringify(records) } });
 
-  expect(await found('firehose')).toEqual([raw]);
+  expect(await found('torrent')).toEqual([raw]);
   expect((await upstreamOf(report)).edges).toMatchObject([{ upstream: raw, downstream: report }]);
 });
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
+import { flawsOf, tour } from '../screenshots/tour.js';
 import { see, seeNo, startVisit } from '../support/browser.js';
 import { schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
 import { datasetUrn, eventually, mcp, ROOT } from '../support/server.js';
@@ -297,6 +298,21 @@ describe('the past', () => {
     expect(await stored(undone, 'globalTags')).toEqual({ tags: [{ tag: 'urn:li:tag:pii' }] });
     expect(await stored(kept, 'globalTags')).toEqual({ tags: [{ tag: 'urn:li:tag:certified' }] });
   });
+});
+
+describe('in a window of 768 px', () => {
+  it('every page, and every tab of a dataset and a Druid table, fits and shows no error', async () => {
+    const visit = await startVisit(browser, server.url, tokens.ana, { viewport: { width: 768, height: 900 } });
+    const get = async (path: string) => (await server.get(path, asBen)).body;
+    const [flaws, kinds] = [[] as string[], [] as string[]];
+    for await (const kind of tour(visit.page, get, [ORDERS, 'urn:li:druidTable:(druid,live_orders)'])) {
+      kinds.push(kind);
+      for (const flaw of [...visit.problems.splice(0), ...(await flawsOf(visit.page))]) flaws.push(`${kind}: ${flaw}`);
+    }
+    await visit.page.close();
+    expect(flaws).toEqual([]);
+    expect(kinds).toEqual(expect.arrayContaining(['runs', 'dataset-lineage-impact', 'druidTable-table']));
+  }, 300_000);
 });
 
 describe('safety', () => {

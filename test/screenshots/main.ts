@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { program } from 'commander';
 import { launchBrowser, startVisit } from '../support/browser.js';
+import { sampleEntities } from './samples.js';
 import { flawsOf, tour } from './tour.js';
 
 const options = program
@@ -32,7 +33,7 @@ try {
   const fullest = new Map<string, number>();
   let views = 0;
   let flaws = 0;
-  for await (const kind of tour(page, get)) {
+  for await (const kind of tour(page, get, await sampleEntities(get))) {
     views++;
     for (const flaw of [...problems.splice(0), ...(await flawsOf(page))]) {
       console.error(`${page.url()}\n  ${flaw}`);

@@ -1,12 +1,11 @@
 import type { Locator, Page } from 'playwright-core';
 import { entityTypeOf } from '#urn';
-import { sampleEntities } from './samples.js';
 
 const QUIET_MS = 120;
 const address = (page: string, params: Record<string, string>) => `/ui/${page}?${new URLSearchParams(params)}`;
 
-/** Opens each page of the app, and each tab of some entities of every type. Yields the kind of view that is open. */
-export async function* tour(page: Page, get): AsyncGenerator<string> {
+/** Opens each page of the app, and each tab of these entities. Yields the kind of view that is open. */
+export async function* tour(page: Page, get, urns: string[]): AsyncGenerator<string> {
   const settled = watchRequests(page);
   async function open(path: string) {
     await page.goto(path);
@@ -21,7 +20,7 @@ export async function* tour(page: Page, get): AsyncGenerator<string> {
   await settled();
   yield 'suggestions';
 
-  for (const urn of await sampleEntities(get)) {
+  for (const urn of urns) {
     await open(address('entity', { urn }));
     const tabs = page.getByRole('navigation', { name: 'Sections' }).getByRole('link');
     for (const label of await tabs.allInnerTexts()) {
