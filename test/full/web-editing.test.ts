@@ -70,6 +70,45 @@ describe('an entity', () => {
     expect((await stored(urn, 'editableDatasetProperties')).description).toBe('Mine.');
   });
 
+  /** Lets somebody else write after the page has checked for changes, and before its own patch arrives. */
+  const overtakeWith = (proposal: object) =>
+    page.route(/proposals/, (route) => write(proposal).then(() => route.continue()), { times: 1 });
+
+  it('shows a description that lands while its own is on the way', async () => {
+    const urn = datasetUrn('overtaken');
+    await write(tagsOf(urn));
+    await page.goto(profile(urn));
+    await button('Edit description').click();
+    await page.getByLabel('Description').fill('Mine.');
+    await overtakeWith(mcp(urn, 'editableDatasetProperties', { description: 'Theirs.' }));
+    await button('Save').click();
+    await see(page.getByRole('alert', { name: 'Conflict' }).getByText('Theirs.'));
+    await button('Discard mine').click();
+    expect((await stored(urn, 'editableDatasetProperties')).description).toBe('Theirs.');
+    expect(ana.problems.splice(0)).toEqual([expect.stringContaining('422')]);
+  });
+
+  it("keeps both when another column's description lands while its own is on the way", async () => {
+    const urn = datasetUrn('neighbours');
+    const columnEdits = (...editableSchemaFieldInfo: object[]) =>
+      mcp(urn, 'editableSchemaMetadata', { editableSchemaFieldInfo });
+    const theirs = { fieldPath: 'left', description: 'Theirs.' };
+    await write(schemaOf(urn, { left: 'text', right: 'text' }), columnEdits());
+    await page.goto(profile(urn));
+    await button('right').click();
+    const dialog = page.getByRole('dialog');
+    await dialog.getByLabel('Edit description').click();
+    await dialog.getByLabel('Description').fill('Mine.');
+    await overtakeWith(columnEdits(theirs));
+    await button('Save').click();
+    await see(dialog.getByLabel('Edit description'));
+    expect((await stored(urn, 'editableSchemaMetadata')).editableSchemaFieldInfo).toEqual([
+      theirs,
+      { fieldPath: 'right', description: 'Mine.' },
+    ]);
+    expect(ana.problems.splice(0)).toEqual([expect.stringContaining('422')]);
+  });
+
   it('edits a column', async () => {
     const urn = datasetUrn('columns');
     await write(schemaOf(urn, { 'a/b~c': 'text' }));

@@ -10,10 +10,10 @@ export interface EntityData {
   readonly exists: boolean;
   readonly displayName: string;
   readonly platform: { readonly urn: string; readonly displayName: string } | null;
-  readonly aspects: readonly { readonly name: string; readonly value: JsonObject }[];
+  readonly aspects: readonly { readonly name: string; readonly value: JsonObject; readonly version: number }[];
 }
 
-const FIELDS = 'urn exists displayName platform { urn displayName } aspects(names: $aspects) { name value }';
+const FIELDS = 'urn exists displayName platform { urn displayName } aspects(names: $aspects) { name value version }';
 
 export async function fetchEntity(urn: string, asOf?: string): Promise<EntityData> {
   const query = `query ($urn: String!, $asOf: String, $aspects: [String!]) { entity(urn: $urn, asOf: $asOf) { ${FIELDS} } }`;

@@ -12,6 +12,9 @@ export class ApiError extends Error {
   }
 }
 
+/** Somebody else wrote between a read and the write that relied on it, which was therefore refused. */
+export class Overtaken extends Error {}
+
 export function storeToken(token: string | undefined): void {
   if (token === undefined) localStorage.removeItem(TOKEN_KEY);
   else localStorage.setItem(TOKEN_KEY, token);
@@ -53,7 +56,7 @@ async function send<Reply>(
   });
   const isJson = reply.headers.get('content-type')?.includes('json');
   const parsed: unknown = isJson ? parseJson(await reply.text()) : undefined;
-  if (!reply.ok) throw new ApiError(reply.status, causeIn(parsed ?? {}) ?? `The server answered ${reply.status}.`);
+  if (!reply.ok) throw errorOf(reply.status, parsed ?? {});
   return parsed as Reply;
 }
 
@@ -63,6 +66,12 @@ interface ErrorBody {
   readonly errorMessage?: string;
   readonly errors?: { message: string }[];
   readonly results?: { error?: string; code?: string }[];
+}
+
+function errorOf(status: number, body: ErrorBody): Error {
+  if (body.results?.some(({ code }) => code === 'precondition'))
+    return new Overtaken('Somebody else was saving at the same time, so nothing was written. Try again.');
+  return new ApiError(status, causeIn(body) ?? `The server answered ${status}.`);
 }
 
 function causeIn({ detail, errorMessage, errors, results }: ErrorBody): string | undefined {

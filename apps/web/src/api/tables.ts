@@ -1,7 +1,7 @@
 import type { JsonObject } from '#json';
 import { tableIdOf, type TableSpec } from '#tables';
 import { withQuery } from '../address.js';
-import { ApiError, get, post } from './http.js';
+import { ApiError, get, Overtaken, post } from './http.js';
 
 export type TableEdit =
   | { readonly type: 'hideColumns' | 'unhideColumns' | 'dropColumns'; readonly columns: readonly string[] }
@@ -15,7 +15,7 @@ export type TableEdit =
   | { readonly type: 'updateProperties'; readonly properties: JsonObject };
 
 /** Somebody else has changed the table since the version that an edit was made against. */
-export class TableConflict extends Error {
+export class TableConflict extends Overtaken {
   constructor(readonly seenVersion: number) {
     super('The table has changed since it was loaded.');
   }

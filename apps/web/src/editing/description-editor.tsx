@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { fetchEntity } from '../api/entities.js';
+import { Overtaken } from '../api/http.js';
 import { refreshAll } from '../api/query-client.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
@@ -10,6 +11,8 @@ import { Markdown } from '../ui/markdown.js';
 import { Failed } from '../ui/states.js';
 import { dropDraft, keepDraft, readDraft } from './drafts.js';
 
+const MOST_RETRIES = 4;
+
 /** The description of an entity, or of one of its columns. */
 export interface DescriptionTarget {
   readonly entity: EntityView;
@@ -17,7 +20,7 @@ export interface DescriptionTarget {
   /** Whether it is kept apart from the source's, which shows again if it is emptied. */
   readonly coversSource?: boolean;
   readonly textOf: (entity: EntityView) => string | undefined;
-  /** `latest` is the entity as it was read just before. */
+  /** `latest` is the entity as it was read just before. Throws `Overtaken` if that is no longer so. */
   readonly save: (latest: EntityView, text: string) => Promise<void>;
 }
 
@@ -54,6 +57,9 @@ export function DescriptionEditor({
       await refreshAll();
       if (!isNews) finish();
     },
+    // Reading again shows whether the other write changed this text or only something stored beside it.
+    retry: (failures, error) => error instanceof Overtaken && failures < MOST_RETRIES,
+    retryDelay: (failures) => failures * 200,
   });
   return (
     <form

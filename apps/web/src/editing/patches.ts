@@ -9,6 +9,8 @@ export interface Patch {
   readonly operations: readonly Operation[];
   /** The fields by which a path addresses the items of an array, where DataHub's usual ones will not do. */
   readonly arrayPrimaryKeys?: Readonly<Record<string, readonly string[]>>;
+  /** The version that the aspect must have, or -1 if it must be absent. */
+  readonly ifVersion?: number;
 }
 
 /** An aspect that is written only if it is absent. */
@@ -86,7 +88,8 @@ export function proposalOf(edit: Edit): object {
   const target = { entityType: entityTypeOf(edit.urn), entityUrn: edit.urn, aspectName: edit.aspectName };
   if ('value' in edit)
     return { ...target, changeType: 'CREATE', headers: { 'If-None-Match': '*' }, aspect: { json: edit.value } };
-  const { operations, arrayPrimaryKeys } = edit;
+  const { operations, arrayPrimaryKeys, ifVersion } = edit;
+  const headers = ifVersion === undefined ? {} : { 'If-Version-Match': String(ifVersion) };
   const json = arrayPrimaryKeys ? { patch: operations, arrayPrimaryKeys } : operations;
-  return { ...target, changeType: 'PATCH', aspect: { json } };
+  return { ...target, changeType: 'PATCH', headers, aspect: { json } };
 }

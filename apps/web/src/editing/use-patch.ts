@@ -1,10 +1,16 @@
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { post } from '../api/http.js';
 import { refreshAll } from '../api/query-client.js';
-import { proposalOf, type Edit } from './patches.js';
+import type { EntityView } from '../registry/entity-view.js';
+import { proposalOf, type Edit, type Patch } from './patches.js';
 
-export async function sendPatches(patches: readonly Edit[]): Promise<void> {
+async function sendPatches(patches: readonly Edit[]): Promise<void> {
   await post('/api/v1/proposals', patches.map(proposalOf));
+}
+
+/** Throws `Overtaken` if the aspect has changed since this view of its entity was read. */
+export function sendPatchOver({ versions }: EntityView, patch: Patch): Promise<void> {
+  return sendPatches([{ ...patch, ifVersion: versions && (versions.get(patch.aspectName) ?? -1) }]);
 }
 
 /** Sends patches, all or none. It is pending until the page shows their result. */

@@ -6,7 +6,7 @@ import { pages, useAddress, useAsOf } from '../address.js';
 import { useModel, type AspectSchema } from '../api/model.js';
 import { Description } from '../editing/description.js';
 import { descriptionPatch } from '../editing/patches.js';
-import { sendPatches } from '../editing/use-patch.js';
+import { sendPatchOver } from '../editing/use-patch.js';
 import { TimeButton } from '../history/time-control.js';
 import { useRegistry, type EntityProps } from '../registry/entity-registry.js';
 import type { DescriptionField, EntityView } from '../registry/entity-view.js';
@@ -117,7 +117,8 @@ function About({ entity, schemas }: EntityProps & { schemas: readonly AspectSche
   const field = writableDescription(entity, schemas);
   const save =
     field &&
-    (saveDescription ?? (({ urn }: EntityView, text: string) => sendPatches([descriptionPatch(urn, field, text)])));
+    (saveDescription ??
+      ((latest: EntityView, text: string) => sendPatchOver(latest, descriptionPatch(latest.urn, field, text))));
   return (
     <Description
       entity={entity}

@@ -67,4 +67,6 @@ export interface EntityView {
   readonly code?: { readonly language: string; readonly text: string };
   /** As stored, for the parts of a page that are drawn from the schema. */
   readonly aspects: ReadonlyMap<string, JsonObject>;
+  /** The version of each of those, so that a description never replaces one that its writer has not seen. */
+  readonly versions?: ReadonlyMap<string, number>;
 }

@@ -79,6 +79,7 @@ export function mapShared(data: EntityData): EntityView {
     facts: {},
     properties: {},
     aspects: new Map(data.aspects.map(({ name, value }) => [name, value])),
+    versions: new Map(data.aspects.map(({ name, version }) => [name, version])),
   };
 }
 

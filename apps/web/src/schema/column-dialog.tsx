@@ -5,7 +5,7 @@ import { pages, useAsOf } from '../address.js';
 import { Description } from '../editing/description.js';
 import { columnDescriptionPatch } from '../editing/patches.js';
 import { Labels } from '../editing/sections.js';
-import { sendPatches } from '../editing/use-patch.js';
+import { sendPatchOver } from '../editing/use-patch.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
 import { Dialog } from '../ui/dialog.js';
@@ -21,8 +21,8 @@ export function ColumnDialog({
   const isEditable = entity.aspects.has('schemaMetadata');
   const textOf = ({ columns }: EntityView): string | undefined =>
     columns?.find(({ fieldPath }) => fieldPath === column.fieldPath)?.description;
-  const save = ({ urn }: EntityView, text: string): Promise<void> =>
-    sendPatches([columnDescriptionPatch(urn, subject.fieldPath, text)]);
+  const save = (latest: EntityView, text: string): Promise<void> =>
+    sendPatchOver(latest, columnDescriptionPatch(latest.urn, subject.fieldPath, text));
   return (
     <Dialog title={path} onClose={onClose}>
       <div className="row wrap">
