@@ -26,6 +26,13 @@ describe('an entity', () => {
     await within.getByRole('option', { name: option }).click();
   }
 
+  async function startDescribing(urn: string, text: string) {
+    await write(tagsOf(urn));
+    await page.goto(profile(urn));
+    await button('Edit description').click();
+    await page.getByLabel('Description', { exact: true }).fill(text);
+  }
+
   it("edits a description, tags, terms and owners, and keeps somebody else's edit made meanwhile", async () => {
     const urn = datasetUrn('edited');
     await write(tagsOf(urn, 'legacy'));
@@ -56,10 +63,7 @@ describe('an entity', () => {
 
   it('shows a description that somebody saved meanwhile before it replaces it', async () => {
     const urn = datasetUrn('contested');
-    await write(tagsOf(urn));
-    await page.goto(profile(urn));
-    await button('Edit description').click();
-    await page.getByLabel('Description').fill('Mine.');
+    await startDescribing(urn, 'Mine.');
     await write(mcp(urn, 'editableDatasetProperties', { description: 'Theirs.' }));
     await button('Save').click();
     await see(page.getByRole('alert', { name: 'Conflict' }).getByText('Theirs.'));
@@ -76,10 +80,7 @@ describe('an entity', () => {
 
   it('shows a description that lands while its own is on the way', async () => {
     const urn = datasetUrn('overtaken');
-    await write(tagsOf(urn));
-    await page.goto(profile(urn));
-    await button('Edit description').click();
-    await page.getByLabel('Description').fill('Mine.');
+    await startDescribing(urn, 'Mine.');
     await overtakeWith(mcp(urn, 'editableDatasetProperties', { description: 'Theirs.' }));
     await button('Save').click();
     await see(page.getByRole('alert', { name: 'Conflict' }).getByText('Theirs.'));
@@ -201,10 +202,7 @@ describe('an entity', () => {
 
   it('keeps an unsaved description through other tabs and a reload, until it is cancelled', async () => {
     const urn = datasetUrn('drafted');
-    await write(tagsOf(urn));
-    await page.goto(profile(urn));
-    await button('Edit description').click();
-    await page.getByLabel('Description', { exact: true }).fill('Half a thought');
+    await startDescribing(urn, 'Half a thought');
     await tab('History').click();
     await page.reload();
     await tab('Schema').click();

@@ -2,7 +2,7 @@ import { diffAspect, type Difference } from '#diff';
 import { jsonEquals } from '#json';
 import type { LoggedChange } from '../api/log.js';
 import { groupBy } from '../group-by.js';
-import { counted, words } from '../ui/names.js';
+import { counted, lastStep, words } from '../ui/names.js';
 
 export type DiffedChange = Pick<LoggedChange, 'kind' | 'urn' | 'aspectName' | 'value' | 'previousValue'>;
 
@@ -52,31 +52,19 @@ export function linesOf(changes: readonly DiffedChange[]): Line[] {
 
 function editLines(change: DiffedChange): Line[] {
   const { kind, aspectName, value, previousValue } = change;
-  const only = (op: Line['op'], description: string): Line[] => [{ op, description, aspectName }];
+  const only = (op: Line['op'], description: string, marks?: Pick<Line, 'breaking' | 'quiet'>): Line[] => [
+    { op, description, aspectName, ...marks },
+  ];
   if (kind === 'purge') return only('removed', 'purged from all history');
   if (!value && !previousValue) return only('changed', 'its values have been erased');
-  if (isFirstStatus(change)) return [{ op: 'added', description: 'marked as present', aspectName, quiet: true }];
+  if (isFirstStatus(change)) return only('added', 'marked as present', { quiet: true });
   const all = diffAspect(change);
   if (isWholeEntity(change))
-    return [
-      {
-        op: value ? 'added' : 'removed',
-        description: value ? 'created' : 'deleted',
-        aspectName,
-        breaking: all[0]?.breaking,
-      },
-    ];
+    return only(value ? 'added' : 'removed', value ? 'created' : 'deleted', { breaking: all[0]?.breaking });
   const differences = all.filter(({ audit, path }) => !audit && !DERIVED.get(aspectName)?.test(path));
   if (differences.length > 0) return differences.map((each) => lineOf(each, aspectName));
-  const fields = [...new Set(all.map(({ path }) => path.slice(path.lastIndexOf('.') + 1)))].slice(0, 3).join(', ');
-  return [
-    {
-      op: 'changed',
-      description: fields ? `only bookkeeping changed: ${fields}` : 'written again',
-      aspectName,
-      quiet: true,
-    },
-  ];
+  const fields = [...new Set(all.map(({ path }) => lastStep(path)))].slice(0, 3).join(', ');
+  return only('changed', fields ? `only bookkeeping changed: ${fields}` : 'written again', { quiet: true });
 }
 
 function lineOf({ op, path, description, breaking, column, ...values }: Difference, aspectName: string): Line {
@@ -91,6 +79,6 @@ function lineOf({ op, path, description, breaking, column, ...values }: Differen
       description: description.replace(/(?<=` \()[A-Z_]+(?=\))/, (role) => words(role).toLowerCase()),
     };
   if (!isLong || breaking) return { op, description, breaking, aspectName };
-  const subject = column === undefined ? path : `${path.slice(path.lastIndexOf('.') + 1)} of column \`${column}\``;
+  const subject = column === undefined ? path : `${lastStep(path)} of column \`${column}\``;
   return { op, description: `${subject} ${op}`, aspectName, texts: { before, after } };
 }

@@ -4,7 +4,7 @@ import type { RecordType, Type } from '#pdl';
 import { parseUrn } from '#urn';
 import type { ModelSchema } from '../api/model.js';
 import { EntityLink } from '../ui/links.js';
-import { words } from '../ui/names.js';
+import { lastStep, words } from '../ui/names.js';
 import { StoredText } from '../ui/stored-text.js';
 import { formatDuration, formatTime } from '../ui/time.js';
 
@@ -37,7 +37,7 @@ export function SchemaValue({ model, type: declared, value, name = '' }: ValuePr
   if (isJsonObject(value)) {
     if (type?.kind !== 'union') return <Fields model={model} type={declared} value={value} name={name} />;
     const [key = '', member] = Object.entries(value)[0] ?? [];
-    if (isBlank(member)) return key.slice(key.lastIndexOf('.') + 1);
+    if (isBlank(member)) return lastStep(key);
     return <SchemaValue model={model} type={type.members.find((each) => each.key === key)?.type} value={member} />;
   }
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';

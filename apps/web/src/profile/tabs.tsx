@@ -69,18 +69,19 @@ export const pointsTab = tab('Timeseries', Points, {
 });
 export const relationshipsTab = tab('Relationships', Relationships, { showsPast: false });
 
-/** Lists the entities at the other end of some relationships. */
-export function relatedTab(label: string, relation: Relation, empty = `No ${label.toLowerCase()}`): Tab {
-  return tab(label, ({ entity }) => <RelatedEntities urn={entity.urn} relation={relation} empty={empty} />, {
-    showsPast: false,
-  });
-}
-
-/** As `relatedTab`, with a heading for each type of relationship. */
-export function groupedTab(label: string, relation: Relation, empty = `No ${label.toLowerCase()}`): Tab {
-  return tab(label, ({ entity }) => <RelatedEntities urn={entity.urn} relation={relation} empty={empty} byType />, {
-    showsPast: false,
-  });
+/** Lists the entities at the other end of some relationships. `byType` gives each type of relationship a heading. */
+export function relatedTab(
+  label: string,
+  relation: Relation,
+  { empty = `No ${label.toLowerCase()}`, byType }: { empty?: string; byType?: boolean } = {},
+): Tab {
+  return tab(
+    label,
+    ({ entity }) => <RelatedEntities urn={entity.urn} relation={relation} empty={empty} byType={byType} />,
+    {
+      showsPast: false,
+    },
+  );
 }
 
 /** Lists the entities whose search field holds this one's URN, of every type or of one. */

@@ -6,7 +6,6 @@ import {
   aspectsTab,
   assertionsTab,
   codeTab,
-  groupedTab,
   jobRunsTab,
   lineageTab,
   matchingTab,
@@ -165,10 +164,10 @@ export const dataJob: Partial<EntityEntry> = {
   plural: 'Jobs',
   icon: Cog,
   Profile: profileWith(
-    groupedTab(
+    relatedTab(
       'Inputs and outputs',
       { types: ['Consumes', 'Produces'], direction: 'OUTGOING' },
-      'No inputs or outputs are known',
+      { empty: 'No inputs or outputs are known', byType: true },
     ),
     lineageTab,
     codeTab,

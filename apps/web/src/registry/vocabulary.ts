@@ -2,7 +2,7 @@ import { BookOpen, BookText, Globe, Tag } from 'lucide-react';
 import type { JsonObject } from '#json';
 import type { EntityData } from '../api/entities.js';
 import { profileWith } from '../profile/profile.js';
-import { aspectsTab, groupedTab, matchingTab, propertiesTab } from '../profile/tabs.js';
+import { aspectsTab, matchingTab, propertiesTab, relatedTab } from '../profile/tabs.js';
 import type { EntityEntry } from './entity-registry.js';
 import type { EntityView } from './entity-view.js';
 import { describedIn, mapWithMain, textIn } from './shared-mapping.js';
@@ -43,7 +43,11 @@ export const glossaryTerm: Partial<EntityEntry> = {
   icon: BookText,
   Profile: profileWith(
     matchingTab('Used by', 'glossaryTerms', { empty: 'Nothing uses this term' }),
-    groupedTab('Related terms', { types: ['IsA', 'HasA', 'HasValue', 'IsRelatedTo'], direction: 'OUTGOING' }),
+    relatedTab(
+      'Related terms',
+      { types: ['IsA', 'HasA', 'HasValue', 'IsRelatedTo'], direction: 'OUTGOING' },
+      { byType: true },
+    ),
     propertiesTab,
     aspectsTab,
   ),

@@ -1,9 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { usePoints } from '../api/timeseries.js';
+import { usePoints, type Long } from '../api/timeseries.js';
 import { formatTime } from '../ui/time.js';
-
-type Long = number | bigint;
 
 export interface RunEvent {
   readonly timestampMillis: Long;

@@ -1,4 +1,4 @@
-type Long = number | bigint;
+import type { Long } from '../api/timeseries.js';
 
 export interface JobRunEvent {
   readonly timestampMillis: Long;

@@ -1,13 +1,12 @@
 import { ChartLine } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { usePoints } from '../api/timeseries.js';
+import { usePoints, type Long } from '../api/timeseries.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { plainPath } from '../ui/names.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Chart, type Sample } from './chart.js';
 import { TopUsers, type UserCount } from './top-users.js';
 
-type Long = number | bigint;
 type Measure =
   'rowCount' | 'sizeInBytes' | 'totalSqlQueries' | 'uniqueUserCount' | 'viewsCount' | 'queryCount' | 'executionsCount';
 

@@ -36,6 +36,11 @@ export function guessName(urn: string): string {
   return entityTypeOf(urn) === 'schemaField' ? plainPath(name) : name;
 }
 
+/** What follows the last dot, or all of it. */
+export function lastStep(path: string): string {
+  return path.slice(path.lastIndexOf('.') + 1);
+}
+
 /** A generated id tells a reader nothing, so enough of it stays to tell two apart. */
 export function withoutHash(name: string): string {
   return name.replace(/([\da-f]{8})[\da-f]{24,}$/, '$1…');
