@@ -27,7 +27,7 @@ export default {
       ...base,
       displayName: 'unit',
       testMatch: ['<rootDir>/{apps,libs}/**/*.spec.ts'],
-      moduleNameMapper: { ...relativeImports, '^#([a-z-]+)$': '<rootDir>/libs/$1/src/index.ts' },
+      moduleNameMapper: { ...relativeImports, '^#([a-z]+/[a-z/-]+)$': '<rootDir>/libs/$1/index.ts' },
     },
     { ...base, displayName: 'e2e', testMatch: ['<rootDir>/test/e2e/**/*.test.ts'] },
     { ...base, displayName: 'full', testMatch: ['<rootDir>/test/full/**/*.test.ts'] },

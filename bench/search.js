@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { compileModel, loadModel } from '#registry';
-import { createSearchTables, searchReader, searchWriter } from '#search';
+import { compileModel, loadModel } from '#model/registry';
+import { createSearchTables, searchReader, searchWriter } from '#storage/sqlite/search';
 
 const COUNT = Number(process.argv[2] ?? 100_000);
 const BATCH = 1000;

@@ -1,14 +1,12 @@
-import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 
 const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const libs = readdirSync(fromRoot('libs'));
 const server = process.env.CADASTRE_SERVER ?? 'http://127.0.0.1:8080';
 
 export default defineConfig(({ command }) => ({
   base: command === 'build' ? '/ui/' : '/',
-  resolve: { alias: Object.fromEntries(libs.map((lib) => [`#${lib}`, fromRoot(`libs/${lib}/src/index.ts`)])) },
+  resolve: { alias: [{ find: /^#((?:base|model|core)\/.+)$/, replacement: fromRoot('libs/$1/index.ts') }] },
   build: {
     outDir: fromRoot('dist/web'),
     emptyOutDir: true,

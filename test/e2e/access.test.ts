@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { createToken, initAuthFolder } from '#auth';
+import { createToken, initAuthFolder } from '#server/auth';
 import { startIssuer } from '../support/oidc-issuer.js';
 import { routeRules, urlOf, type Kind, type Subject } from '../support/route-rules.js';
 import { datasetUrn, eventually, mcp, runCli, scratchFolder, startServer } from '../support/server.js';

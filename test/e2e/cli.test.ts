@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { stringify as toYaml } from 'yaml';
-import { freePorts } from '../../scripts/services/free-ports.ts';
+import { freePorts } from '../../scripts/services/free-ports.js';
 import { ownerOf, schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
 import { datasetUrn, eventually, mcp, runCli, scratchFolder, spawnCli, startServer } from '../support/server.js';
 

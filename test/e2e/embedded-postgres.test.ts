@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } f
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import type pg from 'pg';
-import { openEmbeddedPostgres, type EmbeddedPostgres } from '#embedded-postgres';
+import { openEmbeddedPostgres, type EmbeddedPostgres } from '#storage/postgres/embedded';
 import { eventually, ROOT, scratchFolder } from '../support/server.js';
 
 const scratch = scratchFolder();

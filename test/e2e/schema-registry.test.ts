@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { MCL_SCHEMA, MCP_SCHEMA } from '#avro';
+import { MCL_SCHEMA, MCP_SCHEMA } from '#protocols/kafka/avro';
 import { startServer } from '../support/server.js';
 
 const API = '/schema-registry/api';

@@ -1,4 +1,4 @@
-import type { Change } from '#events';
+import type { Change } from '#core/events';
 
 export const COUNTER = 'editableDatasetProperties';
 

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import pg from 'pg';
-import { Database, DataError } from '#store';
+import { Database, DataError } from '#storage/postgres';
 import { datahub, datahubIngest } from '../support/datahub.js';
 import { createDatabase } from '../support/postgres.js';
 import { eventually, mcp, runCli, scratchFolder, startServer } from '../support/server.js';

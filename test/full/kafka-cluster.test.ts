@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { decode, FAILED_MCP_SCHEMA, frame, MCL_SCHEMA } from '#avro';
+import { decode, FAILED_MCP_SCHEMA, frame, MCL_SCHEMA } from '#protocols/kafka/avro';
 import { datahubIngest, python } from '../support/datahub.js';
 import { startCluster } from '../support/kafka-cluster.js';
 import {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { decode, encode, frame, MCL_SCHEMA, MCP_SCHEMA } from '#avro';
+import { decode, encode, frame, MCL_SCHEMA, MCP_SCHEMA } from '#protocols/kafka/avro';
 import { runToEnd } from '../../scripts/services/prerequisite.js';
 import { cuttableLink } from '../support/cuttable-link.js';
 import { python } from '../support/datahub.js';

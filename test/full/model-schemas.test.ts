@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from '@jest/globals';
 import { parse } from 'yaml';
-import { compileModel, loadModel } from '#registry';
+import { compileModel, loadModel } from '#model/registry';
 import { python } from '../support/datahub.js';
 import { ROOT } from '../support/server.js';
 

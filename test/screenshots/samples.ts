@@ -1,4 +1,4 @@
-import { entityTypeOf } from '#urn';
+import { entityTypeOf } from '#base/urn';
 
 /** What there is to show of an entity, with its size: each aspect that it has, and each aspect that refers to it. */
 type Traits = Map<string, number>;

@@ -1,5 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
-import { entityTypeOf } from '#urn';
+import { entityTypeOf } from '#base/urn';
 
 const QUIET_MS = 120;
 const address = (page: string, params: Record<string, string>) => `/ui/${page}?${new URLSearchParams(params)}`;

@@ -10,7 +10,7 @@ export function copyBlankDatabase(root, data) {
   if (!existsSync(blank)) {
     mkdirSync(cache, { recursive: true });
     const draft = mkdtempSync(`${blank}-`);
-    const create = `import('#embedded-postgres').then(async (lib) => (await lib.openEmbeddedPostgres(process.argv[1])).close())`;
+    const create = `import('#storage/postgres/embedded').then(async (lib) => (await lib.openEmbeddedPostgres(process.argv[1])).close())`;
     execFileSync(process.execPath, ['-e', create, draft], { cwd: root });
     if (existsSync(blank)) rmSync(draft, { recursive: true });
     else renameSync(draft, blank);

@@ -1,7 +1,7 @@
 import assert from 'node:assert';
 import { randomUUID } from 'node:crypto';
 import type { Admin, KafkaMessage, Message } from 'kafkajs';
-import { Kafka, logLevel, PRODUCER } from '../../dist/libs/kafka/src/kafkajs.js';
+import { Kafka, logLevel, PRODUCER } from '../../dist/libs/server/kafka-client/kafkajs.js';
 import { eventually } from './server.js';
 
 export const PROPOSALS = 'MetadataChangeProposal_v1';

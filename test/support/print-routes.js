@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { RequestMethod } from '@nestjs/common';
 import { BrokerModule } from '#broker';
 import { CoordinatorModule } from '#coordinator';
-import { AuthModule } from '#http';
+import { AuthModule } from '#server/http';
 
 const declared = (key, target) => [Reflect.getMetadata(key, target) ?? []].flat();
 const partsOf = (key, module) => [...declared(key, module.module ?? module), ...(module[key] ?? [])];

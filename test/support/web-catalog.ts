@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import type { Browser, Page } from 'playwright-core';
-import { createToken } from '#auth';
+import { createToken } from '#server/auth';
 import { launchBrowser, seriousFindings, startVisit, type Visit } from './browser.js';
 import { scratchFolder, startServer } from './server.js';
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { Module, type DynamicModule, type Provider } from '@nestjs/common';
-import { AspectSource, Graph, LiveModel, LogSource, ProposalSink, Search } from '#catalog';
-import { Log, Shutdown } from '#http';
-import { KeyReadsModule, RemotePastModule } from '#key-reads';
-import { Replica } from '#replica';
-import { Settings } from '#settings';
+import { AspectSource, Graph, LiveModel, LogSource, ProposalSink, Search } from '#core/catalog';
+import { Log, Shutdown } from '#server/http';
+import { KeyReadsModule, RemotePastModule } from '#protocols/key-reads';
+import { Replica } from '#storage/sqlite';
+import { Settings } from '#server/settings';
 import { Follower } from './follow/follower.js';
 import { Following } from './follow/following.js';
 import { modelFromReplica } from './follow/model-from-replica.js';

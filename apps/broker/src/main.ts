@@ -1,4 +1,4 @@
-import { runApp } from '#http';
+import { runApp } from '#server/http';
 import { BrokerModule } from './broker.module.js';
 
 await runApp('broker', [BrokerModule.standalone()]);

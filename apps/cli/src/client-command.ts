@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { Client } from '#client';
-import { Failure } from '#problem';
+import { Client } from '#core/api';
+import { Failure } from '#base/errors';
 import { exitQuietlyWhenReaderLeaves, note } from './terminal/print.js';
 
 export interface ConnectionOptions {

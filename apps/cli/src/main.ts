@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Failure } from '#problem';
+import { Failure } from '#base/errors';
 import { createProgram } from './program.js';
 
 try {

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '#settings';
+import { VERSION } from '#server/settings';
 import { registerClientCommands } from './commands/client.js';
 import { registerImportCommand } from './commands/import.js';
 import { registerModelCommands } from './commands/model.js';

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { KeyReadsModule } from '#key-reads';
+import { KeyReadsModule } from '#protocols/key-reads';
 import { HistoryModule } from './history/history.module.js';
 import { IndexQueriesModule } from './index-queries.module.js';
 import { KafkaModule } from './kafka/kafka.module.js';

@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
-import { Failure } from '#problem';
+import { Failure } from '#base/errors';
 
 const INDEX_QUERIES = [
   /^\/api\/v1\/(search|autocomplete|browse|lineage|verify\/replica)\b/,

@@ -1,4 +1,4 @@
-import { runApp } from '#http';
+import { runApp } from '#server/http';
 import { LoneCoordinatorModule } from './coordinator.module.js';
 
 await runApp('coordinator', [LoneCoordinatorModule]);

@@ -1,7 +1,7 @@
 import { Global, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
-import { AspectSource } from '#catalog';
-import { Readiness } from '#http';
-import { Settings } from '#settings';
+import { AspectSource } from '#core/catalog';
+import { Readiness } from '#server/http';
+import { Settings } from '#server/settings';
 import {
   AvroSchemas,
   CurrentAspects,
@@ -12,7 +12,7 @@ import {
   Relays,
   Runs,
   StreamPositions,
-} from '#store';
+} from '#storage/postgres';
 
 const onDatabase = [AvroSchemas, CurrentAspects, Rejections, Relays, Runs, StreamPositions].map((Table): Provider => ({
   provide: Table,

@@ -1,5 +1,5 @@
 // A process that owns an embedded database and runs the queries that its parent sends, so that a test can kill it.
-import { openEmbeddedPostgres } from '#embedded-postgres';
+import { openEmbeddedPostgres } from '#storage/postgres/embedded';
 
 const { driver } = await openEmbeddedPostgres(process.argv[2]);
 const pool = new driver.Pool().on('error', () => undefined);

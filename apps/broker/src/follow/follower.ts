@@ -1,7 +1,7 @@
-import type { LogSource } from '#catalog';
-import type { Change, Page } from '#events';
-import { Failure, messageOf } from '#problem';
-import { pagesAfter, type Position } from '#replica';
+import type { LogSource } from '#core/catalog';
+import type { Change, Page } from '#core/events';
+import { Failure, messageOf } from '#base/errors';
+import { pagesAfter, type Position } from '#storage/sqlite';
 import { EarlyChanges } from './early-changes.js';
 import { oneAtATime } from './one-at-a-time.js';
 import { Signal } from './signal.js';

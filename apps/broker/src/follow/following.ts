@@ -1,8 +1,8 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Counter, Gauge, Registry } from 'prom-client';
-import { Backpressure } from '#catalog';
-import { Log, Readiness, Shutdown } from '#http';
-import { messageOf } from '#problem';
+import { Backpressure } from '#core/catalog';
+import { Log, Readiness, Shutdown } from '#server/http';
+import { messageOf } from '#base/errors';
 import { Follower, WAYS } from './follower.js';
 import { ReplicaKeeper } from './replica-keeper.js';
 

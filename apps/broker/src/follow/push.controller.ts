@@ -1,11 +1,11 @@
 import { Controller, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { requireOperation } from '#access';
-import { changeSchema } from '#catalog';
-import type { Page } from '#events';
-import { parseInput, RawBody } from '#http';
-import { isJsonObject } from '#json';
+import { requireOperation } from '#core/access';
+import { changeSchema } from '#core/catalog';
+import type { Page } from '#core/events';
+import { parseInput, RawBody } from '#server/http';
+import { isJsonObject } from '#base/json';
 import { Forwarder } from '../remote/forwarder.js';
 import { Follower } from './follower.js';
 import { ReplicaKeeper } from './replica-keeper.js';

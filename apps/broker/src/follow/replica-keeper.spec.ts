@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
-import type { LogSource } from '#catalog';
-import type { Log } from '#http';
-import type { Replica } from '#replica';
+import type { LogSource } from '#core/catalog';
+import type { Log } from '#server/http';
+import type { Replica } from '#storage/sqlite';
 import { ReplicaKeeper } from './replica-keeper.js';
 
 it('has no lag left when the log is restored to where the replica stands', async () => {

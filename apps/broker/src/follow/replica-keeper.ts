@@ -1,9 +1,16 @@
 import { EventEmitter } from 'node:events';
-import type { LogSource } from '#catalog';
-import type { Page } from '#events';
-import type { Log } from '#http';
-import { Failure, messageOf } from '#problem';
-import { isCorruption, pagesAfter, type Position, type Replica, type ReplicaFile, type ReplicaState } from '#replica';
+import type { LogSource } from '#core/catalog';
+import type { Page } from '#core/events';
+import type { Log } from '#server/http';
+import { Failure, messageOf } from '#base/errors';
+import {
+  isCorruption,
+  pagesAfter,
+  type Position,
+  type Replica,
+  type ReplicaFile,
+  type ReplicaState,
+} from '#storage/sqlite';
 import { isConflict, type Followed, type Way } from './follower.js';
 import { oneAtATime } from './one-at-a-time.js';
 import { Signal } from './signal.js';

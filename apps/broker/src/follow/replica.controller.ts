@@ -1,7 +1,7 @@
 import { Controller, Get, HttpCode, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { requireOperation, type Principal } from '#access';
-import { Caller, parseInput, queryFlag } from '#http';
+import { requireOperation, type Principal } from '#core/access';
+import { Caller, parseInput, queryFlag } from '#server/http';
 import { ReplicaKeeper } from './replica-keeper.js';
 import { Verifier, type Verdict } from './verifier.js';
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { LogSource } from '#catalog';
-import { Failure, messageOf } from '#problem';
-import { isCorruption, type ReplicaFile } from '#replica';
+import { LogSource } from '#core/catalog';
+import { Failure, messageOf } from '#base/errors';
+import { isCorruption, type ReplicaFile } from '#storage/sqlite';
 import { Follower } from './follower.js';
 import { oneAtATime } from './one-at-a-time.js';
 import { ReplicaKeeper } from './replica-keeper.js';

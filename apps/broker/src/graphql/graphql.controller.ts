@@ -1,9 +1,9 @@
 import { Body, Controller, HttpCode, Post } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { Catalog, Graph, LiveModel, Past, Search } from '#catalog';
-import { executeGraphql, type GraphqlReply, type Ports } from '#graphql';
-import { Caller, IndexRead, parseInput } from '#http';
+import type { Principal } from '#core/access';
+import { Catalog, Graph, LiveModel, Past, Search } from '#core/catalog';
+import { executeGraphql, type GraphqlReply, type Ports } from '#protocols/graphql';
+import { Caller, IndexRead, parseInput } from '#server/http';
 
 const graphqlRequest = z.object({
   query: z.string(),

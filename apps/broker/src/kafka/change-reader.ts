@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { Change } from '#events';
-import { readChangeRecord, type OffsetRange, type Partition, type PartitionReader, type ReceivedRecord } from '#kafka';
+import type { Change } from '#core/events';
+import {
+  readChangeRecord,
+  type OffsetRange,
+  type Partition,
+  type PartitionReader,
+  type ReceivedRecord,
+} from '#server/kafka-client';
 import type { Follower } from '../follow/follower.js';
 
 /**

@@ -1,7 +1,7 @@
 import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Log, Readiness, Shutdown } from '#http';
-import { keepRunning, openKafka } from '#kafka';
-import { Settings } from '#settings';
+import { Log, Readiness, Shutdown } from '#server/http';
+import { keepRunning, openKafka } from '#server/kafka-client';
+import { Settings } from '#server/settings';
 import { Follower } from '../follow/follower.js';
 import { ChangeReader } from './change-reader.js';
 

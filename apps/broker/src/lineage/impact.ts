@@ -1,9 +1,9 @@
-import type { Principal } from '#access';
-import type { Catalog, Graph, Lineage } from '#catalog';
-import type { Breaking, Difference } from '#diff';
-import { isJsonObject } from '#json';
-import { columnUrn, parentOf } from '#replica';
-import { partsOf } from '#urn';
+import type { Principal } from '#core/access';
+import type { Catalog, Graph, Lineage } from '#core/catalog';
+import type { Breaking, Difference } from '#core/diff';
+import { isJsonObject } from '#base/json';
+import { columnUrn, parentOf } from '#storage/sqlite';
+import { partsOf } from '#base/urn';
 
 export interface PreviewedChange {
   readonly urn: string;

@@ -1,8 +1,8 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { requireAccess, type Principal } from '#access';
-import { Catalog, Graph } from '#catalog';
-import { Caller, IndexRead, parseInput, queryCount, queryFlag, queryMoment } from '#http';
+import { requireAccess, type Principal } from '#core/access';
+import { Catalog, Graph } from '#core/catalog';
+import { Caller, IndexRead, parseInput, queryCount, queryFlag, queryMoment } from '#server/http';
 
 const lineageQuery = z.object({
   direction: z.enum(['upstream', 'downstream'], 'must be upstream or downstream').default('downstream'),

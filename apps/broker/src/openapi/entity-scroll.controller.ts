@@ -1,12 +1,12 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { Catalog, LiveModel, Search, type Facet, type SearchQuery } from '#catalog';
-import { Caller, IndexRead, parseInput, queryFlag } from '#http';
-import { aspectNamed, commaSeparated, entityBodies, entityNamed, findAspect, nestedBody } from '#openapi';
-import { readAspects, versionOf, type EntityBody, type Version } from '#openapi';
-import type { AspectSpec, EntitySpec } from '#registry';
+import type { Principal } from '#core/access';
+import { Catalog, LiveModel, Search, type Facet, type SearchQuery } from '#core/catalog';
+import { Caller, IndexRead, parseInput, queryFlag } from '#server/http';
+import { aspectNamed, commaSeparated, entityBodies, entityNamed, findAspect, nestedBody } from '#protocols/openapi';
+import { readAspects, versionOf, type EntityBody, type Version } from '#protocols/openapi';
+import type { AspectSpec, EntitySpec } from '#model/registry';
 import { scrollQuery, sliceTest, v3Filter } from './scrolling.js';
 
 const order = z.enum(['ASCENDING', 'DESCENDING']);

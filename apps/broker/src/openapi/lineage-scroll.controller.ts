@@ -1,11 +1,11 @@
 import { Body, Controller, HttpCode, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { Graph, LiveModel, type Edge } from '#catalog';
-import { Caller, IndexRead, parseInput } from '#http';
-import { commaSeparated } from '#openapi';
-import type { Model } from '#registry';
-import { entityTypeOf } from '#urn';
+import type { Principal } from '#core/access';
+import { Graph, LiveModel, type Edge } from '#core/catalog';
+import { Caller, IndexRead, parseInput } from '#server/http';
+import { commaSeparated } from '#protocols/openapi';
+import type { Model } from '#model/registry';
+import { entityTypeOf } from '#base/urn';
 import { relationshipBody, scrollQuery, sliceTest } from './scrolling.js';
 
 const lineageQuery = scrollQuery.extend({

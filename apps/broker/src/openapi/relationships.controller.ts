@@ -1,9 +1,18 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { Catalog, Graph, LiveModel, MAX_PAGE_SIZE, Search, type Edge, type EdgeScroll, type Filter } from '#catalog';
-import { Caller, IndexRead, parseInput, queryCount } from '#http';
-import { commaSeparated, entityNamed, locateIn } from '#openapi';
+import type { Principal } from '#core/access';
+import {
+  Catalog,
+  Graph,
+  LiveModel,
+  MAX_PAGE_SIZE,
+  Search,
+  type Edge,
+  type EdgeScroll,
+  type Filter,
+} from '#core/catalog';
+import { Caller, IndexRead, parseInput, queryCount } from '#server/http';
+import { commaSeparated, entityNamed, locateIn } from '#protocols/openapi';
 import { relationshipBody, scrollQuery, sliceTest, v3Filter } from './scrolling.js';
 
 const direction = z

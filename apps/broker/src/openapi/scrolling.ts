@@ -1,9 +1,9 @@
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
-import { CONDITIONS, MAX_PAGE_SIZE, type Edge, type Filter } from '#catalog';
-import { queryCount, queryFlag, queryText } from '#http';
-import { Failure } from '#problem';
-import { entityTypeOf } from '#urn';
+import { CONDITIONS, MAX_PAGE_SIZE, type Edge, type Filter } from '#core/catalog';
+import { queryCount, queryFlag, queryText } from '#server/http';
+import { Failure } from '#base/errors';
+import { entityTypeOf } from '#base/urn';
 
 /** What every scroll takes. */
 export const scrollQuery = z.object({

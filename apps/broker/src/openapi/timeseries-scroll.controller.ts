@@ -1,10 +1,10 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import type { Principal } from '#access';
-import { forReading, Graph, LiveModel } from '#catalog';
-import { Caller, IndexRead, parseInput, queryCount, queryFlag } from '#http';
-import { systemMetadataOf } from '#mcp';
-import { aspectNamed, entityNamed } from '#openapi';
-import { Failure } from '#problem';
+import type { Principal } from '#core/access';
+import { forReading, Graph, LiveModel } from '#core/catalog';
+import { Caller, IndexRead, parseInput, queryCount, queryFlag } from '#server/http';
+import { systemMetadataOf } from '#protocols/datahub-wire';
+import { aspectNamed, entityNamed } from '#protocols/openapi';
+import { Failure } from '#base/errors';
 import { scrollQuery } from './scrolling.js';
 
 const pointsQuery = scrollQuery.extend({

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AspectSource, Catalog, LiveModel } from '#catalog';
+import { AspectSource, Catalog, LiveModel } from '#core/catalog';
 import { ReplicaKeeper } from '../follow/replica-keeper.js';
 import { Freshness } from './freshness.js';
 import { replicaAspects } from './replica-reads.js';

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals';
-import type { LogSource } from '#catalog';
-import type { Cursor } from '#events';
-import type { Log } from '#http';
-import type { Replica, ReplicaState } from '#replica';
+import type { LogSource } from '#core/catalog';
+import type { Cursor } from '#core/events';
+import type { Log } from '#server/http';
+import type { Replica, ReplicaState } from '#storage/sqlite';
 import type { Follower } from '../follow/follower.js';
 import { ReplicaKeeper } from '../follow/replica-keeper.js';
 import { Freshness } from './freshness.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { LogSource } from '#catalog';
-import { Failure } from '#problem';
+import { LogSource } from '#core/catalog';
+import { Failure } from '#base/errors';
 import { Follower } from '../follow/follower.js';
 import { ReplicaKeeper } from '../follow/replica-keeper.js';
 

@@ -1,7 +1,7 @@
-import { requireAccess, type Principal } from '#access';
-import type { AspectSource, Graph, Search } from '#catalog';
-import { Failure, messageOf } from '#problem';
-import { isCorruption, type IndexReader, type Replica } from '#replica';
+import { requireAccess, type Principal } from '#core/access';
+import type { AspectSource, Graph, Search } from '#core/catalog';
+import { Failure, messageOf } from '#base/errors';
+import { isCorruption, type IndexReader, type Replica } from '#storage/sqlite';
 import type { ReplicaKeeper } from '../follow/replica-keeper.js';
 
 export function replicaAspects(keeper: ReplicaKeeper): AspectSource {

@@ -2,10 +2,10 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Pool, type Dispatcher } from 'undici';
-import { STATUS_OF } from '#http';
-import { isJsonObject, parseJson, type Json } from '#json';
-import { Failure, messageOf, type FailureCode } from '#problem';
-import { Settings } from '#settings';
+import { STATUS_OF } from '#server/http';
+import { isJsonObject, parseJson, type Json } from '#base/json';
+import { Failure, messageOf, type FailureCode } from '#base/errors';
+import { Settings } from '#server/settings';
 
 export interface Outgoing {
   readonly method: string;

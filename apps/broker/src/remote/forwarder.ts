@@ -3,8 +3,8 @@ import { PassThrough, pipeline, type Readable } from 'node:stream';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Shutdown } from '#http';
-import { Failure, LIMITS } from '#problem';
+import { Shutdown } from '#server/http';
+import { Failure, LIMITS } from '#base/errors';
 import { CoordinatorLink } from './coordinator-link.js';
 
 /** These are about one connection. `origin` is too: this server has already judged it against its own address. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { LogSource, type LoggedModel, type PageRequest } from '#catalog';
-import type { Cursor, Page } from '#events';
-import { Settings } from '#settings';
+import { LogSource, type LoggedModel, type PageRequest } from '#core/catalog';
+import type { Cursor, Page } from '#core/events';
+import { Settings } from '#server/settings';
 import { CoordinatorLink } from './coordinator-link.js';
 
 /** Every read waits for the head, so a coordinator that is slower than this counts as down. */

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { ProposalSink, type Receipt, type Submission } from '#catalog';
-import type { Accepted, Outcome, Proposal, RejectionCode, Unreadable } from '#events';
-import { stringifyJson } from '#json';
-import { Failure } from '#problem';
+import { ProposalSink, type Receipt, type Submission } from '#core/catalog';
+import type { Accepted, Outcome, Proposal, RejectionCode, Unreadable } from '#core/events';
+import { stringifyJson } from '#base/json';
+import { Failure } from '#base/errors';
 import { Freshness } from '../reads/freshness.js';
 import { CoordinatorLink } from './coordinator-link.js';
 

@@ -1,11 +1,11 @@
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { LiveModel, MAX_PAGE_SIZE, Search, type Facet } from '#catalog';
-import { Caller, IndexRead, parseInput, RestliAction } from '#http';
-import { Failure } from '#problem';
-import { unknownEntityType } from '#registry';
-import { restliFilter } from '#restli';
+import type { Principal } from '#core/access';
+import { LiveModel, MAX_PAGE_SIZE, Search, type Facet } from '#core/catalog';
+import { Caller, IndexRead, parseInput, RestliAction } from '#server/http';
+import { Failure } from '#base/errors';
+import { unknownEntityType } from '#model/registry';
+import { restliFilter } from '#protocols/restli';
 
 const DEFAULT_COUNT = 5000;
 

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { requireAccess, type Principal } from '#access';
-import { AspectSource, Graph, LiveModel, ProposalSink, type Edge } from '#catalog';
-import { describeRejections, type Outcome, type Proposal, type StoredAspect } from '#events';
-import { jsonEquals, parseStored } from '#json';
-import { Failure, LIMITS } from '#problem';
-import { entityTypeOf } from '#urn';
+import { requireAccess, type Principal } from '#core/access';
+import { AspectSource, Graph, LiveModel, ProposalSink, type Edge } from '#core/catalog';
+import { describeRejections, type Outcome, type Proposal, type StoredAspect } from '#core/events';
+import { jsonEquals, parseStored } from '#base/json';
+import { Failure, LIMITS } from '#base/errors';
+import { entityTypeOf } from '#base/urn';
 import { withoutReference } from './without-reference.js';
 
 const EDGES_PER_READ = 5000;

@@ -1,10 +1,10 @@
 import { Body, Controller, Get, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { requireAccess, type Principal } from '#access';
-import { Catalog, Graph, MAX_PAGE_SIZE } from '#catalog';
-import { Caller, IndexRead, parseInput, queryCount, queryFlag, RestliAction } from '#http';
-import { listParameter } from '#restli';
+import { requireAccess, type Principal } from '#core/access';
+import { Catalog, Graph, MAX_PAGE_SIZE } from '#core/catalog';
+import { Caller, IndexRead, parseInput, queryCount, queryFlag, RestliAction } from '#server/http';
+import { listParameter } from '#protocols/restli';
 import { ReferenceRemover } from './reference-remover.js';
 
 const SAMPLE_SIZE = 100;

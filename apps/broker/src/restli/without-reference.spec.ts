@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
-import type { JsonObject } from '#json';
-import { compileModel, loadModel } from '#registry';
+import type { JsonObject } from '#base/json';
+import { compileModel, loadModel } from '#model/registry';
 import { withoutReference } from './without-reference.js';
 
 const model = compileModel(loadModel([]).definition);

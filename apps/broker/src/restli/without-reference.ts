@@ -1,6 +1,6 @@
-import { getOwn, isJsonObject, type Json, type JsonObject } from '#json';
-import type { Type } from '#pdl';
-import type { AspectSpec, Model } from '#registry';
+import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
+import type { Type } from '#model/pdl';
+import type { AspectSpec, Model } from '#model/registry';
 
 /**
  * An aspect without its `@Relationship` references to a URN. What cannot be without the reference goes too: an owner entry

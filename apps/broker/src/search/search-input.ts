@@ -6,10 +6,10 @@ import {
   type SearchQuery,
   type Selection,
   type SortKey,
-} from '#catalog';
-import { parseInput, queryCount, queryFlag } from '#http';
-import { Failure, type Result } from '#problem';
-import { checkEntityType, checkField, filterOf, parseCriterion, type SearchSchema } from '#search';
+} from '#core/catalog';
+import { parseInput, queryCount, queryFlag } from '#server/http';
+import { Failure, type Result } from '#base/errors';
+import { checkEntityType, checkField, filterOf, parseCriterion, type SearchSchema } from '#storage/sqlite/search';
 
 const repeated = z.union([z.string().transform((one) => [one]), z.array(z.string())]).default([]);
 const names = repeated.transform((lists) => lists.flatMap((list) => list.split(',')).filter((name) => name !== ''));

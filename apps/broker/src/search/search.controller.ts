@@ -1,8 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
-import type { Principal } from '#access';
-import { LiveModel, Search, type BrowsePage, type EntitySummary, type SearchPage } from '#catalog';
-import { Caller, IndexRead } from '#http';
-import { searchSchema, type SearchSchema } from '#search';
+import type { Principal } from '#core/access';
+import { LiveModel, Search, type BrowsePage, type EntitySummary, type SearchPage } from '#core/catalog';
+import { Caller, IndexRead } from '#server/http';
+import { searchSchema, type SearchSchema } from '#storage/sqlite/search';
 import { readAutocompleteQuery, readBrowseQuery, readSearchQuery } from './search-input.js';
 
 @Controller('api/v1')

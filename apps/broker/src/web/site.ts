@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
-import { Failure } from '#problem';
+import { Failure } from '#base/errors';
 
 export interface SiteFile {
   readonly type: string;

@@ -1,6 +1,6 @@
 import { Controller, Get, Param, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { Open } from '#http';
+import { Open } from '#server/http';
 import { Site, type SiteFile } from './site.js';
 
 /** Nothing inline and nothing from another origin: text that did get into a page as markup still could not run or call out. */

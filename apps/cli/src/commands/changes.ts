@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { ChangesReply, Client, Query } from '#client';
+import type { ChangesReply, Client, Query } from '#core/api';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import { feedLine } from '../log/change-lines.js';
 import { followFeed, readFeed } from '../log/feed.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { Failure } from '#problem';
-import { readSettings, withSettings } from '#settings';
+import { Failure } from '#base/errors';
+import { readSettings, withSettings } from '#server/settings';
 import { findSources } from '../ingest/sources.js';
 
 export function registerImportCommand(program: Command): void {

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { Client } from '#client';
-import { Failure } from '#problem';
+import type { Client } from '#core/api';
+import { Failure } from '#base/errors';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import { ingest } from '../ingest/ingest.js';
 import { Preview, previewLines } from '../ingest/preview.js';

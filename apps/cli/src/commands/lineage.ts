@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { Client, LineageReply } from '#client';
-import { Failure } from '#problem';
-import { encodeUrnPart, formatUrn } from '#urn';
+import type { Client, LineageReply } from '#core/api';
+import { Failure } from '#base/errors';
+import { encodeUrnPart, formatUrn } from '#base/urn';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import { csv, dot, edgesCsv, mermaid, tree, type Direction } from '../lineage/formats.js';
 import { impactOf, impactTable } from '../lineage/impact.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { PACKAGE_ROOT, readSettings, withSettings, type Role, type Settings } from '#settings';
+import { PACKAGE_ROOT, readSettings, withSettings, type Role, type Settings } from '#server/settings';
 
 /** Each imports its apps only when it runs, so that client commands start without loading Nest. */
 const SERVERS: readonly [Role, description: string, run: (settings: Settings) => Promise<unknown>][] = [
@@ -20,7 +20,7 @@ export function registerServerCommands(program: Command): void {
 
 async function serve(given: Settings): Promise<void> {
   const [{ runServer }, { CoordinatorModule }, { BrokerModule }] = await Promise.all([
-    import('#http'),
+    import('#server/http'),
     import('#coordinator'),
     import('#broker'),
   ]);
@@ -32,12 +32,15 @@ async function serve(given: Settings): Promise<void> {
 }
 
 async function coordinator(settings: Settings): Promise<void> {
-  const [{ runServer }, { LoneCoordinatorModule }] = await Promise.all([import('#http'), import('#coordinator')]);
+  const [{ runServer }, { LoneCoordinatorModule }] = await Promise.all([
+    import('#server/http'),
+    import('#coordinator'),
+  ]);
   await runServer(settings, [LoneCoordinatorModule]);
 }
 
 async function broker(settings: Settings): Promise<void> {
-  const [{ runServer }, { BrokerModule }] = await Promise.all([import('#http'), import('#broker')]);
+  const [{ runServer }, { BrokerModule }] = await Promise.all([import('#server/http'), import('#broker')]);
   await runServer(settings, [BrokerModule.standalone()]);
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Client } from '#client';
-import { Failure } from '#problem';
+import type { Client } from '#core/api';
+import { Failure } from '#base/errors';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import { applySteps } from '../tables/apply.js';
 import { makePlan, planJson, planLines } from '../tables/plan.js';

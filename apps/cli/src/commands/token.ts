@@ -16,7 +16,7 @@ export function registerTokenCommands(program: Command): void {
       role,
     ])
     .action(async (principal: string, { auth, role = [] }: { auth: string; role?: string[] }) => {
-      const { createToken } = await import('#auth');
+      const { createToken } = await import('#server/auth');
       console.log(createToken(auth, principal, role));
       console.error(`This token of ${principal} is not shown again: ${auth} holds only its hash.`);
     });
@@ -27,7 +27,7 @@ export function registerTokenCommands(program: Command): void {
     .argument('<principal>')
     .addOption(authOption())
     .action(async (principal: string, { auth }: { auth: string }) => {
-      const { revokeTokens } = await import('#auth');
+      const { revokeTokens } = await import('#server/auth');
       const count = revokeTokens(auth, principal);
       console.log(`Revoked ${count} ${count === 1 ? 'token' : 'tokens'} of ${principal}.`);
     });
@@ -37,7 +37,7 @@ export function registerTokenCommands(program: Command): void {
     .description('write a first auth file with tokens for an admin, brokers and coordinators, unless there is one')
     .argument('<dir>')
     .action(async (folder: string) => {
-      const { initAuthFolder } = await import('#auth');
+      const { initAuthFolder } = await import('#server/auth');
       const { created, authFile, tokenFiles } = initAuthFolder(folder);
       console.log(created ? `Created ${authFile}.` : `${authFile} exists, and is left as it is.`);
       console.log(`The first tokens ${created ? 'are in' : 'were written to'}:\n  ${tokenFiles.join('\n  ')}`);

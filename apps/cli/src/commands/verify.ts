@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Client, Verdict } from '#client';
-import { Failure } from '#problem';
+import type { Client, Verdict } from '#core/api';
+import { Failure } from '#base/errors';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import { print, printJson } from '../terminal/print.js';
 import { counted, indented } from '../terminal/words.js';

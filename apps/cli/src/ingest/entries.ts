@@ -1,7 +1,7 @@
-import { NO_RUN, type Proposal } from '#events';
-import { stringifyJson } from '#json';
-import { LIMITS } from '#problem';
-import { BrokenFile, proposalsIn, readRecords } from '#records';
+import { NO_RUN, type Proposal } from '#core/events';
+import { stringifyJson } from '#base/json';
+import { LIMITS } from '#base/errors';
+import { BrokenFile, proposalsIn, readRecords } from '#protocols/datahub-wire/files';
 import { systemCause, type Source } from './sources.js';
 
 /** One proposal of a file, as the text to send or with the reason why it cannot be sent. */

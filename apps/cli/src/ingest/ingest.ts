@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Client, ProposalResult, ProposalsReply } from '#client';
-import { Failure, LIMITS } from '#problem';
+import type { Client, ProposalResult, ProposalsReply } from '#core/api';
+import { Failure, LIMITS } from '#base/errors';
 import { batchesOf, type BatchLimits } from './batches.js';
 import { entriesOf, type Entry } from './entries.js';
 import type { Source } from './sources.js';

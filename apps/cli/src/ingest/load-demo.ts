@@ -1,5 +1,5 @@
-import { Client } from '#client';
-import { Failure } from '#problem';
+import { Client } from '#core/api';
+import { Failure } from '#base/errors';
 import { ingest } from './ingest.js';
 import { findSources } from './sources.js';
 import { faultLine, reasonLines, succeeded } from './tally.js';

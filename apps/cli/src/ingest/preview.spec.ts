@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import type { ValueChange } from '#client';
+import type { ValueChange } from '#core/api';
 import { Preview } from './preview.js';
 
 const urn = 'urn:li:dataset:(urn:li:dataPlatform:hive,orders,PROD)';

@@ -1,5 +1,5 @@
-import type { Impact, ProposalsReply } from '#client';
-import type { Breaking } from '#diff';
+import type { Impact, ProposalsReply } from '#core/api';
+import type { Breaking } from '#core/diff';
 import { impactTable } from '../lineage/impact.js';
 import { entityLines, NetChanges, totalsLine, type EntityChange } from '../log/net-changes.js';
 import { counted, indented } from '../terminal/words.js';

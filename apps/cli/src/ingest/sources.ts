@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { Failure, messageOf } from '#problem';
+import { Failure, messageOf } from '#base/errors';
 
 export interface Source {
   readonly name: string;

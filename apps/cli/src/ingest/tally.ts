@@ -1,4 +1,4 @@
-import type { ProposalResult } from '#client';
+import type { ProposalResult } from '#core/api';
 import { counted, indented } from '../terminal/words.js';
 import type { Entry, FileFault } from './entries.js';
 

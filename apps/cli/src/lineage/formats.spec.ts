@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import type { LineageReply } from '#client';
+import type { LineageReply } from '#core/api';
 import { csv, dot, edgesCsv, mermaid, tree } from './formats.js';
 
 function lineage(distances: Record<string, number>, ...pairs: [string, string][]): LineageReply {

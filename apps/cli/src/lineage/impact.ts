@@ -1,7 +1,7 @@
-import { entityPath, type Affected, type Client, type EntityReply, type LineageReply } from '#client';
-import { isJsonObject } from '#json';
-import { Failure } from '#problem';
-import { entityTypeOf, partsOf } from '#urn';
+import { entityPath, type Affected, type Client, type EntityReply, type LineageReply } from '#core/api';
+import { isJsonObject } from '#base/json';
+import { Failure } from '#base/errors';
+import { entityTypeOf, partsOf } from '#base/urn';
 import { table } from '../terminal/table.js';
 
 const READS_AT_ONCE = 8;

@@ -1,6 +1,6 @@
-import type { LoggedChange, ValueChange } from '#client';
-import type { Difference } from '#diff';
-import { NO_RUN } from '#events';
+import type { LoggedChange, ValueChange } from '#core/api';
+import type { Difference } from '#core/diff';
+import { NO_RUN } from '#core/events';
 import { counted, timeText } from '../terminal/words.js';
 
 const MARKS = { added: '+', removed: '-', changed: '~' };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ChangesReply, Client, LoggedChange, Query } from '#client';
-import { Failure } from '#problem';
+import type { ChangesReply, Client, LoggedChange, Query } from '#core/api';
+import { Failure } from '#base/errors';
 import { note } from '../terminal/print.js';
 
 const PAGE_SIZE = 500;

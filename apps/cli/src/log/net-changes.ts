@@ -1,7 +1,7 @@
-import type { ValueChange } from '#client';
-import { diffAspect, type Difference } from '#diff';
-import type { JsonObject } from '#json';
-import { entityTypeOf } from '#urn';
+import type { ValueChange } from '#core/api';
+import { diffAspect, type Difference } from '#core/diff';
+import type { JsonObject } from '#base/json';
+import { entityTypeOf } from '#base/urn';
 import { counted, indented } from '../terminal/words.js';
 import { differenceLines } from './change-lines.js';
 

@@ -1,5 +1,5 @@
-import type { RollbackReply } from '#client';
-import { NO_RUN } from '#events';
+import type { RollbackReply } from '#core/api';
+import { NO_RUN } from '#core/events';
 import { counted } from '../terminal/words.js';
 import { authorOf } from './change-lines.js';
 import { entityLines, NetChanges } from './net-changes.js';

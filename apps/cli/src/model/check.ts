@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { loadPlugins } from '#plugin-host';
-import { compileModel, judgeChange, type LoadedModel, ModelError } from '#registry';
+import { loadPlugins } from '#core/plugins';
+import { compileModel, judgeChange, type LoadedModel, ModelError } from '#model/registry';
 import { print, printJson } from '../terminal/print.js';
 import { counted } from '../terminal/words.js';
 import { loadFolders, noteMistakes, noteWarnings } from './load.js';

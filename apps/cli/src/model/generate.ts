@@ -1,8 +1,8 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
-import { modelReference, modelTypes } from '#model-docs';
-import { Failure, messageOf } from '#problem';
-import { compileModel, type LoadedModel } from '#registry';
+import { modelReference, modelTypes } from '#model/docs';
+import { Failure, messageOf } from '#base/errors';
+import { compileModel, type LoadedModel } from '#model/registry';
 import { note, write } from '../terminal/print.js';
 import { loadFolders, noteMistakes, noteWarnings } from './load.js';
 

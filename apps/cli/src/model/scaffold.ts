@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import { Failure, messageOf } from '#problem';
-import { PACKAGE_ROOT } from '#settings';
+import { Failure, messageOf } from '#base/errors';
+import { PACKAGE_ROOT } from '#server/settings';
 import { print } from '../terminal/print.js';
 
 const TEMPLATE = join(PACKAGE_ROOT, 'examples', 'model-starter');

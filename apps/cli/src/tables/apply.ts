@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Client, ProposalsReply } from '#client';
-import { Failure } from '#problem';
-import { aspectOf, describeTable, SPEC_ASPECT, TABLE_ENTITY, tableUrn, type PlanStep } from '#tables';
+import type { Client, ProposalsReply } from '#core/api';
+import { Failure } from '#base/errors';
+import { aspectOf, describeTable, SPEC_ASPECT, TABLE_ENTITY, tableUrn, type PlanStep } from '#core/tables';
 import { note } from '../terminal/print.js';
 
 /** Applies every step or none, as one run. Each step holds only if its table still has the version that the plan saw. */

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Client } from '#client';
-import { stringifyJson } from '#json';
-import { Failure } from '#problem';
-import { CATALOG_PATH, describeTable, planTables, type PlanStep, type TableId, type TableMetadata } from '#tables';
+import type { Client } from '#core/api';
+import { stringifyJson } from '#base/json';
+import { Failure } from '#base/errors';
+import { CATALOG_PATH, describeTable, planTables, type PlanStep, type TableId, type TableMetadata } from '#core/tables';
 import { note } from '../terminal/print.js';
 import { counted, indented } from '../terminal/words.js';
 import { readFolder } from './read-folder.js';

@@ -1,9 +1,9 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Json } from '#json';
-import { Failure, messageOf } from '#problem';
-import { BrokenFile, readRecords } from '#records';
-import { readSpec, requireLegalId, SCHEMAS, tableUrn, type DeclaredTable, type TableId } from '#tables';
+import type { Json } from '#base/json';
+import { Failure, messageOf } from '#base/errors';
+import { BrokenFile, readRecords } from '#protocols/datahub-wire/files';
+import { readSpec, requireLegalId, SCHEMAS, tableUrn, type DeclaredTable, type TableId } from '#core/tables';
 
 const SPEC_FILE = /\.(ya?ml|json)$/i;
 

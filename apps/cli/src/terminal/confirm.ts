@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { Failure } from '#problem';
+import { Failure } from '#base/errors';
 import { printable } from './print.js';
 
 export function canAsk(): boolean {

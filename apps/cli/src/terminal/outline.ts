@@ -1,4 +1,4 @@
-import { isJsonObject, stringifyJson, type Json } from '#json';
+import { isJsonObject, stringifyJson, type Json } from '#base/json';
 import { indented } from './words.js';
 
 /** A value as indented lines, one field or item a line. It looks like YAML, and is for reading only. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { stringifyJson } from '#json';
+import { stringifyJson } from '#base/json';
 
 /** What a terminal would act on: control characters, line separators, and marks that reorder text. */
 const ACTIVE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;

@@ -1,7 +1,7 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { Caller, parseInput, queryCount, queryText } from '#http';
+import type { Principal } from '#core/access';
+import { Caller, parseInput, queryCount, queryText } from '#server/http';
 import { pageLimit } from '../log/paging.js';
 import { History } from './history.js';
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { requireAccess, type Principal } from '#access';
-import { Catalog, LiveModel } from '#catalog';
-import { diffAspect, type Difference } from '#diff';
-import type { ChangeWithPrevious } from '#events';
-import { LogReader, type ChangeQuery } from '#store';
+import { requireAccess, type Principal } from '#core/access';
+import { Catalog, LiveModel } from '#core/catalog';
+import { diffAspect, type Difference } from '#core/diff';
+import type { ChangeWithPrevious } from '#core/events';
+import { LogReader, type ChangeQuery } from '#storage/postgres';
 import { feedEntry, type FeedEntry } from '../log/feed-entry.js';
 
 export interface HistoryEntry extends FeedEntry {

@@ -1,8 +1,8 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { Caller, parseInput, queryFlag, queryList } from '#http';
-import { Failure } from '#problem';
+import type { Principal } from '#core/access';
+import { Caller, parseInput, queryFlag, queryList } from '#server/http';
+import { Failure } from '#base/errors';
 import { History } from './history.js';
 import { CATEGORIES, timelineOf, type DiffedChange } from './timeline.js';
 

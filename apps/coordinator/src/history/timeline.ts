@@ -1,5 +1,5 @@
-import type { Difference, Noun } from '#diff';
-import { encodeUrnPart, formatUrn } from '#urn';
+import type { Difference, Noun } from '#core/diff';
+import { encodeUrnPart, formatUrn } from '#base/urn';
 
 export const CATEGORIES = [
   'TAG',

@@ -1,9 +1,9 @@
-import { encode, FAILED_MCP_SCHEMA, frame } from '#avro';
-import type { Proposal } from '#events';
-import { parseStored, stringifyJson, type Json, type JsonObject } from '#json';
-import { bytesOf, type OutgoingRecord } from '#kafka';
-import type { StoredRejection } from '#store';
-import { entityTypeOf } from '#urn';
+import { encode, FAILED_MCP_SCHEMA, frame } from '#protocols/kafka/avro';
+import type { Proposal } from '#core/events';
+import { parseStored, stringifyJson, type Json, type JsonObject } from '#base/json';
+import { bytesOf, type OutgoingRecord } from '#server/kafka-client';
+import type { StoredRejection } from '#storage/postgres';
+import { entityTypeOf } from '#base/urn';
 
 /** A rejection as DataHub's FailedMetadataChangeProposal. What could not be read travels as the aspect of a placeholder. */
 export function failedRecord(rejection: StoredRejection, topic: string, schemaId: number): OutgoingRecord {

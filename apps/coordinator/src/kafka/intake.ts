@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Counter } from 'prom-client';
-import type { Principal } from '#access';
-import type { Log } from '#http';
-import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from '#kafka';
-import type { StreamPositions } from '#store';
+import type { Principal } from '#core/access';
+import type { Log } from '#server/http';
+import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from '#server/kafka-client';
+import type { StreamPositions } from '#storage/postgres';
 import type { Consumption, Writer } from '../writer/writer.js';
 import { PartitionCursor, positionOf } from './partition-cursor.js';
 import type { RecordReader } from './record-reader.js';

@@ -1,10 +1,10 @@
 import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Registry } from 'prom-client';
-import { Authenticator } from '#auth';
-import { Log, Readiness, Shutdown } from '#http';
-import { keepRunning, openKafka, type KafkaCluster, type Session } from '#kafka';
-import { Settings } from '#settings';
-import { LogReader, Rejections, Relays, StreamPositions } from '#store';
+import { Authenticator } from '#server/auth';
+import { Log, Readiness, Shutdown } from '#server/http';
+import { keepRunning, openKafka, type KafkaCluster, type Session } from '#server/kafka-client';
+import { Settings } from '#server/settings';
+import { LogReader, Rejections, Relays, StreamPositions } from '#storage/postgres';
 import { SchemaRegistry } from '../schema-registry/schema-registry.js';
 import { SchemaRegistryModule } from '../schema-registry/schema-registry.module.js';
 import { Writer } from '../writer/writer.js';

@@ -1,7 +1,7 @@
-import { FAILED_MCP_SCHEMA, MCL_SCHEMA } from '#avro';
-import type { ChangeWithPrevious, Cursor } from '#events';
-import { changeRecord, pause, type Topics } from '#kafka';
-import type { LogReader, Rejections } from '#store';
+import { FAILED_MCP_SCHEMA, MCL_SCHEMA } from '#protocols/kafka/avro';
+import type { ChangeWithPrevious, Cursor } from '#core/events';
+import { changeRecord, pause, type Topics } from '#server/kafka-client';
+import type { LogReader, Rejections } from '#storage/postgres';
 import { subjectOf, type SchemaRegistry } from '../schema-registry/schema-registry.js';
 import { failedRecord } from './failed-record.js';
 import type { Outbox } from './relay.js';

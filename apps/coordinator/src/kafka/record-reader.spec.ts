@@ -1,8 +1,8 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { decode, encode, FAILED_MCP_SCHEMA, frame, MCP_SCHEMA } from '#avro';
-import { stringifyJson } from '#json';
-import { bytesOf } from '#kafka';
+import { decode, encode, FAILED_MCP_SCHEMA, frame, MCP_SCHEMA } from '#protocols/kafka/avro';
+import { stringifyJson } from '#base/json';
+import { bytesOf } from '#server/kafka-client';
 import { failedRecord } from './failed-record.js';
 import { RecordReader } from './record-reader.js';
 

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { decode, parseSchema, unframe, type AvroSchema } from '#avro';
-import type { Proposal, Unreadable } from '#events';
-import { isJsonObject, parseJson, type Json } from '#json';
-import { textOf } from '#kafka';
-import { LIMITS, ok, refused, type Result } from '#problem';
-import { proposalsIn } from '#records';
+import { decode, parseSchema, unframe, type AvroSchema } from '#protocols/kafka/avro';
+import type { Proposal, Unreadable } from '#core/events';
+import { isJsonObject, parseJson, type Json } from '#base/json';
+import { textOf } from '#server/kafka-client';
+import { LIMITS, ok, refused, type Result } from '#base/errors';
+import { proposalsIn } from '#protocols/datahub-wire/files';
 import type { SchemaRegistry } from '../schema-registry/schema-registry.js';
 
 /** Reads the value of a record on an intake topic: an MCP or an MCE, as Confluent-framed Avro or as JSON. */

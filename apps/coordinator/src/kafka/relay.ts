@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Counter, Gauge } from 'prom-client';
-import { pause, type OutgoingRecord, type Publisher } from '#kafka';
-import type { Relays } from '#store';
+import { pause, type OutgoingRecord, type Publisher } from '#server/kafka-client';
+import type { Relays } from '#storage/postgres';
 
 /** How long Kafka goes without changes after the coordinator that was relaying is killed. */
 const LEASE_MS = 6000;

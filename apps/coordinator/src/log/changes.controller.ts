@@ -2,10 +2,10 @@ import { Readable } from 'node:stream';
 import { Controller, Get, Headers, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { Caller, parseInput, queryCount, queryMoment, queryText, Shutdown } from '#http';
-import { stringifyJson } from '#json';
-import { messageOf } from '#problem';
+import type { Principal } from '#core/access';
+import { Caller, parseInput, queryCount, queryMoment, queryText, Shutdown } from '#server/http';
+import { stringifyJson } from '#base/json';
+import { messageOf } from '#base/errors';
 import { Feed, type FeedPage, type FeedQuery } from './feed.js';
 import { pageLimit, waitMs } from './paging.js';
 

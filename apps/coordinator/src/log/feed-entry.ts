@@ -1,9 +1,9 @@
-import { applyReadMutators, type BoundModel } from '#catalog';
-import { diffAspect, type Difference } from '#diff';
-import type { Draft } from '#events';
-import { parseStored, type JsonObject } from '#json';
-import { messageOf } from '#problem';
-import { entityTypeOf } from '#urn';
+import { applyReadMutators, type BoundModel } from '#core/catalog';
+import { diffAspect, type Difference } from '#core/diff';
+import type { Draft } from '#core/events';
+import { parseStored, type JsonObject } from '#base/json';
+import { messageOf } from '#base/errors';
+import { entityTypeOf } from '#base/urn';
 
 type Logged = Omit<Draft, 'endsRequest' | 'previousSequence' | 'systemMetadata'>;
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { Principal } from '#access';
-import { LiveModel, type Moment } from '#catalog';
-import { didYouMean, Failure, quote } from '#problem';
-import { unknownEntityType, type Model } from '#registry';
-import { LogReader, type ChangeQuery } from '#store';
+import type { Principal } from '#core/access';
+import { LiveModel, type Moment } from '#core/catalog';
+import { didYouMean, Failure, quote } from '#base/errors';
+import { unknownEntityType, type Model } from '#model/registry';
+import { LogReader, type ChangeQuery } from '#storage/postgres';
 import { feedEntry, type FeedEntry } from './feed-entry.js';
 
 export interface FeedQuery extends Pick<ChangeQuery, 'urn' | 'aspectName' | 'entityType' | 'runId' | 'limit'> {

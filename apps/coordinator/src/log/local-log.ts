@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { LogSource, type LoggedModel, type PageRequest } from '#catalog';
-import type { Change, Cursor, Page } from '#events';
-import { Failure } from '#problem';
-import { LogReader, type Head, type Tail } from '#store';
+import { LogSource, type LoggedModel, type PageRequest } from '#core/catalog';
+import type { Change, Cursor, Page } from '#core/events';
+import { Failure } from '#base/errors';
+import { LogReader, type Head, type Tail } from '#storage/postgres';
 import { ModelLog } from '../writer/model-log.js';
 
 const DEFAULT_LIMIT = 1000;

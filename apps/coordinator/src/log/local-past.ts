@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { requireAccess, type Principal } from '#access';
-import { Catalog, forReading, LiveModel, Past, type Moment, type ReadAspect } from '#catalog';
-import { LogReader } from '#store';
+import { requireAccess, type Principal } from '#core/access';
+import { Catalog, forReading, LiveModel, Past, type Moment, type ReadAspect } from '#core/catalog';
+import { LogReader } from '#storage/postgres';
 
 @Injectable()
 export class LocalPast extends Past {

@@ -1,5 +1,5 @@
 import { Global, Module } from '@nestjs/common';
-import { LogSource, Past } from '#catalog';
+import { LogSource, Past } from '#core/catalog';
 import { ChangesController } from './changes.controller.js';
 import { Feed } from './feed.js';
 import { LocalLog } from './local-log.js';

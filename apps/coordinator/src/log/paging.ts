@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { queryCount } from '#http';
+import { queryCount } from '#server/http';
 
 const LARGEST_PAGE = 10_000;
 const LONGEST_WAIT_SECONDS = 60;

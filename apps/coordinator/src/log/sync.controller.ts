@@ -1,10 +1,10 @@
 import { Controller, Get, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { requireOperation, type Principal } from '#access';
-import { LogSource } from '#catalog';
-import type { Cursor, Page } from '#events';
-import { Caller, parseInput, queryCount, Shutdown } from '#http';
+import { requireOperation, type Principal } from '#core/access';
+import { LogSource } from '#core/catalog';
+import type { Cursor, Page } from '#core/events';
+import { Caller, parseInput, queryCount, Shutdown } from '#server/http';
 import { pageLimit, waitMs } from './paging.js';
 
 const deltaQuery = z.object({

@@ -1,7 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
-import { LiveModel } from '#catalog';
-import { Open } from '#http';
-import { VERSION } from '#settings';
+import { LiveModel } from '#core/catalog';
+import { Open } from '#server/http';
+import { VERSION } from '#server/settings';
 import { ModelFolders } from './model-folders.js';
 
 /** The release of DataHub whose protocols Cadastre speaks. Clients choose their behaviour by it. */

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '#problem';
-import { filesUnder } from '#registry';
+import { messageOf } from '#base/errors';
+import { filesUnder } from '#model/registry';
 
 const MODEL_FILE = /\.(pdl|avsc|ya?ml|json|[cm]?[jt]s)$/;
 const POLL_MS = 300;

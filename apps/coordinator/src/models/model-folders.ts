@@ -1,8 +1,8 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { LiveModel } from '#catalog';
-import { Log, Shutdown } from '#http';
-import { loadPlugins } from '#plugin-host';
-import { Failure, messageOf } from '#problem';
+import { LiveModel } from '#core/catalog';
+import { Log, Shutdown } from '#server/http';
+import { loadPlugins } from '#core/plugins';
+import { Failure, messageOf } from '#base/errors';
 import {
   compileModel,
   discoverRegistries,
@@ -14,9 +14,9 @@ import {
   ModelError,
   type RegistryInfo,
   type RegistrySource,
-} from '#registry';
-import { Settings } from '#settings';
-import type { CurrentAspects } from '#store';
+} from '#model/registry';
+import { Settings } from '#server/settings';
+import type { CurrentAspects } from '#storage/postgres';
 import { ModelLog } from '../writer/model-log.js';
 import { FolderWatch } from './folder-watch.js';
 import { type ModelReport, modelReport, type Refusal } from './model-report.js';

@@ -4,7 +4,7 @@ import {
   type PluginKind,
   type RegistryInfo,
   type RegistrySource,
-} from '#registry';
+} from '#model/registry';
 
 /** A registry whose files, as they are now, are not what is being served. */
 export interface Refusal extends RegistryInfo {

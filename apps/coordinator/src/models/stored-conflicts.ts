@@ -1,9 +1,9 @@
-import type { StoredAspect } from '#events';
-import { parseStored } from '#json';
-import { located } from '#pdl';
-import { quote } from '#problem';
-import type { ModelChange } from '#registry';
-import { entityTypeOf } from '#urn';
+import type { StoredAspect } from '#core/events';
+import { parseStored } from '#base/json';
+import { located } from '#model/pdl';
+import { quote } from '#base/errors';
+import type { ModelChange } from '#model/registry';
+import { entityTypeOf } from '#base/urn';
 
 /** Why stored data forbids a change to the model, with the first value that does. */
 export interface Conflict {

@@ -1,12 +1,12 @@
 import { Controller, Delete, Param, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { SYSTEM, type Principal } from '#access';
-import { Catalog, LiveModel } from '#catalog';
-import type { Proposal } from '#events';
-import { Caller, parseInput, queryFlag } from '#http';
-import { aspectNamed, commaSeparated, entityNamed, findAspect, locateIn } from '#openapi';
-import { checkUrn } from '#registry';
+import { SYSTEM, type Principal } from '#core/access';
+import { Catalog, LiveModel } from '#core/catalog';
+import type { Proposal } from '#core/events';
+import { Caller, parseInput, queryFlag } from '#server/http';
+import { aspectNamed, commaSeparated, entityNamed, findAspect, locateIn } from '#protocols/openapi';
+import { checkUrn } from '#model/registry';
 import { deleteTargetOf } from './delete-path.js';
 import { OpenApiWriter } from './openapi-writer.js';
 

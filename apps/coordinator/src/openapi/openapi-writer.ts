@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import type { Principal } from '#access';
-import { Catalog, ProposalSink } from '#catalog';
-import { describeRejections, type Outcome, type Proposal, type RejectionCode, type Unreadable } from '#events';
-import { entityBodies, readAspects, type Dialect, type EntityBody } from '#openapi';
-import { Failure } from '#problem';
+import type { Principal } from '#core/access';
+import { Catalog, ProposalSink } from '#core/catalog';
+import { describeRejections, type Outcome, type Proposal, type RejectionCode, type Unreadable } from '#core/events';
+import { entityBodies, readAspects, type Dialect, type EntityBody } from '#protocols/openapi';
+import { Failure } from '#base/errors';
 
 export type Proposals = readonly (Proposal | Unreadable)[];
 

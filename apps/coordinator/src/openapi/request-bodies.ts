@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { ChangeType, Proposal, Unreadable } from '#events';
-import { parseInput } from '#http';
-import { isJsonObject, type Json, type JsonObject } from '#json';
-import { readSystemMetadata } from '#mcp';
-import { findAspect } from '#openapi';
-import type { AspectSpec, EntitySpec } from '#registry';
-import { parseUrn } from '#urn';
+import type { ChangeType, Proposal, Unreadable } from '#core/events';
+import { parseInput } from '#server/http';
+import { isJsonObject, type Json, type JsonObject } from '#base/json';
+import { readSystemMetadata } from '#protocols/datahub-wire';
+import { findAspect } from '#protocols/openapi';
+import type { AspectSpec, EntitySpec } from '#model/registry';
+import { parseUrn } from '#base/urn';
 
 const entityRequests = z.array(z.looseObject({ urn: z.string() }));
 const headersSchema = z.record(z.string(), z.string()).nullish();

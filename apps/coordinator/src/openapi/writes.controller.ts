@@ -1,15 +1,15 @@
 import { Controller, Param, Patch, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { LiveModel } from '#catalog';
-import type { ChangeType } from '#events';
-import { Caller, parseInput, queryFlag } from '#http';
-import { isJsonObject, type Json } from '#json';
-import { aspectNamed, entityNamed, versionOf, type Dialect, type EntityBody } from '#openapi';
-import { Failure } from '#problem';
-import type { EntitySpec } from '#registry';
-import { entityTypeOf } from '#urn';
+import type { Principal } from '#core/access';
+import { LiveModel } from '#core/catalog';
+import type { ChangeType } from '#core/events';
+import { Caller, parseInput, queryFlag } from '#server/http';
+import { isJsonObject, type Json } from '#base/json';
+import { aspectNamed, entityNamed, versionOf, type Dialect, type EntityBody } from '#protocols/openapi';
+import { Failure } from '#base/errors';
+import type { EntitySpec } from '#model/registry';
+import { entityTypeOf } from '#base/urn';
 import { echo, OpenApiWriter, type Proposals } from './openapi-writer.js';
 import { proposalIn, proposalsIn, wrapped } from './request-bodies.js';
 

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
-import { requireOperation, type Principal, type ReadScope } from '#access';
-import { LogSource } from '#catalog';
-import type { StoredAspect } from '#events';
-import { parseStored, stringifyJson } from '#json';
-import { Failure } from '#problem';
-import { AvroSchemas, CurrentAspects, StreamPositions } from '#store';
-import { entityTypeOf } from '#urn';
+import { requireOperation, type Principal, type ReadScope } from '#core/access';
+import { LogSource } from '#core/catalog';
+import type { StoredAspect } from '#core/events';
+import { parseStored, stringifyJson } from '#base/json';
+import { Failure } from '#base/errors';
+import { AvroSchemas, CurrentAspects, StreamPositions } from '#storage/postgres';
+import { entityTypeOf } from '#base/urn';
 import { Writer } from '../writer/writer.js';
 import { LOG_FILE_VERSION, type logHeader } from './log-file.js';
 

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { requireAccess, requireOperation, SYSTEM, type Principal } from '#access';
-import { Catalog, type Moment } from '#catalog';
-import { NO_RUN, type Slot } from '#events';
-import { Log, Shutdown } from '#http';
-import { stringifyJson } from '#json';
-import { deletedVersion, Overlay, settle, StoredState } from '#pipeline';
-import { Failure, messageOf } from '#problem';
-import { Settings } from '#settings';
-import { Database, erase, LogReader, moveHorizon, requestEndBy, sweep, vacuum } from '#store';
+import { requireAccess, requireOperation, SYSTEM, type Principal } from '#core/access';
+import { Catalog, type Moment } from '#core/catalog';
+import { NO_RUN, type Slot } from '#core/events';
+import { Log, Shutdown } from '#server/http';
+import { stringifyJson } from '#base/json';
+import { deletedVersion, Overlay, settle, StoredState } from '#core/pipeline';
+import { Failure, messageOf } from '#base/errors';
+import { Settings } from '#server/settings';
+import { Database, erase, LogReader, moveHorizon, requestEndBy, sweep, vacuum } from '#storage/postgres';
 import { Writer } from '../writer/writer.js';
 
 const LONGEST_RETENTION_STEP_MS = 3_600_000;

@@ -2,9 +2,9 @@ import { Readable } from 'node:stream';
 import { Body, Controller, Get, HttpCode, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { requireOperation, type Principal } from '#access';
-import { Caller, parseInput, queryFlag, queryMoment } from '#http';
-import { Database, verifyLog } from '#store';
+import { requireOperation, type Principal } from '#core/access';
+import { Caller, parseInput, queryFlag, queryMoment } from '#server/http';
+import { Database, verifyLog } from '#storage/postgres';
 import { Exports } from './exports.js';
 import { Forgetting } from './forgetting.js';
 

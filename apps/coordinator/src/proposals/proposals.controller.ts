@@ -1,13 +1,13 @@
 import { Body, Controller, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { LiveModel, ProposalSink } from '#catalog';
-import type { Outcome } from '#events';
-import { Caller, parseInput, queryFlag } from '#http';
-import type { Json } from '#json';
-import { readProposal } from '#mcp';
-import { Failure } from '#problem';
+import type { Principal } from '#core/access';
+import { LiveModel, ProposalSink } from '#core/catalog';
+import type { Outcome } from '#core/events';
+import { Caller, parseInput, queryFlag } from '#server/http';
+import type { Json } from '#base/json';
+import { readProposal } from '#protocols/datahub-wire';
+import { Failure } from '#base/errors';
 import { diffedEntry } from '../log/feed-entry.js';
 
 const proposalsQuery = z.object({ dryRun: queryFlag.default(false), atomic: queryFlag.default(true) });

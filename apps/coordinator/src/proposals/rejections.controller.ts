@@ -1,8 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { Caller, parseInput, queryCount } from '#http';
-import { Rejections } from '#store';
+import type { Principal } from '#core/access';
+import { Caller, parseInput, queryCount } from '#server/http';
+import { Rejections } from '#storage/postgres';
 import { pageLimit } from '../log/paging.js';
 
 const rejectionsQuery = z.object({ limit: pageLimit.default(100), cursor: queryCount.optional() });

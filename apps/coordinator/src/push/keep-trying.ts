@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Counter } from 'prom-client';
-import type { Log } from '#http';
-import { messageOf } from '#problem';
+import type { Log } from '#server/http';
+import { messageOf } from '#base/errors';
 import type { Target } from './target.js';
 
 export interface Push {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { LogSource } from '#catalog';
-import type { Cursor, Page } from '#events';
-import { stringifyJson } from '#json';
-import { Failure, LIMITS } from '#problem';
+import type { LogSource } from '#core/catalog';
+import type { Cursor, Page } from '#core/events';
+import { stringifyJson } from '#base/json';
+import { Failure, LIMITS } from '#base/errors';
 import { pause, type Push } from './keep-trying.js';
 import type { Target } from './target.js';
 

@@ -1,9 +1,9 @@
 import { Module, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { Counter, Registry } from 'prom-client';
-import { LogSource } from '#catalog';
-import { Log, Shutdown } from '#http';
-import { Settings } from '#settings';
-import { LogReader, Relays } from '#store';
+import { LogSource } from '#core/catalog';
+import { Log, Shutdown } from '#server/http';
+import { Settings } from '#server/settings';
+import { LogReader, Relays } from '#storage/postgres';
 import { keepTrying, type Push } from './keep-trying.js';
 import { PagePush } from './page-push.js';
 import { TablePush } from './table-push.js';

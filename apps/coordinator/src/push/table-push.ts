@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { Log } from '#http';
-import { stringifyJson } from '#json';
-import type { LogReader, Relays } from '#store';
-import { deltaOf, describeTable, TABLE_ENTITY, type TableDelta } from '#tables';
+import type { Log } from '#server/http';
+import { stringifyJson } from '#base/json';
+import type { LogReader, Relays } from '#storage/postgres';
+import { deltaOf, describeTable, TABLE_ENTITY, type TableDelta } from '#core/tables';
 import { pause, type Push } from './keep-trying.js';
 import type { Target } from './target.js';
 

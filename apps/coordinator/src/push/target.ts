@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { request } from 'undici';
-import { CATALOG_PATH } from '#tables';
+import { CATALOG_PATH } from '#core/tables';
 
 /** Where a push goes. */
 export interface Target {

@@ -1,5 +1,5 @@
-import { describeRejections, type Outcome } from '#events';
-import { Failure } from '#problem';
+import { describeRejections, type Outcome } from '#core/events';
+import { Failure } from '#base/errors';
 
 /** A synchronous request is all or nothing. */
 export function requireAccepted(outcomes: readonly Outcome[]): void {

@@ -1,12 +1,12 @@
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
-import { requireAccess, SYSTEM, type Principal } from '#access';
-import { Catalog, ProposalSink } from '#catalog';
-import type { TimeRange } from '#events';
-import { Caller, parseInput, RestliAction } from '#http';
-import { restliLong } from '#restli';
-import { Failure } from '#problem';
-import type { AspectSpec } from '#registry';
+import { requireAccess, SYSTEM, type Principal } from '#core/access';
+import { Catalog, ProposalSink } from '#core/catalog';
+import type { TimeRange } from '#core/events';
+import { Caller, parseInput, RestliAction } from '#server/http';
+import { restliLong } from '#protocols/restli';
+import { Failure } from '#base/errors';
+import type { AspectSpec } from '#model/registry';
 import { requireAccepted } from './accepted.js';
 
 const deleteRequest = z.object({

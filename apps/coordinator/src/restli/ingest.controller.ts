@@ -1,11 +1,11 @@
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#access';
-import { ProposalSink } from '#catalog';
-import type { Proposal, Unreadable } from '#events';
-import { Caller, parseInput, RestliAction } from '#http';
-import type { Json } from '#json';
-import { readProposal, snapshotProposals, unescapeUrn } from '#mcp';
+import type { Principal } from '#core/access';
+import { ProposalSink } from '#core/catalog';
+import type { Proposal, Unreadable } from '#core/events';
+import { Caller, parseInput, RestliAction } from '#server/http';
+import type { Json } from '#base/json';
+import { readProposal, snapshotProposals, unescapeUrn } from '#protocols/datahub-wire';
 import { requireAccepted, requireChecked } from './accepted.js';
 
 const json = z.custom<Json>((value) => value !== undefined, 'is required');

@@ -1,11 +1,11 @@
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
-import { requireOperation, type Principal } from '#access';
-import { LiveModel } from '#catalog';
-import type { Draft } from '#events';
-import { Caller, parseInput, queryText, RestliAction } from '#http';
-import { LogReader, Runs } from '#store';
-import { entityTypeOf } from '#urn';
+import { requireOperation, type Principal } from '#core/access';
+import { LiveModel } from '#core/catalog';
+import type { Draft } from '#core/events';
+import { Caller, parseInput, queryText, RestliAction } from '#server/http';
+import { LogReader, Runs } from '#storage/postgres';
+import { entityTypeOf } from '#base/urn';
 import { feedEntry } from '../log/feed-entry.js';
 import { Rollbacks } from './rollbacks.js';
 

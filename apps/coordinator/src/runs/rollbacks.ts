@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { requireOperation, type Principal } from '#access';
-import { Backpressure, LiveModel } from '#catalog';
-import { keyText, NO_RUN, ROLLBACK_RUN_PREFIX, type AspectKey, type Draft } from '#events';
-import { Overlay, planUndo, settle, StoredState, undoEntity, type Kept, type Undo } from '#pipeline';
-import { Failure, quote } from '#problem';
-import type { Model } from '#registry';
-import { Database, Runs, unlockedView, type LogView } from '#store';
+import { requireOperation, type Principal } from '#core/access';
+import { Backpressure, LiveModel } from '#core/catalog';
+import { keyText, NO_RUN, ROLLBACK_RUN_PREFIX, type AspectKey, type Draft } from '#core/events';
+import { Overlay, planUndo, settle, StoredState, undoEntity, type Kept, type Undo } from '#core/pipeline';
+import { Failure, quote } from '#base/errors';
+import type { Model } from '#model/registry';
+import { Database, Runs, unlockedView, type LogView } from '#storage/postgres';
 import { Writer } from '../writer/writer.js';
 
 export interface RollbackReport {

@@ -1,11 +1,11 @@
 import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { requireOperation, type Principal } from '#access';
-import { LiveModel } from '#catalog';
-import { Caller, parseInput, queryCount, queryFlag, queryText } from '#http';
-import { Failure, quote } from '#problem';
-import { LogReader, Runs } from '#store';
+import { requireOperation, type Principal } from '#core/access';
+import { LiveModel } from '#core/catalog';
+import { Caller, parseInput, queryCount, queryFlag, queryText } from '#server/http';
+import { Failure, quote } from '#base/errors';
+import { LogReader, Runs } from '#storage/postgres';
 import { diffedEntry } from '../log/feed-entry.js';
 import { pageLimit } from '../log/paging.js';
 import { Rollbacks } from './rollbacks.js';

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
-import { messageOf, quote } from '#problem';
+import { messageOf, quote } from '#base/errors';
 import { SchemaRegistry } from './schema-registry.js';
 
 const MEDIA_TYPE = 'application/vnd.schemaregistry.v1+json';

@@ -1,11 +1,11 @@
 import { Body, Controller, Get, HttpCode, Param, Post, UseFilters } from '@nestjs/common';
 import { z } from 'zod';
-import { incompatibility, parseSchema, type AvroSchema } from '#avro';
-import { Open } from '#http';
-import { topicsOf } from '#kafka';
-import { Failure, quote } from '#problem';
-import { Settings } from '#settings';
-import { AvroSchemas, type RegisteredSchema } from '#store';
+import { incompatibility, parseSchema, type AvroSchema } from '#protocols/kafka/avro';
+import { Open } from '#server/http';
+import { topicsOf } from '#server/kafka-client';
+import { Failure, quote } from '#base/errors';
+import { Settings } from '#server/settings';
+import { AvroSchemas, type RegisteredSchema } from '#storage/postgres';
 import { RegistryError, RegistryErrorFilter } from './registry-error.js';
 import { subjectsOf } from './subjects.js';
 

@@ -1,8 +1,8 @@
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
-import { MCE_OUTLINE } from '#avro';
-import { topicsOf } from '#kafka';
-import { Settings } from '#settings';
-import { AvroSchemas } from '#store';
+import { MCE_OUTLINE } from '#protocols/kafka/avro';
+import { topicsOf } from '#server/kafka-client';
+import { Settings } from '#server/settings';
+import { AvroSchemas } from '#storage/postgres';
 import { RemoteRegistry } from './remote-registry.js';
 import { SchemaRegistryController } from './schema-registry.controller.js';
 import { SchemaRegistry } from './schema-registry.js';

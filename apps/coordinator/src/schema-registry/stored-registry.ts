@@ -1,4 +1,4 @@
-import type { AvroSchemas } from '#store';
+import type { AvroSchemas } from '#storage/postgres';
 import { SchemaRegistry } from './schema-registry.js';
 
 export class StoredRegistry extends SchemaRegistry {

@@ -1,7 +1,7 @@
-import type { Principal } from '#access';
-import type { ProposalSink } from '#catalog';
-import type { Proposal } from '#events';
-import { Failure } from '#problem';
+import type { Principal } from '#core/access';
+import type { ProposalSink } from '#core/catalog';
+import type { Proposal } from '#core/events';
+import { Failure } from '#base/errors';
 
 /** Gives the table's new version, or 0 if nothing changed. */
 export async function commitTable(sink: ProposalSink, principal: Principal, proposal: Proposal): Promise<number> {

@@ -1,11 +1,11 @@
 import { Controller, HttpCode, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { requireAccess, requireConfigWrite, requireOperation, type Principal } from '#access';
-import { ProposalSink } from '#catalog';
-import { Caller, RawBody } from '#http';
-import { isJsonObject } from '#json';
-import { Failure } from '#problem';
-import { BROKER_PATH, CATALOG_PATH, readDelta, tableUrn } from '#tables';
+import { requireAccess, requireConfigWrite, requireOperation, type Principal } from '#core/access';
+import { ProposalSink } from '#core/catalog';
+import { Caller, RawBody } from '#server/http';
+import { isJsonObject } from '#base/json';
+import { Failure } from '#base/errors';
+import { BROKER_PATH, CATALOG_PATH, readDelta, tableUrn } from '#core/tables';
 import { commitTable } from './commit-table.js';
 import { jsonBodyOf } from './json-body.js';
 

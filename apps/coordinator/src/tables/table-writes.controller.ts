@@ -1,10 +1,10 @@
 import { Controller, Delete, HttpCode, Param, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { requireAccess, type Principal } from '#access';
-import { ProposalSink } from '#catalog';
-import { Caller, parseInput, RawBody } from '#http';
-import { Failure } from '#problem';
+import { requireAccess, type Principal } from '#core/access';
+import { ProposalSink } from '#core/catalog';
+import { Caller, parseInput, RawBody } from '#server/http';
+import { Failure } from '#base/errors';
 import {
   CATALOG_PATH,
   deleteTable,
@@ -16,7 +16,7 @@ import {
   tableUrn,
   type PutCondition,
   type TableId,
-} from '#tables';
+} from '#core/tables';
 import { commitTable } from './commit-table.js';
 import { jsonBodyOf } from './json-body.js';
 

@@ -1,7 +1,7 @@
-import type { BoundModel } from '#catalog';
-import type { AspectKey, Needs, Outcome, Slot } from '#events';
-import { stringifyJson } from '#json';
-import { anticipate, decide, settle, StoredState, type CheckedRequest, type Decision } from '#pipeline';
+import type { BoundModel } from '#core/catalog';
+import type { AspectKey, Needs, Outcome, Slot } from '#core/events';
+import { stringifyJson } from '#base/json';
+import { anticipate, decide, settle, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
 import {
   Rejections,
   samePosition,
@@ -10,7 +10,7 @@ import {
   type LogView,
   type NewRejection,
   type StreamPosition,
-} from '#store';
+} from '#storage/postgres';
 import type { ReadyRequest, WriteRequest } from './write-request.js';
 
 export type Committed =

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { keyText, type AspectKey, type Slot } from '#events';
+import { keyText, type AspectKey, type Slot } from '#core/events';
 
 const MOST_KEYS = 32;
 const KEPT_MS = 5000;

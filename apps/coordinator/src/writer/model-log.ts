@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { SYSTEM } from '#access';
-import { LiveModel, type BoundModel, type LoggedModel } from '#catalog';
-import { describeRejections } from '#events';
-import { Log, Readiness, Shutdown } from '#http';
-import { parseJson, stringifyJson } from '#json';
-import { loadPlugins } from '#plugin-host';
-import { Failure, messageOf } from '#problem';
-import { compileModel, type ModelDefinition } from '#registry';
-import { seedProposals } from '#seed';
-import { Settings } from '#settings';
-import { CurrentAspects, Database, HeadWatch, LogReader, LogTransaction } from '#store';
+import { SYSTEM } from '#core/access';
+import { LiveModel, type BoundModel, type LoggedModel } from '#core/catalog';
+import { describeRejections } from '#core/events';
+import { Log, Readiness, Shutdown } from '#server/http';
+import { parseJson, stringifyJson } from '#base/json';
+import { loadPlugins } from '#core/plugins';
+import { Failure, messageOf } from '#base/errors';
+import { compileModel, type ModelDefinition } from '#model/registry';
+import { seedProposals } from '#core/seed';
+import { Settings } from '#server/settings';
+import { CurrentAspects, Database, HeadWatch, LogReader, LogTransaction } from '#storage/postgres';
 import { decideAt } from './commit-group.js';
 import { prepare } from './write-request.js';
 

@@ -1,9 +1,9 @@
-import type { Principal } from '#access';
-import type { BoundModel } from '#catalog';
-import type { Proposal, Unreadable } from '#events';
-import { stringifyJson } from '#json';
-import { check, isRejected, type Checked, type CheckedRequest } from '#pipeline';
-import type { Origin, StreamPosition } from '#store';
+import type { Principal } from '#core/access';
+import type { BoundModel } from '#core/catalog';
+import type { Proposal, Unreadable } from '#core/events';
+import { stringifyJson } from '#base/json';
+import { check, isRejected, type Checked, type CheckedRequest } from '#core/pipeline';
+import type { Origin, StreamPosition } from '#storage/postgres';
 
 /** Proposals that stand or fall together, and the stream record that they came in, if any. */
 export interface Unit {

@@ -1,5 +1,5 @@
 import { Global, Module } from '@nestjs/common';
-import { ProposalSink } from '#catalog';
+import { ProposalSink } from '#core/catalog';
 import { ModelLog } from './model-log.js';
 import { Writer } from './writer.js';
 

@@ -1,10 +1,10 @@
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Counter, Histogram, Registry } from 'prom-client';
-import type { Principal } from '#access';
-import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#catalog';
-import type { Outcome } from '#events';
-import { anticipate } from '#pipeline';
-import { Failure, LIMITS } from '#problem';
+import type { Principal } from '#core/access';
+import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#core/catalog';
+import type { Outcome } from '#core/events';
+import { anticipate } from '#core/pipeline';
+import { Failure, LIMITS } from '#base/errors';
 import {
   Database,
   DataError,
@@ -13,7 +13,7 @@ import {
   unlockedView,
   type Expected,
   type StreamPosition,
-} from '#store';
+} from '#storage/postgres';
 import { commitGroup, decideAt, type Committed } from './commit-group.js';
 import { FrequentReads } from './frequent-reads.js';
 import { GroupQueue, type Waiting } from './group-queue.js';

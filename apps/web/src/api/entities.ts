@@ -1,6 +1,6 @@
 import { useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import DataLoader from 'dataloader';
-import type { JsonObject } from '#json';
+import type { JsonObject } from '#base/json';
 import { graphql } from './http.js';
 import { flattened, type Paged } from './paged.js';
 

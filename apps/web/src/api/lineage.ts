@@ -1,5 +1,5 @@
 import { queryOptions, type UseQueryOptions } from '@tanstack/react-query';
-import type { LineageDirection } from '#catalog';
+import type { LineageDirection } from '#core/catalog';
 import { withQuery } from '../address.js';
 import { get } from './http.js';
 

@@ -1,5 +1,5 @@
-import type { Change, ListedRejection } from '#events';
-import type { JsonObject } from '#json';
+import type { Change, ListedRejection } from '#core/events';
+import type { JsonObject } from '#base/json';
 import { usePages, type Paged } from './paged.js';
 
 /** A change as the native API shows it. */

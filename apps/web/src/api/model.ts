@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { isJsonObject } from '#json';
-import type { NamedType, RecordType, Type } from '#pdl';
-import type { EntityDefinition, ModelDefinition, RelationshipField, ResolvedType, SearchField } from '#registry';
+import { isJsonObject } from '#base/json';
+import type { NamedType, RecordType, Type } from '#model/pdl';
+import type { EntityDefinition, ModelDefinition, RelationshipField, ResolvedType, SearchField } from '#model/registry';
 import { graphql } from './http.js';
 
 interface AspectAnnotations {

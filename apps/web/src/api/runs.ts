@@ -1,5 +1,5 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import type { Run } from '#events';
+import type { Run } from '#core/events';
 import { withQuery } from '../address.js';
 import { post } from './http.js';
 import type { LoggedChange } from './log.js';

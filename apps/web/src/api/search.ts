@@ -6,7 +6,7 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import type { BrowsePage, EntitySummary, SearchHit, SearchPage } from '#catalog';
+import type { BrowsePage, EntitySummary, SearchHit, SearchPage } from '#core/catalog';
 import { withQuery } from '../address.js';
 import { get, graphql } from './http.js';
 import { flattened, usePages, type Paged } from './paged.js';

@@ -1,5 +1,5 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import type { Action, Operation } from '#access';
+import type { Action, Operation } from '#core/access';
 import { useAsOf, withQuery } from '../address.js';
 import { get, storeToken } from './http.js';
 import { queryClient } from './query-client.js';

@@ -1,5 +1,5 @@
-import type { JsonObject } from '#json';
-import { tableIdOf, type TableSpec } from '#tables';
+import type { JsonObject } from '#base/json';
+import { tableIdOf, type TableSpec } from '#core/tables';
 import { withQuery } from '../address.js';
 import { ApiError, get, Overtaken, post } from './http.js';
 

@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '#json';
-import { encodeUrnPart, entityTypeOf, formatUrn } from '#urn';
+import type { Json, JsonObject } from '#base/json';
+import { encodeUrnPart, entityTypeOf, formatUrn } from '#base/urn';
 import type { DescriptionField, Owner } from '../registry/entity-view.js';
 
 /** Every edit is a patch that names only what it changes, so two people's edits of one aspect both survive. */

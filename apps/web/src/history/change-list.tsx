@@ -1,7 +1,7 @@
 import { Minus, Pencil, Plus } from 'lucide-react';
 import { Fragment, useMemo, useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { entityTypeOf, parseUrn } from '#urn';
+import { entityTypeOf, parseUrn } from '#base/urn';
 import { pages } from '../address.js';
 import { groupBy } from '../group-by.js';
 import { useRegistry } from '../registry/entity-registry.js';

@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import type { JsonObject } from '#json';
+import type { JsonObject } from '#base/json';
 import { linesOf, type DiffedChange } from './lines.js';
 
 const urn = 'urn:li:dataset:(urn:li:dataPlatform:hive,a,PROD)';

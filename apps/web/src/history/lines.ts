@@ -1,5 +1,5 @@
-import { diffAspect, type Difference } from '#diff';
-import { jsonEquals } from '#json';
+import { diffAspect, type Difference } from '#core/diff';
+import { jsonEquals } from '#base/json';
 import type { LoggedChange } from '../api/log.js';
 import { groupBy } from '../group-by.js';
 import { counted, lastStep, words } from '../ui/names.js';

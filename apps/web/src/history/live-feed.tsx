@@ -1,6 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useMemo, type ReactNode } from 'react';
-import { entityTypeOf } from '#urn';
+import { entityTypeOf } from '#base/urn';
 import { useFeed } from '../api/feed.js';
 import { REFERENCE_TYPES } from '../api/search.js';
 import { Failed, Loading } from '../ui/states.js';

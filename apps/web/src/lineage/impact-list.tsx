@@ -1,8 +1,8 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { Download, Waypoints } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { LineageDirection } from '#catalog';
-import { entityTypeOf, partsOf } from '#urn';
+import type { LineageDirection } from '#core/catalog';
+import { entityTypeOf, partsOf } from '#base/urn';
 import { useAddress, useAsOf } from '../address.js';
 import { useNames } from '../api/entities.js';
 import { WALK_LIMIT, walkQuery, type Walk } from '../api/lineage.js';

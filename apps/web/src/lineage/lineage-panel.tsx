@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { encodeUrnPart, formatUrn, partsOf } from '#urn';
+import { encodeUrnPart, formatUrn, partsOf } from '#base/urn';
 import { useAddress, useAsOf } from '../address.js';
 import { columnEdgesQuery } from '../api/lineage.js';
 import type { EntityProps } from '../registry/entity-registry.js';

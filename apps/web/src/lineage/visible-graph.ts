@@ -1,5 +1,5 @@
-import type { LineageDirection } from '#catalog';
-import { entityTypeOf } from '#urn';
+import type { LineageDirection } from '#core/catalog';
+import { entityTypeOf } from '#base/urn';
 import type { LineageLink } from '../api/lineage.js';
 import { groupBy } from '../group-by.js';
 import { finder, type Names } from './finding.js';

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeType, type Field, type RecordType, type Type } from '#pdl';
+import { describeType, type Field, type RecordType, type Type } from '#model/pdl';
 import { toggled, useAddress } from '../address.js';
 import type { AspectSchema, ModelSchema } from '../api/model.js';
 import { firstLine } from '../ui/preview.js';

@@ -1,6 +1,6 @@
 import { Clock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { entityTypeOf } from '#urn';
+import { entityTypeOf } from '#base/urn';
 import { useAddress, useAsOf } from '../address.js';
 import { TimeControl, useTimeControlIsOpen } from '../history/time-control.js';
 import { useRegistry } from '../registry/entity-registry.js';

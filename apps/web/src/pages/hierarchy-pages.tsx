@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { BookOpen, Globe } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { entityTypeOf } from '#urn';
+import { entityTypeOf } from '#base/urn';
 import { useRoots, useSearch } from '../api/search.js';
 import { useSession } from '../api/session.js';
 import { useRegistry } from '../registry/entity-registry.js';

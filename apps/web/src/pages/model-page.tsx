@@ -1,7 +1,7 @@
 import { Braces } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { EntityDefinition } from '#registry';
+import type { EntityDefinition } from '#model/registry';
 import { pages, useAddress } from '../address.js';
 import { ANY_TYPE, useModel, type Connection, type ModelSchema } from '../api/model.js';
 import { groupBy } from '../group-by.js';

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { isJsonObject, stringifyJson, type JsonObject } from '#json';
+import { isJsonObject, stringifyJson, type JsonObject } from '#base/json';
 import { useModel, type AspectSchema, type ModelSchema } from '../api/model.js';
 import { usePoints } from '../api/timeseries.js';
 import type { EntityProps } from '../registry/entity-registry.js';

@@ -1,7 +1,7 @@
 import { ExternalLink, TriangleAlert } from 'lucide-react';
 import { Suspense, type ComponentType, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { parseUrn } from '#urn';
+import { parseUrn } from '#base/urn';
 import { pages, useAddress, useAsOf } from '../address.js';
 import { useModel, type AspectSchema } from '../api/model.js';
 import { Description } from '../editing/description.js';

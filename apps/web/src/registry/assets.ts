@@ -1,5 +1,5 @@
 import { ChartColumn, Cog, Folder, LayoutDashboard, Table2, Workflow } from 'lucide-react';
-import { partsOf } from '#urn';
+import { partsOf } from '#base/urn';
 import type { EntityData } from '../api/entities.js';
 import { profileWith } from '../profile/profile.js';
 import {

@@ -13,8 +13,8 @@ import {
   Sheet,
   Variable,
 } from 'lucide-react';
-import type { JsonObject } from '#json';
-import { partsOf } from '#urn';
+import type { JsonObject } from '#base/json';
+import { partsOf } from '#base/urn';
 import type { EntityData } from '../api/entities.js';
 import { profileWith } from '../profile/profile.js';
 import { aspectsTab, lineageTab, matchingTab, overviewTab, propertiesTab, relatedTab } from '../profile/tabs.js';

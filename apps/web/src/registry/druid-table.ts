@@ -1,6 +1,6 @@
 import { TableProperties } from 'lucide-react';
 import { lazy } from 'react';
-import { partsOf } from '#urn';
+import { partsOf } from '#base/urn';
 import { editTable } from '../api/tables.js';
 import { profileWith } from '../profile/profile.js';
 import { aspectsTab, lineageTab } from '../profile/tabs.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '#json';
+import type { JsonObject } from '#base/json';
 
 export interface Owner {
   readonly owner: string;

@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '#json';
-import { entityTypeOf } from '#urn';
+import type { Json, JsonObject } from '#base/json';
+import { entityTypeOf } from '#base/urn';
 import type { EntityData } from '../api/entities.js';
 import { withoutHash } from '../ui/names.js';
 import type { DescriptionField, EntityView, Owner } from './entity-view.js';

@@ -1,5 +1,5 @@
 import { queryOptions, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
-import { entityTypeOf } from '#urn';
+import { entityTypeOf } from '#base/urn';
 import { fetchBatched, fetchEntity, type EntityData } from '../api/entities.js';
 import { guessName } from '../ui/names.js';
 import { useRegistry, type EntityRegistry } from './entity-registry.js';

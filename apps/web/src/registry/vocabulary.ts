@@ -1,5 +1,5 @@
 import { BookOpen, BookText, Globe, Tag } from 'lucide-react';
-import type { JsonObject } from '#json';
+import type { JsonObject } from '#base/json';
 import type { EntityData } from '../api/entities.js';
 import { profileWith } from '../profile/profile.js';
 import { aspectsTab, matchingTab, propertiesTab, relatedTab } from '../profile/tabs.js';

@@ -1,5 +1,5 @@
-import type { Json } from '#json';
-import type { TableMetadata, TableSpec } from '#tables';
+import type { Json } from '#base/json';
+import type { TableMetadata, TableSpec } from '#core/tables';
 import { editTable, replaceTable, type TableEdit } from '../api/tables.js';
 
 /** One thing that the user asked for, in a form that can be applied again to a newer version. */

@@ -1,7 +1,7 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { getOwn, jsonEquals, parseJson, stringifyJson, type Json } from '#json';
-import type { TableMetadata } from '#tables';
+import { getOwn, jsonEquals, parseJson, stringifyJson, type Json } from '#base/json';
+import type { TableMetadata } from '#core/tables';
 import { IconButton } from '../ui/controls.js';
 import type { EditorProps } from './actions.js';
 

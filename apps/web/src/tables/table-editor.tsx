@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { TableProperties, TriangleAlert } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { metadataOf, tableIdOf, type TableMetadata } from '#tables';
+import { metadataOf, tableIdOf, type TableMetadata } from '#core/tables';
 import { useHistory } from '../api/log.js';
 import { refreshAll } from '../api/query-client.js';
 import { useEditBlocker } from '../api/session.js';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { entityTypeOf, parseUrn, partsOf } from '#urn';
+import { entityTypeOf, parseUrn, partsOf } from '#base/urn';
 import { pages, useAsOf, type Params } from '../address.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { usePreview } from '../registry/use-entity.js';

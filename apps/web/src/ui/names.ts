@@ -1,4 +1,4 @@
-import { entityTypeOf, partsOf } from '#urn';
+import { entityTypeOf, partsOf } from '#base/urn';
 
 const ACRONYMS = /\b(ml|id|url|urn|sql|sla|slo|json|api|db)(s?)\b/g;
 

@@ -1,5 +1,5 @@
 import type { CSSProperties } from 'react';
-import { partsOf } from '#urn';
+import { partsOf } from '#base/urn';
 
 /** Near the colours that people know these by. */
 const KNOWN_HUES = new Map(

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { entityTypeOf, parseUrn } from '#urn';
+import { entityTypeOf, parseUrn } from '#base/urn';
 import { useRegistry, type EntityProps, type PreviewProps } from '../registry/entity-registry.js';
 import { usePreview } from '../registry/use-entity.js';
 import { Chips } from './chip.js';

@@ -1,0 +1,62 @@
+import { Failure } from '#base/errors';
+import { CONFIG_URN, resourceOf } from './resource.js';
+
+export const ACTIONS = ['READ', 'WRITE'] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** What needs a grant of its own. `rollback` covers listing runs too; `sync` reads the log, and `push` feeds a broker. */
+export const OPERATIONS = ['purge', 'trim', 'rollback', 'export', 'sync', 'verify', 'push'] as const;
+export type Operation = (typeof OPERATIONS)[number];
+
+/**
+ * The URNs that a caller may read, in a form that can cross threads and run inside SQL: the source of an anchored regular
+ * expression that means the same to JavaScript (flags `su`) and to Postgres. Null means every URN.
+ */
+export type ReadScope = string | null;
+
+/** Who asks. Every proposal and every query carries one. */
+export interface Principal {
+  /** The URN that the log records as the author of its changes. */
+  readonly actor: string;
+  readonly readScope: ReadScope;
+  /** The `Authorization` header that it came with, which a broker passes on to the coordinator. */
+  readonly credential?: string;
+  can(action: Action, urn: string): boolean;
+  canRun(operation: Operation): boolean;
+}
+
+function unrestricted(actor: string): Principal {
+  return { actor, readScope: null, can: () => true, canRun: () => true };
+}
+
+/** Cadastre itself: the author of seed data and of the logged model. */
+export const SYSTEM = unrestricted('urn:li:corpuser:__datahub_system');
+
+/** Every caller of a server that runs without access control. */
+export const ANONYMOUS = unrestricted('urn:li:corpuser:anonymous');
+
+export const NOTHING_READABLE = '^(?!.*)$';
+
+/** The caller of an open route on a server with access control. */
+export const NOBODY: Principal = {
+  actor: ANONYMOUS.actor,
+  readScope: NOTHING_READABLE,
+  can: () => false,
+  canRun: () => false,
+};
+
+export function requireAccess(principal: Principal, action: Action, urn: string): void {
+  if (principal.can(action, urn)) return;
+  const { type, name } = resourceOf(urn);
+  throw new Failure('forbidden', `${principal.actor} lacks ${action} on ${name === urn ? urn : `${type} ${name}`}`);
+}
+
+/** What Druid asks of whoever sends deltas. */
+export function requireConfigWrite(principal: Principal): void {
+  requireAccess(principal, 'WRITE', CONFIG_URN);
+}
+
+export function requireOperation(principal: Principal, operation: Operation): void {
+  if (!principal.canRun(operation))
+    throw new Failure('forbidden', `${principal.actor} lacks the grant to ${operation}`);
+}

@@ -1,0 +1,158 @@
+import { request as plainRequest, type IncomingMessage } from 'node:http';
+import { request as tlsRequest } from 'node:https';
+import { text as readText } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isJsonObject, parseJson, stringifyJson, type Json } from '#base/json';
+import { Failure, messageOf, quote, type FailureCode } from '#base/errors';
+
+export interface ClientOptions {
+  readonly server: string;
+  readonly token?: string;
+  /** Told when a reply comes from a replica that is behind the log, by a count or `unknown`. */
+  readonly onBehind?: (count: string) => void;
+}
+
+/** Undefined values are left out; a list repeats its name. */
+export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
+
+const PAGE_SIZE = 1000;
+const OVERLOAD_PATIENCE_MS = 10 * 60_000;
+const CODES: Readonly<Record<number, FailureCode>> = {
+  401: 'unauthenticated',
+  403: 'forbidden',
+  404: 'notFound',
+  409: 'conflict',
+  410: 'gone',
+  412: 'precondition',
+  413: 'tooLarge',
+  421: 'misdirected',
+  422: 'rejected',
+  429: 'overloaded',
+  501: 'unsupported',
+};
+
+export function entityPath(urn: string): string {
+  return `entities/${encodeURIComponent(urn)}`;
+}
+
+/**
+ * Calls a server; a path without a leading slash is under `/api/v1`. It waits out a 429, which means that nothing was done, and repeats nothing else.
+ * Every other refusal is thrown as a `Failure` with the server's own words.
+ */
+export class Client {
+  private readonly base: string;
+
+  constructor(private readonly options: ClientOptions) {
+    const { server, token = '' } = options;
+    const base = server.includes('://') ? server : `http://${server}`;
+    if (!URL.canParse(base) || !/^https?:/i.test(base))
+      throw new Failure('invalid', `${quote(server)} is not an HTTP URL`);
+    if (/[^ -~]/.test(token.trim())) throw new Failure('invalid', 'the token holds a character that no token has');
+    const url = new URL(base);
+    this.base = url.origin + url.pathname.replace(/\/+$/, '');
+  }
+
+  async get<Reply>(path: string, query: Query = {}): Promise<Reply> {
+    return (await this.bodyOf(await this.send('GET', path, query))) as Reply;
+  }
+
+  /** Follows a route's cursor until it ends, or until `most` of the items that `itemsOf` counts have come. */
+  async *pages<Page extends { readonly cursor?: string }>(
+    path: string,
+    query: Query,
+    most: number,
+    itemsOf: (page: Page) => readonly unknown[],
+  ): AsyncGenerator<Page> {
+    let cursor: string | undefined;
+    do {
+      const page = await this.get<Page>(path, { ...query, cursor, limit: Math.min(most, PAGE_SIZE) });
+      yield page;
+      most -= itemsOf(page).length;
+      cursor = page.cursor;
+    } while (cursor !== undefined && most > 0);
+  }
+
+  /** A body that is text is sent as it is. A 422 that lists each proposal's outcome is a reply, not a failure. */
+  async post<Reply>(path: string, query: Query = {}, body: object | string = {}): Promise<Reply> {
+    const payload = typeof body === 'string' ? body : stringifyJson(body);
+    return (await this.bodyOf(await this.send('POST', path, query, payload))) as Reply;
+  }
+
+  /** A reply of any size. It throws if the connection ends before the reply does. */
+  async *download(path: string, query: Query = {}): AsyncGenerator<Buffer> {
+    const reply = await this.send('GET', path, query);
+    if (reply.statusCode !== 200) await this.bodyOf(reply);
+    try {
+      yield* reply as AsyncIterable<Buffer>;
+    } catch (error) {
+      throw this.unreachable(error);
+    }
+  }
+
+  private async send(method: string, path: string, query: Query, payload?: string): Promise<IncomingMessage> {
+    const url = `${this.base}${path.startsWith('/') ? '' : '/api/v1/'}${path}${queryText(query)}`;
+    for (const deadline = Date.now() + OVERLOAD_PATIENCE_MS; ;) {
+      const reply = await this.sendOnce(method, url, payload);
+      const behind = reply.headers['cadastre-behind'];
+      if (typeof behind === 'string') this.options.onBehind?.(behind);
+      if (reply.statusCode !== 429 || Date.now() > deadline) return reply;
+      reply.resume();
+      const seconds = Number(reply.headers['retry-after']);
+      await sleep(1000 * (seconds >= 0 ? Math.min(Math.max(seconds, 0.1), 60) : 1));
+    }
+  }
+
+  private sendOnce(method: string, url: string, payload?: string): Promise<IncomingMessage> {
+    const token = this.options.token?.trim();
+    const headers = {
+      ...(payload !== undefined && { 'content-type': 'application/json' }),
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
+    return new Promise((resolve, reject) => {
+      const request = (url.startsWith('https:') ? tlsRequest : plainRequest)(url, { method, headers }, resolve);
+      request.on('error', (error) => reject(this.unreachable(error)));
+      request.end(payload);
+    });
+  }
+
+  private async bodyOf(reply: IncomingMessage): Promise<Json> {
+    const status = reply.statusCode ?? 0;
+    const text = await readText(reply).catch((error: unknown) => Promise.reject(this.unreachable(error)));
+    const body = jsonIn(text);
+    if (Array.isArray(body) && status < 300) return body;
+    if (isJsonObject(body) && (status < 300 || (status === 422 && Array.isArray(body.results)))) return body;
+    const code = CODES[status] ?? (status >= 500 ? 'unavailable' : 'invalid');
+    const detail = isJsonObject(body) ? (body.detail ?? body.errorMessage) : undefined;
+    const hint = status === 401 ? '. Pass --token or set CADASTRE_TOKEN' : '';
+    if (typeof detail === 'string') throw new Failure(code, detail + hint);
+    if (status >= 500) throw new Failure(code, `${this.base} is unavailable (status ${status})`);
+    const moved = reply.headers.location ? `; it points to ${reply.headers.location}` : '';
+    throw new Failure(
+      code === 'invalid' ? 'misdirected' : code,
+      `${this.base} answered ${status}, and not as Cadastre does${moved}`,
+    );
+  }
+
+  private unreachable(error: unknown): Failure {
+    const lost = ['ECONNRESET', 'EPIPE'].includes((error as NodeJS.ErrnoException).code ?? '');
+    const message = lost
+      ? `lost the connection to ${this.base} (${messageOf(error)})`
+      : `no server answers at ${this.base} (${messageOf(error).trim()}). Start one with "cadastre serve", or name one with --server`;
+    return new Failure('unavailable', message, { cause: error });
+  }
+}
+
+function queryText(query: Query): string {
+  const pairs = Object.entries(query).flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => `${name}=${encodeURIComponent(value)}`),
+  );
+  return pairs.length > 0 ? `?${pairs.join('&')}` : '';
+}
+
+function jsonIn(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}

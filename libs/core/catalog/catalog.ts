@@ -1,0 +1,112 @@
+import { requireAccess, type Principal } from '#core/access';
+import { pointIdBounds, type TimeRange } from '#core/events';
+import { didYouMean, Failure, quote } from '#base/errors';
+import { checkUrn, type AspectSpec, type EntitySpec } from '#model/registry';
+import type { JsonObject } from '#base/json';
+import type { AspectSource } from './aspect-source.js';
+import type { Filter } from './filter.js';
+import type { LiveModel } from './live-model.js';
+import { pointMatches } from './point-filter.js';
+import { isAtOrBefore, type Moment } from './past.js';
+import { forReading, type ReadAspect } from './read-aspect.js';
+
+export interface Located {
+  /** Normalised. */
+  readonly urn: string;
+  readonly entity: EntitySpec;
+  readonly key: JsonObject;
+}
+
+export interface PointQuery extends TimeRange {
+  readonly urn: string;
+  readonly aspectName: string;
+  readonly filter?: Filter;
+  /** Leaves out the points that were written after it. */
+  readonly loggedThrough?: Moment;
+  /** All, unless given. */
+  readonly limit?: number;
+}
+
+const POINT_PAGE = 1000;
+
+/** Reads by key, for every protocol. Permission and read mutators are applied here, so that no route can forget them. */
+export class Catalog {
+  private preferred = (): AspectSource | undefined => undefined;
+
+  constructor(
+    private readonly fallback: AspectSource,
+    private readonly liveModel: LiveModel,
+  ) {}
+
+  /** Inside `serve`: the replica while it is current, since it alone holds derived events. */
+  prefer(source: () => AspectSource | undefined): void {
+    this.preferred = source;
+  }
+
+  /** Throws if the text is not the URN of a registered entity type. */
+  locate(urn: string): Located {
+    const checked = checkUrn(this.liveModel.current.model, urn);
+    if (!checked.ok) throw new Failure('invalid', checked.error);
+    return checked.value;
+  }
+
+  /** Throws if the entity type has no such aspect. */
+  aspectOf(entity: EntitySpec, aspectName: string): AspectSpec {
+    const aspect = entity.aspects.get(aspectName);
+    if (aspect) return aspect;
+    throw new Failure(
+      'invalid',
+      `${entity.name} has no aspect ${quote(aspectName)}.${didYouMean(aspectName, entity.aspects.keys())}`,
+    );
+  }
+
+  /** One entity's versioned aspects, all or those named; none if it does not exist. Throws without `READ`. */
+  async entity(principal: Principal, urn: string, aspectNames?: readonly string[]): Promise<ReadAspect[]> {
+    const located = this.locate(urn);
+    requireAccess(principal, 'READ', located.urn);
+    return this.aspects(principal, [located.urn], aspectNames);
+  }
+
+  /** The same for many, silently leaving out what the caller may not read. */
+  async aspects(principal: Principal, urns: readonly string[], aspectNames?: readonly string[]): Promise<ReadAspect[]> {
+    const bound = this.liveModel.current;
+    const readable = urns.filter((urn) => !urn.includes('\0') && principal.can('READ', urn));
+    if (readable.length === 0) return [];
+    const stored = await this.source.aspects(
+      readable,
+      aspectNames?.filter((name) => bound.model.aspects.has(name)),
+    );
+    return stored.map((aspect) => forReading(bound, aspect));
+  }
+
+  /** One aspect of every readable entity whose URN starts with the prefix. */
+  async aspectsUnder(principal: Principal, urnPrefix: string, aspectName: string): Promise<ReadAspect[]> {
+    const stored = await this.source.aspectsUnder(urnPrefix, aspectName, principal.readScope);
+    return stored.map((aspect) => forReading(this.liveModel.current, aspect));
+  }
+
+  /** Timeseries points, newest first. Throws without `READ`. */
+  async points(principal: Principal, query: PointQuery): Promise<ReadAspect[]> {
+    const { urn, entity } = this.locate(query.urn);
+    requireAccess(principal, 'READ', urn);
+    const { name: aspectName, timeseries } = this.aspectOf(entity, query.aspectName);
+    if (!timeseries) throw new Failure('invalid', `${aspectName} is not a timeseries aspect`);
+
+    const { filter = [], loggedThrough, limit = Infinity } = query;
+    const [bound, source, found] = [this.liveModel.current, this.source, [] as ReadAspect[]];
+    const page = { urn, aspectName, ...pointIdBounds(query), limit: Math.min(limit, POINT_PAGE) };
+    while (found.length < limit) {
+      const points = await source.points(page);
+      const logged = loggedThrough ? points.filter((point) => isAtOrBefore(point, loggedThrough)) : points;
+      found.push(...logged.map((point) => forReading(bound, point)).filter(({ value }) => pointMatches(value, filter)));
+      const last = points.at(-1);
+      if (!last || points.length < page.limit) break;
+      Object.assign(page, { before: last.pointId, limit: POINT_PAGE });
+    }
+    return found.slice(0, limit);
+  }
+
+  private get source(): AspectSource {
+    return this.preferred() ?? this.fallback;
+  }
+}

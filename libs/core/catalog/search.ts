@@ -1,0 +1,143 @@
+import type { Principal } from '#core/access';
+import type { Filter } from './filter.js';
+
+/** The most results that one page holds. Paging itself has no cap. */
+export const MAX_PAGE_SIZE = 10_000;
+
+/** Which entities a query is about. Its parts narrow each other. */
+export interface Selection {
+  /** What a person typed. Any text is legal; none, blank or `*` matches everything. */
+  readonly text?: string;
+  /** Entity type names or DataHub's enum names: case and `_` do not count. None means every type. */
+  readonly entityTypes?: readonly string[];
+  /** Over the fields of `@Searchable`, `urn` and `_entityType`. A field that the model lacks has no values. */
+  readonly filter?: Filter;
+  /** Only these entities. It lets a caller filter or name the result of a graph walk, however large. */
+  readonly urns?: readonly string[];
+  /** Soft-deleted entities are hidden unless this is set or the filter names `removed`. */
+  readonly includeSoftDeleted?: boolean;
+}
+
+export interface SortKey {
+  /** A search field, `urn`, `_entityName` or `_score`. Entities that lack it come last. */
+  readonly field: string;
+  readonly descending: boolean;
+}
+
+export interface SearchQuery extends Selection {
+  /** By default the best match comes first. */
+  readonly sort?: readonly SortKey[];
+  /** From 0 to `MAX_PAGE_SIZE`. */
+  readonly limit: number;
+  readonly offset?: number;
+  /** From the page before, with the same query. Unlike an offset it skips nothing while entities are being deleted. */
+  readonly cursor?: string;
+  /** Fields to count values of. `default` is `_entityType` and the fields marked `addToFilters`. */
+  readonly facets?: 'default' | readonly string[];
+  /** The most values per facet: 20 unless set. */
+  readonly facetLimit?: number;
+  /** Whether to fill in each hit's `matches`. */
+  readonly highlight?: boolean;
+  /** Whether text that finds nothing is corrected. For people only: a script may delete what it finds. */
+  readonly correctTypos?: boolean;
+}
+
+/** An entity as a list shows it. */
+export interface EntitySummary {
+  readonly urn: string;
+  readonly entityType: string;
+  readonly name: string;
+  /** The URN of its data platform. */
+  readonly platform?: string;
+  /** Present on a soft-deleted entity. */
+  readonly removed?: true;
+}
+
+export interface SearchHit extends EntitySummary {
+  /** The start of its description. */
+  readonly description?: string;
+  readonly score: number;
+  readonly matches: readonly FieldMatch[];
+}
+
+/** A value that the text matched. It is plain text, never markup. */
+export interface FieldMatch {
+  readonly field: string;
+  /** The value, or an excerpt of a long one. */
+  readonly value: string;
+  /** Where to highlight: `value.slice(start, end)`, in order and never overlapping. */
+  readonly ranges: readonly (readonly [start: number, end: number])[];
+}
+
+export interface Facet {
+  /** What a filter calls it. */
+  readonly field: string;
+  readonly displayName: string;
+  /** Most frequent first. */
+  readonly values: readonly FacetValue[];
+}
+
+export interface FacetValue {
+  readonly value: string;
+  readonly count: number;
+  /** If the value is a URN, the name of its entity. */
+  readonly name?: string;
+}
+
+export interface SearchPage {
+  readonly total: number;
+  readonly results: readonly SearchHit[];
+  /** Those that have values. */
+  readonly facets: readonly Facet[];
+  /** Absent on the last page. */
+  readonly cursor?: string;
+  /** What was searched for instead, because the text as typed found nothing. */
+  readonly correctedText?: string;
+}
+
+export interface AutocompleteQuery extends Selection {
+  readonly text: string;
+  readonly limit: number;
+}
+
+/** A place in the tree of platforms and their containers. */
+export interface BrowseQuery extends Omit<Selection, 'text'> {
+  /** Empty for the root; else a platform's URN, then the `id` of each group on the way down. */
+  readonly path: readonly string[];
+  /** These two page the entities. Groups always come whole. */
+  readonly limit: number;
+  readonly cursor?: string;
+}
+
+export interface BrowseGroup {
+  /** The next step of the path: the URN of a platform, instance or container, or a plain folder name. */
+  readonly id: string;
+  readonly name: string;
+  /** The entities at any depth below it. */
+  readonly count: number;
+}
+
+export interface BrowsePage {
+  readonly groups: readonly BrowseGroup[];
+  /** The entities directly here that are not themselves groups, by name. */
+  readonly entities: readonly EntitySummary[];
+  /** Of those entities, on all pages. */
+  readonly total: number;
+  readonly cursor?: string;
+}
+
+/**
+ * Queries of the search index. Results, totals, facets and corrections draw only on entities that the principal may read.
+ * A bad cursor or limit is an `invalid` failure.
+ */
+export abstract class Search {
+  abstract search(query: SearchQuery, principal: Principal): Promise<SearchPage>;
+
+  /** Entities whose names match what has been typed so far, best first. */
+  abstract autocomplete(query: AutocompleteQuery, principal: Principal): Promise<EntitySummary[]>;
+
+  abstract browse(query: BrowseQuery, principal: Principal): Promise<BrowsePage>;
+
+  /** Those of the entities that exist, soft-deleted ones too, in the order asked. */
+  abstract summaries(urns: readonly string[], principal: Principal): Promise<EntitySummary[]>;
+}

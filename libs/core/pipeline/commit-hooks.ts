@@ -1,0 +1,87 @@
+import type { BoundModel } from '#core/catalog';
+import type { AspectKey } from '#core/events';
+import { parseStored } from '#base/json';
+import type { BoundPlugin, CommitContext, SideProposal, Write } from '#core/plugin-sdk';
+import type { AspectSpec, PluginEntry, PluginKind } from '#model/registry';
+import { entityTypeOf } from '#base/urn';
+import { admitValue, type AspectValue } from './aspect-value.js';
+import type { Overlay, Stamp } from './overlay.js';
+import { callPlugin, handTo, requireAccepted } from './plugin-call.js';
+import { Refusal } from './refusal.js';
+
+/** Calls the plugins that run inside the commit, letting them read one overlay. */
+export class CommitHooks {
+  constructor(
+    private readonly bound: BoundModel,
+    private readonly overlay: Overlay,
+    private readonly stamp: Stamp,
+  ) {}
+
+  mutate(aspect: AspectSpec, write: Omit<Write, 'value'>, proposed: AspectValue): AspectValue {
+    let current = proposed;
+    for (const { entry, code } of this.matching('mutator', write)) {
+      if (!code.onWrite) continue;
+      const input = handTo(entry, { value: current.value, ...write });
+      const value = callPlugin(entry, () => code.onWrite?.(input, this.context(entry)));
+      if (value !== undefined && value !== current.value) current = blaming(entry, () => admitValue(aspect, value));
+    }
+    return current;
+  }
+
+  /** Hands each proposal to `decide`, so that its rejection can name the plugin. */
+  forEachSideProposal(write: Write, decide: (proposal: SideProposal) => void): void {
+    for (const { entry, code } of this.matching('mcpSideEffect', write)) {
+      const proposals = callPlugin(entry, () => code.propose(handTo(entry, write), this.context(entry)));
+      blaming(entry, () => proposals?.forEach(decide));
+    }
+  }
+
+  validate(write: Write): void {
+    for (const { entry, code } of this.matching('validator', write)) {
+      if (!code.preCommit) continue;
+      const verdict = callPlugin(entry, () => code.preCommit?.(handTo(entry, write), this.context(entry)));
+      requireAccepted(entry, write.aspectName, verdict);
+    }
+  }
+
+  /** Whatever was proposed, a write is logged as an UPSERT. So a plugin that lists UPSERT cannot be got round by another type. */
+  private matching<Kind extends PluginKind>(kind: Kind, write: Write): readonly BoundPlugin<Kind>[] {
+    return this.bound.plugins.matching(
+      kind,
+      write,
+      write.changeType,
+      write.changeType === 'DELETE' ? 'DELETE' : 'UPSERT',
+    );
+  }
+
+  private context({ options }: PluginEntry): CommitContext {
+    const { model } = this.bound;
+    const stored = (urn: string, aspectName: string | undefined): string | undefined => {
+      if (aspectName === undefined || !model.aspects.has(aspectName) || urn.includes('\0')) return undefined;
+      return this.overlay.live({ urn, aspectName, pointId: '' } satisfies AspectKey)?.value;
+    };
+    return {
+      options,
+      model,
+      actor: this.stamp.actor,
+      now: this.stamp.time,
+      read: (urn, aspectName) => {
+        const text = stored(urn, aspectName);
+        return text === undefined ? undefined : parseStored(text);
+      },
+      exists: (urn) => stored(urn, model.entity(entityTypeOf(urn))?.keyAspect.name) !== undefined,
+    };
+  }
+}
+
+function blaming<T>(entry: PluginEntry, work: () => T): T {
+  return callPlugin(entry, () => {
+    try {
+      return work();
+    } catch (error) {
+      throw error instanceof Refusal
+        ? new Refusal(error.code, `plugin ${entry.name} made a write that was refused: ${error.message}`)
+        : error;
+    }
+  });
+}

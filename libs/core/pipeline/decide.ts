@@ -1,0 +1,109 @@
+import type { BoundModel } from '#core/catalog';
+import { keyText, type AspectKey, type Draft, type Needs, type Outcome } from '#core/events';
+import { LIMITS } from '#base/errors';
+import { keyOf } from './apply.js';
+import { isRejected, type Checked } from './check.js';
+import { CommitHooks } from './commit-hooks.js';
+import { KeyMap } from './key-map.js';
+import { Overlay } from './overlay.js';
+import type { StateView } from './stored-state.js';
+import { decideUnit } from './unit.js';
+
+export interface CheckedRequest {
+  readonly actor: string;
+  /** Each unit is all or nothing: an atomic request is one unit, and otherwise each proposal is its own. */
+  readonly units: readonly (readonly Checked[])[];
+}
+
+export interface Decision {
+  /** For each unit, one for each of its proposals. */
+  readonly outcomes: readonly (readonly Outcome[])[];
+  readonly drafts: readonly Draft[];
+}
+
+/** A small patch can log a large value, so only deciding shows that a group must be split. One request never throws this. */
+export class GroupTooLarge extends Error {}
+
+/** What these requests are sure to read, and some likely keys besides, so that the first load is usually the only one. */
+export function anticipate(requests: readonly CheckedRequest[], likely: readonly AspectKey[] = []): Needs {
+  const keys = new KeyMap<AspectKey>();
+  const entities = new Set<string>();
+  for (const key of likely) keys.set(key, key);
+  const note = (checked: Checked): void => {
+    if (isRejected(checked)) return;
+    if (checked.action.kind === 'deleteEntity' || checked.action.kind === 'deletePoints') entities.add(checked.urn);
+    const entityKey = keyOf(checked);
+    keys.set(entityKey, entityKey).set(checked, checked);
+  };
+  for (const { units } of requests) for (const unit of units) unit.forEach(note);
+  return { keys: keys.values(), entities: [...entities] };
+}
+
+/** What a group of requests changes, each seeing those before it. Pure and synchronous. */
+export function decide(
+  bound: BoundModel,
+  state: StateView,
+  requests: readonly CheckedRequest[],
+  time: number,
+): Decision[] {
+  const group = new Overlay(state);
+  return requests.map((request) => {
+    if (group.size > LIMITS.requestBytes) throw new GroupTooLarge();
+    return decideRequest(bound, group, request, time);
+  });
+}
+
+function decideRequest(bound: BoundModel, group: Overlay, { actor, units }: CheckedRequest, time: number): Decision {
+  const [requestStart, firstDraft] = [group.head, group.drafts.length];
+  const stamp = { time, actor };
+  let keys: KeyMap<true> | undefined;
+  const requested = (key: AspectKey): boolean => (keys ??= keysOf(units)).get(key) ?? false;
+
+  const sizeLimit = group.size + LIMITS.loggedBytesPerRequest;
+  const decideAlone = (unit: readonly Checked[]): Outcome[] => {
+    const overlay = new Overlay(group);
+    const hooks = new CommitHooks(bound, overlay, stamp);
+    const ended = decideUnit(
+      { bound, overlay, hooks, stamp, requestStart, requested, bytesLeft: sizeLimit - group.size },
+      unit,
+    );
+    if (ended[0]?.status !== 'rejected') group.merge(overlay);
+    return ended;
+  };
+
+  const outcomes = units.map(decideAlone);
+  for (const index of worthRetrying(units, outcomes)) outcomes[index] = decideAlone(units[index] ?? []);
+  return { outcomes, drafts: group.drafts.slice(firstDraft) };
+}
+
+function keysOf(units: CheckedRequest['units']): KeyMap<true> {
+  const keys = new KeyMap<true>();
+  for (const unit of units) for (const checked of unit) if (!isRejected(checked)) keys.set(checked, true);
+  return keys;
+}
+
+/**
+ * Connectors send some values just before what they depend on, such as a structured property before its definition. So a
+ * lone proposal that was found invalid is decided once more after the rest, unless a later one is about the same aspect
+ * or deletes from its entity.
+ */
+function worthRetrying(units: CheckedRequest['units'], outcomes: Decision['outcomes']): number[] {
+  const isInvalid = ([outcome, ...others]: readonly Outcome[]): boolean =>
+    others.length === 0 &&
+    outcome?.status === 'rejected' &&
+    outcome.rejection.stage === 'decide' &&
+    outcome.rejection.code === 'invalid';
+  if (!outcomes.slice(0, -1).some(isInvalid)) return [];
+
+  const later = new Set<string>();
+  const indexes: number[] = [];
+  for (const [index, unit] of [...units.entries()].reverse()) {
+    for (const checked of unit) {
+      if (isRejected(checked)) continue;
+      if (isInvalid(outcomes[index] ?? []) && !later.has(keyText(checked)) && !later.has(checked.urn))
+        indexes.push(index);
+      later.add(checked.changeType === 'DELETE' ? checked.urn : keyText(checked));
+    }
+  }
+  return indexes.reverse();
+}

@@ -1,0 +1,92 @@
+import { fileURLToPath } from 'node:url';
+import { ANONYMOUS } from '#core/access';
+import { applyReadMutators, type BoundModel } from '#core/catalog';
+import { keyText, type Draft, type Proposal } from '#core/events';
+import { parseStored, type Json, type JsonObject } from '#base/json';
+import { check, decide } from '#core/pipeline';
+import { loadPlugins } from '#core/plugins';
+import type { DerivedEvent } from '#core/plugin-sdk';
+import { compileModel, loadModel } from '#model/registry';
+import { seedProposals } from '#core/seed';
+import { entityTypeOf } from '#base/urn';
+import { derivedBy } from './derived-by.js';
+
+export interface TestOutcome {
+  readonly status: 'applied' | 'unchanged' | 'rejected';
+  readonly error?: string;
+}
+
+export interface TestOptions {
+  /** The author of every write. */
+  readonly actor?: string;
+  /** The clock, in epoch milliseconds. */
+  readonly now?: () => number;
+}
+
+/** A catalog in memory, for testing plugins. Writes take the same way through checks and plugins as on a server. */
+export interface TestCatalog {
+  write(urn: string, aspectName: string, value: Json): Promise<TestOutcome>;
+  patch(urn: string, aspectName: string, patch: Json): Promise<TestOutcome>;
+  /** Without an aspect, the whole entity. */
+  delete(urn: string, aspectName?: string): Promise<TestOutcome>;
+  /** A versioned aspect as it is in the log. */
+  stored(urn: string, aspectName: string): JsonObject | undefined;
+  /** The same as a user gets it, after read mutators. */
+  read(urn: string, aspectName: string): JsonObject | undefined;
+  /** All that MCL side effects have derived. Where a broker would count a failure and go on, the write throws. */
+  readonly derived: readonly DerivedEvent[];
+}
+
+/** Loads the built-in model with its seed data, and the registries in `folder`. Throws if they or their plugins do not load. */
+export async function testCatalog(folder?: string | URL, options: TestOptions = {}): Promise<TestCatalog> {
+  const { actor = ANONYMOUS.actor, now = Date.now } = options;
+  const bound = await bind(folder === undefined ? [] : [folder instanceof URL ? fileURLToPath(folder) : folder]);
+  const current = new Map<string, Draft>();
+  const derived: DerivedEvent[] = [];
+  let head = 0;
+
+  async function submit(...proposals: Proposal[]): Promise<TestOutcome> {
+    const unit = await check(bound, proposals, { ...ANONYMOUS, actor }, now());
+    const slotsOf = (urn: string): Draft[] => [...current.values()].filter((slot) => slot.urn === urn);
+    const [decision] = decide(
+      bound,
+      { head, get: (key) => current.get(keyText(key)), slotsOf },
+      [{ actor, units: [unit] }],
+      now(),
+    );
+    const outcome = decision?.outcomes[0]?.[0];
+    if (!decision || !outcome) throw new Error('nothing was proposed');
+    for (const draft of decision.drafts) current.set(keyText(draft), draft);
+    head += decision.drafts.length;
+    derived.push(...decision.drafts.flatMap((draft) => derivedBy(bound, draft)));
+    return outcome.status === 'rejected'
+      ? { status: 'rejected', error: outcome.rejection.message }
+      : { status: outcome.status };
+  }
+
+  function stored(urn: string, aspectName: string): JsonObject | undefined {
+    const text = current.get(keyText({ urn, aspectName, pointId: '' }))?.value;
+    return text == null ? undefined : parseStored(text);
+  }
+
+  await submit(...seedProposals(bound.model));
+  derived.length = 0;
+  return {
+    write: (urn, aspectName, value) => submit({ changeType: 'UPSERT', urn, aspectName, value }),
+    patch: (urn, aspectName, value) => submit({ changeType: 'PATCH', urn, aspectName, value }),
+    delete: (urn, aspectName) => submit({ changeType: 'DELETE', urn, aspectName }),
+    stored,
+    read(urn, aspectName) {
+      const value = stored(urn, aspectName);
+      return value && applyReadMutators(bound, { urn, entityType: entityTypeOf(urn), aspectName }, value);
+    },
+    derived,
+  };
+}
+
+async function bind(folders: readonly string[]): Promise<BoundModel> {
+  const { definition } = loadModel(folders);
+  const plugins = await loadPlugins(definition, folders);
+  if (plugins.missing.length > 0) throw new Error(plugins.missing.join('\n'));
+  return { sequence: 0, model: compileModel(definition), plugins };
+}

@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { sep } from 'node:path';
+import * as sdk from '#core/plugin-sdk';
+
+/** Runs a TypeScript or JavaScript file, once, and returns its exports. */
+export type FileLoader = (path: string) => object;
+
+/**
+ * Each loader starts with no memory of earlier ones, so it sees saved changes. Files are always transpiled and run
+ * synchronously: one handed to Node's own `import` would be cached for good, and could not find `cadastre/plugin`.
+ */
+export async function createFileLoader(): Promise<FileLoader> {
+  const { createJiti } = await import('jiti');
+  const jiti = createJiti(import.meta.url, {
+    fsCache: false,
+    moduleCache: false,
+    tryNative: false,
+    virtualModules: { 'cadastre/plugin': sdk },
+  });
+  const loaded = new Map<string, object>();
+  return (filename) => {
+    const run = (): unknown => jiti.evalModule(readFileSync(filename, 'utf8'), { filename, forceTranspile: true });
+    const exports = loaded.get(filename) ?? (Object(uncached(run)) as object);
+    loaded.set(filename, exports);
+    return exports;
+  };
+}
+
+/** jiti leaves the JSON and CommonJS files that a plugin imports to Node's `require`, which would keep them for good. */
+function uncached(load: () => unknown): unknown {
+  const { cache } = createRequire(import.meta.url);
+  const before = new Set(Object.keys(cache));
+  try {
+    return load();
+  } finally {
+    const own = Object.keys(cache).filter((file) => !before.has(file) && !file.split(sep).includes('node_modules'));
+    for (const file of own) Reflect.deleteProperty(cache, file);
+  }
+}

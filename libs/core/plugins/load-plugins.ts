@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import { BUILT_IN_PLUGINS } from './built-in/index.js';
+import { PluginSet, type BoundPlugin } from '#core/plugin-sdk';
+import { didYouMean, messageOf, ok, refused, type Result } from '#base/errors';
+import { compileModel, findRegistries } from '#model/registry';
+import type { AspectSpec, Model, ModelDefinition, PluginEntry } from '#model/registry';
+import { exportedPlugin } from './exported-plugin.js';
+import { createFileLoader, type FileLoader } from './file-loader.js';
+
+type Code = BoundPlugin['code'];
+
+/** Stands in for a missing mutator. That may be there to hide something, so its values are not shown without it. */
+const WITHHOLDS: Code = {
+  onRead() {
+    throw new Error('this server lacks its code');
+  },
+};
+
+/**
+ * Finds the code of each plugin that the model names, reading users' files from `folders` as they are now. It does not
+ * throw for a plugin that is absent, broken or badly set up: `missing` says which and why, in the order of their entries.
+ */
+export async function loadPlugins(definition: ModelDefinition, folders: readonly string[]): Promise<PluginSet> {
+  const loadFile = definition.plugins.some((entry) => entry.file) ? await createFileLoader() : undefined;
+  const model = once(() => compileModel(definition));
+  const roots = once(() => new Map(Object.entries(findRegistries(folders, definition.registries))));
+  const bound: BoundPlugin[] = [];
+  const missing: string[] = [];
+  for (const entry of definition.plugins) {
+    const code = loadFile && entry.file ? fromFile(entry, entry.file, roots, loadFile) : builtIn(entry, model);
+    if (code.ok) bound.push({ entry, code: code.value });
+    else missing.push(`plugin "${entry.name}" of registry "${entry.registryId}": ${code.error}`);
+    if (!code.ok && entry.kind === 'mutator') bound.push({ entry, code: WITHHOLDS });
+  }
+  return new PluginSet(bound, missing);
+}
+
+function fromFile(entry: PluginEntry, file: string, roots: () => Map<string, string>, load: FileLoader): Result<Code> {
+  try {
+    const root = roots().get(entry.registryId);
+    if (root === undefined) return refused(`no --models folder of this process holds that registry and its ${file}`);
+    const code = exportedPlugin(load(resolve(root, file)), entry);
+    return code.ok ? code : refused(`${file} ${code.error}`);
+  } catch (error) {
+    return refused(`${file} does not load: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`);
+  }
+}
+
+function builtIn(entry: PluginEntry, model: () => Model): Result<Code> {
+  const ofKind = BUILT_IN_PLUGINS[entry.kind];
+  const code = ofKind.get(entry.name);
+  if (!code)
+    return refused(
+      `it has no "file", and no built-in ${entry.kind} has that name.${didYouMean(entry.name, ofKind.keys())}`,
+    );
+  const problem = code.optionsProblem?.(entry.options, namedAspects(entry, model()), model());
+  return problem === undefined ? ok(code) : refused(`options: ${problem}`);
+}
+
+function namedAspects({ targets }: PluginEntry, model: Model): AspectSpec[] {
+  return targets.flatMap(({ aspectName }) => model.aspects.get(aspectName) ?? []);
+}
+
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}

@@ -1,2 +1,0 @@
-export { type EmbeddedPostgres, openEmbeddedPostgres } from './embedded-postgres.js';
-export { type FolderLock, lockFolder } from './folder-lock.js';

@@ -1,0 +1,36 @@
+import type { Proposal, Unreadable } from '#core/events';
+import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
+import { expected, objectAt, orUnreadable, refuse, soleEntry, textField } from './envelope.js';
+import { systemMetadataIn } from './system-metadata.js';
+
+/**
+ * Reads an MCE, `{proposedSnapshot, systemMetadata}`, as one upsert for each aspect. A snapshot without aspects gives no
+ * proposal.
+ */
+export function snapshotProposals(mce: Json): (Proposal | Unreadable)[] {
+  let urn: string | undefined;
+  const proposals = orUnreadable(
+    () => {
+      const event = objectAt('', mce);
+      const [, member] = soleEntry(getOwn(event, 'proposedSnapshot')) ?? refuse('snapshot', ONE_MEMBER);
+      const snapshot = objectAt('snapshot', member);
+      urn = textField(snapshot, 'urn', 'snapshot.urn') ?? refuse('snapshot.urn', 'is required');
+      return upserts(urn, getOwn(snapshot, 'aspects'), systemMetadataIn(event));
+    },
+    () => ({ urn }),
+  );
+  return Array.isArray(proposals) ? proposals : [proposals];
+}
+
+const ONE_MEMBER = 'expected an object whose one key is the full name of a record';
+
+function upserts(urn: string, aspects: Json | undefined, systemMetadata?: JsonObject): (Proposal | Unreadable)[] {
+  if (!Array.isArray(aspects)) refuse('snapshot.aspects', expected('an array', aspects));
+  return aspects.map((aspect, index) => {
+    const [record, value] = soleEntry(aspect) ?? [];
+    if (record === undefined || !isJsonObject(value))
+      return { urn, unreadable: `snapshot.aspects[${index}]: ${ONE_MEMBER}` };
+    const aspectName = record.replace(/^com\.linkedin\.pegasus2avro\./, 'com.linkedin.');
+    return { urn, changeType: 'UPSERT', aspectName, value, systemMetadata };
+  });
+}

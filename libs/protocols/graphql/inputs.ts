@@ -1,0 +1,68 @@
+import { MAX_PAGE_SIZE, type Condition, type Filter, type Selection } from '#core/catalog';
+import { Failure } from '#base/errors';
+import type { Model } from '#model/registry';
+import { UNSEARCHED_BY_DEFAULT } from './datahub-shapes.js';
+
+/** DataHub's client sends null for whatever it leaves unset. */
+export type Unset<Fields> = { readonly [Name in keyof Fields]?: Fields[Name] | null };
+
+export type PageInput = Unset<{ start: number; count: number }>;
+
+type CriterionInput = { readonly field: string } & Unset<{
+  value: string;
+  values: string[];
+  condition: Condition;
+  negated: boolean;
+}>;
+
+export type SelectionInput = Unset<{
+  query: string;
+  types: string[];
+  orFilters: Unset<{ and: CriterionInput[] }>[];
+  viewUrn: string;
+  searchFlags: Unset<{
+    includeSoftDeleted: boolean;
+    skipHighlighting: boolean;
+    skipAggregates: boolean;
+    maxAggValues: number;
+  }>;
+}>;
+
+const DEFAULT_COUNT = 10;
+
+export function pageOf(input: PageInput, countName = 'count'): { start: number; count: number } {
+  const [start, count] = [input.start ?? 0, input.count ?? DEFAULT_COUNT];
+  if (start < 0) throw new Failure('invalid', 'start: must be 0 or more');
+  if (count < 0 || count > MAX_PAGE_SIZE)
+    throw new Failure('invalid', `${countName}: must be from 0 to ${MAX_PAGE_SIZE}`);
+  return { start, count };
+}
+
+export function filterOf({ orFilters }: SelectionInput): Filter {
+  return (orFilters ?? []).map(({ and }) =>
+    (and ?? []).map(({ field, value, values, condition, negated }) => ({
+      field,
+      values: values ?? (value == null ? [] : [value]),
+      condition: condition ?? 'EQUAL',
+      negated: negated ?? false,
+    })),
+  );
+}
+
+export function selectionOf(input: SelectionInput, model: Model): Selection {
+  if (input.viewUrn) throw new Failure('unsupported', 'viewUrn: Cadastre has no saved views; use orFilters');
+  const filter = filterOf(input);
+  const filtersTypes = filter.some((group) => group.some(({ field, negated }) => field === '_entityType' && !negated));
+  return {
+    text: input.query ?? undefined,
+    entityTypes: input.types?.length ? input.types : filtersTypes ? undefined : defaultTypes(model),
+    filter,
+    includeSoftDeleted: input.searchFlags?.includeSoftDeleted ?? false,
+  };
+}
+
+function defaultTypes({ entities }: Model): string[] {
+  return [...entities.values()]
+    .filter(({ name, category }) => category !== 'internal' && !UNSEARCHED_BY_DEFAULT.has(name))
+    .map(({ name }) => name);
+}

@@ -1,0 +1,156 @@
+import { MAX_PAGE_SIZE, type Criterion, type LineageNode, type Selection } from '#core/catalog';
+import { Failure } from '#base/errors';
+import { entityTypeOf, partsOf } from '#base/urn';
+import { filterOf, pageOf, selectionOf, type PageInput, type SelectionInput, type Unset } from './inputs.js';
+import { entityTypeSymbol } from './names.js';
+import type { EntityRef, Reads } from './reads.js';
+
+export type LineageInput = { readonly urn: string; readonly direction: 'UPSTREAM' | 'DOWNSTREAM' } & SelectionInput &
+  PageInput &
+  Unset<{ scrollId: string }>;
+
+type Position = Pick<LineageNode, 'distance' | 'urn'>;
+type Group = readonly Criterion[];
+
+const MAX_NODES = 100_000;
+
+/** Answers `scrollAcrossLineage`: nearest first, each entity once, with a shortest path to it or to each of its columns. */
+export async function scrollLineage(input: LineageInput, reads: Reads): Promise<object> {
+  const { count } = pageOf(input);
+  const filter = filterOf(input);
+  const groups = filter.length > 0 ? filter : [[]];
+  const nodes = await walk(input, groups, reads);
+  const matching = bySubject(await narrow(nodes.slice(1), input, groups, reads));
+
+  const after = input.scrollId ? readScrollId(input.scrollId) : undefined;
+  const rest = after ? matching.filter((node) => byPosition(node, after) > 0) : matching;
+  const page = rest.slice(0, count);
+  const last = page.at(-1);
+  const byUrn = new Map(nodes.map((node) => [node.urn, node]));
+  return {
+    count: page.length,
+    total: matching.length,
+    nextScrollId: last && rest.length > count ? writeScrollId(last) : null,
+    searchResults: page.map(({ urn, distance, ends }) => ({
+      entity: { urn },
+      degree: distance,
+      paths: () => ends.map((end) => ({ path: pathTo(end, byUrn) })),
+    })),
+  };
+}
+
+async function walk(input: LineageInput, groups: readonly Group[], reads: Reads): Promise<readonly LineageNode[]> {
+  const depth = Math.max(...groups.map(mostHops));
+  const { nodes, truncated } = await reads.query().graph.lineage(
+    {
+      urn: reads.locate(input.urn).urn,
+      direction: input.direction === 'UPSTREAM' ? 'upstream' : 'downstream',
+      depth: Number.isFinite(depth) ? depth : undefined,
+      limit: MAX_NODES,
+      includeRemoved:
+        input.searchFlags?.includeSoftDeleted === true || groups.some((group) => group.some(asksForRemoved)),
+    },
+    reads.principal,
+  );
+  reads.budget.spend(nodes.length);
+  // DataHub's client has no way to notice a partial answer.
+  if (truncated) throw new Failure('tooLarge', `this lineage has over ${nodes.length} entities; filter by degree`);
+  return nodes;
+}
+
+const isDegree = ({ field }: Criterion): boolean => field === 'degree';
+const asksForRemoved = ({ field, negated }: Criterion): boolean => field === 'removed' && !negated;
+
+/** A degree is a number of hops, or `3+` for that many or more. */
+function hasDegree(hops: number, { values, negated }: Criterion): boolean {
+  return values.some((value) => (value.endsWith('+') ? hops >= parseInt(value) : hops === Number(value))) !== negated;
+}
+
+function mostHops(group: Group): number {
+  const bounds = group.filter(
+    (each) => isDegree(each) && !each.negated && each.values.every((hops) => /^\d{1,6}$/.test(hops)),
+  );
+  return bounds.reduce(
+    (least, { values }) =>
+      Math.min(
+        least,
+        values.reduce((most, hops) => Math.max(most, Number(hops)), 1),
+      ),
+    Infinity,
+  );
+}
+
+/** As in DataHub, a column is filtered and reported as the entity that it belongs to. Only paths name columns. */
+function subjectOf({ urn, entityType }: LineageNode): string {
+  return entityType === 'schemaField' ? (partsOf(urn)[0] ?? urn) : urn;
+}
+
+/** Each entity once, at the distance of its nearest column. */
+function bySubject(nodes: LineageNode[]): (Position & { ends: LineageNode[] })[] {
+  const subjects = new Map<string, Position & { ends: LineageNode[] }>();
+  for (const node of nodes.sort(byPosition)) {
+    const urn = subjectOf(node);
+    const subject = subjects.get(urn) ?? { urn, distance: node.distance, ends: [] };
+    subject.ends.push(node);
+    subjects.set(urn, subject);
+  }
+  return [...subjects.values()].sort(byPosition);
+}
+
+async function narrow(
+  nodes: LineageNode[],
+  input: LineageInput,
+  groups: readonly Group[],
+  reads: Reads,
+): Promise<LineageNode[]> {
+  const { text } = selectionOf(input, reads.model);
+  const isWanted = (type: string): boolean => !input.types?.length || input.types.includes(entityTypeSymbol(type));
+  const typed = nodes.filter((node) => isWanted(node.entityType) || isWanted(entityTypeOf(subjectOf(node))));
+  const kept = new Set<LineageNode>();
+  for (const group of groups) {
+    if (reads.budget.exhausted) break;
+    reads.budget.spend(typed.length);
+    const near = typed.filter((node) => group.filter(isDegree).every((degree) => hasDegree(node.distance, degree)));
+    // The walk has left out soft-deleted entities. Asking the index again would lose those that are only referred to.
+    const criteria = group.filter((each) => !isDegree(each) && !(each.field === 'removed' && each.negated));
+    const needsIndex = criteria.length > 0 || (text !== undefined && !['', '*'].includes(text.trim()));
+    const urns = [...new Set(near.map(subjectOf))];
+    const found = needsIndex && near.length > 0 ? await findAll({ text, filter: [criteria], urns }, reads) : undefined;
+    for (const node of near) if (!found || found.has(subjectOf(node))) kept.add(node);
+  }
+  return [...kept];
+}
+
+async function findAll(selection: Selection, reads: Reads): Promise<Set<string>> {
+  const found = new Set<string>();
+  let cursor: string | undefined;
+  do {
+    const query = { ...selection, includeSoftDeleted: true, limit: MAX_PAGE_SIZE, cursor };
+    const page = await reads.query().search.search(query, reads.principal);
+    for (const { urn } of page.results) found.add(urn);
+    cursor = page.cursor;
+  } while (cursor);
+  return found;
+}
+
+function pathTo(end: LineageNode, nodes: ReadonlyMap<string, LineageNode>): EntityRef[] {
+  const path: EntityRef[] = [];
+  for (let node: LineageNode | undefined = end; node; node = nodes.get(node.reachedFrom ?? ''))
+    path.push({ urn: node.urn });
+  return path.reverse();
+}
+
+function byPosition(a: Position, b: Position): number {
+  return a.distance - b.distance || (a.urn < b.urn ? -1 : Number(a.urn > b.urn));
+}
+
+/** A position, not an offset, so that deleting what has been read skips nothing. */
+function writeScrollId({ distance, urn }: Position): string {
+  return Buffer.from(`${distance} ${urn}`).toString('base64url');
+}
+
+function readScrollId(scrollId: string): Position {
+  const [, distance, urn] = /^(\d+) (urn:.*)$/s.exec(Buffer.from(scrollId, 'base64url').toString()) ?? [];
+  if (!urn) throw new Failure('invalid', 'scrollId: not one that scrollAcrossLineage gave');
+  return { distance: Number(distance), urn };
+}

@@ -1,0 +1,101 @@
+import DataLoader from 'dataloader';
+import type { Principal } from '#core/access';
+import type { Catalog, EntitySummary, Graph, Past, ReadAspect, Search } from '#core/catalog';
+import type { JsonObject } from '#base/json';
+import type { Model } from '#model/registry';
+import { entityTypeOf, parseUrn } from '#base/urn';
+import { Budget, COSTS } from './budget.js';
+
+export interface Ports {
+  readonly catalog: Catalog;
+  readonly search: Search;
+  readonly graph: Graph;
+  readonly past: Past;
+}
+
+/** What an entity's fields resolve from. Nothing is loaded until a field asks for it. */
+export interface EntityRef {
+  readonly urn: string;
+  /** Its aspects at the moment of an `asOf`, which stand in for the current ones. */
+  readonly past?: readonly ReadAspect[];
+}
+
+interface AspectRequest {
+  readonly urn: string;
+  readonly aspectName: string;
+}
+
+const maxBatchSize = 1000;
+
+/** The reads of one request, made as its caller. Those of one level of the query go out together, each once. */
+export class Reads {
+  readonly budget = new Budget();
+  private readonly summaries = new DataLoader((urns: readonly string[]) => this.loadSummaries(urns), { maxBatchSize });
+  private readonly wholeEntities = new DataLoader((urns: readonly string[]) => this.loadEntities(urns), {
+    maxBatchSize,
+  });
+  private readonly singleAspects = new DataLoader((requests: readonly AspectRequest[]) => this.loadAspects(requests), {
+    cacheKeyFn: ({ urn, aspectName }) => `${aspectName} ${urn}`,
+  });
+
+  constructor(
+    readonly model: Model,
+    readonly principal: Principal,
+    private readonly ports: Ports,
+  ) {}
+
+  /** The ports, for one read that cannot be batched. */
+  query(): Ports {
+    this.budget.spend(COSTS.query);
+    return this.ports;
+  }
+
+  /** Throws unless the text is the URN of a registered entity type. */
+  locate(urn: string): EntityRef {
+    return { urn: this.ports.catalog.locate(urn).urn };
+  }
+
+  /** From the URN alone, so it is there for an entity that is only referred to. */
+  key({ urn }: EntityRef): JsonObject | undefined {
+    const parsed = parseUrn(urn);
+    const key = parsed.ok ? this.model.entity(entityTypeOf(urn))?.keyOf(parsed.value) : undefined;
+    return key?.ok ? key.value : undefined;
+  }
+
+  summary({ urn }: EntityRef): Promise<EntitySummary | undefined> {
+    this.budget.spend(COSTS.batchedRead);
+    return this.summaries.load(urn);
+  }
+
+  async aspect({ urn, past }: EntityRef, aspectName: string): Promise<ReadAspect | undefined> {
+    this.budget.spend(COSTS.batchedRead);
+    return past
+      ? past.find((aspect) => aspect.aspectName === aspectName)
+      : this.singleAspects.load({ urn, aspectName });
+  }
+
+  async aspects({ urn, past }: EntityRef): Promise<readonly ReadAspect[]> {
+    this.budget.spend(COSTS.batchedRead);
+    return past ?? this.wholeEntities.load(urn);
+  }
+
+  private async loadSummaries(urns: readonly string[]): Promise<(EntitySummary | undefined)[]> {
+    const found = await this.ports.search.summaries(urns, this.principal);
+    const byUrn = new Map(found.map((summary) => [summary.urn, summary]));
+    return urns.map((urn) => byUrn.get(urn));
+  }
+
+  private async loadEntities(urns: readonly string[]): Promise<ReadAspect[][]> {
+    const byUrn = new Map(urns.map((urn) => [urn, [] as ReadAspect[]]));
+    for (const aspect of await this.ports.catalog.aspects(this.principal, urns)) byUrn.get(aspect.urn)?.push(aspect);
+    return urns.map((urn) => byUrn.get(urn) ?? []);
+  }
+
+  private async loadAspects(requests: readonly AspectRequest[]): Promise<(ReadAspect | undefined)[]> {
+    const urns = [...new Set(requests.map(({ urn }) => urn))];
+    const names = [...new Set(requests.map(({ aspectName }) => aspectName))];
+    const found = await this.ports.catalog.aspects(this.principal, urns, names);
+    const byKey = new Map(found.map((aspect) => [`${aspect.aspectName} ${aspect.urn}`, aspect]));
+    return requests.map(({ urn, aspectName }) => byKey.get(`${aspectName} ${urn}`));
+  }
+}

@@ -1,0 +1,83 @@
+import { Body, Controller, Get, Param, Query } from '@nestjs/common';
+import { z } from 'zod';
+import type { Principal } from '#core/access';
+import { Catalog, LiveModel, Past } from '#core/catalog';
+import { Caller, KeyRead, parseInput, RestliAction } from '#server/http';
+import { stringifyJson } from '#base/json';
+import { genericAspectOf, systemMetadataOf } from '#protocols/datahub-wire';
+import { Failure, quote } from '#base/errors';
+import { parseUrn } from '#base/urn';
+import { restliFilter, restliLong } from '#protocols/restli';
+
+/** DataHub's, for a request that names no limit. */
+const DEFAULT_POINT_LIMIT = 5000;
+
+const aspectQuery = z.object({
+  aspect: z.string('is required'),
+  version: z
+    .string()
+    .regex(/^-?\d{1,16}$/, 'must be a whole number')
+    .transform(Number)
+    .default(0),
+});
+
+const pointsRequest = z.object({
+  urn: z.string(),
+  aspect: z.string(),
+  startTimeMillis: restliLong,
+  endTimeMillis: restliLong,
+  limit: z.int().min(0).nullish(),
+  latestValue: z.boolean().nullish(),
+  filter: restliFilter,
+  sort: z
+    .object({ field: z.enum(['timestampMillis', '@timestamp']), order: z.enum(['ASCENDING', 'DESCENDING']) })
+    .nullish(),
+});
+
+@Controller()
+export class AspectsController {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly past: Past,
+    private readonly liveModel: LiveModel,
+  ) {}
+
+  /** To the client 404 means absent and any other failure is fatal, so what the model lacks is 404 too. */
+  @Get('aspects/*')
+  @KeyRead()
+  async aspect(@Caller() principal: Principal, @Param('*') text: string, @Query() query: unknown): Promise<object> {
+    const { aspect: name, version } = parseInput(aspectQuery, query);
+    const parsed = parseUrn(text);
+    if (parsed.ok && !this.liveModel.current.model.entity(parsed.value.entityType))
+      throw new Failure('notFound', `the model has no entity type ${quote(parsed.value.entityType)}`);
+    const { urn, entity } = this.catalog.locate(text);
+    const spec = entity.aspects.get(name);
+    if (!spec) throw new Failure('notFound', `${entity.name} has no aspect ${quote(name)}`);
+
+    const found =
+      version === 0
+        ? (await this.catalog.entity(principal, urn, [name]))[0]
+        : await this.past.version(principal, urn, name, version);
+    if (!found) throw new Failure('notFound', `${urn} has no ${name}${version === 0 ? '' : ` of version ${version}`}`);
+    return { version: version === 0 ? 0 : found.version, aspect: { [spec.record.name]: found.value } };
+  }
+
+  @RestliAction('aspects', 'getTimeseriesAspectValues')
+  @KeyRead()
+  async points(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+    const request = parseInput(pointsRequest, body);
+    const { urn, aspect: aspectName, startTimeMillis, endTimeMillis, filter } = request;
+    const limit = request.latestValue ? 1 : (request.limit ?? DEFAULT_POINT_LIMIT);
+    const query = { urn, aspectName, start: startTimeMillis, end: endTimeMillis, filter };
+    const points =
+      request.sort?.order === 'ASCENDING' && !request.latestValue
+        ? (await this.catalog.points(principal, query)).reverse().slice(0, limit)
+        : await this.catalog.points(principal, { ...query, limit });
+    const values = points.map((point) => ({
+      aspect: genericAspectOf(stringifyJson(point.value)),
+      systemMetadata: systemMetadataOf(point),
+    }));
+    const entityName = this.catalog.locate(urn).entity.name;
+    return { value: { entityName, aspectName, startTimeMillis, endTimeMillis, limit, values } };
+  }
+}

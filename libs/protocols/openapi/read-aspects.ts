@@ -1,0 +1,31 @@
+import type { Principal } from '#core/access';
+import type { Catalog, ReadAspect } from '#core/catalog';
+import type { AspectSpec } from '#model/registry';
+
+export interface Wanted {
+  readonly urn: string;
+  readonly aspects: readonly AspectSpec[];
+}
+
+/** Current values, and the newest point of a timeseries aspect. What the caller may not read is left out. */
+export async function readAspects(
+  catalog: Catalog,
+  principal: Principal,
+  wanted: readonly Wanted[],
+): Promise<ReadAspect[]> {
+  const byUrn = new Map<string, Set<AspectSpec>>();
+  for (const { urn, aspects } of wanted) byUrn.set(urn, new Set([...(byUrn.get(urn) ?? []), ...aspects]));
+  const pairs = [...byUrn].flatMap(([urn, aspects]) => [...aspects].map((aspect) => ({ urn, aspect })));
+  const versioned = pairs.filter(({ aspect }) => !aspect.timeseries);
+
+  const keys = new Set(versioned.map(({ urn, aspect }) => `${aspect.name} ${urn}`));
+  const names = [...new Set(versioned.map(({ aspect }) => aspect.name))];
+  const stored = names.length > 0 ? await catalog.aspects(principal, [...byUrn.keys()], names) : [];
+  const found = stored.filter(({ urn, aspectName }) => keys.has(`${aspectName} ${urn}`));
+
+  for (const { urn, aspect } of pairs) {
+    if (aspect.timeseries && principal.can('READ', urn))
+      found.push(...(await catalog.points(principal, { urn, aspectName: aspect.name, limit: 1 })));
+  }
+  return found;
+}

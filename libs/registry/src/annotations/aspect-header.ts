@@ -1,7 +1,0 @@
-import { isJsonObject, type JsonObject } from '#json';
-import type { NamedType } from '#pdl';
-
-/** A type's `@Aspect` annotation; empty if it has none. */
-export function aspectHeader({ properties }: NamedType): JsonObject {
-  return isJsonObject(properties?.Aspect) ? properties.Aspect : {};
-}

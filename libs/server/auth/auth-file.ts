@@ -1,0 +1,107 @@
+import { parseDocument, type Document } from 'yaml';
+import { z } from 'zod';
+import { ACTIONS, isLoopback, OPERATIONS, type Grant } from '#core/access';
+import { didYouMean, Failure, quote } from '#base/errors';
+import { SCHEMAS, TABLE_ENTITY } from '#core/tables';
+import { TOKEN_HASH } from './token.js';
+
+const DRUID_TYPES = [...new Set([...SCHEMAS.values()].map(({ resourceType }) => resourceType))];
+
+const name = z.string().regex(/^[A-Za-z0-9][\w.@+-]{0,199}$/, 'must be letters, digits and . _ @ + -');
+const roleNames = z.array(z.string());
+
+const resourceType = z
+  .string()
+  .refine((type) => type !== TABLE_ENTITY, 'tables are granted as DATASOURCE or EXTERNAL')
+  .refine(
+    (type) => type === '*' || DRUID_TYPES.includes(type) || /^[a-z]\w*$/.test(type),
+    `must be *, an entity type such as dataset, or one of ${DRUID_TYPES.join(', ')}`,
+  );
+
+const grant = z
+  .strictObject({
+    actions: z.array(z.enum(ACTIONS)).optional(),
+    type: resourceType.optional(),
+    name: z.string().min(1).optional(),
+    operations: z.array(z.enum(OPERATIONS)).optional(),
+  })
+  .transform(({ actions, type, name, operations }, context): Grant => {
+    if (operations && !actions && !type && !name) return { operations };
+    if (!operations && actions && type && name) return { actions, type, name };
+    context.addIssue('a grant has either actions, type and name, or only operations');
+    return z.NEVER;
+  });
+
+/** Keys fetched in the clear could be swapped on the way. */
+const trustedUrl = z.string().refine(isTrustedUrl, 'must be an https:// URL, or an http:// URL on loopback');
+
+const oidc = z.strictObject({
+  issuer: trustedUrl,
+  audience: z.string().min(1),
+  jwksUri: trustedUrl.optional(),
+  nameClaim: z.string().default('sub'),
+  rolesClaim: z.string().default('groups'),
+  /** By the claim's value. */
+  roles: z.record(z.string(), roleNames),
+});
+
+const principal = z.strictObject({
+  roles: roleNames,
+  tokens: z.array(z.string().regex(TOKEN_HASH, 'must be a hash; `cadastre token create` writes one')).default([]),
+});
+
+const authFile = z.strictObject({
+  roles: z
+    .record(name, z.array(grant))
+    .nullish()
+    .transform((roles) => roles ?? {}),
+  principals: z
+    .record(name, principal)
+    .nullish()
+    .transform((principals) => principals ?? {}),
+  oidc: oidc.optional(),
+});
+
+export type AuthFile = z.output<typeof authFile>;
+export type OidcSettings = z.output<typeof oidc>;
+
+export function isTrustedUrl(url: string): boolean {
+  if (!URL.canParse(url)) return false;
+  const { protocol, hostname } = new URL(url);
+  return protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname));
+}
+
+/** Errors give the place and never the text there, which may be a token pasted by mistake. */
+export function parseAuthDocument(path: string, text: string): Document {
+  const document = parseDocument(text);
+  const [error] = document.errors;
+  if (error) throw new Failure('invalid', `${path}:${error.linePos?.[0].line ?? 1}: not valid YAML (${error.code})`);
+  return document;
+}
+
+export function readAuthDocument(path: string, document: Document): AuthFile {
+  const parsed = authFile.safeParse(document.toJS() ?? {});
+  const fault = parsed.success ? crossCheck(parsed.data) : describeIssues(parsed.error.issues);
+  if (!parsed.success || fault) throw new Failure('invalid', `${path}: ${fault}`);
+  return parsed.data;
+}
+
+function describeIssues(issues: readonly z.core.$ZodIssue[]): string {
+  const cause = (issue: z.core.$ZodIssue): string =>
+    (issue.code === 'invalid_key' ? issue.issues[0]?.message : undefined) ?? issue.message;
+  return issues.map((issue) => `${z.core.toDotPath(issue.path) || 'the file'}: ${cause(issue)}`).join('; ');
+}
+
+function crossCheck({ roles, principals, oidc }: AuthFile): string | undefined {
+  const uses = [
+    ...Object.entries(principals).map(([name, { roles }]) => [`principals.${name}.roles`, roles] as const),
+    ...Object.entries(oidc?.roles ?? {}).map(([value, roles]) => [`oidc.roles.${value}`, roles] as const),
+  ];
+  for (const [place, used] of uses) {
+    const unknown = used.find((role) => !Object.hasOwn(roles, role));
+    if (unknown !== undefined)
+      return `${place}: there is no role ${quote(unknown)}.${didYouMean(unknown, Object.keys(roles))}`;
+  }
+  const hashes = Object.values(principals).flatMap(({ tokens }) => tokens);
+  return new Set(hashes).size < hashes.length ? 'principals: one token is listed twice' : undefined;
+}

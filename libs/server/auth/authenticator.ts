@@ -1,0 +1,79 @@
+import { ANONYMOUS, type Principal, type Rights } from '#core/access';
+import { Failure, quote } from '#base/errors';
+import { encodeUrnPart, formatUrn } from '#base/urn';
+import { readCredential } from './credential.js';
+import { PolicyFile, type ReloadLog } from './policy-file.js';
+import type { Policy } from './policy.js';
+import { hashOf } from './token.js';
+
+/** How soon a principal that is already at work, on a stream or on Kafka, follows a change of the file. */
+const RECHECK_MS = 100;
+const JWT = /^[\w-]+\.[\w-]+\.[\w-]*$/;
+
+/** Finds out who asks. */
+export abstract class Authenticator {
+  /** Takes an `Authorization` header. Throws an `unauthenticated` failure unless it proves a principal. */
+  abstract authenticate(header: string | undefined): Promise<Principal>;
+
+  /** A principal of the auth file, for intake that carries no credential. Throws if the file has none of this name. */
+  abstract named(name: string): Principal;
+}
+
+/** Without `--auth`. A caller's credential is still passed on, for a coordinator that wants one. */
+export const NO_AUTH: Authenticator = {
+  authenticate: (credential) => Promise.resolve({ ...ANONYMOUS, credential }),
+  named: () => ANONYMOUS,
+};
+
+export class FileAuthenticator extends Authenticator {
+  private readonly file: PolicyFile;
+
+  constructor(path: string, log: ReloadLog) {
+    super();
+    this.file = new PolicyFile(path, log);
+  }
+
+  async authenticate(header: string | undefined): Promise<Principal> {
+    if (!header)
+      throw new Failure('unauthenticated', 'this server needs a token: send "Authorization: Bearer <token>"');
+    const credential = readCredential(header);
+    if (!credential) throw new Failure('unauthenticated', 'the Authorization header is neither Bearer nor Basic');
+    const policy = this.file.current();
+
+    if (credential.user === undefined && policy.issuer && JWT.test(credential.secret)) {
+      const identity = await policy.issuer.verify(credential.secret);
+      return this.principal(identity.name, (now) => now.issuer?.rolesOf(identity), header);
+    }
+    const hash = hashOf(credential.secret);
+    const name = policy.holderOf(hash);
+    if (name === undefined || name !== (credential.user ?? name))
+      throw new Failure('unauthenticated', 'the token is not known here; it may have been revoked');
+    return this.principal(name, (now) => (now.holderOf(hash) === name ? now.rolesOf(name) : []), header);
+  }
+
+  named(name: string): Principal {
+    if (!this.file.current().rolesOf(name))
+      throw new Failure('invalid', `${this.file.path} has no principal ${quote(name)}`);
+    return this.principal(name, (now) => now.rolesOf(name));
+  }
+
+  private principal(
+    name: string,
+    rolesIn: (policy: Policy) => readonly string[] | undefined,
+    credential?: string,
+  ): Principal {
+    const rights = (): Rights => {
+      const policy = this.file.current(RECHECK_MS);
+      return policy.rightsOf(rolesIn(policy));
+    };
+    return {
+      actor: formatUrn('corpuser', [encodeUrnPart(name)]),
+      credential,
+      get readScope() {
+        return rights().readScope;
+      },
+      can: (action, urn) => rights().can(action, urn),
+      canRun: (operation) => rights().canRun(operation),
+    };
+  }
+}

@@ -1,0 +1,10 @@
+export * from './auth/index.js';
+export * from './error-reply.js';
+export * from './input.js';
+export { parseBody } from './json-body.js';
+export * from '#base/logger';
+export * from './readiness.js';
+export * from './route.js';
+export * from './server.js';
+export * from './shutdown.js';
+export * from './route-table.js';

@@ -1,0 +1,44 @@
+import { isUtf8 } from 'node:buffer';
+import type { FastifyInstance } from 'fastify';
+import { nestsDeeperThan, parseJson, stringifyJson, type Json } from '#base/json';
+import { Failure, LIMITS, messageOf, quote } from '#base/errors';
+
+const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
+/** The levels that a protocol wraps around an aspect. The aspect's own depth is checked with its proposal. */
+const ENVELOPE_DEPTH = 8;
+
+/** Reads a JSON body without rounding its longs. An empty body is `undefined`. */
+export function parseBody(body: Buffer | undefined, contentType = ''): Json | undefined {
+  if (!body?.length) return undefined;
+  if (!JSON_TYPE.test(contentType)) {
+    throw new Failure(
+      'unsupportedMediaType',
+      `the body must be sent as Content-Type: application/json, not ${quote(contentType)}`,
+    );
+  }
+  if (!isUtf8(body)) throw new Failure('invalid', 'the body is not UTF-8');
+  let value: Json;
+  try {
+    value = parseJson(body.toString().replace(/^\ufeff/, ''));
+  } catch (error) {
+    // The parser quotes the text around the fault, which may be a secret.
+    throw new Failure('invalid', `the body is not JSON: ${messageOf(error).replace(/, (\.\.\.)?".*/s, '')}`);
+  }
+  if (nestsDeeperThan(value, LIMITS.jsonDepth + ENVELOPE_DEPTH)) {
+    throw new Failure('invalid', `the body nests deeper than the limit of ${LIMITS.jsonDepth} levels`);
+  }
+  return value;
+}
+
+export function useExactJson(fastify: FastifyInstance): void {
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser<Buffer>('*', { parseAs: 'buffer' }, (request, body, done) => {
+    try {
+      const keepRaw = request.routeOptions.config.rawBody ?? request.is404;
+      done(null, keepRaw ? body : parseBody(body, request.headers['content-type']));
+    } catch (error) {
+      done(error as Error);
+    }
+  });
+  fastify.setReplySerializer((payload) => stringifyJson(payload));
+}

@@ -1,0 +1,33 @@
+import { messageOf } from '#base/errors';
+
+/** Says what is wrong, or nothing. Throwing counts as wrong. */
+export type ReadinessCheck = () => string | undefined | Promise<string | undefined>;
+
+const PATIENCE_MS = 5000;
+
+/** What `/ready` asks. Each part of a server adds its own check. */
+export class Readiness {
+  private readonly checks = new Map<string, ReadinessCheck>();
+
+  add(name: string, check: ReadinessCheck): void {
+    this.checks.set(name, check);
+  }
+
+  async report(): Promise<{ ready: boolean; checks: Record<string, string> }> {
+    const results = await Promise.all(
+      [...this.checks].map(async ([name, check]) => [name, (await run(check)) ?? 'ok'] as const),
+    );
+    return { ready: results.every(([, result]) => result === 'ok'), checks: Object.fromEntries(results) };
+  }
+}
+
+function run(check: ReadinessCheck): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, PATIENCE_MS, `no answer in ${PATIENCE_MS / 1000} s`);
+    void Promise.resolve()
+      .then(check)
+      .catch(messageOf)
+      .then(resolve)
+      .finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { createSecureContext, type SecureContextOptions } from 'node:tls';
+import type { KafkaOptions } from '@nestjs/microservices';
+import type { Log } from '#server/http';
+import { Failure, messageOf } from '#base/errors';
+import type { Settings } from '#server/settings';
+import { logLevel } from './kafkajs.js';
+
+export type ClientConfig = NonNullable<NonNullable<KafkaOptions['options']>['client']>;
+
+/** Few retries: a failed session is started again, and meanwhile `/ready` tells the truth. */
+export const RETRY = { retries: 4, initialRetryTime: 100, maxRetryTime: 1000 };
+
+/** Throws a failure that names the setting if TLS or SASL is half given. */
+export function clientConfig(settings: Settings, log: Log): ClientConfig {
+  return {
+    clientId: `cadastre-${settings.role}`,
+    brokers: settings.kafka ?? [],
+    ssl: tlsOptions(settings),
+    sasl: saslOptions(settings),
+    connectionTimeout: 10_000,
+    retry: RETRY,
+    // kafkajs reports each retry as an error. What it finally throws is logged once, by `keepRunning`.
+    logLevel: logLevel.INFO,
+    logCreator: () => (entry) => log.debug(`kafkajs: ${entry.log.message}`, { cause: entry.log.error as unknown }),
+  };
+}
+
+function tlsOptions({ kafkaTls, kafkaTlsCa, kafkaTlsCert, kafkaTlsKey }: Settings): SecureContextOptions | undefined {
+  if (!kafkaTlsCert !== !kafkaTlsKey) throw new Failure('invalid', '--kafka-tls-cert and --kafka-tls-key go together');
+  if (!kafkaTls && !kafkaTlsCa && !kafkaTlsCert) return undefined;
+  const options = {
+    ca: readPem('--kafka-tls-ca', kafkaTlsCa),
+    cert: readPem('--kafka-tls-cert', kafkaTlsCert),
+    key: readPem('--kafka-tls-key', kafkaTlsKey),
+  };
+  try {
+    createSecureContext(options);
+  } catch (error) {
+    throw new Failure('invalid', `--kafka-tls-cert and --kafka-tls-key cannot be used: ${messageOf(error)}`);
+  }
+  return options;
+}
+
+function readPem(flag: string, path: string | undefined): string | undefined {
+  if (path === undefined) return undefined;
+  try {
+    const text = readFileSync(path, 'utf8');
+    if (text.includes('-----BEGIN ')) return text;
+  } catch (error) {
+    throw new Failure('invalid', `${flag} cannot be read: ${messageOf(error)}`);
+  }
+  throw new Failure('invalid', `${flag} must be a PEM file`);
+}
+
+function saslOptions(settings: Settings): ClientConfig['sasl'] {
+  const { kafkaSasl: mechanism, kafkaUsername: username, kafkaPassword: password } = settings;
+  if (!mechanism && !username && !password) return undefined;
+  if (mechanism && username && password) return { mechanism, username, password } as ClientConfig['sasl'];
+  throw new Failure('invalid', '--kafka-sasl, --kafka-username and --kafka-password go together');
+}

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { z } from 'zod';
+import { isLoopback } from '#core/access';
+import { Failure, messageOf } from '#base/errors';
+import { COORDINATORS, EVERY_SERVER, toggle, type Setting } from './setting.js';
+
+export const accessSettings = {
+  auth: {
+    description: 'file of principals and roles',
+    argument: 'file',
+    roles: EVERY_SERVER,
+    schema: z.string().min(1, 'must name a file').optional(),
+  },
+  noAuth: { description: 'allow an address other than loopback without --auth', roles: EVERY_SERVER, schema: toggle },
+  tokenFile: {
+    description: 'file that holds the value of --token',
+    argument: 'file',
+    roles: EVERY_SERVER,
+    schema: z.string().optional(),
+  },
+  kafkaPrincipal: {
+    description: 'principal of the auth file that writes what arrives on Kafka',
+    argument: 'name',
+    roles: COORDINATORS,
+    schema: z.string().default('kafka'),
+  },
+} satisfies Record<string, Setting>;
+
+interface AccessValues {
+  readonly host: string;
+  readonly auth?: string;
+  readonly noAuth: boolean;
+  readonly token?: string;
+  readonly tokenFile?: string;
+}
+
+/** Refuses settings that would expose a server by accident, and fills `token` from its file. */
+export function withAccess<Values extends AccessValues>(values: Values): Values {
+  const { host, auth, noAuth, token, tokenFile } = values;
+  if (auth && noAuth) throw new Failure('invalid', '--auth and --no-auth contradict each other');
+  if (!auth && !noAuth && !isLoopback(host))
+    throw new Failure(
+      'invalid',
+      `--host ${host} is open to other machines, so it needs --auth FILE, or else --no-auth`,
+    );
+  if (tokenFile === undefined) return values;
+  if (token !== undefined) throw new Failure('invalid', 'give --token or --token-file, not both');
+  try {
+    return { ...values, token: readFileSync(tokenFile, 'utf8').trim() };
+  } catch (error) {
+    throw new Failure('invalid', `--token-file: ${messageOf(error)}`);
+  }
+}

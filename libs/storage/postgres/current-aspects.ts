@@ -1,0 +1,68 @@
+import type { ReadScope } from '#core/access';
+import { AspectSource, type PointPage } from '#core/catalog';
+import type { AspectKey, Needs, Slot, StoredAspect } from '#core/events';
+import type { Sql } from './sql.js';
+import { ITS_CHANGE, keyArrays, KEYS, SLOT, STORED_ASPECT } from './rows.js';
+
+const CURRENT = `SELECT ${STORED_ASPECT} FROM aspects a ${ITS_CHANGE} WHERE c.value IS NOT NULL`;
+
+const SLOTS_BY_KEY = `
+  SELECT ${SLOT} FROM ${KEYS}
+  CROSS JOIN LATERAL (
+    SELECT sequence FROM aspects WHERE urn = k.urn AND aspect_name = k.aspect_name AND point_id = k.point_id LIMIT 1
+  ) a ${ITS_CHANGE}`;
+
+/** The present state, read from Postgres. */
+export class CurrentAspects extends AspectSource {
+  constructor(private readonly sql: Sql) {
+    super();
+  }
+
+  aspects(urns: readonly string[], aspectNames?: readonly string[]): Promise<StoredAspect[]> {
+    const named = aspectNames ? 'AND a.aspect_name = ANY($2)' : '';
+    return this.sql.query(
+      `${CURRENT} AND a.urn = ANY($1) AND a.point_id = '' ${named}`,
+      aspectNames ? [urns, aspectNames] : [urns],
+    );
+  }
+
+  aspectsUnder(urnPrefix: string, aspectName: string, scope: ReadScope): Promise<StoredAspect[]> {
+    return this.sql.query(
+      `${CURRENT} AND a.urn >= $1 AND a.urn < $1 || chr(1114111) AND a.aspect_name = $2 AND a.point_id = '' AND ($3::text IS NULL OR a.urn ~ $3)`,
+      [urnPrefix, aspectName, scope],
+    );
+  }
+
+  points({ urn, aspectName, from, before, limit }: PointPage): Promise<StoredAspect[]> {
+    return this.sql.query(
+      `${CURRENT} AND a.urn = $1 AND a.aspect_name = $2 AND a.point_id >= $3 AND a.point_id < $4 ORDER BY a.point_id DESC LIMIT $5`,
+      [urn, aspectName, from, before, limit],
+    );
+  }
+
+  /** Every current value, points too, in key order and a few at a time. */
+  async *all(scope: ReadScope = null, pageSize = 200): AsyncGenerator<StoredAspect[]> {
+    let after: AspectKey | undefined = { urn: '', aspectName: '', pointId: '' };
+    while (after) {
+      const page: StoredAspect[] = await this.sql.query(
+        `${CURRENT} AND (a.urn, a.aspect_name, a.point_id) > ($1, $2, $3) AND ($4::text IS NULL OR a.urn ~ $4)
+         ORDER BY a.urn, a.aspect_name, a.point_id LIMIT $5`,
+        [after.urn, after.aspectName, after.pointId, scope, pageSize],
+      );
+      yield page;
+      after = page[pageSize - 1];
+    }
+  }
+
+  /** Each slot that exists for the needs, once. Tombstones too. `prepared` is for a transaction that has forbidden table scans. */
+  async slots({ keys, entities }: Needs, plan?: 'prepared'): Promise<Slot[]> {
+    const whole = new Set(entities);
+    const parameters = keyArrays(keys.filter(({ urn }) => !whole.has(urn)));
+    if (whole.size === 0)
+      return this.sql.query(plan ? { name: 'cadastre_slots', text: SLOTS_BY_KEY } : SLOTS_BY_KEY, parameters);
+    return this.sql.query(
+      `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4)`,
+      [...parameters, entities],
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import type { Database } from 'better-sqlite3';
+import type { ReadScope } from '#core/access';
+import type { Graph, Search } from '#core/catalog';
+import { compileModel } from '#model/registry';
+import { searchReader, type SearchReader } from '../search/index.js';
+import { readModel, readModelSequence } from '../state.js';
+import { columnEdges, walkLineage } from './lineage.js';
+import { scrollPoints } from './point-scroll.js';
+import { relationships, scrollEdges } from './relationships.js';
+import { registerReadScopes } from './visibility.js';
+
+type Ports = Graph & Search;
+
+/** The queries of `Graph` and `Search`, synchronous, with the caller reduced to a scope. Each sees one prefix of the log. */
+export type IndexReader = {
+  [Name in keyof Ports]: (query: Parameters<Ports[Name]>[0], scope: ReadScope) => Awaited<ReturnType<Ports[Name]>>;
+};
+
+export function indexReader(db: Database, compile = compileModel): IndexReader {
+  registerReadScopes(db);
+  let forModel: { sequence: number; reader: SearchReader } | undefined;
+
+  const onSnapshot = db.transaction((read: () => unknown) => read()) as <Answer>(read: () => Answer) => Answer;
+
+  function searching<Answer>(read: (reader: SearchReader) => Answer): Answer {
+    if (forModel?.sequence !== readModelSequence(db)) {
+      const { sequence, definition } = readModel(db);
+      forModel = { sequence, reader: searchReader(db, compile(definition)) };
+    }
+    return read(forModel.reader);
+  }
+
+  return {
+    lineage: (query, scope) => onSnapshot(() => walkLineage(db, query, scope)),
+    columnEdges: (query, scope) => onSnapshot(() => columnEdges(db, query, scope)),
+    relationships: (query, scope) => onSnapshot(() => relationships(db, query, scope)),
+    scrollEdges: (query, scope) => onSnapshot(() => scrollEdges(db, query, scope)),
+    scrollPoints: (query, scope) => onSnapshot(() => scrollPoints(db, query, scope)),
+    search: (query, scope) => searching((reader) => reader.search(query, scope)),
+    autocomplete: (query, scope) => searching((reader) => reader.autocomplete(query, scope)),
+    browse: (query, scope) => searching((reader) => reader.browse(query, scope)),
+    summaries: (urns, scope) => searching((reader) => reader.summaries(urns, scope)),
+  };
+}

@@ -1,0 +1,59 @@
+import type { Database } from 'better-sqlite3';
+import type { ReadScope } from '#core/access';
+import { FOREVER } from '../schema.js';
+
+/** The parameters that the conditions below read. */
+export interface View {
+  readonly scope: ReadScope;
+  /** The sequence at which rows must hold. */
+  readonly at: number;
+  /** 1 to show soft-deleted entities. */
+  readonly withRemoved: number;
+}
+
+export const NOW = FOREVER - 1;
+
+export function viewOf(scope: ReadScope, includeRemoved = false, at = NOW): View {
+  return { scope, at, withRemoved: Number(includeRemoved) };
+}
+
+export function registerReadScopes(db: Database): void {
+  let last = { scope: '', pattern: /(?:)/ };
+  db.function('may_read', { deterministic: true }, (scope: string, urn: string) => {
+    if (scope !== last.scope) last = { scope, pattern: new RegExp(scope, 'su') };
+    return Number(last.pattern.test(urn));
+  });
+}
+
+export function readable(node: string): string {
+  return `(@scope IS NULL OR may_read(@scope, ${node}.urn))`;
+}
+
+/** A column is deleted with the entity that has it. */
+export function present(node: string): string {
+  return `NOT EXISTS (
+    SELECT 1 FROM removals r WHERE r.node IN (${node}.id, ${node}.parent) AND ${holds('r')} AND (r.hard OR NOT @withRemoved))`;
+}
+
+export function visible(node: string): string {
+  return `${readable(node)} AND ${present(node)}`;
+}
+
+export function holds(row: string): string {
+  return `${row}.until > @at AND ${row}.since <= @at`;
+}
+
+/** An edge `e` is a fact from its owner's aspect, so it takes the right to read that. */
+export const OWNER_READABLE = `(@scope IS NULL OR may_read(@scope, (SELECT urn FROM nodes WHERE id = e.owner)))`;
+
+/** The job or query of an edge `e`, or null if it has none that the caller may read. */
+export const VIA = `(SELECT via.urn FROM nodes via WHERE via.id = e.via AND ${readable('via')})`;
+
+/** A condition that an optional list, given by `listOrNull`, holds the value. */
+export function among(value: string, list: string): string {
+  return `(${list} IS NULL OR ${value} IN (SELECT value FROM json_each(${list})))`;
+}
+
+export function listOrNull(items: readonly string[] | undefined): string | null {
+  return items?.length ? JSON.stringify(items) : null;
+}

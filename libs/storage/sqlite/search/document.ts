@@ -1,0 +1,104 @@
+import type { Json, JsonObject } from '#base/json';
+import type { SearchField } from '#model/registry';
+import { entityTypeOf, partsOf } from '#base/urn';
+import { ENTITY_NAME, ENTITY_TYPE, PLACE, URN, type EntitySchema, type Source } from './schema.js';
+
+/** Every value is text, so that a long stays exact. A field without values is absent. */
+export type Fields = ReadonlyMap<string, readonly string[]>;
+
+/** What the index knows of one entity. A pure function of the model and the entity's aspects. */
+export interface SearchDocument {
+  readonly urn: string;
+  /** Everything that it is called. The first is shown. */
+  readonly names: readonly [string, ...string[]];
+  readonly fields: Fields;
+  readonly texts: readonly { readonly source: Source; readonly values: readonly string[] }[];
+  /** The fields that no leaf holds: counts of values, and flags for having some. */
+  readonly derived: readonly string[];
+  /** The product of the `weightsPerFieldValue` that apply. */
+  readonly weight: number;
+}
+
+/** Bounds the work that one value can cause. The stored aspect is never cut. */
+const MAX_VALUE_LENGTH = 100_000;
+
+export function buildDocument(
+  entity: EntitySchema,
+  urn: string,
+  aspects: ReadonlyMap<string, JsonObject>,
+): SearchDocument {
+  const fields = new Map<string, readonly string[]>();
+  const texts: { source: Source; values: string[] }[] = [];
+  const derived = new Map<string, readonly string[]>();
+  let weight = 1;
+  for (const source of entity.sources) {
+    const aspect = aspects.get(source.aspectName);
+    if (!aspect) continue;
+    const { leaf } = source;
+    const values = textsOf(leaf.valuesIn(aspect));
+    addDerived(derived, leaf, values);
+    if (values.length === 0) continue;
+    texts.push({ source, values });
+    const all = fields.get(leaf.fieldName)?.concat(values) ?? values;
+    fields.set(leaf.fieldName, all.length === 1 || leaf.fieldType === 'BROWSE_PATH_V2' ? all : [...new Set(all)]);
+    weight *= weightOf(leaf, values);
+  }
+  for (const [field, values] of derived) fields.set(field, values);
+  const [name = labelOf(urn), ...otherNames] = namesIn(texts);
+  fields.set(URN, [urn]).set(ENTITY_TYPE, [entityTypeOf(urn)]);
+  fields.set(ENTITY_NAME, [name]).set(PLACE, [JSON.stringify(placeOf(fields))]);
+  return { urn, names: [name, ...otherNames], fields, texts, derived: [...derived.keys()], weight };
+}
+
+/** What to call an entity of which only the URN is known. */
+export function labelOf(urn: string): string {
+  return partsOf(urn).at(-1) ?? urn;
+}
+
+export function encodeFields(fields: Fields): string {
+  let text = '';
+  for (const [name, values] of fields) text += `,${JSON.stringify(name)}:${JSON.stringify(values)}`;
+  return `{${text.slice(1)}}`;
+}
+
+export function decodeFields(text: string): Fields {
+  return new Map(Object.entries(JSON.parse(text) as Record<string, string[]>));
+}
+
+function textsOf(values: readonly Json[]): string[] {
+  const texts: string[] = [];
+  for (const value of values)
+    if (typeof value !== 'object' && value !== '') texts.push(String(value).slice(0, MAX_VALUE_LENGTH).toWellFormed());
+  return texts;
+}
+
+/** A `has…` flag is stored only when true, so that an entity without the aspect counts as false too. */
+function addDerived(fields: Map<string, readonly string[]>, leaf: SearchField, values: readonly string[]): void {
+  const { hasValuesFieldName, numValuesFieldName, fieldType } = leaf;
+  if (hasValuesFieldName && (fieldType === 'BOOLEAN' ? values.includes('true') : values.length > 0))
+    fields.set(hasValuesFieldName, ['true']);
+  if (!numValuesFieldName) return;
+  const count = fieldType === 'COUNT' && !leaf.path.includes('*') ? Number(values[0] ?? 0) : values.length;
+  fields.set(numValuesFieldName, [String(Number(fields.get(numValuesFieldName)?.[0] ?? 0) + count)]);
+}
+
+function weightOf({ weightsPerFieldValue }: SearchField, values: readonly string[]): number {
+  if (!weightsPerFieldValue) return 1;
+  return Object.entries(weightsPerFieldValue).reduce(
+    (product, [value, factor]) => (values.includes(value) ? product * factor : product),
+    1,
+  );
+}
+
+function namesIn(texts: SearchDocument['texts']): Set<string> {
+  const named = texts.filter(({ source }) => source.nameRank !== undefined);
+  named.sort((a, b) => (a.source.nameRank ?? 0) - (b.source.nameRank ?? 0));
+  return new Set(named.flatMap(({ values }) => values));
+}
+
+/** The browse path, unless it leaves out the container: browsing then finds the container's own place. */
+function placeOf(fields: Fields): readonly string[] {
+  const path = fields.get('browsePathV2') ?? [];
+  const container = fields.get('container')?.[0];
+  return container === undefined || path.includes(container) ? path : [container];
+}

@@ -1,0 +1,82 @@
+import type { Facet, SearchQuery } from '#core/catalog';
+import { fieldsNamed } from './field-names.js';
+import { hasFacetIds, type FieldInfo } from './schema.js';
+import { FIELDS, type Hits, type Session } from './session.js';
+import { fieldPath, sql } from './sql.js';
+import { namesByUrn } from './summaries.js';
+
+const DEFAULT_FACET_LIMIT = 20;
+const COMMA = ','.charCodeAt(0);
+const ZERO = '0'.charCodeAt(0);
+
+/** For each field, how many documents have each value. */
+export type Counts = Map<string, Map<string, number>>;
+
+export function countFacets(
+  session: Session,
+  hits: Hits,
+  { facets: wanted = [], facetLimit = DEFAULT_FACET_LIMIT }: SearchQuery,
+): { total: number; facets: Facet[] } {
+  const { schema } = session;
+  const fields =
+    wanted === 'default'
+      ? [...schema.fields.values()].filter((field) => field.facet !== undefined)
+      : [...new Set(wanted.flatMap((name) => fieldsNamed(schema, name).slice(0, 1)))];
+  const { total, counts } = countValues(session, hits, fields);
+  const tops = fields.map((field) => ({ field, top: mostFrequent(counts.get(field.name), facetLimit) }));
+  const names = namesByUrn(
+    session,
+    tops.flatMap(({ top }) => top.map(([value]) => value)),
+  );
+  const facets = tops.map(({ field, top }) => ({
+    field: field.name,
+    displayName: field.facet ?? field.name,
+    values: top.map(([value, count]) => ({ value, count, ...(names.has(value) && { name: names.get(value) }) })),
+  }));
+  return { total, facets: facets.filter(({ values }) => values.length > 0) };
+}
+
+/** One pass over the hits gives their number and the counts of every field that has facet ids. */
+export function countValues(
+  session: Session,
+  hits: Hits,
+  fields: readonly Pick<FieldInfo, 'name'>[],
+): { total: number; counts: Counts } {
+  if (fields.length === 0) return { total: session.count(hits), counts: new Map() };
+  const [[total, ids] = [0, null]] = session.rows<[number, string | null]>(
+    session.select(sql`count(*), group_concat(d.facet_ids)`, hits),
+  );
+  const counts: Counts = new Map(fields.map(({ name }) => [name, new Map<string, number>()]));
+  const byId = tally(ids ?? '');
+  const used = sql`SELECT id, field, value FROM search_facet_values
+    WHERE id IN (SELECT value FROM json_each(${JSON.stringify([...byId.keys()])}))
+      AND +field IN (SELECT value FROM json_each(${JSON.stringify([...counts.keys()])}))`;
+  for (const [id, field, value] of session.rows<[number, string, string]>(used))
+    counts.get(field)?.set(value, byId.get(id) ?? 0);
+  for (const { name } of fields)
+    if (!hasFacetIds(session.schema, name)) counts.set(name, countFromFields(session, hits, name));
+  return { total, counts };
+}
+
+/** Counts a list of numbers with commas between them, without making a string of each. */
+function tally(list: string): Map<number, number> {
+  const counts = new Map<number, number>();
+  let id = 0;
+  for (let at = 0; at <= list.length; at++) {
+    const code = at < list.length ? list.charCodeAt(at) : COMMA;
+    if (code === COMMA) counts.set(id, (counts.get(id) ?? 0) + 1);
+    id = code === COMMA ? 0 : id * 10 + code - ZERO;
+  }
+  return counts;
+}
+
+function countFromFields(session: Session, hits: Hits, field: string): Map<string, number> {
+  const lists = session.select(sql`${FIELDS} -> ${fieldPath(field)} AS list`, hits);
+  return new Map(
+    session.rows<[string, number]>(sql`SELECT value, count(*) FROM (${lists}), json_each(list) GROUP BY 1`),
+  );
+}
+
+function mostFrequent(counts: ReadonlyMap<string, number> | undefined, limit: number): [string, number][] {
+  return [...(counts ?? [])].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)).slice(0, Math.max(limit, 0));
+}

@@ -1,0 +1,64 @@
+import { partsOf } from '#base/urn';
+import type { Channel } from './channels.js';
+import type { SearchDocument } from './document.js';
+import { EVERYTHING, keysOfName, looseForm, looseKey, presenceKey, valueKey } from './keys.js';
+import { ENTITY_TYPE, PLACE, URN, URN_CHANNEL } from './schema.js';
+import { analyse } from './words.js';
+
+/** Longer partial words are looked up by this many of their first characters. */
+const MAX_PREFIX_LENGTH = 16;
+
+/** Stands between values, so that no phrase spans two. */
+const GAP = '_';
+
+/** A document as the full-text index takes it: terms with spaces between them. `onTerm` sees each searchable term. */
+export function postingsOf(document: SearchDocument, onTerm: (term: string) => void): string {
+  let [ordered, unordered] = ['', ''];
+  const starts = new Set<string>();
+  const add = (value: string, words?: Channel, prefixes?: Channel): void => {
+    const { terms, joined } = analyse(value);
+    if (terms.length === 0) return;
+    if (prefixes) addPrefixes(starts, prefixes, [...terms, ...joined.filter((word) => /^[a-z]+$/.test(word))]);
+    if (!words) return;
+    const separator = ` ${words.mark}`;
+    ordered += `${separator}${terms.join(separator)} ${GAP}`;
+    for (const word of joined) unordered += separator + word;
+    for (const term of terms) onTerm(term);
+  };
+  for (const { source, values } of document.texts)
+    if (source.words ?? source.prefixes) for (const value of values) add(value, source.words, source.prefixes);
+  for (const part of partsOf(document.urn))
+    if (!document.texts.some(({ source, values }) => source.words && values[0] === part)) add(part, URN_CHANNEL);
+  return `${ordered}${unordered} ${[...starts].join(' ')} ${keysOf(document)}`;
+}
+
+export function prefixOf(term: string, length = MAX_PREFIX_LENGTH): string {
+  return term.slice(0, length).toWellFormed();
+}
+
+function addPrefixes(starts: Set<string>, { mark }: Channel, terms: readonly string[]): void {
+  for (const term of terms) {
+    for (let length = Math.min(term.length, MAX_PREFIX_LENGTH); length > 0; length--) {
+      const known = starts.size;
+      if (starts.add(mark + prefixOf(term, length)).size === known) break;
+    }
+  }
+}
+
+function keysOf({ fields, names, texts, derived }: SearchDocument): string {
+  let keys = EVERYTHING;
+  for (const name of names) keys += ` ${keysOfName(name).join(' ')}`;
+  for (const field of [URN, ENTITY_TYPE, PLACE, ...derived])
+    keys += ` ${valueKey(field, fields.get(field)?.[0] ?? '')}`;
+  for (const { source, values } of texts) {
+    const { fieldName } = source.leaf;
+    keys += ` ${presenceKey(fieldName)}`;
+    if (source.lookup === 'words') continue;
+    for (const value of values) {
+      keys += ` ${valueKey(fieldName, value)}`;
+      const loose = source.lookup === 'looseKeys' ? looseForm(value) : value;
+      if (loose !== value) keys += ` ${looseKey(fieldName, loose)}`;
+    }
+  }
+  return keys;
+}

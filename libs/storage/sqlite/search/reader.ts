@@ -1,0 +1,78 @@
+import type { Database } from 'better-sqlite3';
+import type { ReadScope } from '#core/access';
+import type { AutocompleteQuery, EntitySummary, SearchPage, SearchQuery } from '#core/catalog';
+import type { Model } from '#model/registry';
+import { browse } from './browse.js';
+import type { Fields } from './document.js';
+import { countFacets } from './facets.js';
+import { highlighter } from './highlight.js';
+import { decodeCursor, encodeCursor, readPage } from './paging.js';
+import type { SearchReader } from './ports.js';
+import { searchSchema } from './schema.js';
+import { scoreOf } from './score.js';
+import { select } from './selection.js';
+import { Session } from './session.js';
+import { fieldsByUrn, summaryOf } from './summaries.js';
+import { planCompletion } from './text-plan.js';
+import { correctedText } from './typos.js';
+
+const DESCRIPTION_FIELDS = ['editedDescription', 'description', 'definition'];
+const MAX_DESCRIPTION_LENGTH = 300;
+
+/** It never writes, so the connection may be read-only. */
+export function searchReader(db: Database, model: Model): SearchReader {
+  const schema = searchSchema(model);
+  const inSnapshot = <Query, Answer>(answer: (session: Session, query: Query) => Answer) =>
+    db.transaction((query: Query, scope: ReadScope) => answer(new Session(db, schema, scope), query));
+  return {
+    search: inSnapshot(search),
+    autocomplete: inSnapshot(autocomplete),
+    browse: inSnapshot(browse),
+    summaries: inSnapshot(summaries),
+  };
+}
+
+function search(session: Session, query: SearchQuery, correction?: string): SearchPage {
+  const cursor = decodeCursor(query.cursor);
+  const corrected = correction ?? cursor?.text;
+  const selected = select(session, { ...query, text: corrected ?? query.text });
+  const { total, facets } = countFacets(session, selected.hits, query);
+  if (total === 0 && query.correctTypos && !cursor && corrected === undefined) {
+    const text = correctedText(session, query, selected);
+    if (text !== undefined) return search(session, query, text);
+  }
+
+  const { rows, next } = readPage(session, selected.hits, scoreOf(session.schema, selected), query, cursor?.after);
+  const matchesIn = query.highlight ? highlighter(session.schema, selected) : () => [];
+  return {
+    total,
+    results: rows.map(({ fields, score }) => ({
+      ...summaryOf(fields),
+      ...descriptionOf(fields),
+      score,
+      matches: matchesIn(fields),
+    })),
+    facets,
+    ...(next && { cursor: encodeCursor({ after: next, text: corrected }) }),
+    ...(corrected !== undefined && { correctedText: corrected }),
+  };
+}
+
+function autocomplete(session: Session, query: AutocompleteQuery): EntitySummary[] {
+  const selected = select(session, query, planCompletion);
+  if (selected.text.typed === '') return [];
+  const { rows } = readPage(session, selected.hits, scoreOf(session.schema, selected), { limit: query.limit });
+  return rows.map(({ fields }) => summaryOf(fields));
+}
+
+function summaries(session: Session, urns: readonly string[]): EntitySummary[] {
+  const known = fieldsByUrn(session, urns);
+  return urns.flatMap((urn) => known.get(urn) ?? []).map(summaryOf);
+}
+
+function descriptionOf(fields: Fields): { description?: string } {
+  const [text] = DESCRIPTION_FIELDS.flatMap((field) => fields.get(field) ?? []);
+  if (text === undefined) return {};
+  const cut = text.length > MAX_DESCRIPTION_LENGTH;
+  return { description: cut ? `${text.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed()}…` : text };
+}

@@ -1,0 +1,30 @@
+import type { EntitySummary } from '#core/catalog';
+import { decodeFields, labelOf, type Fields } from './document.js';
+import { EVERYTHING } from './keys.js';
+import { ENTITY_NAME, ENTITY_TYPE, PLATFORM, REMOVED, URN } from './schema.js';
+import { FIELDS, urnIn, type Session } from './session.js';
+
+export function summaryOf(fields: Fields): EntitySummary {
+  const first = (field: string): string => fields.get(field)?.[0] ?? '';
+  return {
+    urn: first(URN),
+    entityType: first(ENTITY_TYPE),
+    name: first(ENTITY_NAME),
+    ...(fields.has(PLATFORM) && { platform: first(PLATFORM) }),
+    ...(first(REMOVED) === 'true' && { removed: true }),
+  };
+}
+
+/** By URN, for those that exist and are in scope. */
+export function fieldsByUrn(session: Session, urns: readonly string[]): Map<string, Fields> {
+  if (urns.length === 0) return new Map();
+  const stored = session.column<string>(session.select(FIELDS, { match: EVERYTHING, conditions: [urnIn(urns)] }));
+  return new Map(stored.map(decodeFields).map((fields) => [fields.get(URN)?.[0] ?? '', fields]));
+}
+
+/** A name for each of the values that is a URN: its entity's, or failing that the end of the URN. */
+export function namesByUrn(session: Session, values: readonly string[]): Map<string, string> {
+  const urns = values.filter((value) => value.startsWith('urn:'));
+  const known = fieldsByUrn(session, urns);
+  return new Map(urns.map((urn) => [urn, known.get(urn)?.get(ENTITY_NAME)?.[0] ?? labelOf(urn)]));
+}

@@ -1,0 +1,89 @@
+import { workerData } from 'node:worker_threads';
+import type { Database } from 'better-sqlite3';
+import type { LoggedModel } from '#core/catalog';
+import type { Page } from '#core/events';
+import { bindModel, lacksLoggedCode, rebindModel } from '../bind-model.js';
+import { compareReplicas } from '../compare.js';
+import { createDatabase, openForReading, openForWriting } from '../schema.js';
+import { loggedModel, readModel, readPosition, type ReplicaState } from '../state.js';
+import { ReplicaWriter } from '../write/replica-writer.js';
+import { serve } from './thread.js';
+
+const modelFolders = workerData as readonly string[];
+let file: { db: Database; writer: ReplicaWriter } | undefined;
+/** Another replica, held at one sequence by an open read transaction. */
+let pinned: Database | undefined;
+
+function opened(): NonNullable<typeof file> {
+  if (!file) throw new Error('no replica is open');
+  return file;
+}
+
+async function attach(db: Database, modelOf: () => LoggedModel): Promise<ReplicaState> {
+  try {
+    const writer = new ReplicaWriter(db, await bindModel(modelOf(), modelFolders));
+    writer.scrub();
+    file = { db, writer };
+    return writer.state();
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+const methods = {
+  create(path: string, model: LoggedModel): Promise<ReplicaState> {
+    return attach(createDatabase(path), () => model);
+  },
+
+  open(path: string): Promise<ReplicaState> {
+    const db = openForWriting(path);
+    return attach(db, () => readModel(db));
+  },
+
+  async apply(page: Page): Promise<ReplicaState> {
+    const { writer } = opened();
+    const change = page.changes.findLast(({ kind, sequence }) => kind === 'model' && sequence > writer.bound.sequence);
+    writer.apply(
+      page,
+      change?.value ? await bindModel(loggedModel(change.sequence, change.value), modelFolders) : undefined,
+    );
+    return writer.state();
+  },
+
+  async tend(): Promise<ReplicaState> {
+    const { writer } = opened();
+    const rebound = lacksLoggedCode(writer.bound) && (await rebindModel(writer.bound, modelFolders));
+    if (rebound) writer.adopt(rebound);
+    writer.scrub();
+    return writer.state();
+  },
+
+  /** Gives the sequence at which `compare` will see the other replica, however far that moves on. */
+  pin(otherPath: string): number {
+    pinned = openForReading(otherPath);
+    pinned.exec('BEGIN');
+    return readPosition(pinned).cursor.sequence;
+  },
+
+  compare(): string[] {
+    if (!pinned) throw new Error('no replica is pinned');
+    const damage = pinned.prepare<[], string>('PRAGMA quick_check(10)').pluck().all();
+    if (damage[0] !== 'ok') return damage.map((line) => `the replica's file is damaged: ${line}`);
+    return compareReplicas(pinned, opened().db);
+  },
+
+  unpin(): void {
+    pinned?.close();
+    pinned = undefined;
+  },
+
+  close(): void {
+    file?.db.close();
+    file = undefined;
+  },
+};
+
+export type WriterApi = typeof methods;
+
+serve(methods);

@@ -1,0 +1,75 @@
+import type { Database } from 'better-sqlite3';
+import type { AspectKey, Change, StoredAspect } from '#core/events';
+import { FOREVER } from '../schema.js';
+import { STORED_COLUMNS } from '../stored-columns.js';
+import { TRIMMED_POINT } from './forget.js';
+import type { Nodes } from './nodes.js';
+
+/** Ties the output of users' side effects to the changes that it came from. What takes output away gives the keys that lost it. */
+export interface DerivedStore {
+  add(source: Change, output: StoredAspect): void;
+  /** Notes that a change has replaced the one before it, which a trim may now drop. */
+  supersede(change: Change): void;
+  /** The output of the latest change that derived this key. */
+  newest(key: AspectKey): StoredAspect | undefined;
+  /** Whether the key has a value from the log, which no derived value replaces. */
+  isLogged(key: AspectKey): boolean;
+  /** The rows stay until a trim or purge, because the past still has their edges. */
+  withdrawOfDeleted(urn: string): AspectKey[];
+  /** An empty aspect name means all. */
+  dropOfPurged(urn: string, aspectName: string): AspectKey[];
+  /** Also gives the keys whose derived value a trimmed point was hiding. Call it before those points go. */
+  dropOfTrimmed(through: number): AspectKey[];
+}
+
+export function derivedStore(db: Database, nodes: Nodes): DerivedStore {
+  const insert = db.prepare(`
+    INSERT OR REPLACE INTO derived (node, aspect, point_id, sequence, version, time, actor, system_metadata, value,
+      source_node, source_aspect, source_deleted, source_until)
+    VALUES (@node, @aspectName, @pointId, @sequence, @version, @time, @actor, @systemMetadata, @value,
+      @sourceNode, @sourceAspect, @sourceDeleted, ${FOREVER})`);
+  const supersede = db.prepare('UPDATE derived SET source_until = ? WHERE sequence = ?');
+  const newest = db.prepare<[number, string, string], StoredAspect>(`
+    SELECT ${STORED_COLUMNS} FROM derived v JOIN nodes n ON n.id = v.node
+    WHERE v.node = ? AND v.aspect = ? AND v.point_id = ? AND NOT v.withdrawn ORDER BY v.sequence DESC LIMIT 1`);
+  const loggedIn = (table: string) =>
+    db.prepare(`SELECT 1 FROM ${table} WHERE node = ? AND aspect = ? AND point_id = ? AND NOT derived`);
+  const [loggedAspect, loggedPoint] = [loggedIn('aspects'), loggedIn('points')];
+  const returningKeys = (sql: string) =>
+    db.prepare<unknown[], AspectKey>(
+      `${sql} RETURNING (SELECT urn FROM nodes WHERE id = node) AS urn, aspect AS aspectName, point_id AS pointId`,
+    );
+  const dropWhere = (condition: string) => returningKeys(`DELETE FROM derived WHERE ${condition}`);
+  // What a delete derived stays: a trim can keep that delete and drop the key's, and a replay would then keep it too.
+  const ofDeleted = returningKeys(
+    'UPDATE derived SET withdrawn = 1 WHERE source_node = ? AND NOT source_deleted AND NOT withdrawn',
+  );
+  const ofPurged = dropWhere(`source_node = ? AND ? IN ('', source_aspect)`);
+  const ofTrimmed = dropWhere(
+    `source_until <= @through OR sequence IN (SELECT sequence FROM points WHERE ${TRIMMED_POINT})`,
+  );
+  const hiddenByTrimmed = db.prepare<[object], AspectKey>(`
+    SELECT urn, aspect AS aspectName, point_id AS pointId FROM points JOIN nodes ON id = node
+    WHERE (node, aspect, point_id) IN (SELECT node, aspect, point_id FROM derived) AND ${TRIMMED_POINT}`);
+
+  return {
+    add(source, output) {
+      insert.run({
+        ...output,
+        node: nodes.idOf(output.urn),
+        sourceNode: nodes.idOf(source.urn),
+        sourceAspect: source.aspectName,
+        sourceDeleted: Number(source.value === null),
+      });
+    },
+    supersede({ sequence, previousSequence }) {
+      if (previousSequence !== null) supersede.run(sequence, previousSequence);
+    },
+    newest: ({ urn, aspectName, pointId }) => newest.get(nodes.idOf(urn), aspectName, pointId),
+    isLogged: ({ urn, aspectName, pointId }) =>
+      (pointId ? loggedPoint : loggedAspect).get(nodes.idOf(urn), aspectName, pointId) !== undefined,
+    withdrawOfDeleted: (urn) => ofDeleted.all(nodes.idOf(urn)),
+    dropOfPurged: (urn, aspectName) => ofPurged.all(nodes.idOf(urn), aspectName),
+    dropOfTrimmed: (through) => [...ofTrimmed.all({ through }), ...hiddenByTrimmed.all({ through })],
+  };
+}

@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import type { Database } from 'better-sqlite3';
+import type { BoundModel } from '#core/catalog';
+import { stringifyJson } from '#base/json';
+import type { AspectSpec, EntitySpec, Model } from '#model/registry';
+import { searchRules } from '../search/index.js';
+import { lineageFields } from './stated-edges.js';
+
+/**
+ * Remembers by which rules each kind of aspect was indexed. A new model forces a rebuild only if it changes the rules for data
+ * that is there, so adding a type or an aspect costs nothing.
+ */
+export class IndexRules {
+  private readonly noted = new Set<string>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly bound: BoundModel,
+  ) {}
+
+  note(entityType: string, aspectName: string): void {
+    const kind = `${entityType} ${aspectName}`;
+    if (this.noted.has(kind)) return;
+    const hash = hashOfRules(this.bound, entityType, aspectName);
+    // What was indexed by two sets of rules fits neither, even if the first comes back.
+    this.db
+      .prepare(
+        `INSERT INTO index_rules VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET hash = 'mixed' WHERE hash != excluded.hash`,
+      )
+      .run(entityType, aspectName, hash);
+    this.noted.add(kind);
+  }
+
+  /** Must follow a rollback. */
+  forget(): void {
+    this.noted.clear();
+  }
+
+  /** The aspects, as `dataset.ownership`, that were indexed by other rules than this model's. */
+  outdated(): string[] {
+    return this.db
+      .prepare<[], { type: string; aspect: string; hash: string }>(
+        'SELECT entity_type AS type, aspect, hash FROM index_rules',
+      )
+      .all()
+      .filter(({ type, aspect, hash }) => hash !== hashOfRules(this.bound, type, aspect))
+      .map(({ type, aspect }) => `${type}.${aspect}`);
+  }
+}
+
+function hashOfRules({ model, plugins }: BoundModel, entityType: string, aspectName: string): string {
+  const entity = model.entities.get(entityType);
+  const aspect = entity?.aspects.get(aspectName);
+  const target = { entityType, aspectName };
+  const mutators = plugins.matching('mutator', target).filter(({ code }) => code.onRead !== undefined);
+  const effects = plugins.matching('mclSideEffect', target);
+  const rules = [
+    entity && aspect && [annotationsOf(model, entity, aspect), searchRules(model, entityType, aspectName)],
+    [...mutators, ...effects].map(({ entry }) => entry),
+    // A mutator whose code is missing is bound to one that fails.
+    mutators.length > 0 && plugins.missing.length > 0,
+    // A side effect may write any aspect, and what it writes is checked against the model.
+    effects.length > 0 && model.fingerprint,
+  ];
+  return createHash('sha256').update(stringifyJson(rules)).digest('base64url');
+}
+
+function annotationsOf(model: Model, entity: EntitySpec, { record, searchFields, relationships }: AspectSpec): unknown {
+  const claims = relationships.map(({ name }) =>
+    lineageFields(entity, name).map(({ entityTypes, isUpstream }) => [entityTypes, isUpstream]),
+  );
+  const defaults = [...searchFields, ...relationships].map(({ path }) => defaultsAlong(model, record, path));
+  return [searchFields, relationships, claims, defaults];
+}
+
+/** A schema default stands in for an absent field, so it is indexed like a value. */
+function defaultsAlong(
+  model: Model,
+  type: ReturnType<Model['resolve']>,
+  [step, ...rest]: readonly string[],
+): unknown[] {
+  if (step === undefined) return [];
+  const field = type.kind === 'record' ? type.fields.find(({ name }) => name === step) : undefined;
+  const inner =
+    field?.type ??
+    (type.kind === 'array' ? type.items : undefined) ??
+    (type.kind === 'map' ? type.values : undefined) ??
+    (type.kind === 'union' ? type.members.find(({ key }) => key === step)?.type : undefined);
+  return [field?.default, ...(inner ? defaultsAlong(model, model.resolve(inner), rest) : [])];
+}

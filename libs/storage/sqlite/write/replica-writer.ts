@@ -1,0 +1,134 @@
+import type { Database } from 'better-sqlite3';
+import type { BoundModel } from '#core/catalog';
+import type { Page } from '#core/events';
+import { stringifyJson } from '#base/json';
+import { Failure } from '#base/errors';
+import { codeStamp, lacksLoggedCode } from '../bind-model.js';
+import { readPosition, type PluginFailure, type Position, type ReplicaState } from '../state.js';
+import { statement } from '../statements.js';
+import { Dispatcher } from './dispatcher.js';
+import { scrubDue, scrubFile, scrubJournal } from './forget.js';
+import { Nodes } from './nodes.js';
+
+/** Keeps one SQLite database a prefix of the log. */
+export class ReplicaWriter {
+  private readonly nodes: Nodes;
+  private readonly commit: (page: Page, newer: BoundModel | undefined) => void;
+  private dispatcher!: Dispatcher;
+  private outdated: readonly string[] = [];
+
+  constructor(
+    private readonly db: Database,
+    bound: BoundModel,
+  ) {
+    this.nodes = new Nodes(db);
+    this.commit = db.transaction((page: Page, newer: BoundModel | undefined) => {
+      if (newer) this.adopt(newer);
+      this.write(page);
+    });
+    this.adopt(bound);
+  }
+
+  get bound(): BoundModel {
+    return this.dispatcher.bound;
+  }
+
+  /** Indexes by this model from now on, and finds out what was indexed by other rules. */
+  adopt(bound: BoundModel): void {
+    const stored = this.db.prepare('SELECT sequence FROM model').pluck().get();
+    if (stored !== bound.sequence) {
+      const definition = stringifyJson(bound.model.definition);
+      this.db
+        .prepare('INSERT OR REPLACE INTO model (rowid, sequence, definition) VALUES (1, ?, ?)')
+        .run(bound.sequence, definition);
+    }
+    this.dispatcher = new Dispatcher(this.db, this.nodes, bound);
+    this.outdated = this.dispatcher.rules.outdated();
+  }
+
+  /**
+   * Applies the page's changes that are past the cursor, under `newer` if the page brings a model. Rows, model and cursor commit
+   * together, so a crash repeats work and never skips it. Throws a `conflict` failure if the page does not continue this replica.
+   */
+  apply(page: Page, newer?: BoundModel): void {
+    const { dispatcher, outdated } = this;
+    try {
+      this.commit(page, newer);
+    } catch (error) {
+      [this.dispatcher, this.outdated] = [dispatcher, outdated];
+      this.nodes.forget();
+      dispatcher.discard();
+      throw error;
+    }
+    // One scrub serves all the purges of a backlog.
+    if (page.through >= page.head && scrubDue(this.db) === 'file') this.scrub();
+  }
+
+  /** Finishes the purges whose values may still be in free pages or in the journal. */
+  scrub(): void {
+    if (scrubDue(this.db) === 'file') {
+      this.nodes.forget();
+      scrubFile(this.db);
+    }
+    if (scrubDue(this.db) === 'journal') scrubJournal(this.db);
+  }
+
+  state(): ReplicaState {
+    return {
+      ...readPosition(this.db),
+      modelSequence: this.bound.sequence,
+      stale: this.staleness(),
+      derives: this.dispatcher.hasUserEffects,
+      scrubPostponed: scrubDue(this.db) === 'journal',
+      codeStamp: codeStamp(this.bound.plugins),
+      awaitsCode: lacksLoggedCode(this.bound),
+      missingPlugins: this.bound.plugins.missing,
+      pluginFailures: statement<PluginFailure>(this.db, 'SELECT * FROM plugin_failures ORDER BY plugin').all(),
+    };
+  }
+
+  private write(page: Page): void {
+    const position = readPosition(this.db);
+    if (page.through <= position.cursor.sequence) return;
+    const replayHorizon = position.cursor.sequence === 0 ? page.trimmedThrough : position.replayHorizon;
+    const changes = page.changes.filter(({ sequence }) => sequence > position.cursor.sequence);
+    requireContinuation({ ...position, replayHorizon }, { ...page, changes });
+
+    if (position.cursor.sequence === 0) this.db.prepare('UPDATE state SET built_at = ?').run(page.head);
+    const noteTime = statement(this.db, 'INSERT OR REPLACE INTO times VALUES (?, ?)');
+    for (const [at, change] of changes.entries()) {
+      this.dispatcher.dispatch(change);
+      if (changes[at + 1]?.time !== change.time) noteTime.run(change.time, change.sequence);
+    }
+    this.dispatcher.flush();
+    statement(
+      this.db,
+      'UPDATE state SET sequence = ?, id = ?, replay_horizon = ?, trimmed_through = max(trimmed_through, ?)',
+    ).run(page.through, changes.at(-1)?.id ?? position.cursor.id, replayHorizon, replayHorizon);
+  }
+
+  private staleness(): string | undefined {
+    if (this.outdated.length > 0) return `the model changed how ${this.outdated.slice(0, 3).join(', ')} is indexed`;
+    const historyStale = statement(this.db, 'SELECT history_stale FROM state').pluck().get();
+    return historyStale ? 'edges were derived from changes that are now gone' : undefined;
+  }
+}
+
+function requireContinuation({ cursor, replayHorizon }: Position, page: Page): void {
+  const refuse = (why: string): never => {
+    throw new Failure('conflict', `the changes do not continue this replica, which is at ${cursor.sequence}: ${why}`);
+  };
+  if (page.after > cursor.sequence) refuse(`they begin after ${page.after}`);
+  if (cursor.sequence < page.trimmedThrough && page.trimmedThrough !== replayHorizon) {
+    refuse(`the log is trimmed through ${page.trimmedThrough}`);
+  }
+  let previous = cursor;
+  for (const change of page.changes) {
+    // A trim leaves gaps up to its horizon.
+    const afterGap = change.sequence <= replayHorizon && change.sequence > previous.sequence;
+    const chained = change.sequence === previous.sequence + 1 && change.previousId === previous.id;
+    if (!afterGap && !chained) refuse(`change ${change.sequence} does not follow the one before it`);
+    previous = change;
+  }
+  if (page.through !== previous.sequence && page.through > replayHorizon) refuse(`they do not end at ${page.through}`);
+}

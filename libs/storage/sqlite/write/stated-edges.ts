@@ -1,0 +1,64 @@
+import type { Json, JsonObject } from '#base/json';
+import type { AspectSpec, EntitySpec, RelationshipField } from '#model/registry';
+import { entityTypeOf } from '#base/urn';
+import { COLUMN_RELATIONSHIP, columnLinks, isColumn, statesColumnLinks } from '../columns.js';
+
+/** 1 if the target is upstream of the source, -1 if it is downstream, 0 if the edge is not lineage. */
+export type Flow = 1 | -1 | 0;
+
+export interface StatedEdge {
+  readonly source: string;
+  readonly target: string;
+  readonly name: string;
+  readonly via?: string;
+  readonly flow: Flow;
+}
+
+export function statesEdges(aspect: AspectSpec): boolean {
+  return !aspect.timeseries && (aspect.relationships.length > 0 || statesColumnLinks(aspect.name));
+}
+
+/** The edges that one value of an aspect states. The same edge may come more than once. */
+export function statedEdges(urn: string, entity: EntitySpec, aspect: AspectSpec, value: JsonObject): StatedEdge[] {
+  const annotated = aspect.relationships.flatMap((field) => annotatedEdges(urn, entity, field, value));
+  const betweenColumns = columnLinks(urn, aspect.name, value).map(({ upstream, downstream, via }): StatedEdge => {
+    const flow = isColumn(upstream) && isColumn(downstream) ? 1 : 0;
+    return { source: downstream, target: upstream, name: COLUMN_RELATIONSHIP, via, flow };
+  });
+  return [...annotated, ...betweenColumns];
+}
+
+function annotatedEdges(source: string, entity: EntitySpec, field: RelationshipField, value: JsonObject): StatedEdge[] {
+  const targets = field.valuesIn(value);
+  const vias = field.via?.valuesIn(value) ?? [];
+  return targets.flatMap((target, at) => {
+    if (!isUrn(target)) return [];
+    const via = vias.length === targets.length ? vias[at] : undefined;
+    const flow = flowOf(entity, field, entityTypeOf(target));
+    return [{ source, target, name: field.name, via: isUrn(via) ? via : undefined, flow }];
+  });
+}
+
+/** As in DataHub, lineage is a property of source type, name and target type, and the first field to claim those decides. */
+function flowOf(entity: EntitySpec, field: RelationshipField, targetType: string): Flow {
+  const claimant = lineageFields(entity, field.name).find(({ entityTypes }) => entityTypes.includes(targetType));
+  const { isLineage, isUpstream } = claimant ?? field;
+  if (!isLineage) return 0;
+  return isUpstream ? 1 : -1;
+}
+
+const lineageFieldsByEntity = new WeakMap<EntitySpec, RelationshipField[]>();
+
+/** The fields, in any aspect of the entity type, that mark this relationship as lineage. */
+export function lineageFields(entity: EntitySpec, name: string): RelationshipField[] {
+  let fields = lineageFieldsByEntity.get(entity);
+  if (!fields) {
+    fields = [...entity.aspects.values()].flatMap(({ relationships }) => relationships.filter((it) => it.isLineage));
+    lineageFieldsByEntity.set(entity, fields);
+  }
+  return fields.filter((field) => field.name === name);
+}
+
+function isUrn(value: Json | undefined): value is string {
+  return typeof value === 'string' && value.startsWith('urn:');
+}
