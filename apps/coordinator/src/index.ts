@@ -1,2 +1,2 @@
 export * from './coordinator.module.js';
-export { importLog } from './operations/import.js';
+export { importLog } from './maintenance/import.js';

@@ -1,2 +1,2 @@
 export * from './key-reads.module.js';
-export * from './remote-past.js';
+export * from '../../../apps/broker/src/remote/remote-past.js';

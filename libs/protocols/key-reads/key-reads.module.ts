@@ -1,6 +1,6 @@
 import { Global, Module } from '@nestjs/common';
 import { AspectSource, Catalog, LiveModel } from '#core/catalog';
-import { EntitiesController } from './entities.controller.js';
+import { EntitiesController } from '../native/entities.controller.js';
 import { OpenApiReadsModule } from './openapi/openapi.module.js';
 import { RestliReadsModule } from './restli/restli.module.js';
 import { TableReadsModule } from './tables/tables.module.js';

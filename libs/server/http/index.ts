@@ -1,6 +1,6 @@
 export * from './auth/index.js';
 export * from './error-reply.js';
-export * from './input.js';
+export * from '../../core/api/input.js';
 export { parseBody } from './json-body.js';
 export * from '#base/logger';
 export * from './readiness.js';

@@ -3,8 +3,8 @@ import type { Change, Page } from '#core/events';
 import { Failure, messageOf } from '#base/errors';
 import { pagesAfter, type Position } from '#storage/sqlite';
 import { EarlyChanges } from './early-changes.js';
-import { oneAtATime } from './one-at-a-time.js';
-import { Signal } from './signal.js';
+import { oneAtATime } from '../../../../libs/base/async/one-at-a-time.js';
+import { Signal } from '../../../../libs/base/async/signal.js';
 
 /** How a change reached the replica. `pull` is a follower of Kafka or push filling in from the coordinator. */
 export const WAYS = ['poll', 'kafka', 'push', 'pull', 'rebuild'] as const;

@@ -12,8 +12,8 @@ import {
   type ReplicaState,
 } from '#storage/sqlite';
 import { isConflict, type Followed, type Way } from './follower.js';
-import { oneAtATime } from './one-at-a-time.js';
-import { Signal } from './signal.js';
+import { oneAtATime } from '../../../../libs/base/async/one-at-a-time.js';
+import { Signal } from '../../../../libs/base/async/signal.js';
 
 interface KeeperEvents {
   applied: [way: Way, changes: number];

@@ -3,7 +3,7 @@ import { LogSource } from '#core/catalog';
 import { Failure, messageOf } from '#base/errors';
 import { isCorruption, type ReplicaFile } from '#storage/sqlite';
 import { Follower } from './follower.js';
-import { oneAtATime } from './one-at-a-time.js';
+import { oneAtATime } from '../../../../libs/base/async/one-at-a-time.js';
 import { ReplicaKeeper } from './replica-keeper.js';
 
 export interface Verdict {

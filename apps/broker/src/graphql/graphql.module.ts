@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { GraphqlController } from './graphql.controller.js';
+import { GraphqlController } from '../../../../libs/protocols/graphql/graphql.controller.js';
 
 @Module({ controllers: [GraphqlController] })
 export class GraphqlModule {}

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { SearchController } from './search.controller.js';
+import { SearchController } from '../../../../libs/protocols/native/search.controller.js';
 
 @Module({ controllers: [SearchController] })
 export class SearchModule {}

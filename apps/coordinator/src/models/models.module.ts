@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { ConfigController } from './config.controller.js';
+import { ConfigController } from '../../../../libs/protocols/restli/config.controller.js';
 import { ModelFolders } from './model-folders.js';
 
 /** Loads the model in a factory, so that it is being served before any module's `onModuleInit` runs. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Counter } from 'prom-client';
 import type { Log } from '#server/http';
 import { messageOf } from '#base/errors';
-import type { Target } from './target.js';
+import type { Target } from '../../../../libs/server/http/push-target.js';
 
 export interface Push {
   readonly target: Target;

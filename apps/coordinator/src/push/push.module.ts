@@ -5,9 +5,9 @@ import { Log, Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
 import { LogReader, Relays } from '#storage/postgres';
 import { keepTrying, type Push } from './keep-trying.js';
-import { PagePush } from './page-push.js';
-import { TablePush } from './table-push.js';
-import { brokerTarget, tableTarget } from './target.js';
+import { PagePush } from '../../../../libs/protocols/native/sync/page-push.js';
+import { TablePush } from '../../../../libs/protocols/druid/table-push.js';
+import { brokerTarget, tableTarget } from '../../../../libs/server/http/push-target.js';
 
 /** Runs one push for each `--push-to` and `--push-tables-to`. None can hold up a write, or another push. */
 @Module({})

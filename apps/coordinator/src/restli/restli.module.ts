@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { DeleteController } from './delete.controller.js';
-import { IngestController } from './ingest.controller.js';
+import { DeleteController } from '../../../../libs/protocols/restli/delete.controller.js';
+import { IngestController } from '../../../../libs/protocols/restli/ingest.controller.js';
 
 @Module({ controllers: [IngestController, DeleteController] })
 export class RestliWritesModule {}

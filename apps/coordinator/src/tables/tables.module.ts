@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
-import { DeltasController } from './deltas.controller.js';
-import { OtherRoutesController } from './other-routes.controller.js';
-import { TableWritesController } from './table-writes.controller.js';
+import { DeltasController } from '../../../../libs/protocols/druid/deltas.controller.js';
+import { OtherRoutesController } from '../../../../libs/protocols/druid/other-routes.controller.js';
+import { TableWritesController } from '../../../../libs/protocols/druid/table-writes.controller.js';
 
 @Module({ controllers: [TableWritesController, DeltasController, OtherRoutesController] })
 export class TableWritesModule {}

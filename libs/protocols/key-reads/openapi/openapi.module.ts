@@ -1,8 +1,8 @@
 import { Module } from '@nestjs/common';
-import { BatchReadsController } from './batch-reads.controller.js';
-import { DocumentController } from './document.controller.js';
-import { EntityReadsController } from './entity-reads.controller.js';
-import { SpecificationsController } from './specifications.controller.js';
+import { BatchReadsController } from '../../openapi/reads/batch-reads.controller.js';
+import { DocumentController } from '../../openapi/document/document.controller.js';
+import { EntityReadsController } from '../../openapi/reads/entity-reads.controller.js';
+import { SpecificationsController } from '../../openapi/reads/specifications.controller.js';
 
 @Module({ controllers: [BatchReadsController, DocumentController, EntityReadsController, SpecificationsController] })
 export class OpenApiReadsModule {}

@@ -7,7 +7,7 @@ import { Settings } from '#server/settings';
 import { Log } from '#base/logger';
 import { RouteTable } from '../route-table.js';
 import { refuseCrossSiteWrite, requireLocalCaller } from './browser-guards.js';
-import { WhoamiController } from './whoami.controller.js';
+import { WhoamiController } from '../../../protocols/native/whoami.controller.js';
 
 /** The coordinator's open routes, which a lone broker does not have and passes on. */
 const OPEN_WHEN_FORWARDED = /^\/(config|schema-registry(\/[\w-][\w.-]*)*)\/?(\?|$)/;

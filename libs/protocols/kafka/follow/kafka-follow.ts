@@ -1,0 +1,45 @@
+import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Log, Readiness, Shutdown } from '#server/http';
+import { keepRunning, openKafka } from '#server/kafka-client';
+import { Settings } from '#server/settings';
+import { Follower } from '../../../../apps/broker/src/follow/follower.js';
+import { ChangeReader } from './change-reader.js';
+
+/** Makes a lone broker follow the log on Kafka. */
+@Module({})
+export class KafkaFollowModule implements OnApplicationBootstrap, OnModuleDestroy {
+  private stopped: Promise<void> | undefined;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly follower: Follower,
+    private readonly readiness: Readiness,
+    private readonly shutdown: Shutdown,
+    private readonly log: Log,
+  ) {}
+
+  async onApplicationBootstrap(): Promise<void> {
+    const { settings, log } = this;
+    if (!settings.kafka || (settings.follow ?? 'kafka') !== 'kafka') return;
+    const { signal } = this.shutdown;
+    const kafka = await openKafka(settings, log);
+    const reader = new ChangeReader(
+      settings.kafkaGroup,
+      [kafka.topics.versioned, kafka.topics.timeseries],
+      this.follower,
+    );
+    const { problem, stopped } = keepRunning('kafka', { log, signal }, (working) =>
+      kafka.consume(reader, signal, () => {
+        working();
+        // Covers what was published before the consumer found its place.
+        this.follower.pull();
+      }),
+    );
+    this.readiness.add('kafka', problem);
+    this.stopped = stopped;
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.stopped;
+  }
+}

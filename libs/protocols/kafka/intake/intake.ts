@@ -1,0 +1,102 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Counter } from 'prom-client';
+import type { Principal } from '#core/access';
+import type { Log } from '#server/http';
+import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from '#server/kafka-client';
+import type { StreamPositions } from '#storage/postgres';
+import type { Consumption, Writer } from '../../../../apps/coordinator/src/writer/writer.js';
+import { PartitionCursor, positionOf } from './partition-cursor.js';
+import type { RecordReader } from './record-reader.js';
+
+const RECORDS_PER_COMMIT = 250;
+const BYTES_PER_COMMIT = 2 * 1024 * 1024;
+/** So that one is checked while Postgres writes another. */
+const CHUNKS_IN_FLIGHT = 2;
+
+export interface IntakeParts {
+  readonly writer: Writer;
+  readonly positions: StreamPositions;
+  readonly records: RecordReader;
+  readonly principal: Principal;
+  readonly consumed: Counter<'topic'>;
+  readonly log: Log;
+}
+
+/**
+ * Takes proposals from Kafka to the writer, exactly once: a partition's position commits with its records' changes and
+ * rejections, and only if it is still where this consumer last saw it.
+ */
+export class Intake implements PartitionReader {
+  readonly reportsOffsets = true;
+  private readonly cursors = new Map<string, PartitionCursor>();
+
+  constructor(
+    readonly group: string,
+    readonly topics: readonly string[],
+    private readonly parts: IntakeParts,
+  ) {}
+
+  async locate(partition: Partition, range: () => Promise<OffsetRange>): Promise<number> {
+    const stream = streamOf(partition);
+    // In this order: a position read after the range could lie beyond it, and pass for one in a re-created topic.
+    const stored = await this.parts.positions.get(stream);
+    const cursor = new PartitionCursor(stored, await range(), this.cursors.get(stream));
+    if (cursor.surprise) this.parts.log.warn(cursor.surprise, partition);
+    this.cursors.set(stream, cursor);
+    return cursor.next;
+  }
+
+  async read(partition: Partition, records: readonly ReceivedRecord[]): Promise<'continue' | 'relocate'> {
+    const stream = streamOf(partition);
+    const cursor = this.cursors.get(stream);
+    const fresh = cursor?.admit(records);
+    if (!cursor || !fresh) return 'relocate';
+
+    const { writer, principal, consumed } = this.parts;
+    const commits: Promise<boolean>[] = [];
+    let from = cursor.stored;
+    // Each chunk expects the position that the one before it leaves, so none can commit after one that has failed.
+    for (const { chunk, last } of chunksOf(fresh)) {
+      if ((await commits.at(-CHUNKS_IN_FLIGHT)) === false) break;
+      await nextTurn();
+      const to = positionOf(last);
+      const commit = await writer.checkRecords({ stream, from, to, principal, records: await this.unitsOf(chunk) });
+      const committing = commit().then(({ committed }) => {
+        if (committed) cursor.committed(to);
+        if (committed) consumed.inc({ topic: partition.topic }, chunk.length);
+        return committed;
+      });
+      // Its failure is thrown where it is awaited, unless another's comes first.
+      committing.catch(() => undefined);
+      commits.push(committing);
+      from = to;
+    }
+    return (await Promise.all(commits)).every(Boolean) ? 'continue' : 'relocate';
+  }
+
+  /** Keys are not read: they matter only for the order that Kafka has already kept. */
+  private async unitsOf(records: readonly ReceivedRecord[]): Promise<Consumption['records']> {
+    const units = [];
+    for (const { topic, partition, offset, value } of records) {
+      const proposals = await this.parts.records.proposals(value);
+      units.push({ proposals, origin: { topic, partition, offset: String(offset) }, raw: value });
+    }
+    return units;
+  }
+}
+
+function streamOf({ topic, partition }: Partition): string {
+  return `kafka:${topic}:${partition}`;
+}
+
+function* chunksOf(records: readonly ReceivedRecord[]): Generator<{ chunk: ReceivedRecord[]; last: ReceivedRecord }> {
+  let chunk: ReceivedRecord[] = [];
+  let bytes = 0;
+  for (const record of records) {
+    chunk.push(record);
+    bytes += record.value?.length ?? 0;
+    if (chunk.length < RECORDS_PER_COMMIT && bytes < BYTES_PER_COMMIT && record !== records.at(-1)) continue;
+    yield { chunk, last: record };
+    [chunk, bytes] = [[], 0];
+  }
+}
