@@ -92,8 +92,8 @@ export async function sendAll(
   await Promise.all(Array.from({ length: connections }, sender));
 }
 
-export async function until(what: string, holds: () => Promise<boolean>, patienceMs = 1_200_000): Promise<void> {
-  for (const deadline = Date.now() + patienceMs; !(await holds()); await sleep(50)) {
+export async function until(what: string, holds: () => Promise<boolean>, timeoutMs = 1_200_000): Promise<void> {
+  for (const deadline = Date.now() + timeoutMs; !(await holds()); await sleep(50)) {
     if (Date.now() > deadline) throw new Error(`gave up waiting until ${what}`);
   }
 }

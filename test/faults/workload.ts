@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { datasetUrn, mcp } from '../support/server.js';
 import { COUNTER, type Count, type Read } from './checker.js';
 
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 
 const counted = ({ urn, count, writer }: Count, rest = {}) =>
   mcp(urn, COUNTER, { description: String(count), name: writer }, rest);
@@ -21,7 +21,7 @@ export function startWorkload(urls: string[], brokerUrls: string[], produce, ran
     };
     const reply = await fetch(among[random(among.length)] + path, {
       ...init,
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     const text = await reply.text();
     if (![200, 422, 429, 503].includes(reply.status)) notes.faults.push(`${path} answered ${reply.status}: ${text}`);

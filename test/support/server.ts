@@ -32,8 +32,8 @@ export async function runCli(args, { input = '', ...options } = {}) {
 }
 
 /** Retries until `check` stops throwing, and gives its result. */
-export async function eventually(check, patienceMs = 60_000) {
-  for (const deadline = Date.now() + patienceMs; ; await sleep(50)) {
+export async function eventually(check, timeoutMs = 60_000) {
+  for (const deadline = Date.now() + timeoutMs; ; await sleep(50)) {
     try {
       return await check();
     } catch (error) {

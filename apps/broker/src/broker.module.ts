@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { Module, type DynamicModule, type Provider } from '@nestjs/common';
 import { AspectSource, Graph, LiveModel, LogSource, ProposalSink, Search } from '#core/catalog';
-import { Log, Shutdown } from '#server/http';
+import { Logger } from '#base/logger';
+import { Shutdown } from '#server/http';
 import { KeyReadsModule, RemotePastModule } from '#protocols/key-reads';
 import { Replica } from '#storage/sqlite';
 import { Settings } from '#server/settings';
@@ -31,11 +32,11 @@ import { WebModule } from './web/web.module.js';
 
 const keeper: Provider = {
   provide: ReplicaKeeper,
-  inject: [Settings, LogSource, Log, Shutdown, LiveModel],
+  inject: [Settings, LogSource, Logger, Shutdown, LiveModel],
   async useFactory(
     { data, models, role }: Settings,
     log: LogSource,
-    logger: Log,
+    logger: Logger,
     shutdown: Shutdown,
     liveModel: LiveModel,
   ) {
@@ -49,8 +50,8 @@ const keeper: Provider = {
 
 const follower: Provider = {
   provide: Follower,
-  inject: [Settings, ReplicaKeeper, LogSource, Log],
-  useFactory: ({ role, follow, kafka }: Settings, replica: ReplicaKeeper, log: LogSource, logger: Log) =>
+  inject: [Settings, ReplicaKeeper, LogSource, Logger],
+  useFactory: ({ role, follow, kafka }: Settings, replica: ReplicaKeeper, log: LogSource, logger: Logger) =>
     new Follower(replica, log, {
       polls: role === 'serve' || (follow ?? (kafka ? 'kafka' : 'poll')) === 'poll',
       onTrouble(why) {

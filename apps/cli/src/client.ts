@@ -16,7 +16,7 @@ export interface ClientOptions {
 export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
 
 const PAGE_SIZE = 1000;
-const OVERLOAD_PATIENCE_MS = 10 * 60_000;
+const OVERLOAD_TIMEOUT_MS = 10 * 60_000;
 const CODES: Readonly<Record<number, FailureCode>> = {
   401: 'unauthenticated',
   403: 'forbidden',
@@ -91,7 +91,7 @@ export class Client {
 
   private async send(method: string, path: string, query: Query, payload?: string): Promise<IncomingMessage> {
     const url = `${this.base}${path.startsWith('/') ? '' : '/api/v1/'}${path}${queryText(query)}`;
-    for (const deadline = Date.now() + OVERLOAD_PATIENCE_MS; ;) {
+    for (const deadline = Date.now() + OVERLOAD_TIMEOUT_MS; ;) {
       const reply = await this.sendOnce(method, url, payload);
       const behind = reply.headers['cadastre-behind'];
       if (typeof behind === 'string') this.options.onBehind?.(behind);

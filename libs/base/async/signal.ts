@@ -7,7 +7,7 @@ export class Signal {
   }
 
   /** Gives whether the condition came true in time. It is tried now and after each `notify`. */
-  until(condition: () => boolean, patienceMs: number): Promise<boolean> {
+  until(condition: () => boolean, timeoutMs: number): Promise<boolean> {
     if (condition()) return Promise.resolve(true);
     return new Promise((resolve) => {
       const end = (met: boolean): void => {
@@ -16,7 +16,7 @@ export class Signal {
         resolve(met);
       };
       const waiter = (): void => void (condition() && end(true));
-      const timer = setTimeout(end, patienceMs, false).unref();
+      const timer = setTimeout(end, timeoutMs, false).unref();
       this.waiters.add(waiter);
     });
   }

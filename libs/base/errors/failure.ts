@@ -27,3 +27,17 @@ export class Failure extends Error {
     super(message, options);
   }
 }
+
+export function isFailure(error: unknown, code: FailureCode): error is Failure {
+  return error instanceof Failure && error.code === code;
+}
+
+/** The result of the work, or nothing if it fails in this one way. */
+export async function unlessFailure<T>(code: FailureCode, work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (isFailure(error, code)) return undefined;
+    throw error;
+  }
+}

@@ -3,14 +3,14 @@ import { destination, pino, stdTimeFunctions } from 'pino';
 type Level = 'debug' | 'info' | 'warn' | 'error';
 
 /** A server's log: one JSON object a line, on standard error. */
-export abstract class Log {
+export abstract class Logger {
   abstract debug(message: string, details?: object): void;
   abstract info(message: string, details?: object): void;
   abstract warn(message: string, details?: object): void;
   abstract error(message: string, details?: object): void;
 }
 
-export function createLog(level: Level): Log {
+export function createLogger(level: Level): Logger {
   const logger = pino(
     {
       level,
@@ -21,7 +21,7 @@ export function createLog(level: Level): Log {
     destination({ dest: 2, sync: true }),
   );
   const at =
-    (name: Level): Log[Level] =>
+    (name: Level): Logger[Level] =>
     (message, details = {}) =>
       logger[name](details, message);
   return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };

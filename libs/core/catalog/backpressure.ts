@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const COMFORTABLE_LAG = 5000;
-const LONGEST_PAUSE_MS = 1000;
+const MAX_LAG = 5000;
+const MAX_PAUSE_MS = 1000;
 const STEP_MS = 10;
 
 /** Lets the replica inside `serve` slow the writer down, so that index queries never have long to wait. */
@@ -15,7 +15,6 @@ export class Backpressure {
 
   /** Pauses while the replica is far behind, but never for long: a stuck replica must not stop writes. */
   async pause(): Promise<void> {
-    for (let waited = 0; waited < LONGEST_PAUSE_MS && this.lag() > COMFORTABLE_LAG; waited += STEP_MS)
-      await sleep(STEP_MS);
+    for (let waited = 0; waited < MAX_PAUSE_MS && this.lag() > MAX_LAG; waited += STEP_MS) await sleep(STEP_MS);
   }
 }

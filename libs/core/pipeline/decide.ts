@@ -25,7 +25,7 @@ export interface Decision {
 export class GroupTooLarge extends Error {}
 
 /** What these requests are sure to read, and some likely keys besides, so that the first load is usually the only one. */
-export function anticipate(requests: readonly CheckedRequest[], likely: readonly AspectKey[] = []): Needs {
+export function keysToPrefetch(requests: readonly CheckedRequest[], likely: readonly AspectKey[] = []): Needs {
   const keys = new KeyMap<AspectKey>();
   const entities = new Set<string>();
   for (const key of likely) keys.set(key, key);

@@ -4,7 +4,7 @@ import { parseJson } from '#base/json';
 import { loadPlugins } from '#core/plugins';
 import { PluginSet } from '#core/plugin-sdk';
 import { compileModel, loadModel } from '#model/registry';
-import { anticipate, check, decide, settle, StoredState } from './index.js';
+import { keysToPrefetch, check, decide, settle, StoredState } from './index.js';
 
 const { definition } = loadModel([]);
 const model = compileModel(definition);
@@ -57,7 +57,7 @@ export function catalogWith(...plugins) {
       return [...slots.values()].filter((slot) => wanted.has(keyText(slot)) || entities.includes(slot.urn));
     };
     const state = new StoredState(model, head);
-    const expected = anticipate(requests);
+    const expected = keysToPrefetch(requests);
     state.supply(expected, await load(expected));
     const decisions = await settle(state, load, () => decide(bound, state, requests, time));
     const drafts = decisions.flatMap((decision) => decision.drafts);

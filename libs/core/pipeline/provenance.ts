@@ -11,7 +11,7 @@ export interface Provenance {
   readonly systemMetadata: string;
 }
 
-const MOST_BYTES = 1024 * 1024;
+const MAX_BYTES = 1024 * 1024;
 
 const isText = (value: Json | undefined): boolean => typeof value === 'string';
 const isTextMap = (value: Json): boolean => isJsonObject(value) && Object.values(value).every(isText);
@@ -56,6 +56,6 @@ function provenanceOf(sent: JsonObject | undefined, now: number): Provenance {
     );
   }
   const systemMetadata = stringifyJson(kept);
-  if (isOverBytes(systemMetadata, MOST_BYTES)) throw new Refusal('tooLarge', 'systemMetadata: over the limit of 1 MiB');
+  if (isOverBytes(systemMetadata, MAX_BYTES)) throw new Refusal('tooLarge', 'systemMetadata: over the limit of 1 MiB');
   return { runId, systemMetadata };
 }

@@ -1,7 +1,7 @@
 import type { Rejected, Rejection, RejectionCode } from '#core/events';
 import type { Problem } from '#base/errors';
 
-const MOST_PROBLEMS = 10;
+const MAX_PROBLEMS = 10;
 
 /** Ends the work on one proposal. It never leaves the pipeline: callers get a `Rejected` outcome. */
 export class Refusal extends Error {
@@ -32,7 +32,7 @@ export function rejectedBy(
 export function describeProblems(aspectName: string, problems: readonly Problem[]): string[] {
   if (problems.length === 0) return [];
   const lines = problems
-    .slice(0, MOST_PROBLEMS)
+    .slice(0, MAX_PROBLEMS)
     .map(({ path, message }) => `${aspectName}${path ? '.' : ''}${path}: ${message}`);
-  return problems.length > MOST_PROBLEMS ? [...lines, `and ${problems.length - MOST_PROBLEMS} more`] : lines;
+  return problems.length > MAX_PROBLEMS ? [...lines, `and ${problems.length - MAX_PROBLEMS} more`] : lines;
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import { stringifyJson } from '#base/json';
 import type { LogReader, Relays } from '#storage/postgres';
 import { deltaOf, describeTable, TABLE_ENTITY, type TableDelta } from '#core/tables';
@@ -27,7 +27,7 @@ export class TablePush implements Push {
     readonly target: Target,
     private readonly reader: LogReader,
     private readonly relays: Relays,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {
     this.relay = `tables ${target.name}`;
   }
@@ -68,6 +68,6 @@ export class TablePush implements Push {
     if (status >= 200 && status < 300) return;
     if (!REFUSALS.includes(status)) throw new Error(`it answered ${status}`);
     const details = { target: this.target.name, table: describeTable(delta.id), updateTime: delta.updateTime, status };
-    this.log.error('a push target refused a table change, which is skipped', details);
+    this.logger.error('a push target refused a table change, which is skipped', details);
   }
 }

@@ -1,7 +1,8 @@
 import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Registry } from 'prom-client';
 import { Authenticator } from '#server/auth';
-import { Log, Readiness, Shutdown } from '#server/http';
+import { Logger } from '#base/logger';
+import { Readiness, Shutdown } from '#server/http';
 import { keepRunning, openKafka, type KafkaCluster, type Session } from '#server/kafka-client';
 import { Settings } from '#server/settings';
 import { LogReader, Rejections, Relays, StreamPositions } from '#storage/postgres';
@@ -31,18 +32,18 @@ export class KafkaModule implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly readiness: Readiness,
     private readonly metrics: Registry,
     private readonly shutdown: Shutdown,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
     if (!this.settings.kafka) return;
-    const { writer, positions, changes, rejections, relays, registry, log } = this;
+    const { writer, positions, changes, rejections, relays, registry, logger } = this;
     const principal = this.authenticator.named(this.settings.kafkaPrincipal);
-    const kafka = await openKafka(this.settings, log);
+    const kafka = await openKafka(this.settings, logger);
     const { consumed, ...relayMetrics } = kafkaMetrics(this.metrics, () => this.unpublished());
     const relayParts = { ...relayMetrics, relays, signal: this.shutdown.signal };
 
-    this.runIntake(kafka, { writer, positions, principal, consumed, log, records: new RecordReader(registry) });
+    this.runIntake(kafka, { writer, positions, principal, consumed, logger, records: new RecordReader(registry) });
     this.runRelay('kafka-relay', kafka, relayParts, () => changeOutbox(changes, kafka.topics, registry));
     this.runRelay('kafka-rejections', kafka, relayParts, () => rejectionOutbox(rejections, kafka.topics, registry));
   }
@@ -72,7 +73,7 @@ export class KafkaModule implements OnApplicationBootstrap, OnModuleDestroy {
 
   private run(name: string, kafka: KafkaCluster, session: Session): void {
     const { signal } = this.shutdown;
-    const { problem, stopped } = keepRunning(name, { log: this.log, signal }, async (working) => {
+    const { problem, stopped } = keepRunning(name, { logger: this.logger, signal }, async (working) => {
       await kafka.createTopics(signal);
       await session(working);
     });

@@ -6,7 +6,7 @@ import { requireOperation, type Principal } from '#core/access';
 import { Caller, parseInput, queryFlag, queryMoment } from '#server/http';
 import { Database, verifyLog } from '#storage/postgres';
 import { Exports } from '../../../apps/coordinator/src/maintenance/exports.js';
-import { Forgetting } from '../../../apps/coordinator/src/maintenance/retention.js';
+import { Retention } from '../../../apps/coordinator/src/maintenance/retention.js';
 
 // Strict, because a mistyped "aspect" would purge the whole entity.
 const purgeBody = z.strictObject({ urn: z.string(), aspect: z.string().optional() });
@@ -16,7 +16,7 @@ const exportQuery = z.object({ current: queryFlag.default(false) });
 @Controller('api/v1')
 export class OperationsController {
   constructor(
-    private readonly forgetting: Forgetting,
+    private readonly retention: Retention,
     private readonly exports: Exports,
     private readonly database: Database,
   ) {}
@@ -24,13 +24,13 @@ export class OperationsController {
   @Post('purge')
   async purge(@Caller() principal: Principal, @Body() body: unknown, @Res() reply: FastifyReply): Promise<void> {
     const { urn, aspect } = parseInput(purgeBody, body);
-    const report = await this.forgetting.purge(principal, urn, aspect);
+    const report = await this.retention.purge(principal, urn, aspect);
     await reply.status(200).header('cadastre-sequence', report.sequence).send(report);
   }
 
   @Post('trim')
   async trim(@Caller() principal: Principal, @Body() body: unknown, @Res() reply: FastifyReply): Promise<void> {
-    const report = await this.forgetting.trim(principal, parseInput(trimBody, body).before);
+    const report = await this.retention.trim(principal, parseInput(trimBody, body).before);
     await reply.status(200).header('cadastre-sequence', report.sequence).send(report);
   }
 

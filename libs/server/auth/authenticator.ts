@@ -2,7 +2,7 @@ import { ANONYMOUS, type Principal, type Rights } from '#core/access';
 import { Failure, quote } from '#base/errors';
 import { encodeUrnPart, formatUrn } from '#base/urn';
 import { readCredential } from './credential.js';
-import { PolicyFile, type ReloadLog } from './policy-file.js';
+import { PolicyFile, type ReloadLogger } from './policy-file.js';
 import type { Policy } from './policy.js';
 import { hashOf } from './token.js';
 
@@ -28,9 +28,9 @@ export const NO_AUTH: Authenticator = {
 export class FileAuthenticator extends Authenticator {
   private readonly file: PolicyFile;
 
-  constructor(path: string, log: ReloadLog) {
+  constructor(path: string, logger: ReloadLogger) {
     super();
-    this.file = new PolicyFile(path, log);
+    this.file = new PolicyFile(path, logger);
   }
 
   async authenticate(header: string | undefined): Promise<Principal> {

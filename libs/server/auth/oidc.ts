@@ -3,7 +3,7 @@ import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
 import { Failure, messageOf } from '#base/errors';
 import { isTrustedUrl, type OidcSettings } from './auth-file.js';
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 const CLOCK_TOLERANCE_S = 5;
 const USABLE_NAME = /^[^\p{C}]{1,200}$/u;
 
@@ -59,13 +59,13 @@ export class OidcIssuer {
 
   private async locateKeys(): Promise<JWTVerifyGetKey> {
     const jwksUri = this.settings.jwksUri ?? (await discoverJwksUri(this.settings.issuer));
-    return createRemoteJWKSet(new URL(jwksUri), { timeoutDuration: PATIENCE_MS });
+    return createRemoteJWKSet(new URL(jwksUri), { timeoutDuration: TIMEOUT_MS });
   }
 }
 
 async function discoverJwksUri(issuer: string): Promise<string> {
   const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
-  const reply = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const reply = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
   if (!reply.ok) throw new Error(`its discovery document answered ${reply.status}`);
   const { jwks_uri: jwksUri } = (await reply.json()) as { jwks_uri?: unknown };
   if (typeof jwksUri !== 'string' || !isTrustedUrl(jwksUri)) throw new Error('it names no https:// jwks_uri');

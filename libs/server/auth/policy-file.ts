@@ -3,7 +3,7 @@ import { Failure, messageOf } from '#base/errors';
 import { parseAuthDocument, readAuthDocument } from './auth-file.js';
 import { Policy } from './policy.js';
 
-export interface ReloadLog {
+export interface ReloadLogger {
   info(message: string): void;
   error(message: string): void;
 }
@@ -17,7 +17,7 @@ export class PolicyFile {
   /** Throws if the file is missing or wrong. Later, such a file is logged and the last good one stays in force. */
   constructor(
     readonly path: string,
-    private readonly log: ReloadLog,
+    private readonly logger: ReloadLogger,
   ) {
     this.stamp = stampOf(path);
     this.policy = load(path);
@@ -36,9 +36,9 @@ export class PolicyFile {
     this.stamp = stamp;
     try {
       this.policy = load(this.path);
-      this.log.info(`reloaded ${this.path}`);
+      this.logger.info(`reloaded ${this.path}`);
     } catch (error) {
-      this.log.error(`the last good auth file stays in force: ${messageOf(error)}`);
+      this.logger.error(`the last good auth file stays in force: ${messageOf(error)}`);
     }
   }
 }

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Failure, LIMITS, messageOf, type FailureCode } from '#base/errors';
-import type { Log } from '#base/logger';
+import type { Logger } from '#base/logger';
 
 export const STATUS_OF: Readonly<Record<FailureCode, number>> = {
   invalid: 400,
@@ -68,10 +68,10 @@ const PROTOCOLS: readonly [RegExp, Protocol][] = [
 ];
 
 /** Answers any error in the body and status of the protocol that the request speaks. Only a fault of ours is logged. */
-export function replyWithError(error: unknown, request: FastifyRequest, reply: FastifyReply, log: Log): void {
+export function replyWithError(error: unknown, request: FastifyRequest, reply: FastifyReply, logger: Logger): void {
   const expected = explain(error);
   if (!expected)
-    log.error('a request failed', {
+    logger.error('a request failed', {
       route: request.routeOptions.url,
       stack: error instanceof Error ? error.stack : messageOf(error),
     });

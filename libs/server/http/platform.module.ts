@@ -3,7 +3,7 @@ import { collectDefaultMetrics, Registry } from 'prom-client';
 import { Backpressure, LiveModel } from '#core/catalog';
 import { Settings } from '#server/settings';
 import { AuthModule } from './auth/index.js';
-import { Log } from '#base/logger';
+import { Logger } from '#base/logger';
 import { Readiness } from './readiness.js';
 import { RouteTable } from './route-table.js';
 import { Shutdown } from './shutdown.js';
@@ -12,12 +12,12 @@ import { StatusController } from './status.controller.js';
 /** What every server has, whichever apps it runs. */
 @Module({ imports: [AuthModule], controllers: [StatusController] })
 export class PlatformModule {
-  static with(settings: Settings, log: Log, routes: RouteTable): DynamicModule {
+  static with(settings: Settings, logger: Logger, routes: RouteTable): DynamicModule {
     const metrics = new Registry();
     collectDefaultMetrics({ register: metrics, eventLoopMonitoringPrecision: 500 });
     const providers = [
       { provide: Settings, useValue: settings },
-      { provide: Log, useValue: log },
+      { provide: Logger, useValue: logger },
       { provide: Registry, useValue: metrics },
       { provide: RouteTable, useValue: routes },
       Backpressure,

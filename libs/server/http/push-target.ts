@@ -9,7 +9,7 @@ export interface Target {
   post(json: string, signal: AbortSignal): Promise<{ status: number; text: string }>;
 }
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 export function brokerTarget(base: string, token: string | undefined): Target {
   return targetAt(base, (path) => `${path}/sync/delta`, token && `Bearer ${token}`);
@@ -32,8 +32,8 @@ function targetAt(base: string, route: (path: string) => string, bearer?: string
   return {
     name,
     async post(body, signal) {
-      const patience = { headersTimeout: PATIENCE_MS, bodyTimeout: PATIENCE_MS };
-      const reply = await request(name + search, { method: 'POST', headers, body, signal, ...patience });
+      const timeout = { headersTimeout: TIMEOUT_MS, bodyTimeout: TIMEOUT_MS };
+      const reply = await request(name + search, { method: 'POST', headers, body, signal, ...timeout });
       return { status: reply.statusCode, text: await reply.body.text() };
     },
   };

@@ -3,7 +3,7 @@ import { messageOf } from '#base/errors';
 /** Says what is wrong, or nothing. Throwing counts as wrong. */
 export type ReadinessCheck = () => string | undefined | Promise<string | undefined>;
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 /** What `/ready` asks. Each part of a server adds its own check. */
 export class Readiness {
@@ -23,7 +23,7 @@ export class Readiness {
 
 function run(check: ReadinessCheck): Promise<string | undefined> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, PATIENCE_MS, `no answer in ${PATIENCE_MS / 1000} s`);
+    const timer = setTimeout(resolve, TIMEOUT_MS, `no answer in ${TIMEOUT_MS / 1000} s`);
     void Promise.resolve()
       .then(check)
       .catch(messageOf)

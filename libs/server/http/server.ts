@@ -10,7 +10,7 @@ import { readSettings, withSettings, type Role, type Settings } from '#server/se
 import { limitBodiesInFlight } from './admission.js';
 import { replyWithError } from './error-reply.js';
 import { useExactJson } from './json-body.js';
-import { createLog, type Log } from '#base/logger';
+import { createLogger, type Logger } from '#base/logger';
 import { PlatformModule } from './platform.module.js';
 import { RouteTable } from './route-table.js';
 import { routableUrl } from './route.js';
@@ -25,27 +25,27 @@ export interface Server {
 }
 
 const MAX_HEADER_BYTES = 64 * 1024;
-const SHUTDOWN_PATIENCE_MS = 20_000;
+const SHUTDOWN_TIMEOUT_MS = 20_000;
 
 class RootModule {}
 
 /** Starts one HTTP server that holds the given modules. */
 export async function startServer(settings: Settings, modules: Modules): Promise<Server> {
-  const log = createLog(settings.logLevel);
-  const adapter = createAdapter(log);
-  const platform = PlatformModule.with(settings, log, new RouteTable(adapter.getInstance()));
+  const logger = createLogger(settings.logLevel);
+  const adapter = createAdapter(logger);
+  const platform = PlatformModule.with(settings, logger, new RouteTable(adapter.getInstance()));
   const app = await NestFactory.create<NestFastifyApplication>(
     { module: RootModule, imports: [platform, ...modules] },
     adapter,
     {
       bodyParser: false,
       abortOnError: false,
-      logger: nestLogger(log),
+      logger: nestLogger(logger),
     },
   );
   app.useGlobalFilters({
     catch: (error: unknown, host) =>
-      replyWithError(error, host.switchToHttp().getRequest(), host.switchToHttp().getResponse(), log),
+      replyWithError(error, host.switchToHttp().getRequest(), host.switchToHttp().getResponse(), logger),
   });
   const close = (): Promise<void> => {
     app.get(Shutdown).begin();
@@ -76,7 +76,7 @@ export async function runServer(
   const server = await startServer(settings, modules);
   let stopping: Promise<void> | undefined;
   const stop = (): void => {
-    setTimeout(() => process.exit(1), SHUTDOWN_PATIENCE_MS).unref();
+    setTimeout(() => process.exit(1), SHUTDOWN_TIMEOUT_MS).unref();
     stopping ??= server.close().then(() => process.exit(0), exitWith);
   };
   process.on('SIGINT', stop).on('SIGTERM', stop);
@@ -99,7 +99,7 @@ function exitWith(error: unknown): never {
   process.exit(1);
 }
 
-function createAdapter(log: Log): FastifyAdapter {
+function createAdapter(logger: Logger): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: LIMITS.requestBytes,
     // A sender that stalls in mid-body must give back its share of the memory for bodies.
@@ -108,7 +108,7 @@ function createAdapter(log: Log): FastifyAdapter {
     routerOptions: { maxParamLength: MAX_HEADER_BYTES, ignoreTrailingSlash: true },
     rewriteUrl: ({ method, url = '/' }: { method?: string; url?: string }) => routableUrl(method, url),
     frameworkErrors: (error: Error, request: FastifyRequest, reply: FastifyReply) =>
-      replyWithError(error, request, reply, log),
+      replyWithError(error, request, reply, logger),
   });
   useExactJson(adapter.getInstance());
   limitBodiesInFlight(adapter.getInstance());
@@ -116,7 +116,7 @@ function createAdapter(log: Log): FastifyAdapter {
 }
 
 /** Whatever stops a start is thrown to the caller as well, so Nest's own report of it is kept for debugging. */
-function nestLogger(log: Log): LoggerService {
-  const debug = (message: unknown): void => log.debug(messageOf(message));
-  return { log: debug, error: debug, warn: (message: unknown) => log.warn(messageOf(message)) };
+function nestLogger(logger: Logger): LoggerService {
+  const debug = (message: unknown): void => logger.debug(messageOf(message));
+  return { log: debug, error: debug, warn: (message: unknown) => logger.warn(messageOf(message)) };
 }

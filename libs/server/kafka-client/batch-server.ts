@@ -13,7 +13,7 @@ const FETCH_WAIT_MS = 1000;
 /** kafkajs fetches again only when every partition's batch is done, so each fetch is a pause in a backlog. */
 const FETCH_BYTES_PER_PARTITION = 3 * 1024 * 1024;
 const PARTITIONS_AT_ONCE = 8;
-const CLOSE_PATIENCE_MS = 5000;
+const CLOSE_TIMEOUT_MS = 5000;
 
 /** Nest's Kafka transport, reading in batches from offsets that the reader chooses. It serves once, until it fails. */
 export class BatchServer extends ServerKafka {
@@ -53,7 +53,7 @@ export class BatchServer extends ServerKafka {
     void this.listen((error) => error && this.end(error));
     await ended;
     signal.removeEventListener('abort', stop);
-    await Promise.race([this.close().catch(() => undefined), sleep(CLOSE_PATIENCE_MS, undefined, { ref: false })]);
+    await Promise.race([this.close().catch(() => undefined), sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
     if (this.failure) throw this.failure;
   }
 

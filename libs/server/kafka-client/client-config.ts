@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext, type SecureContextOptions } from 'node:tls';
 import type { KafkaOptions } from '@nestjs/microservices';
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import { Failure, messageOf } from '#base/errors';
 import type { Settings } from '#server/settings';
 import { logLevel } from './kafkajs.js';
@@ -12,7 +12,7 @@ export type ClientConfig = NonNullable<NonNullable<KafkaOptions['options']>['cli
 export const RETRY = { retries: 4, initialRetryTime: 100, maxRetryTime: 1000 };
 
 /** Throws a failure that names the setting if TLS or SASL is half given. */
-export function clientConfig(settings: Settings, log: Log): ClientConfig {
+export function clientConfig(settings: Settings, logger: Logger): ClientConfig {
   return {
     clientId: `cadastre-${settings.role}`,
     brokers: settings.kafka ?? [],
@@ -22,7 +22,7 @@ export function clientConfig(settings: Settings, log: Log): ClientConfig {
     retry: RETRY,
     // kafkajs reports each retry as an error. What it finally throws is logged once, by `keepRunning`.
     logLevel: logLevel.INFO,
-    logCreator: () => (entry) => log.debug(`kafkajs: ${entry.log.message}`, { cause: entry.log.error as unknown }),
+    logCreator: () => (entry) => logger.debug(`kafkajs: ${entry.log.message}`, { cause: entry.log.error as unknown }),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
 import type { KafkaCluster } from './kafka-cluster.js';
 
@@ -11,7 +11,7 @@ export { bytesOf, textOf } from '../../protocols/kafka/generic-aspect.js';
 export { topicsOf, type Topics } from './topics.js';
 
 /** Checks the settings and loads the client, which a server without Kafka never pays for. It does not connect yet. */
-export async function openKafka(settings: Settings, log: Log): Promise<KafkaCluster> {
+export async function openKafka(settings: Settings, logger: Logger): Promise<KafkaCluster> {
   const { KafkaCluster } = await import('./kafka-cluster.js');
-  return new KafkaCluster(settings, log);
+  return new KafkaCluster(settings, logger);
 }

@@ -1,5 +1,5 @@
 import type { Admin, ITopicConfig } from 'kafkajs';
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
 import { BatchServer } from './batch-server.js';
 import { clientConfig, type ClientConfig } from './client-config.js';
@@ -21,10 +21,10 @@ export class KafkaCluster {
 
   constructor(
     private readonly settings: Settings,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {
     this.topics = topicsOf(settings);
-    this.config = clientConfig(settings, log);
+    this.config = clientConfig(settings, logger);
   }
 
   /** Creates the topics that are missing. One that exists is never changed. Concurrent callers share one attempt. */
@@ -40,7 +40,7 @@ export class KafkaCluster {
       if (missing.length === 0) return;
       const topics = missing.map((topic) => this.topicConfig(topic));
       // kafkajs's own wait fails on KRaft, which for a moment reports a new topic as unknown.
-      if (await admin.createTopics({ topics, waitForLeaders: false })) this.log.info('created topics', { missing });
+      if (await admin.createTopics({ topics, waitForLeaders: false })) this.logger.info('created topics', { missing });
       for (let check = 0; check < NEW_TOPIC_CHECKS && (await missingAmong(names, admin)).length > 0; check++)
         await pause(NEW_TOPIC_PAUSE_MS, signal);
     });

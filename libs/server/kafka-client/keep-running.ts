@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import { messageOf } from '#base/errors';
 
 const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 4000;
+const MAX_RETRY_MS = 4000;
 /** A session that lasted this long was healthy, so its failure starts the back-off afresh. */
 const HEALTHY_AFTER_MS = 30_000;
 /** A session may be stuck connecting to a host that does not answer. */
-const STOP_PATIENCE_MS = 8000;
+const STOP_TIMEOUT_MS = 8000;
 
 export interface Supervised {
   /** Why it is not working now, or nothing if it is. */
@@ -26,23 +26,23 @@ export type Session = (working: () => void) => Promise<void>;
 /** Runs one session after another until `signal` aborts. */
 export function keepRunning(
   name: string,
-  { log, signal }: { readonly log: Log; readonly signal: AbortSignal },
+  { logger, signal }: { readonly logger: Logger; readonly signal: AbortSignal },
   session: Session,
 ): Supervised {
   let problem: string | undefined = 'starting';
 
   function working(): void {
-    if (problem !== undefined) log.info(`${name} is running`);
+    if (problem !== undefined) logger.info(`${name} is running`);
     problem = undefined;
   }
 
   function failed(cause: string): void {
-    if (cause !== problem && !signal.aborted) log.warn(`${name} has stopped and will be restarted`, { cause });
+    if (cause !== problem && !signal.aborted) logger.warn(`${name} has stopped and will be restarted`, { cause });
     problem = cause;
   }
 
   async function run(): Promise<void> {
-    for (let wait = FIRST_RETRY_MS; !signal.aborted; wait = Math.min(2 * wait, LONGEST_RETRY_MS)) {
+    for (let wait = FIRST_RETRY_MS; !signal.aborted; wait = Math.min(2 * wait, MAX_RETRY_MS)) {
       const began = Date.now();
       await session(working).catch((error) => failed(messageOf(error)));
       if (Date.now() - began > HEALTHY_AFTER_MS) wait = FIRST_RETRY_MS;
@@ -50,8 +50,8 @@ export function keepRunning(
     }
   }
 
-  const outOfPatience = once(signal, 'abort').then(() => sleep(STOP_PATIENCE_MS, undefined, { ref: false }));
-  return { problem: () => problem, stopped: Promise.race([run(), outOfPatience]) };
+  const timedOut = once(signal, 'abort').then(() => sleep(STOP_TIMEOUT_MS, undefined, { ref: false }));
+  return { problem: () => problem, stopped: Promise.race([run(), timedOut]) };
 }
 
 /** Waits, but no longer than until `signal` aborts. */

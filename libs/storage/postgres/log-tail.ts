@@ -1,7 +1,7 @@
 import type { Change, Cursor } from '#core/events';
 import type { Head } from './rows.js';
 
-const MOST_BYTES = 6 * 1024 * 1024;
+const MAX_BYTES = 6 * 1024 * 1024;
 const CHANGE_BYTES = 500;
 /** Bounds how long another coordinator's commit can go unnoticed if its notification is lost. */
 const FRESH_MS = 1000;
@@ -33,7 +33,7 @@ export class LogTail {
       0,
     );
     this.commits.push({ changes, head, bytes, at });
-    for (this.bytes += bytes; this.bytes > MOST_BYTES;) this.bytes -= this.commits.shift()?.bytes ?? 0;
+    for (this.bytes += bytes; this.bytes > MAX_BYTES;) this.bytes -= this.commits.shift()?.bytes ?? 0;
   }
 
   /** The commits after a cursor of this log, which may be none; or `undefined` if only the database can tell. */

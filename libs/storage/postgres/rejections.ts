@@ -35,7 +35,7 @@ type Row = Omit<StoredRejection, 'origin'> & { origin: string | null };
 
 const FACTS =
   'r.id::float8 AS id, r.time::float8 AS time, r.actor, r.urn, r.aspect_name AS "aspectName", r.code, r.reason, r.origin';
-const LONGEST_REASON = 8000;
+const MAX_REASON = 8000;
 
 export class Rejections {
   constructor(private readonly sql: Sql) {}
@@ -57,7 +57,7 @@ export class Rejections {
         column(({ urn }) => storable(urn, LIMITS.urnBytes)),
         column(({ aspectName }) => storable(aspectName, LIMITS.urnBytes)),
         column(({ code }) => code),
-        column(({ reason }) => storable(reason, LONGEST_REASON)),
+        column(({ reason }) => storable(reason, MAX_REASON)),
         column(({ origin }) => origin && JSON.stringify(origin)),
         column(({ proposal }) => proposal),
         column(({ raw }) => raw),

@@ -4,7 +4,7 @@ import { LogReader } from './log-reader.js';
 import { IS_DATA } from './rows.js';
 
 const STEP = 20_000;
-const MOST_PROBLEMS = 100;
+const MAX_PROBLEMS = 100;
 
 const NAME = `concat_ws(' ', c.urn, c.aspect_name, nullif(c.point_id, ''))`;
 const SAME_KEY = '(o.urn, o.aspect_name, o.point_id) = (c.urn, c.aspect_name, c.point_id)';
@@ -26,7 +26,7 @@ const CHANGES = `
     WHEN c.kind = 'aspect' AND greatest(c.previous_sequence, earlier.sequence) > h.trimmed_through AND c.previous_sequence IS DISTINCT FROM earlier.sequence
       THEN format('log: change %s does not point at the previous change of %s', place, ${NAME})
   END AS problem) found
-  WHERE problem IS NOT NULL LIMIT ${MOST_PROBLEMS}`;
+  WHERE problem IS NOT NULL LIMIT ${MAX_PROBLEMS}`;
 
 const CURRENT = `
   WITH page AS (
@@ -34,7 +34,7 @@ const CURRENT = `
   ), wrong AS (
     SELECT format('current aspects: %s holds change %s, but the log says %s', ${NAME}, c.sequence, coalesce(last.sequence::text, 'none')) AS problem
     FROM page c CROSS JOIN LATERAL (SELECT max(sequence) AS sequence FROM changes o WHERE ${SAME_KEY} AND o.kind <> 'purge') last
-    WHERE last.sequence IS DISTINCT FROM c.sequence LIMIT ${MOST_PROBLEMS}
+    WHERE last.sequence IS DISTINCT FROM c.sequence LIMIT ${MAX_PROBLEMS}
   )
   SELECT urn, aspect_name AS "aspectName", point_id AS "pointId", array(SELECT problem FROM wrong) AS problems
   FROM page ORDER BY urn DESC, aspect_name DESC, point_id DESC LIMIT 1`;
@@ -43,11 +43,11 @@ const CURRENT = `
 export async function verifyLog(sql: Sql): Promise<{ sequence: number; problems: string[] }> {
   const { sequence } = await new LogReader(sql).head();
   const problems: string[] = [];
-  for (let after = 0; after < sequence && problems.length < MOST_PROBLEMS; after += STEP) {
+  for (let after = 0; after < sequence && problems.length < MAX_PROBLEMS; after += STEP) {
     const found = await sql.query<{ problem: string }>(CHANGES, [after, Math.min(after + STEP, sequence)]);
     problems.push(...found.map(({ problem }) => problem));
   }
-  for (let after: AspectKey = { urn: '', aspectName: '', pointId: '' }; problems.length < MOST_PROBLEMS;) {
+  for (let after: AspectKey = { urn: '', aspectName: '', pointId: '' }; problems.length < MAX_PROBLEMS;) {
     const [last] = await sql.query<AspectKey & { problems: string[] }>(CURRENT, [
       after.urn,
       after.aspectName,

@@ -3,7 +3,7 @@ import { dumpDocuments, dumpPostings } from './search/index.js';
 import { FOREVER } from './schema.js';
 import { readPosition } from './state.js';
 
-const MOST_PROBLEMS = 100;
+const MAX_PROBLEMS = 100;
 
 /** What names a row, and what it holds. */
 type Row = readonly [name: string, content: string];
@@ -57,10 +57,10 @@ export function compareReplicas(live: Database, rebuilt: Database): string[] {
   let count = 0;
   for (const [kind, dump] of Object.entries(DUMPS)) {
     for (const [name, how] of differences(dump(live, horizon), dump(rebuilt, horizon))) {
-      if (++count <= MOST_PROBLEMS) problems.push(`${kind} ${name.replaceAll('\t', ' ').trim()} ${how}`);
+      if (++count <= MAX_PROBLEMS) problems.push(`${kind} ${name.replaceAll('\t', ' ').trim()} ${how}`);
     }
   }
-  return count > MOST_PROBLEMS ? [...problems, `and ${count - MOST_PROBLEMS} more`] : problems;
+  return count > MAX_PROBLEMS ? [...problems, `and ${count - MAX_PROBLEMS} more`] : problems;
 }
 
 function* differences(liveRows: Iterable<Row>, rebuiltRows: Iterable<Row>): Generator<[name: string, how: string]> {

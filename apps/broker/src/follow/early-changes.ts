@@ -6,7 +6,7 @@ export interface BufferLimits {
 }
 
 const LIMITS: BufferLimits = { changes: 50_000, characters: 64 * 1024 * 1024 };
-const LONGEST_RUN = 5000;
+const MAX_RUN = 5000;
 
 /** Holds changes that came before their turn. What does not fit is dropped, to be pulled instead. */
 export class EarlyChanges {
@@ -32,7 +32,7 @@ export class EarlyChanges {
   takeAfter(sequence: number): Change[] {
     const run: Change[] = [];
     let whole = 0;
-    for (let next = this.held.get(sequence + 1); next && whole < LONGEST_RUN; next = this.held.get(next.sequence + 1)) {
+    for (let next = this.held.get(sequence + 1); next && whole < MAX_RUN; next = this.held.get(next.sequence + 1)) {
       run.push(next);
       if (next.endsRequest) whole = run.length;
     }

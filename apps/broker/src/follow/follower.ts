@@ -1,10 +1,9 @@
+import { oneAtATime, Signal } from '#base/async';
 import type { LogSource } from '#core/catalog';
 import type { Change, Page } from '#core/events';
 import { Failure, messageOf } from '#base/errors';
 import { pagesAfter, type Position } from '#storage/sqlite';
 import { EarlyChanges } from './early-changes.js';
-import { oneAtATime } from '../../../../libs/base/async/one-at-a-time.js';
-import { Signal } from '../../../../libs/base/async/signal.js';
 
 /** How a change reached the replica. `pull` is a follower of Kafka or push filling in from the coordinator. */
 export const WAYS = ['poll', 'kafka', 'push', 'pull', 'rebuild'] as const;
@@ -31,7 +30,7 @@ export interface FollowerOptions {
 }
 
 const LONG_POLL_MS = 25_000;
-const GAP_PATIENCE_MS = 250;
+const GAP_TIMEOUT_MS = 250;
 /** A lost last change leaves no gap to notice, so even a broker that hears nothing asks now and then. */
 const IDLE_CHECK_MS = 30_000;
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [100, 2000];
@@ -181,7 +180,7 @@ export class Follower {
     clearTimeout(this.gap?.timer);
     this.gap = undefined;
     if (this.early.isEmpty || this.stopped) return;
-    const timer = setTimeout(() => void this.inTurn(() => this.onGapOld(after)), GAP_PATIENCE_MS);
+    const timer = setTimeout(() => void this.inTurn(() => this.onGapOld(after)), GAP_TIMEOUT_MS);
     this.gap = { after, timer };
   }
 

@@ -1,14 +1,15 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Counter, Gauge, Registry } from 'prom-client';
 import { Backpressure } from '#core/catalog';
-import { Log, Readiness, Shutdown } from '#server/http';
+import { Logger } from '#base/logger';
+import { Readiness, Shutdown } from '#server/http';
 import { messageOf } from '#base/errors';
 import { Follower, WAYS } from './follower.js';
 import { ReplicaKeeper } from './replica-keeper.js';
 
 const TEND_EVERY_MS = 3000;
-const START_PATIENCE_MS = 5000;
-const MOST_LAG_WHEN_READY = 20_000;
+const START_TIMEOUT_MS = 5000;
+const MAX_LAG_WHEN_READY = 20_000;
 
 /** Runs the follower for as long as the server does, and reports on it in the log, `/ready` and `/metrics`. */
 @Injectable()
@@ -20,7 +21,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
   constructor(
     private readonly keeper: ReplicaKeeper,
     private readonly follower: Follower,
-    private readonly log: Log,
+    private readonly logger: Logger,
     shutdown: Shutdown,
     readiness: Readiness,
     backpressure: Backpressure,
@@ -38,10 +39,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
     await this.keeper.start();
     this.follower.start();
     this.tending = setInterval(() => void this.tend(), TEND_EVERY_MS);
-    await this.keeper.progress.until(
-      () => this.hasCaughtUp() || this.follower.trouble !== undefined,
-      START_PATIENCE_MS,
-    );
+    await this.keeper.progress.until(() => this.hasCaughtUp() || this.follower.trouble !== undefined, START_TIMEOUT_MS);
     // Starts the reader's thread and compiles its model. A fault here is met again, and reported, by the first real query.
     await this.keeper.replica.query('summaries', [], null).catch(() => undefined);
   }
@@ -56,12 +54,12 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
     this.hasCaughtUp();
     for (const { plugin, count, sequence, message } of this.keeper.state?.pluginFailures ?? []) {
       if (count !== this.failuresLogged.get(plugin))
-        this.log.warn('a plugin failed while indexing', { plugin, count, sequence, why: message });
+        this.logger.warn('a plugin failed while indexing', { plugin, count, sequence, why: message });
       this.failuresLogged.set(plugin, count);
     }
     await this.keeper
       .tend()
-      .catch((error: unknown) => this.log.warn('the upkeep of the replica failed', { why: messageOf(error) }));
+      .catch((error: unknown) => this.logger.warn('the upkeep of the replica failed', { why: messageOf(error) }));
   }
 
   private hasCaughtUp(): boolean {
@@ -78,7 +76,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
     if (fault) return `it cannot apply changes: ${fault}`;
     if (state.missingPlugins.length > 0) return `this process lacks ${state.missingPlugins.join('; ')}`;
     if (head === undefined) return trouble ? undefined : 'it has not heard from the coordinator yet';
-    return lag > MOST_LAG_WHEN_READY || !this.hasCaughtUp() ? `it is ${lag} changes behind` : undefined;
+    return lag > MAX_LAG_WHEN_READY || !this.hasCaughtUp() ? `it is ${lag} changes behind` : undefined;
   }
 }
 

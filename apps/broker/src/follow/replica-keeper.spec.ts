@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import type { LogSource } from '#core/catalog';
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import type { Replica } from '#storage/sqlite';
 import { ReplicaKeeper } from './replica-keeper.js';
 
@@ -8,7 +8,7 @@ it('has no lag left when the log is restored to where the replica stands', async
   const replica = { live: { state: { cursor: { sequence: 100, id: 'id100' } } } } as Replica;
   const keeper = new ReplicaKeeper(replica, {
     log: {} as LogSource,
-    logger: {} as Log,
+    logger: {} as Logger,
     stopping: new AbortController().signal,
   });
   await keeper.start();

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
+import { oneAtATime, Signal } from '#base/async';
 import type { LogSource } from '#core/catalog';
 import type { Page } from '#core/events';
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import { Failure, messageOf } from '#base/errors';
 import {
   isCorruption,
@@ -12,8 +13,6 @@ import {
   type ReplicaState,
 } from '#storage/sqlite';
 import { isConflict, type Followed, type Way } from './follower.js';
-import { oneAtATime } from '../../../../libs/base/async/one-at-a-time.js';
-import { Signal } from '../../../../libs/base/async/signal.js';
 
 interface KeeperEvents {
   applied: [way: Way, changes: number];
@@ -24,7 +23,7 @@ interface KeeperEvents {
 
 export interface KeeperOptions {
   readonly log: LogSource;
-  readonly logger: Log;
+  readonly logger: Logger;
   /** Ends a rebuild when the server stops. */
   readonly stopping: AbortSignal;
   /** Runs after a commit and before readers are told of it. `replaced` says that the file is another one. */
@@ -80,8 +79,8 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
   }
 
   /** Gives whether the replica got there in time. */
-  reaches(sequence: number, patienceMs: number): Promise<boolean> {
-    return this.progress.until(() => (this.position?.cursor.sequence ?? -1) >= sequence, patienceMs);
+  reaches(sequence: number, timeoutMs: number): Promise<boolean> {
+    return this.progress.until(() => (this.position?.cursor.sequence ?? -1) >= sequence, timeoutMs);
   }
 
   apply(page: Page, way: Way): Promise<void> {

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { oneAtATime } from '#base/async';
 import { LogSource } from '#core/catalog';
 import { Failure, messageOf } from '#base/errors';
 import { isCorruption, type ReplicaFile } from '#storage/sqlite';
 import { Follower } from './follower.js';
-import { oneAtATime } from '../../../../libs/base/async/one-at-a-time.js';
 import { ReplicaKeeper } from './replica-keeper.js';
 
 export interface Verdict {
@@ -13,7 +13,7 @@ export interface Verdict {
   readonly repaired?: boolean;
 }
 
-const CATCH_UP_PATIENCE_MS = 60_000;
+const CATCH_UP_TIMEOUT_MS = 60_000;
 
 /** Compares the live replica with one rebuilt from the log, while the live one goes on following. */
 @Injectable()
@@ -66,7 +66,7 @@ export class Verifier {
     const { keeper } = this;
     this.follower.announce(sequence);
     const isThere = (): boolean => !keeper.rebuildingSince && (keeper.position?.cursor.sequence ?? -1) >= sequence;
-    if (await keeper.progress.until(isThere, CATCH_UP_PATIENCE_MS)) return;
+    if (await keeper.progress.until(isThere, CATCH_UP_TIMEOUT_MS)) return;
     throw new Failure(
       'unavailable',
       `the replica has not reached sequence ${sequence}: verify it once it has caught up`,

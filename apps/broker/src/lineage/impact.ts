@@ -38,7 +38,7 @@ interface Readers {
   readonly principal: Principal;
 }
 
-const MOST_NODES = 1000;
+const MAX_NODES = 1000;
 
 /** For each entity that the changes would break, what lies downstream of it now and who owns that. */
 export async function impactOf(changes: readonly PreviewedChange[], readers: Readers): Promise<Impact[]> {
@@ -66,7 +66,7 @@ async function impactOn(urn: string, breaking: readonly Break[], readers: Reader
   const walks = await Promise.all(
     [...starts]
       .filter((start) => principal.can('READ', start))
-      .map((start) => graph.lineage({ urn: start, direction: 'downstream', limit: MOST_NODES }, principal)),
+      .map((start) => graph.lineage({ urn: start, direction: 'downstream', limit: MAX_NODES }, principal)),
   );
   const assets = assetsIn(walks, urn);
   const owners = await ownersOf([...assets.keys()], readers);

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals';
 import type { LogSource } from '#core/catalog';
 import type { Cursor } from '#core/events';
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import type { Replica, ReplicaState } from '#storage/sqlite';
 import type { Follower } from '../follow/follower.js';
 import { ReplicaKeeper } from '../follow/replica-keeper.js';
@@ -13,7 +13,7 @@ const cursor = (sequence: number): Cursor => ({ sequence, id: `id${sequence}` })
 function atFive() {
   const checks: { answer(head: Cursor): void; fail(error: Error): void }[] = [];
   const log = { head: () => new Promise<Cursor>((answer, fail) => checks.push({ answer, fail })) } as LogSource;
-  const logger = { warn: () => undefined } as unknown as Log;
+  const logger = { warn: () => undefined } as unknown as Logger;
   const keeper = new ReplicaKeeper({} as Replica, { log, logger, stopping: new AbortController().signal });
   const moveTo = (sequence: number): void => {
     keeper.state = { cursor: cursor(sequence), missingPlugins: [] } as unknown as ReplicaState;

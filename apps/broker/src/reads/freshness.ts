@@ -9,7 +9,7 @@ export type Protocol = 'datahub' | 'native';
 /** How many changes a read may have missed. `unknown` if the coordinator is down, or the replica is not of its log. */
 export type Behind = number | 'unknown';
 
-const PATIENCE_MS: Readonly<Record<Protocol, number>> = { datahub: 20_000, native: 2000 };
+const TIMEOUT_MS: Readonly<Record<Protocol, number>> = { datahub: 20_000, native: 2000 };
 
 /** Makes reads see earlier writes, by comparing the replica with a head that was taken after the read arrived. */
 @Injectable()
@@ -53,7 +53,7 @@ export class Freshness {
   async waitFor(sequence: number, protocol: Protocol): Promise<Behind> {
     if (this.behind(sequence) === 0) return 0;
     this.follower.announce(sequence);
-    await this.keeper.reaches(sequence, PATIENCE_MS[protocol]);
+    await this.keeper.reaches(sequence, TIMEOUT_MS[protocol]);
     return this.behind(sequence);
   }
 
@@ -65,8 +65,8 @@ export class Freshness {
   private async waitForReindexing(protocol: Protocol): Promise<void> {
     const { keeper } = this;
     if (!keeper.state?.stale || !keeper.rebuildingSince) return;
-    const patienceMs = keeper.rebuildingSince + PATIENCE_MS[protocol] - Date.now();
-    if (patienceMs > 0) await keeper.progress.until(() => !keeper.state?.stale, patienceMs);
+    const timeoutMs = keeper.rebuildingSince + TIMEOUT_MS[protocol] - Date.now();
+    if (timeoutMs > 0) await keeper.progress.until(() => !keeper.state?.stale, timeoutMs);
   }
 
   /** A check in flight may have begun before the caller's last write, so those who arrive during one share the next. */

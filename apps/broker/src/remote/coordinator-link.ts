@@ -15,10 +15,10 @@ export interface Outgoing {
   readonly body?: string | Buffer | Readable;
   readonly signal?: AbortSignal;
   /** The longest silence before or inside the reply. Without it, any. */
-  readonly patienceMs?: number;
+  readonly timeoutMs?: number;
 }
 
-const CONNECT_PATIENCE_MS = 5000;
+const CONNECT_TIMEOUT_MS = 5000;
 
 /** The connections from a lone broker to its coordinator. It adds no credential: each request brings its own. */
 @Injectable()
@@ -28,18 +28,18 @@ export class CoordinatorLink implements OnApplicationShutdown {
 
   constructor(settings: Settings) {
     const { origin, pathname } = new URL(settings.coordinator ?? '');
-    this.pool = new Pool(origin, { connectTimeout: CONNECT_PATIENCE_MS });
+    this.pool = new Pool(origin, { connectTimeout: CONNECT_TIMEOUT_MS });
     this.prefix = pathname.replace(/\/$/, '');
   }
 
   /** Throws an `unavailable` failure if no reply begins. The caller must consume the reply's body. */
-  async send({ path, patienceMs = 0, ...request }: Outgoing): Promise<Dispatcher.ResponseData> {
+  async send({ path, timeoutMs = 0, ...request }: Outgoing): Promise<Dispatcher.ResponseData> {
     try {
       return await this.pool.request({
         ...request,
         path: this.prefix + path,
-        headersTimeout: patienceMs,
-        bodyTimeout: patienceMs,
+        headersTimeout: timeoutMs,
+        bodyTimeout: timeoutMs,
       });
     } catch (cause) {
       throw unreachable(cause);

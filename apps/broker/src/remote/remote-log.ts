@@ -5,8 +5,8 @@ import { Settings } from '#server/settings';
 import { CoordinatorLink } from './coordinator-link.js';
 
 /** Every read waits for the head, so a coordinator that is slower than this counts as down. */
-const HEAD_PATIENCE_MS = 3000;
-const PAGE_PATIENCE_MS = 30_000;
+const HEAD_TIMEOUT_MS = 3000;
+const PAGE_TIMEOUT_MS = 30_000;
 
 /** The log, through the coordinator's `/sync` routes and with this broker's own token. */
 @Injectable()
@@ -28,22 +28,22 @@ export class RemoteLog extends LogSource {
     };
     const query = new URLSearchParams();
     for (const [name, value] of Object.entries(parameters)) if (value !== undefined) query.set(name, String(value));
-    return this.get(`/sync/delta?${query.toString()}`, waitMs + PAGE_PATIENCE_MS, signal);
+    return this.get(`/sync/delta?${query.toString()}`, waitMs + PAGE_TIMEOUT_MS, signal);
   }
 
   head(): Promise<Cursor> {
     // `AbortSignal.timeout` would fire after every answer too, and build an error each time.
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(new Error('it timed out')), HEAD_PATIENCE_MS);
-    return this.get<Cursor>('/sync/head', HEAD_PATIENCE_MS, patience.signal).finally(() => clearTimeout(timer));
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(new Error('it timed out')), HEAD_TIMEOUT_MS);
+    return this.get<Cursor>('/sync/head', HEAD_TIMEOUT_MS, timeout.signal).finally(() => clearTimeout(timer));
   }
 
   model(): Promise<LoggedModel> {
-    return this.get('/sync/model', PAGE_PATIENCE_MS);
+    return this.get('/sync/model', PAGE_TIMEOUT_MS);
   }
 
-  private async get<Body>(path: string, patienceMs: number, signal?: AbortSignal): Promise<Body> {
+  private async get<Body>(path: string, timeoutMs: number, signal?: AbortSignal): Promise<Body> {
     const headers = this.settings.token ? { authorization: `Bearer ${this.settings.token}` } : {};
-    return (await this.link.ask({ method: 'GET', path, headers, patienceMs, signal })) as Body;
+    return (await this.link.ask({ method: 'GET', path, headers, timeoutMs, signal })) as Body;
   }
 }

@@ -10,7 +10,7 @@ type AspectBody = Pick<ReadAspect, 'value' | 'version' | 'sequence' | 'time' | '
   systemMetadata: JsonObject;
 };
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 /** Asks the coordinator's native routes, which check permission and apply read mutators. */
 @Injectable()
@@ -46,7 +46,7 @@ class RemotePast extends Past {
     const url = `${this.settings.coordinator}/api/v1/entities/${encodeURIComponent(urn)}${rest}`;
     const { status, body } = await fetch(url, {
       headers: credential ? { authorization: credential } : {},
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     })
       .then(async (reply) => ({
         status: reply.status,

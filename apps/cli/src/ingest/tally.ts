@@ -3,10 +3,10 @@ import { counted, indented } from '../terminal/words.js';
 import type { Entry, FileFault } from './entries.js';
 
 /** Memory stays bounded however many proposals go wrong; the counts are always whole. */
-const MOST_KEPT = 10_000;
-const MOST_REASONS_SHOWN = 50;
+const MAX_KEPT = 10_000;
+const MAX_REASONS_SHOWN = 50;
 const PLACES_PER_REASON = 3;
-const MOST_RUNS_SHOWN = 3;
+const MAX_RUNS_SHOWN = 3;
 
 export interface Remark extends Pick<Entry, 'file' | 'line' | 'urn' | 'aspectName'> {
   readonly message: string;
@@ -32,13 +32,13 @@ export function emptyTally(): Tally {
 export function count(tally: Tally, entry: Entry, result: ProposalResult): void {
   const { urn = entry.urn, aspectName = entry.aspectName } = result;
   const keep = (remarks: Remark[], message: string): void => {
-    if (remarks.length < MOST_KEPT) remarks.push({ file: entry.file, line: entry.line, urn, aspectName, message });
+    if (remarks.length < MAX_KEPT) remarks.push({ file: entry.file, line: entry.line, urn, aspectName, message });
   };
   tally[result.status]++;
   if (result.status === 'rejected') keep(tally.rejections, result.error ?? 'rejected');
   for (const warning of result.warnings ?? []) keep(tally.warnings, warning);
   const isNewRun = 'runId' in entry && result.status === 'applied' && !tally.runIds.includes(entry.runId);
-  if (isNewRun && tally.runIds.length < MOST_KEPT) tally.runIds.push(entry.runId);
+  if (isNewRun && tally.runIds.length < MAX_KEPT) tally.runIds.push(entry.runId);
 }
 
 export function succeeded({ rejected, brokenFiles, stopped }: Tally): boolean {
@@ -50,9 +50,9 @@ export function countsLine({ applied, unchanged, rejected }: Tally): string {
 }
 
 export function runsLine({ runIds }: Tally): string[] {
-  const more = runIds.length > MOST_RUNS_SHOWN ? ` and ${runIds.length - MOST_RUNS_SHOWN} more` : '';
+  const more = runIds.length > MAX_RUNS_SHOWN ? ` and ${runIds.length - MAX_RUNS_SHOWN} more` : '';
   return runIds.length > 0
-    ? [`${runIds.length > 1 ? 'Runs' : 'Run'}: ${runIds.slice(0, MOST_RUNS_SHOWN).join(', ')}${more}`]
+    ? [`${runIds.length > 1 ? 'Runs' : 'Run'}: ${runIds.slice(0, MAX_RUNS_SHOWN).join(', ')}${more}`]
     : [];
 }
 
@@ -68,11 +68,11 @@ export function reasonLines(label: string, remarks: readonly Remark[]): string[]
     if (known) known.push(remark);
     else reasons.set(remark.message, [remark]);
   }
-  const lines = [...reasons].slice(0, MOST_REASONS_SHOWN).flatMap(([message, places]) => {
+  const lines = [...reasons].slice(0, MAX_REASONS_SHOWN).flatMap(([message, places]) => {
     const more = places.length > PLACES_PER_REASON ? [`and ${places.length - PLACES_PER_REASON} more`] : [];
     return [`${label}: ${message}`, ...indented([...places.slice(0, PLACES_PER_REASON).map(placeLine), ...more])];
   });
-  const hidden = reasons.size - MOST_REASONS_SHOWN;
+  const hidden = reasons.size - MAX_REASONS_SHOWN;
   return hidden > 0 ? [...lines, `and ${counted(hidden, 'other reason')}; --json lists them`] : lines;
 }
 

@@ -6,7 +6,7 @@ import { printable } from '../terminal/print.js';
 export type Direction = 'upstream' | 'downstream';
 
 /** Deeper levels get no more indentation, so the output of a long chain stays linear in size. */
-const DEEPEST_INDENT = 40;
+const MAX_INDENT = 40;
 
 /** Each node is expanded once, at its least distance. Every other edge to it is a line that says so. */
 export function tree({ nodes, edges }: LineageReply, direction: Direction): string[] {
@@ -24,11 +24,11 @@ export function tree({ nodes, edges }: LineageReply, direction: Direction): stri
   for (let node = pending.pop(); node; node = pending.pop()) {
     const { urn, depth, lead, branch } = node;
     const isHome = distances.get(urn) === depth && !expanded.has(urn);
-    const level = depth > DEEPEST_INDENT ? `[${depth}] ` : '';
+    const level = depth > MAX_INDENT ? `[${depth}] ` : '';
     lines.push(`${lead}${branch}${level}${urn}${isHome ? '' : expanded.has(urn) ? ' (see above)' : ' (see below)'}`);
     if (!isHome) continue;
     expanded.add(urn);
-    const below = depth === 0 || depth >= DEEPEST_INDENT ? lead : lead + (branch === '└─ ' ? '   ' : '│  ');
+    const below = depth === 0 || depth >= MAX_INDENT ? lead : lead + (branch === '└─ ' ? '   ' : '│  ');
     for (const [at, child] of (children.get(urn) ?? []).sort().reverse().entries()) {
       pending.push({ urn: child, depth: depth + 1, lead: below, branch: at === 0 ? '└─ ' : '├─ ' });
     }

@@ -22,7 +22,7 @@ export interface FeedPage {
 }
 
 /** Most filters have no index, and the embedded database serves nobody else during a statement. */
-const LONGEST_SCAN = 20_000;
+const MAX_SCAN = 20_000;
 
 /** The log as users read it: filtered, with previous values, and with only what the caller may read. */
 @Injectable()
@@ -48,7 +48,7 @@ export class Feed {
     let after = query.after ?? head.trimmedThrough;
     for (;;) {
       const end = Math.max(after, Math.min(head.sequence, until));
-      const through = query.urn === undefined ? Math.min(end, after + LONGEST_SCAN) : end;
+      const through = query.urn === undefined ? Math.min(end, after + MAX_SCAN) : end;
       const { changes, more } = await this.reader.changes({ ...query, after, through, scope });
       head = await this.reader.head();
       if (after > head.sequence)

@@ -3,7 +3,8 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { requireAccess, requireOperation, SYSTEM, type Principal } from '#core/access';
 import { Catalog, type Moment } from '#core/catalog';
 import { NO_RUN, type Slot } from '#core/events';
-import { Log, Shutdown } from '#server/http';
+import { Logger } from '#base/logger';
+import { Shutdown } from '#server/http';
 import { stringifyJson } from '#base/json';
 import { deletedVersion, Overlay, settle, StoredState } from '#core/pipeline';
 import { Failure, messageOf } from '#base/errors';
@@ -11,11 +12,11 @@ import { Settings } from '#server/settings';
 import { Database, erase, LogReader, moveHorizon, requestEndBy, sweep, vacuum } from '#storage/postgres';
 import { Writer } from '../writer/writer.js';
 
-const LONGEST_RETENTION_STEP_MS = 3_600_000;
+const MAX_RETENTION_STEP_MS = 3_600_000;
 
 /** The two ways in which the log loses something. Both are logged, so that every replica does the same. */
 @Injectable()
-export class Forgetting implements OnApplicationBootstrap {
+export class Retention implements OnApplicationBootstrap {
   private sweptThrough = 0;
 
   constructor(
@@ -24,7 +25,7 @@ export class Forgetting implements OnApplicationBootstrap {
     private readonly catalog: Catalog,
     private readonly settings: Settings,
     private readonly shutdown: Shutdown,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {}
 
   /** Deletes an entity or one aspect and erases its values from all history. No plugin can refuse it or copy the value. */
@@ -109,8 +110,8 @@ export class Forgetting implements OnApplicationBootstrap {
     const { signal } = this.shutdown;
     do {
       await this.trim(SYSTEM, { time: Date.now() - retentionMs }).catch((error: unknown) =>
-        this.log.warn(`could not trim: ${messageOf(error)}`),
+        this.logger.warn(`could not trim: ${messageOf(error)}`),
       );
-    } while (await sleep(Math.min(retentionMs, LONGEST_RETENTION_STEP_MS), true, { signal }).catch(() => false));
+    } while (await sleep(Math.min(retentionMs, MAX_RETENTION_STEP_MS), true, { signal }).catch(() => false));
   }
 }

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { LiveModel } from '#core/catalog';
-import { Log, Shutdown } from '#server/http';
+import { Logger } from '#base/logger';
+import { Shutdown } from '#server/http';
 import { loadPlugins } from '#core/plugins';
 import { Failure, messageOf } from '#base/errors';
 import {
@@ -34,7 +35,7 @@ export class ModelFolders implements OnApplicationBootstrap {
     private readonly liveModel: LiveModel,
     private readonly settings: Settings,
     private readonly shutdown: Shutdown,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {
     this.watch = new FolderWatch(settings.models);
   }
@@ -62,7 +63,7 @@ export class ModelFolders implements OnApplicationBootstrap {
       await this.apply(discoverRegistries(this.settings.models));
     } catch (error) {
       if (!(error instanceof ModelError)) {
-        this.log.warn(`could not load the changed model yet: ${messageOf(error)}`);
+        this.logger.warn(`could not load the changed model yet: ${messageOf(error)}`);
         return false;
       }
       this.refusals = this.refuse(
@@ -101,9 +102,9 @@ export class ModelFolders implements OnApplicationBootstrap {
       const candidate = (loaded = loadRegistries(sources));
       const before = this.liveModel.loaded?.sequence;
       await this.modelLog.publish(candidate.definition, (logged, stored) => this.admit(candidate, logged, stored));
-      for (const warning of candidate.warnings) this.log.warn(warning);
+      for (const warning of candidate.warnings) this.logger.warn(warning);
       if (before !== undefined && before !== this.liveModel.current.sequence)
-        this.log.info('serving the changed model', { sequence: this.liveModel.current.sequence });
+        this.logger.info('serving the changed model', { sequence: this.liveModel.current.sequence });
       return undefined;
     } catch (error) {
       if (error instanceof ModelError) return error;
@@ -121,12 +122,12 @@ export class ModelFolders implements OnApplicationBootstrap {
     const detailed = conflicts.map(({ reason, example }) => `${reason}, such as ${example}`);
     if (!this.settings.auth) throw new ModelError(detailed);
     // Anyone may read /config, so with access control the stored values are named only in the log.
-    for (const line of detailed) this.log.warn(line);
+    for (const line of detailed) this.logger.warn(line);
     throw new ModelError(conflicts.map(({ reason }) => reason));
   }
 
   private refuse(culprits: readonly RegistryInfo[], { message: reason }: ModelError): Refusal[] {
-    this.log.error(`refused a change to the model: ${reason}`, { registries: culprits.map(({ id }) => id) });
+    this.logger.error(`refused a change to the model: ${reason}`, { registries: culprits.map(({ id }) => id) });
     return culprits.map(({ id, version, builtIn }) => {
       const earlier = this.refusals.find((refusal) => isSameRegistry(refusal, { id, version, builtIn }));
       return { id, version, builtIn, reason, count: (earlier?.count ?? 0) + 1 };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Counter } from 'prom-client';
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import { messageOf } from '#base/errors';
 import type { Target } from '../../../../libs/server/http/push-target.js';
 
@@ -12,13 +12,13 @@ export interface Push {
 }
 
 const FIRST_WAIT_MS = 100;
-const LONGEST_WAIT_MS = 2000;
+const MAX_WAIT_MS = 2000;
 
 /** Runs a push until the server stops. An outage is logged when it starts, changes its cause and ends. */
 export async function keepTrying(
   push: Push,
   signal: AbortSignal,
-  log: Log,
+  logger: Logger,
   failures: Counter<'target'>,
 ): Promise<void> {
   const target = push.target.name;
@@ -26,18 +26,18 @@ export async function keepTrying(
   while (!signal.aborted) {
     try {
       await push.step(signal);
-      if (outage) log.info('pushing works again', { target });
+      if (outage) logger.info('pushing works again', { target });
       outage = undefined;
     } catch (error) {
       if (signal.aborted) break;
       const cause = messageOf(error);
-      if (cause !== outage?.cause) log.warn('a push failed, and is tried again until it works', { target, cause });
+      if (cause !== outage?.cause) logger.warn('a push failed, and is tried again until it works', { target, cause });
       failures.inc({ target });
-      outage = { cause, waitMs: outage ? Math.min(outage.waitMs * 2, LONGEST_WAIT_MS) : FIRST_WAIT_MS };
+      outage = { cause, waitMs: outage ? Math.min(outage.waitMs * 2, MAX_WAIT_MS) : FIRST_WAIT_MS };
       await pause(outage.waitMs, signal);
     }
   }
-  await push.stop?.().catch((error: unknown) => log.debug(messageOf(error), { target }));
+  await push.stop?.().catch((error: unknown) => logger.debug(messageOf(error), { target }));
 }
 
 export function pause(ms: number, signal: AbortSignal): Promise<void> {

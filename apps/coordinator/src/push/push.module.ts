@@ -1,7 +1,8 @@
 import { Module, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { Counter, Registry } from 'prom-client';
 import { LogSource } from '#core/catalog';
-import { Log, Shutdown } from '#server/http';
+import { Logger } from '#base/logger';
+import { Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
 import { LogReader, Relays } from '#storage/postgres';
 import { keepTrying, type Push } from './keep-trying.js';
@@ -21,14 +22,16 @@ export class PushModule implements OnApplicationBootstrap, BeforeApplicationShut
     private readonly relays: Relays,
     private readonly shutdown: Shutdown,
     private readonly metrics: Registry,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {}
 
   onApplicationBootstrap(): void {
     const { pushTo, pushTablesTo, token } = this.settings;
     const pushes: Push[] = [
       ...[...new Set(pushTo)].map((url) => new PagePush(brokerTarget(url, token), this.source)),
-      ...[...new Set(pushTablesTo)].map((url) => new TablePush(tableTarget(url), this.reader, this.relays, this.log)),
+      ...[...new Set(pushTablesTo)].map(
+        (url) => new TablePush(tableTarget(url), this.reader, this.relays, this.logger),
+      ),
     ];
     const failures = new Counter({
       name: 'cadastre_push_failures_total',
@@ -36,7 +39,7 @@ export class PushModule implements OnApplicationBootstrap, BeforeApplicationShut
       labelNames: ['target'],
       registers: [this.metrics],
     });
-    this.running = pushes.map((push) => keepTrying(push, this.shutdown.signal, this.log, failures));
+    this.running = pushes.map((push) => keepTrying(push, this.shutdown.signal, this.logger, failures));
   }
 
   async beforeApplicationShutdown(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { BoundModel } from '#core/catalog';
 import type { AspectKey, Needs, Outcome, Slot } from '#core/events';
 import { stringifyJson } from '#base/json';
-import { anticipate, decide, settle, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
+import { keysToPrefetch, decide, settle, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
 import {
   Rejections,
   samePosition,
@@ -19,7 +19,7 @@ export type Committed =
   | { readonly position: StreamPosition | undefined };
 
 /** What to load first, and whom to tell of anything that had to be loaded later. */
-export interface Foresight {
+export interface Prefetch {
   readonly needs: Needs;
   readonly missed?: (keys: readonly AspectKey[], found: readonly Slot[]) => void;
 }
@@ -28,7 +28,7 @@ export async function decideAt(
   { head, time, load }: LogView,
   bound: BoundModel,
   requests: readonly CheckedRequest[],
-  { needs, missed }: Foresight = { needs: anticipate(requests) },
+  { needs, missed }: Prefetch = { needs: keysToPrefetch(requests) },
 ): Promise<Decision[]> {
   const state = new StoredState(bound.model, head.sequence);
   state.supply(needs, await load(needs));
@@ -45,11 +45,11 @@ export async function commitGroup(
   log: LogTransaction,
   bound: BoundModel,
   group: readonly ReadyRequest[],
-  foresight?: Foresight,
+  prefetch?: Prefetch,
 ): Promise<Committed[]> {
   const overtaken = await advanceStreams(log, group);
   const admitted = group.filter((ready) => !overtaken.has(ready));
-  const decisions = await decideAt(log, bound, admitted, foresight);
+  const decisions = await decideAt(log, bound, admitted, prefetch);
   const decided = new Map(admitted.map((ready, index) => [ready, decisions[index]?.outcomes ?? []]));
 
   log.append(decisions.flatMap(({ drafts }) => drafts));

@@ -3,7 +3,8 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { SYSTEM } from '#core/access';
 import { LiveModel, type BoundModel, type LoggedModel } from '#core/catalog';
 import { describeRejections } from '#core/events';
-import { Log, Readiness, Shutdown } from '#server/http';
+import { Logger } from '#base/logger';
+import { Readiness, Shutdown } from '#server/http';
 import { parseJson, stringifyJson } from '#base/json';
 import { loadPlugins } from '#core/plugins';
 import { Failure, messageOf } from '#base/errors';
@@ -30,7 +31,7 @@ export class ModelLog implements OnApplicationBootstrap {
     private readonly liveModel: LiveModel,
     private readonly settings: Settings,
     private readonly shutdown: Shutdown,
-    private readonly log: Log,
+    private readonly logger: Logger,
     readiness: Readiness,
   ) {
     readiness.add('plugins', () => liveModel.current.plugins.missing.join('; ') || undefined);
@@ -84,7 +85,7 @@ export class ModelLog implements OnApplicationBootstrap {
     const { signal } = this.shutdown;
     while (await sleep(FOLLOW_MS, true, { signal }).catch(() => false)) {
       await this.refresh().catch((error: unknown) =>
-        this.log.debug(`could not look for a new model: ${messageOf(error)}`),
+        this.logger.debug(`could not look for a new model: ${messageOf(error)}`),
       );
     }
   }

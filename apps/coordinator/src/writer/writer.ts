@@ -3,7 +3,7 @@ import { Counter, Histogram, Registry } from 'prom-client';
 import type { Principal } from '#core/access';
 import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#core/catalog';
 import type { Outcome } from '#core/events';
-import { anticipate } from '#core/pipeline';
+import { keysToPrefetch } from '#core/pipeline';
 import { Failure, LIMITS } from '#base/errors';
 import {
   Database,
@@ -177,10 +177,10 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
       ready = await Promise.all(
         ready.map(async (each) => (each.bound === checkedUnder ? each : prepare(checkedUnder, each.request))),
       );
-      const needs = anticipate(ready, this.frequentReads.keys);
-      const foresight = { needs, missed: this.frequentReads.note };
+      const needs = keysToPrefetch(ready, this.frequentReads.keys);
+      const prefetch = { needs, missed: this.frequentReads.note };
       results = await this.locked(
-        async (log, bound) => (bound === checkedUnder ? commitGroup(log, bound, ready, foresight) : undefined),
+        async (log, bound) => (bound === checkedUnder ? commitGroup(log, bound, ready, prefetch) : undefined),
         { needs, positions: ready.some(({ request }) => request.advance) },
       );
     }

@@ -11,7 +11,7 @@ import { Markdown } from '../ui/markdown.js';
 import { Failed } from '../ui/states.js';
 import { dropDraft, keepDraft, readDraft } from './drafts.js';
 
-const MOST_RETRIES = 4;
+const MAX_RETRIES = 4;
 
 /** The description of an entity, or of one of its columns. */
 export interface DescriptionTarget {
@@ -58,7 +58,7 @@ export function DescriptionEditor({
       if (!isNews) finish();
     },
     // Reading again shows whether the other write changed this text or only something stored beside it.
-    retry: (failures, error) => error instanceof Overtaken && failures < MOST_RETRIES,
+    retry: (failures, error) => error instanceof Overtaken && failures < MAX_RETRIES,
     retryDelay: (failures) => failures * 200,
   });
   return (

@@ -17,7 +17,7 @@ interface FieldRow {
   readonly field: Field;
 }
 
-const DEEPEST = 3;
+const MAX_DEPTH = 3;
 
 export function AspectReference({ model, schema, isKey }: AspectReferenceProps): ReactNode {
   const address = useAddress();
@@ -66,7 +66,7 @@ function rowsOf(model: ModelSchema, record: RecordType, above: readonly string[]
   return record.fields.flatMap((field) => {
     const names = [...above, field.name];
     const inner = itemType(model, field.type);
-    const unfolds = inner?.kind === 'record' && names.length < DEEPEST && !/Stamps?$/.test(inner.name);
+    const unfolds = inner?.kind === 'record' && names.length < MAX_DEPTH && !/Stamps?$/.test(inner.name);
     return [{ names, field }, ...(unfolds ? rowsOf(model, inner, names) : [])];
   });
 }

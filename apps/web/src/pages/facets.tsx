@@ -20,7 +20,7 @@ const FIRST_FACETS = new Map(
   }),
 );
 const FIRST_VALUES = 6;
-const MOST_VALUES = 200;
+const MAX_VALUES = 200;
 
 /** The common facets, and on request all that the model has. */
 export function Facets({ facets, selection }: { facets: readonly Facet[]; selection: SearchParams }): ReactNode {
@@ -68,7 +68,7 @@ function FacetGroup({ facet, selection }: { facet: Facet; selection: SearchParam
             <span className="muted small">{each.count.toLocaleString()}</span>
           </label>
         ))}
-      {all && values.length === MOST_VALUES && <p className="muted small">These are the {MOST_VALUES} most common.</p>}
+      {all && values.length === MAX_VALUES && <p className="muted small">These are the {MAX_VALUES} most common.</p>}
       {values.length > FIRST_VALUES && (
         <button className="link small" onClick={() => setAll(!all)}>
           {all ? 'Show fewer' : 'Show more'}
@@ -86,6 +86,6 @@ function useValues(
 ): readonly FacetValue[] {
   const rest = { type: field === TYPE ? [] : type, filter: filter.filter((item) => !item.startsWith(`${field}:`)) };
   const enabled = all || rest.type.length < type.length || rest.filter.length < filter.length;
-  const { firstPage } = useSearch({ q, ...rest, facets: field, facetLimit: MOST_VALUES, limit: 0 }, { enabled });
+  const { firstPage } = useSearch({ q, ...rest, facets: field, facetLimit: MAX_VALUES, limit: 0 }, { enabled });
   return (enabled ? firstPage?.facets[0]?.values : undefined) ?? values;
 }

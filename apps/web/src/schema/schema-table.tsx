@@ -12,7 +12,7 @@ import { ColumnDialog } from './column-dialog.js';
 import { columnTree, visibleRows, type ColumnRow } from './column-tree.js';
 
 const ROW_HEIGHT = 41;
-const DEEPEST_INDENT = 8;
+const MAX_INDENT = 8;
 
 export default function SchemaTable({ entity }: EntityProps): ReactNode {
   const address = useAddress();
@@ -122,7 +122,7 @@ function Cells({ row: { column, name, path, depth, hasChildren }, isFolded, onTo
       <span
         role="cell"
         className="column-name"
-        style={{ marginLeft: Math.min(depth, DEEPEST_INDENT) * 20 + (depth > 0 && !hasChildren ? 14 : 0) }}
+        style={{ marginLeft: Math.min(depth, MAX_INDENT) * 20 + (depth > 0 && !hasChildren ? 14 : 0) }}
       >
         {hasChildren && (
           <button className="fold" aria-expanded={!isFolded} aria-label={`Fields of ${path}`} onClick={onToggle}>

@@ -1,12 +1,12 @@
 import { useState, type ReactNode } from 'react';
 
-const MOST_CHARACTERS = 700;
-const MOST_LINES = 14;
+const MAX_CHARACTERS = 700;
+const MAX_LINES = 14;
 
 /** Shows only the start of what draws a long text, until the reader asks for all of it. */
 export function Clipped({ text, children }: { text: string; children: ReactNode }): ReactNode {
   const [whole, setWhole] = useState(false);
-  if (text.length <= MOST_CHARACTERS && text.split('\n').length <= MOST_LINES) return children;
+  if (text.length <= MAX_CHARACTERS && text.split('\n').length <= MAX_LINES) return children;
   return (
     <>
       <div className={whole ? undefined : 'clipped'}>{children}</div>

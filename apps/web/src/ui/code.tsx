@@ -3,10 +3,10 @@ import { getSegments } from 'sql-highlight';
 
 const COLOURED = new Set(['keyword', 'string', 'number', 'comment']);
 /** Beyond this, colouring would hold up the page. */
-const MOST_COLOURED = 20_000;
+const MAX_COLOURED = 20_000;
 
 export function Code({ text, language }: { text: string; language: string }): ReactNode {
-  const isColoured = /sql/i.test(language) && text.length <= MOST_COLOURED;
+  const isColoured = /sql/i.test(language) && text.length <= MAX_COLOURED;
   return <pre className="code flush">{isColoured ? colouredSql(text) : text}</pre>;
 }
 

@@ -1,5 +1,6 @@
 import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Log, Readiness, Shutdown } from '#server/http';
+import { Logger } from '#base/logger';
+import { Readiness, Shutdown } from '#server/http';
 import { keepRunning, openKafka } from '#server/kafka-client';
 import { Settings } from '#server/settings';
 import { Follower } from '../../../../apps/broker/src/follow/follower.js';
@@ -15,20 +16,20 @@ export class KafkaFollowModule implements OnApplicationBootstrap, OnModuleDestro
     private readonly follower: Follower,
     private readonly readiness: Readiness,
     private readonly shutdown: Shutdown,
-    private readonly log: Log,
+    private readonly logger: Logger,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
-    const { settings, log } = this;
+    const { settings, logger } = this;
     if (!settings.kafka || (settings.follow ?? 'kafka') !== 'kafka') return;
     const { signal } = this.shutdown;
-    const kafka = await openKafka(settings, log);
+    const kafka = await openKafka(settings, logger);
     const reader = new ChangeReader(
       settings.kafkaGroup,
       [kafka.topics.versioned, kafka.topics.timeseries],
       this.follower,
     );
-    const { problem, stopped } = keepRunning('kafka', { log, signal }, (working) =>
+    const { problem, stopped } = keepRunning('kafka', { logger, signal }, (working) =>
       kafka.consume(reader, signal, () => {
         working();
         // Covers what was published before the consumer found its place.

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Counter } from 'prom-client';
 import type { Principal } from '#core/access';
-import type { Log } from '#server/http';
+import type { Logger } from '#base/logger';
 import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from '#server/kafka-client';
 import type { StreamPositions } from '#storage/postgres';
 import type { Consumption, Writer } from '../../../../apps/coordinator/src/writer/writer.js';
@@ -19,7 +19,7 @@ export interface IntakeParts {
   readonly records: RecordReader;
   readonly principal: Principal;
   readonly consumed: Counter<'topic'>;
-  readonly log: Log;
+  readonly logger: Logger;
 }
 
 /**
@@ -41,7 +41,7 @@ export class Intake implements PartitionReader {
     // In this order: a position read after the range could lie beyond it, and pass for one in a re-created topic.
     const stored = await this.parts.positions.get(stream);
     const cursor = new PartitionCursor(stored, await range(), this.cursors.get(stream));
-    if (cursor.surprise) this.parts.log.warn(cursor.surprise, partition);
+    if (cursor.surprise) this.parts.logger.warn(cursor.surprise, partition);
     this.cursors.set(stream, cursor);
     return cursor.next;
   }

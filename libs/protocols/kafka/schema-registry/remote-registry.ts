@@ -4,7 +4,7 @@ import { messageOf, quote } from '#base/errors';
 import { SchemaRegistry } from './schema-registry.js';
 
 const MEDIA_TYPE = 'application/vnd.schemaregistry.v1+json';
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /** A registry with Confluent's API. The user and password of its URL become basic authentication, and are never logged. */
 export class RemoteRegistry extends SchemaRegistry {
@@ -39,7 +39,7 @@ export class RemoteRegistry extends SchemaRegistry {
         method: body ? 'POST' : 'GET',
         headers: { ...this.headers, ...(body && { 'content-type': MEDIA_TYPE }) },
         body: body && JSON.stringify(body),
-        signal: AbortSignal.timeout(PATIENCE_MS),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
       });
     } catch (error) {
       const why = messageOf((error as Error).cause ?? error);

@@ -10,8 +10,8 @@ import { RegistryError, RegistryErrorFilter } from './registry-error.js';
 import { subjectsOf } from './subjects.js';
 
 // Anybody may register, because DataHub's Kafka clients send no token. These bound what that can store.
-const MOST_VERSIONS = 100;
-const LONGEST_SCHEMA = 1024 * 1024;
+const MAX_VERSIONS = 100;
+const MAX_SCHEMA = 1024 * 1024;
 
 const registration = z.object({ schema: z.string(), schemaType: z.literal('AVRO').nullish() });
 
@@ -68,8 +68,8 @@ export class SchemaRegistryController {
     const schema = schemaIn(body);
     const problem = incompatibility(envelope, schema);
     if (problem) throw new RegistryError('incompatible', `the schema is incompatible with ${subject}: ${problem}`);
-    const registered = await this.schemas.register(subject, schema.text, MOST_VERSIONS);
-    if (!registered) throw new RegistryError('full', `${subject} has reached the limit of ${MOST_VERSIONS} schemas`);
+    const registered = await this.schemas.register(subject, schema.text, MAX_VERSIONS);
+    if (!registered) throw new RegistryError('full', `${subject} has reached the limit of ${MAX_VERSIONS} schemas`);
     return { id: registered.id };
   }
 
@@ -106,7 +106,7 @@ export class SchemaRegistryController {
 function schemaIn(body: unknown): AvroSchema {
   const text = registration.safeParse(body).data?.schema;
   if (text === undefined) throw new RegistryError('invalid', 'expected {"schema": "<an Avro schema, as a string>"}');
-  if (text.length > LONGEST_SCHEMA) throw new RegistryError('invalid', 'the schema is over the limit of 1 MiB');
+  if (text.length > MAX_SCHEMA) throw new RegistryError('invalid', 'the schema is over the limit of 1 MiB');
   const schema = parseSchema(text);
   if (!schema.ok) throw new RegistryError('invalid', schema.error);
   return schema.value;

@@ -4,7 +4,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { NOBODY } from '#core/access';
 import { Authenticator, FileAuthenticator, NO_AUTH } from '#server/auth';
 import { Settings } from '#server/settings';
-import { Log } from '#base/logger';
+import { Logger } from '#base/logger';
 import { RouteTable } from '../route-table.js';
 import { refuseCrossSiteWrite, requireLocalCaller } from './browser-guards.js';
 import { WhoamiController } from '../../../protocols/native/whoami.controller.js';
@@ -22,8 +22,8 @@ const OPEN_WHEN_FORWARDED = /^\/(config|schema-registry(\/[\w-][\w.-]*)*)\/?(\?|
   providers: [
     {
       provide: Authenticator,
-      inject: [Settings, Log],
-      useFactory: ({ auth }: Settings, log: Log) => (auth ? new FileAuthenticator(auth, log) : NO_AUTH),
+      inject: [Settings, Logger],
+      useFactory: ({ auth }: Settings, logger: Logger) => (auth ? new FileAuthenticator(auth, logger) : NO_AUTH),
     },
   ],
   exports: [Authenticator],
@@ -34,10 +34,10 @@ export class AuthModule {
     { auth, noAuth }: Settings,
     authenticator: Authenticator,
     table: RouteTable,
-    log: Log,
+    logger: Logger,
   ) {
     const fastify = host.httpAdapter.getInstance<FastifyInstance>();
-    fastify.addHook('onReady', () => log.debug('routes', { routes: table.routes }));
+    fastify.addHook('onReady', () => logger.debug('routes', { routes: table.routes }));
     fastify.addHook('onRequest', async (request) => {
       if (!auth && !noAuth) requireLocalCaller(request.headers);
       refuseCrossSiteWrite(request);

@@ -17,7 +17,7 @@ import { statesEdges } from './stated-edges.js';
 import { derive } from './user-effects.js';
 import { cacheUpdater, timeseriesUpdater } from './value-updaters.js';
 
-const MOST_MESSAGE_LENGTH = 500;
+const MAX_MESSAGE_LENGTH = 500;
 
 /**
  * Runs the MCL side effects of each change: the built-in ones, then users' own, whose output goes to the built-in ones in turn.
@@ -169,7 +169,7 @@ export class Dispatcher {
         `INSERT INTO plugin_failures VALUES (?, 1, ?, ?)
          ON CONFLICT DO UPDATE SET count = count + 1, sequence = excluded.sequence, message = excluded.message`,
       )
-      .run(plugin, this.sequence, messageOf(error).slice(0, MOST_MESSAGE_LENGTH));
+      .run(plugin, this.sequence, messageOf(error).slice(0, MAX_MESSAGE_LENGTH));
   }
 }
 

@@ -2,7 +2,7 @@ import type { Database, Statement } from 'better-sqlite3';
 import { entityTypeOf } from '#base/urn';
 import { parentOf } from '../columns.js';
 
-const MOST_REMEMBERED = 50_000;
+const MAX_REMEMBERED = 50_000;
 
 /** Numbers URNs, which are long and which every edge has three of. */
 export class Nodes {
@@ -19,7 +19,7 @@ export class Nodes {
     let id = this.ids.get(urn);
     if (id === undefined) {
       id = this.select.get(urn) ?? this.add(urn);
-      if (this.ids.size >= MOST_REMEMBERED) this.ids.clear();
+      if (this.ids.size >= MAX_REMEMBERED) this.ids.clear();
       this.ids.set(urn, id);
     }
     return id;

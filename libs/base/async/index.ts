@@ -1,0 +1,3 @@
+export * from './one-at-a-time.js';
+export * from './pause.js';
+export * from './signal.js';
