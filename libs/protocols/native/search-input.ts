@@ -9,7 +9,7 @@ import {
 } from '#core/catalog';
 import { parseInput, queryCount, queryFlag } from '#server/http';
 import { Failure, type Result } from '#base/errors';
-import { checkEntityType, checkField, filterOf, parseCriterion, type SearchSchema } from '#storage/sqlite/search';
+import { checkEntityType, checkField, filterOf, parseCriterion, type SearchSchema } from '#core/indexing';
 
 const repeated = z.union([z.string().transform((one) => [one]), z.array(z.string())]).default([]);
 const names = repeated.transform((lists) => lists.flatMap((list) => list.split(',')).filter((name) => name !== ''));

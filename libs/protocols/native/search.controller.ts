@@ -2,7 +2,7 @@ import { Controller, Get, Query } from '@nestjs/common';
 import type { Principal } from '#core/access';
 import { LiveModel, Search, type BrowsePage, type EntitySummary, type SearchPage } from '#core/catalog';
 import { Caller, IndexRead } from '#server/http';
-import { searchSchema, type SearchSchema } from '#storage/sqlite/search';
+import { searchSchema, type SearchSchema } from '#core/indexing';
 import { readAutocompleteQuery, readBrowseQuery, readSearchQuery } from './search-input.js';
 
 @Controller('api/v1')

@@ -2,7 +2,7 @@ import type { Principal } from '#core/access';
 import type { Catalog, Graph, Lineage } from '#core/catalog';
 import type { Breaking, Difference } from '#core/diff';
 import { isJsonObject } from '#base/json';
-import { columnUrn, parentOf } from '#storage/sqlite';
+import { columnUrn, parentOf } from '#core/indexing';
 import { partsOf } from '#base/urn';
 
 export interface PreviewedChange {

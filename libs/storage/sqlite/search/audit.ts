@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { Model } from '#model/registry';
+import { searchSchema } from '#core/indexing';
 import { hashOf } from './keys.js';
-import { searchSchema } from './schema.js';
 
 type Entry = [urn: string, text: string];
 

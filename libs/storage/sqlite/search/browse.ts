@@ -1,15 +1,14 @@
 import type { BrowseGroup, BrowsePage, BrowseQuery, Criterion } from '#core/catalog';
+import { ENTITY_NAME, fold, PLACE, PLATFORM } from '#core/indexing';
 import { countValues } from './facets.js';
 import { planFilter } from './filter-plan.js';
 import { valueKey } from './keys.js';
 import { allOf } from './match.js';
 import { decodeCursor, encodeCursor, readPage } from './paging.js';
-import { ENTITY_NAME, PLACE, PLATFORM } from './schema.js';
 import { select } from './selection.js';
 import { urnIn, type Hits, type Session } from './session.js';
 import { sql } from './sql.js';
 import { fieldsByUrn, namesByUrn, summaryOf } from './summaries.js';
-import { fold } from './words.js';
 
 export function browse(session: Session, query: BrowseQuery): BrowsePage {
   const { hits } = select(session, query);

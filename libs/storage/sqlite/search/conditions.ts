@@ -1,9 +1,8 @@
 import type { Condition } from '#core/catalog';
+import { fold, URN, type FieldInfo, type SearchSchema } from '#core/indexing';
 import { EVERYTHING, looseForm, looseKey, presenceKey, valueKey } from './keys.js';
 import { anyOf, NOTHING, type Match } from './match.js';
-import { URN, type FieldInfo, type SearchSchema } from './schema.js';
 import { hasWordsOf } from './term-match.js';
-import { fold } from './words.js';
 
 export type Comparison = Exclude<Condition, 'IN' | 'IS_NULL' | 'DESCENDANTS_INCL' | 'ANCESTORS_INCL' | 'RELATED_INCL'>;
 

@@ -1,6 +1,5 @@
 import type { Facet, SearchQuery } from '#core/catalog';
-import { fieldsNamed } from './field-names.js';
-import { hasFacetIds, type FieldInfo } from './schema.js';
+import { fieldsNamed, hasFacetIds, type FieldInfo } from '#core/indexing';
 import { FIELDS, type Hits, type Session } from './session.js';
 import { fieldPath, sql } from './sql.js';
 import { namesByUrn } from './summaries.js';

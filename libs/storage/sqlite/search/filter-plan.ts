@@ -1,12 +1,11 @@
 import type { Criterion, Filter } from '#core/catalog';
 import { Failure, quote } from '#base/errors';
 import { parseUrn } from '#base/urn';
+import { ENTITY_TYPE, entityTypeNamed, fieldsNamed, REMOVED, type FieldInfo } from '#core/indexing';
 import { candidatesOf, predicateOf, type Check, type Comparison } from './conditions.js';
-import { entityTypeNamed, fieldsNamed } from './field-names.js';
 import { EVERYTHING } from './keys.js';
 import { allOf, anyOf, without, type Match } from './match.js';
 import { urnsNamed, withAncestors, withDescendants } from './references.js';
-import { ENTITY_TYPE, REMOVED, type FieldInfo } from './schema.js';
 import { FIELDS, type Hits, type Session } from './session.js';
 import { fieldPath, joinSql, sql, type Sql } from './sql.js';
 

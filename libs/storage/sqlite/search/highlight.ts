@@ -1,9 +1,18 @@
 import type { FieldMatch } from '#core/catalog';
-import type { Fields } from './document.js';
-import { ENTITY_NAME, ENTITY_TYPE, URN, type SearchSchema } from './schema.js';
+import {
+  ENTITY_NAME,
+  ENTITY_TYPE,
+  fold,
+  inflections,
+  isUnspaced,
+  URN,
+  wordsOf,
+  type Fields,
+  type SearchSchema,
+  type Word,
+} from '#core/indexing';
 import type { Selected } from './selection.js';
 import { isPartial } from './term-match.js';
-import { fold, inflections, isUnspaced, wordsOf, type Word } from './words.js';
 
 type Range = [start: number, end: number];
 

@@ -1,5 +1,4 @@
-import { labelOf } from './document.js';
-import { fold, termsOf } from './words.js';
+import { fold, labelOf, termsOf } from '#core/indexing';
 
 // A key is a term that stands for a whole value. Keys live in the full-text index beside the words, so one MATCH
 // intersects text and filters by skipping through their lists. They start with `_`, which no word does.

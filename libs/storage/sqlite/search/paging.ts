@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { MAX_PAGE_SIZE, type SearchQuery, type SortKey } from '#core/catalog';
 import { Failure } from '#base/errors';
-import { decodeFields, type Fields } from './document.js';
-import { fieldsNamed } from './field-names.js';
-import { ENTITY_NAME, URN } from './schema.js';
+import { decodeFields, ENTITY_NAME, fieldsNamed, URN, type Fields } from '#core/indexing';
 import type { Hits, Session } from './session.js';
 import { fieldPath, joinSql, Sql, sql } from './sql.js';
 

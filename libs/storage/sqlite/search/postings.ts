@@ -1,9 +1,6 @@
 import { partsOf } from '#base/urn';
-import type { Channel } from './channels.js';
-import type { SearchDocument } from './document.js';
+import { analyse, ENTITY_TYPE, PLACE, URN, URN_CHANNEL, type Channel, type SearchDocument } from '#core/indexing';
 import { EVERYTHING, keysOfName, looseForm, looseKey, presenceKey, valueKey } from './keys.js';
-import { ENTITY_TYPE, PLACE, URN, URN_CHANNEL } from './schema.js';
-import { analyse } from './words.js';
 
 /** Longer partial words are looked up by this many of their first characters. */
 const MAX_PREFIX_LENGTH = 16;

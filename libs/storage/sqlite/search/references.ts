@@ -1,7 +1,6 @@
-import { decodeFields } from './document.js';
+import { decodeFields, ENTITY_TYPE, type FieldInfo } from '#core/indexing';
 import { EVERYTHING, nameKeys, valueKey } from './keys.js';
 import { allOf, anyOf, type Match } from './match.js';
-import { ENTITY_TYPE, type FieldInfo } from './schema.js';
 import { FIELDS, NOT_REMOVED, urnIn, type Session } from './session.js';
 import { sql } from './sql.js';
 

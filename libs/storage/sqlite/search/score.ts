@@ -1,9 +1,8 @@
+import { termsOf, type SearchSchema } from '#core/indexing';
 import { allOf, anyOf } from './match.js';
-import type { SearchSchema } from './schema.js';
 import type { Selected } from './selection.js';
 import { isAmong } from './session.js';
 import { joinSql, sql, Sql } from './sql.js';
-import { termsOf } from './words.js';
 
 const EXACT_STEP = 1_000_000;
 const MAX_NAME_TERMS = 32;

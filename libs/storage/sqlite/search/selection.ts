@@ -1,10 +1,8 @@
 import type { Selection } from '#core/catalog';
-import { entityTypeNamed } from './field-names.js';
+import { entityTypeNamed, filterOf, parseQueryText, type QueryText } from '#core/indexing';
 import { namesRemoved, planFilter } from './filter-plan.js';
-import { filterOf } from './filter-text.js';
 import { EVERYTHING } from './keys.js';
 import { allOf, anyOf, type Match } from './match.js';
-import { parseQueryText, type QueryText } from './query-text.js';
 import { ofTypes } from './references.js';
 import { isAmong, NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
 import { sql } from './sql.js';

@@ -1,11 +1,10 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
 import type { ReadScope } from '#core/access';
+import { fold, type SearchSchema } from '#core/indexing';
 import { EVERYTHING } from './keys.js';
 import type { Match } from './match.js';
-import type { SearchSchema } from './schema.js';
 import { joinSql, sql, type Sql } from './sql.js';
-import { fold } from './words.js';
 
 /** A set of documents. Its conditions call the row of `search_documents` `d`. */
 export interface Hits {

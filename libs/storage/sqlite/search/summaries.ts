@@ -1,7 +1,6 @@
 import type { EntitySummary } from '#core/catalog';
-import { decodeFields, labelOf, type Fields } from './document.js';
+import { decodeFields, ENTITY_NAME, ENTITY_TYPE, labelOf, PLATFORM, REMOVED, URN, type Fields } from '#core/indexing';
 import { EVERYTHING } from './keys.js';
-import { ENTITY_NAME, ENTITY_TYPE, PLATFORM, REMOVED, URN } from './schema.js';
 import { FIELDS, urnIn, type Session } from './session.js';
 
 export function summaryOf(fields: Fields): EntitySummary {

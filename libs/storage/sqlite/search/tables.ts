@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { MARK_LENGTH } from './channels.js';
+import { MARK_LENGTH } from '#core/indexing';
 
 /** Rises with any change to the tables or to what is written into them, so that replicas rebuild. */
 export const SEARCH_FORMAT = 3;

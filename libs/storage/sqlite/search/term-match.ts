@@ -1,8 +1,6 @@
-import type { Channel } from './channels.js';
+import { inflections, isUnspaced, wordsOf, type Channel, type SearchSchema, type Word } from '#core/indexing';
 import { allOf, anyOf, phrase, type Match } from './match.js';
 import { prefixOf } from './postings.js';
-import type { SearchSchema } from './schema.js';
-import { inflections, isUnspaced, wordsOf, type Word } from './words.js';
 
 const MAX_NARROWING_WORDS = 4;
 const MIN_PARTIAL_LENGTH = 3;

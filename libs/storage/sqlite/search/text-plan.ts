@@ -1,11 +1,9 @@
 import { entityTypeOf } from '#base/urn';
-import type { Channel } from './channels.js';
+import { URN, widened, type Channel, type FieldInfo, type QueryText } from '#core/indexing';
 import { EVERYTHING, nameKeys, valueKey } from './keys.js';
 import { allOf, anyOf, NOTHING, phrase, without, type Match } from './match.js';
 import { prefixOf } from './postings.js';
-import type { QueryText } from './query-text.js';
 import { urnsNamed } from './references.js';
-import { URN, widened, type FieldInfo } from './schema.js';
 import type { Session } from './session.js';
 import { phraseIn, wordMatch } from './term-match.js';
 

@@ -1,13 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 import type { Selection } from '#core/catalog';
+import { isUnspaced, type QueryText, type Term } from '#core/indexing';
 import { isSpellable } from './dictionary.js';
 import { allOf, type Match } from './match.js';
-import type { QueryText } from './query-text.js';
 import { select, type Selected } from './selection.js';
 import { NOT_REMOVED, type Session } from './session.js';
 import { sql } from './sql.js';
 import { spellingMatch, termMatch } from './term-match.js';
-import { isUnspaced, type Term } from './words.js';
 
 const MIN_TYPO_LENGTH = 4;
 const TWO_EDITS_FROM_LENGTH = 7;

@@ -1,13 +1,19 @@
 import type { Database } from 'better-sqlite3';
 import type { Model } from '#model/registry';
 import { entityTypeOf } from '#base/urn';
+import {
+  buildDocument,
+  encodeFields,
+  REMOVED,
+  searchSchema,
+  termsOf,
+  type EntitySchema,
+  type SearchDocument,
+} from '#core/indexing';
 import { openDictionary } from './dictionary.js';
-import { buildDocument, encodeFields, type SearchDocument } from './document.js';
 import type { SearchWriter } from './ports.js';
 import { postingsOf } from './postings.js';
-import { REMOVED, searchSchema, type EntitySchema } from './schema.js';
 import { sweepStalePostings } from './tables.js';
-import { termsOf } from './words.js';
 
 /**
  * FTS5 writes a segment whenever a row id is lower than the one before. So new postings always get a rising id, and old

@@ -4,6 +4,7 @@ import type { AspectKey, Change, StoredAspect } from '#core/events';
 import { parseStored, type JsonObject } from '#base/json';
 import { messageOf } from '#base/errors';
 import { entityTypeOf } from '#base/urn';
+import { derive, statesEdges } from '#core/indexing';
 import { derivedStore, type DerivedStore } from './derived-store.js';
 import { edgeUpdater } from './edge-updater.js';
 import type { ReplicaEvent, Updater } from './effect.js';
@@ -13,8 +14,6 @@ import { indexedValues, type IndexedValue } from './indexed-value.js';
 import type { Nodes } from './nodes.js';
 import { removalUpdater, removedFlag } from './removal-updater.js';
 import { searchUpdater } from './search-updater.js';
-import { statesEdges } from './stated-edges.js';
-import { derive } from './user-effects.js';
 import { cacheUpdater, timeseriesUpdater } from './value-updaters.js';
 
 const MAX_MESSAGE_LENGTH = 500;

@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
+import { statedEdges, statesEdges } from '#core/indexing';
 import { FOREVER } from '../schema.js';
 import type { Updater } from './effect.js';
 import type { Nodes } from './nodes.js';
-import { statedEdges, statesEdges } from './stated-edges.js';
 
 interface EdgeRow {
   readonly source: number;

@@ -3,8 +3,8 @@ import type { Database } from 'better-sqlite3';
 import type { BoundModel } from '#core/catalog';
 import { stringifyJson } from '#base/json';
 import type { AspectSpec, EntitySpec, Model } from '#model/registry';
+import { lineageFields } from '#core/indexing';
 import { searchRules } from '../search/index.js';
-import { lineageFields } from './stated-edges.js';
 
 /**
  * Remembers by which rules each kind of aspect was indexed. A new model forces a rebuild only if it changes the rules for data

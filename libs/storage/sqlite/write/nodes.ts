@@ -1,6 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { entityTypeOf } from '#base/urn';
-import { parentOf } from '../columns.js';
+import { parentOf } from '#core/indexing';
 
 const MAX_REMEMBERED = 50_000;
 

@@ -1,7 +1,7 @@
 import type { Condition, Criterion, Filter } from '#core/catalog';
 import { didYouMean, ok, quote, refused, type Result } from '#base/errors';
 import { entityTypeNamed, fieldNames, fieldsNamed } from './field-names.js';
-import { ENTITY_TYPE, type SearchSchema } from './schema.js';
+import { ENTITY_TYPE, type SearchSchema } from './search-schema.js';
 
 const OPERATORS: readonly (readonly [RegExp, Condition])[] = [
   [/^=(.*)$/s, 'EQUAL'],

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '#base/json';
 import type { SearchField } from '#model/registry';
 import { entityTypeOf, partsOf } from '#base/urn';
-import { ENTITY_NAME, ENTITY_TYPE, PLACE, URN, type EntitySchema, type Source } from './schema.js';
+import { ENTITY_NAME, ENTITY_TYPE, PLACE, URN, type EntitySchema, type Source } from './search-schema.js';
 
 /** Every value is text, so that a long stays exact. A field without values is absent. */
 export type Fields = ReadonlyMap<string, readonly string[]>;

@@ -1,4 +1,4 @@
-import { ENTITY_TYPE, widened, type FieldInfo, type SearchSchema } from './schema.js';
+import { ENTITY_TYPE, widened, type FieldInfo, type SearchSchema } from './search-schema.js';
 
 /** What people type. A field of the model with the same name wins. */
 const SHORTHANDS = new Map([

@@ -1,7 +1,7 @@
 import type { Criterion } from '#core/catalog';
 import { parseUrn } from '#base/urn';
 import { parseCriterion } from './filter-text.js';
-import type { SearchSchema } from './schema.js';
+import type { SearchSchema } from './search-schema.js';
 import { isUnspaced, termsOf, wordsOf, type Word } from './words.js';
 
 /** What a person typed, taken apart. There are no syntax errors: whatever is not syntax is words. */
