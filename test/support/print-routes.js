@@ -1,17 +1,14 @@
-// Prints each route that the controllers of `cadastre serve` declare, as "METHOD /path", without starting a server.
+// Prints each route that the protocols of `cadastre serve` declare, as "METHOD /path", without starting a server.
 import { posix } from 'node:path';
 import { RequestMethod } from '@nestjs/common';
-import { BrokerModule } from '#broker';
-import { CoordinatorModule } from '#coordinator';
-import { AuthModule } from '#server/http';
+import { withBroker } from '#broker';
+import { coordinator } from '#coordinator';
+import { protocolModule } from '#server/http';
 
 const declared = (key, target) => [Reflect.getMetadata(key, target) ?? []].flat();
-const partsOf = (key, module) => [...declared(key, module.module ?? module), ...(module[key] ?? [])];
+const { ports, protocols } = withBroker(coordinator);
 
-const modules = new Set([AuthModule, CoordinatorModule, BrokerModule.embedded()]);
-for (const module of modules) for (const imported of partsOf('imports', module)) modules.add(imported);
-
-for (const controller of new Set([...modules].flatMap((module) => partsOf('controllers', module)))) {
+for (const controller of protocols.flatMap((protocol) => protocolModule(protocol, 'serve', ports).controllers)) {
   for (const { value: handler } of Object.values(Object.getOwnPropertyDescriptors(controller.prototype))) {
     for (const method of handler ? declared('method', handler) : []) {
       for (const prefix of declared('path', controller)) {

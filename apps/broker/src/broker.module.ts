@@ -1,23 +1,16 @@
 import { join } from 'node:path';
 import { Module, type DynamicModule, type Provider } from '@nestjs/common';
-import { AspectSource, Graph, LiveModel, LogSource, ProposalSink, Search } from '#core/catalog';
+import { AspectSource, Catalog, Graph, LiveModel, LogSource, Past, ProposalSink, Search, Tables } from '#core/catalog';
 import { Logger } from '#base/logger';
-import { Shutdown } from '#server/http';
-import { KeyReadsModule, RemotePastModule } from '#protocols/key-reads';
+import { construct, Shutdown, type App } from '#server/http';
 import { Replica } from '#storage/sqlite';
 import { Settings } from '#server/settings';
 import { Follower } from './follow/follower.js';
 import { Following } from './follow/following.js';
 import { modelFromReplica } from './follow/model-from-replica.js';
-import { PushController } from '../../../libs/protocols/native/sync/push.controller.js';
 import { ReplicaKeeper } from './follow/replica-keeper.js';
-import { ReplicaController } from '../../../libs/protocols/native/replica.controller.js';
 import { Verifier } from './follow/verifier.js';
-import { GraphqlModule } from './graphql/graphql.module.js';
-import { KafkaFollowModule } from '../../../libs/protocols/kafka/follow/kafka-follow.js';
 import { ImpactHook } from './lineage/impact-hook.js';
-import { LineageController } from '../../../libs/protocols/native/lineage.controller.js';
-import { OpenApiIndexModule } from './openapi/openapi.module.js';
 import { DerivedReads } from './reads/derived-reads.js';
 import { FreshnessHook } from './reads/freshness-hook.js';
 import { Freshness } from './reads/freshness.js';
@@ -26,9 +19,10 @@ import { CoordinatorLink } from './remote/coordinator-link.js';
 import { Forwarder } from './remote/forwarder.js';
 import { RemoteLog } from './remote/remote-log.js';
 import { RemoteSink } from './remote/remote-sink.js';
-import { RestliIndexModule } from './restli/restli.module.js';
-import { SearchModule } from './search/search.module.js';
-import { WebModule } from './web/web.module.js';
+import { RemotePast } from './remote/remote-past.js';
+import { ReferenceRemover } from './references/reference-remover.js';
+import { Site } from './web/site.js';
+import { WebController } from './web/web.controller.js';
 
 const keeper: Provider = {
   provide: ReplicaKeeper,
@@ -62,44 +56,44 @@ const follower: Provider = {
     }),
 };
 
+/** What the protocols can see of any broker. */
+const PORTS: Provider[] = [
+  { provide: Graph, inject: [ReplicaKeeper], useFactory: replicaGraph },
+  { provide: Search, inject: [ReplicaKeeper], useFactory: replicaSearch },
+  ReferenceRemover,
+  Verifier,
+  keeper,
+  follower,
+];
+
+/** The coordinator's ports, as a lone broker has them: key reads from its replica, and the rest by asking. */
+const COORDINATOR_PORTS: Provider[] = [
+  construct(Catalog, AspectSource, LiveModel),
+  construct(Tables, Catalog),
+  { provide: LogSource, useClass: RemoteLog },
+  { provide: Past, useClass: RemotePast },
+  { provide: ProposalSink, useClass: RemoteSink },
+  Forwarder,
+];
+
 /** Log in, reads out. */
 @Module({
-  imports: [SearchModule, RestliIndexModule, OpenApiIndexModule, GraphqlModule, WebModule],
-  controllers: [LineageController, ReplicaController],
-  providers: [
-    keeper,
-    follower,
-    Following,
-    Freshness,
-    FreshnessHook,
-    Verifier,
-    ImpactHook,
-    { provide: Graph, inject: [ReplicaKeeper], useFactory: replicaGraph },
-    { provide: Search, inject: [ReplicaKeeper], useFactory: replicaSearch },
-  ],
-  exports: [Follower, Graph, Search],
+  controllers: [WebController],
+  providers: [...PORTS, Following, Freshness, FreshnessHook, ImpactHook, Site],
+  exports: PORTS,
 })
 export class BrokerModule {
-  /** A process of its own, which reaches the coordinator over HTTP. */
-  static standalone(): DynamicModule {
+  static alone(): DynamicModule {
+    const aspects = { provide: AspectSource, inject: [ReplicaKeeper], useFactory: replicaAspects };
     return {
       module: BrokerModule,
-      global: true,
-      imports: [KeyReadsModule, RemotePastModule, KafkaFollowModule],
-      controllers: [PushController],
-      providers: [
-        CoordinatorLink,
-        Forwarder,
-        { provide: LogSource, useClass: RemoteLog },
-        { provide: ProposalSink, useClass: RemoteSink },
-        { provide: AspectSource, inject: [ReplicaKeeper], useFactory: replicaAspects },
-      ],
-      exports: [LogSource, ProposalSink, AspectSource],
+      providers: [...COORDINATOR_PORTS, CoordinatorLink, aspects],
+      exports: COORDINATOR_PORTS,
     };
   }
 
-  /** Inside `serve`, where the coordinator's module provides the log, the writer, key reads and the model. */
-  static embedded(): DynamicModule {
-    return { module: BrokerModule, global: true, providers: [DerivedReads] };
+  /** Passes on the ports of a coordinator in the same process. */
+  static beside(coordinator: App['ports']): DynamicModule {
+    return { module: BrokerModule, imports: [coordinator], providers: [DerivedReads], exports: [coordinator] };
   }
 }

@@ -1,1 +1,1 @@
-export { BrokerModule } from './broker.module.js';
+export { loneBroker, withBroker } from './app.js';

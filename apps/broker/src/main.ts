@@ -1,4 +1,4 @@
 import { runApp } from '#server/http';
-import { BrokerModule } from './broker.module.js';
+import { loneBroker } from './app.js';
 
-await runApp('broker', [BrokerModule.standalone()]);
+await runApp('broker', loneBroker);

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { Client } from '#core/api';
+import { Client } from './client.js';
 import { Failure } from '#base/errors';
 import { exitQuietlyWhenReaderLeaves, note } from './terminal/print.js';
 

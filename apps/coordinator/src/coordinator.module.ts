@@ -1,44 +1,48 @@
-import { Module } from '@nestjs/common';
-import { KeyReadsModule } from '#protocols/key-reads';
-import { HistoryModule } from './history/history.module.js';
-import { IndexQueriesModule } from './index-queries.module.js';
-import { KafkaModule } from '../../../libs/protocols/kafka/coordinator-streams.js';
-import { LogModule } from './log/log.module.js';
-import { ModelsModule } from './models/models.module.js';
-import { OpenApiWritesModule } from './openapi/openapi.module.js';
-import { OperationsModule } from './operations/operations.module.js';
-import { ProposalsController } from '../../../libs/protocols/native/proposals.controller.js';
-import { RejectionsController } from '../../../libs/protocols/native/rejections.controller.js';
+import { Module, type Provider } from '@nestjs/common';
+import { AspectSource, Catalog, LiveModel, LogSource, Past, ProposalSink, Tables } from '#core/catalog';
+import { construct } from '#server/http';
+import { History } from './history/history.js';
+import { IndexQueries } from './index-queries.js';
+import { Feed } from './log/feed.js';
+import { LocalLog } from './log/local-log.js';
+import { LocalPast } from './log/local-past.js';
+import { Exports } from './maintenance/exports.js';
+import { Retention } from './maintenance/retention.js';
+import { ModelFolders } from './models/model-folders.js';
 import { PushModule } from './push/push.module.js';
-import { RestliWritesModule } from './restli/restli.module.js';
-import { RunsModule } from './runs/runs.module.js';
-import { SchemaRegistryModule } from '../../../libs/protocols/kafka/schema-registry/schema-registry.module.js';
+import { Rollbacks } from './runs/rollbacks.js';
 import { StoreModule } from './store.module.js';
-import { TableWritesModule } from './tables/tables.module.js';
-import { WriterModule } from './writer/writer.module.js';
+import { ModelLog } from './writer/model-log.js';
+import { Writer } from './writer/writer.js';
+
+/** All that the protocols, and a broker in the same process, can see of the coordinator. */
+const PORTS: Provider[] = [
+  construct(Catalog, AspectSource, LiveModel),
+  construct(Tables, Catalog),
+  { provide: LogSource, useClass: LocalLog },
+  { provide: Past, useClass: LocalPast },
+  { provide: ProposalSink, useExisting: Writer },
+];
+
+const INTERNAL: Provider[] = [
+  Exports,
+  Feed,
+  History,
+  IndexQueries,
+  ModelFolders,
+  ModelLog,
+  PushModule,
+  Retention,
+  Rollbacks,
+  Writer,
+  // In a factory, so that the model is being served before any `onModuleInit` runs.
+  { provide: 'model', inject: [ModelFolders], useFactory: (folders: ModelFolders) => folders.load() },
+];
 
 /** Proposals in, log out. */
 @Module({
-  imports: [
-    StoreModule,
-    WriterModule,
-    ModelsModule,
-    LogModule,
-    KeyReadsModule,
-    HistoryModule,
-    RunsModule,
-    OperationsModule,
-    RestliWritesModule,
-    OpenApiWritesModule,
-    TableWritesModule,
-    SchemaRegistryModule,
-    KafkaModule,
-    PushModule,
-  ],
-  controllers: [ProposalsController, RejectionsController],
+  imports: [StoreModule],
+  providers: [...PORTS, ...INTERNAL],
+  exports: [...PORTS, ...INTERNAL, StoreModule],
 })
 export class CoordinatorModule {}
-
-/** The coordinator in a process without a broker. */
-@Module({ imports: [CoordinatorModule, IndexQueriesModule] })
-export class LoneCoordinatorModule {}

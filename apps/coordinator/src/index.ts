@@ -1,2 +1,2 @@
-export * from './coordinator.module.js';
+export { coordinator } from './app.js';
 export { importLog } from './maintenance/import.js';

@@ -1,4 +1,4 @@
 import { runApp } from '#server/http';
-import { LoneCoordinatorModule } from './coordinator.module.js';
+import { coordinator } from './app.js';
 
-await runApp('coordinator', [LoneCoordinatorModule]);
+await runApp('coordinator', coordinator);

@@ -1,4 +1,4 @@
-import { Global, Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
+import { Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { AspectSource } from '#core/catalog';
 import { Readiness } from '#server/http';
 import { Settings } from '#server/settings';
@@ -33,7 +33,6 @@ const providers: Provider[] = [
 ];
 
 /** Opens the database, and closes it after the last request has been answered. */
-@Global()
 @Module({ providers, exports: providers })
 export class StoreModule implements OnApplicationShutdown {
   constructor(

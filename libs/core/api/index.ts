@@ -1,2 +1,2 @@
-export { Client, entityPath, type ClientOptions, type Query } from '../../../apps/cli/src/client.js';
+export * from './input.js';
 export type * from './replies.js';

@@ -10,3 +10,4 @@ export * from './past.js';
 export * from './proposal-sink.js';
 export * from './read-aspect.js';
 export * from './search.js';
+export * from './tables.js';

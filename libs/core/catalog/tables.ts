@@ -1,6 +1,5 @@
-import { Injectable } from '@nestjs/common';
 import { requireAccess, type Principal } from '#core/access';
-import { Catalog } from '#core/catalog';
+import type { Catalog } from './catalog.js';
 import {
   compareIds,
   metadataOf,
@@ -15,7 +14,6 @@ import {
 } from '#core/tables';
 
 /** The catalog's `druidTableSpec` aspects, seen as Druid's tables. */
-@Injectable()
 export class Tables {
   constructor(private readonly catalog: Catalog) {}
 

@@ -4,7 +4,7 @@ import { Caller, KeyRead } from '#server/http';
 import { Failure } from '#base/errors';
 import { Settings } from '#server/settings';
 import { CATALOG_PATH, requireSchema, SCHEMAS, tableUrn, type TableId, type TableMetadata } from '#core/tables';
-import { Tables } from '../../core/catalog/tables.js';
+import { Tables } from '#core/catalog';
 
 type View = (table: TableMetadata) => unknown;
 

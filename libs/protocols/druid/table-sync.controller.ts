@@ -2,7 +2,7 @@ import { Controller, Get, Param } from '@nestjs/common';
 import type { Principal } from '#core/access';
 import { Caller, KeyRead } from '#server/http';
 import { CATALOG_PATH, requireSchema, type TableId, type TableMetadata } from '#core/tables';
-import { Tables } from '../../core/catalog/tables.js';
+import { Tables } from '#core/catalog';
 
 /** What a Druid Broker loads at its start. These are lists like any other, so they need no grant to sync. */
 @Controller(['sync', `${CATALOG_PATH}/sync`])

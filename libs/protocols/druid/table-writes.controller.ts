@@ -3,7 +3,8 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { requireAccess, type Principal } from '#core/access';
 import { ProposalSink } from '#core/catalog';
-import { Caller, parseInput, RawBody } from '#server/http';
+import { Caller, RawBody } from '#server/http';
+import { parseInput } from '#core/api';
 import { Failure } from '#base/errors';
 import {
   CATALOG_PATH,

@@ -2,8 +2,10 @@ import { Body, Controller, HttpCode, Post } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
 import { Catalog, Graph, LiveModel, Past, Search } from '#core/catalog';
-import { executeGraphql, type GraphqlReply, type Ports } from '#protocols/graphql';
-import { Caller, IndexRead, parseInput } from '#server/http';
+import { executeGraphql, type GraphqlReply } from './execute.js';
+import { type Ports } from './reads.js';
+import { Caller, IndexRead } from '#server/http';
+import { parseInput } from '#core/api';
 
 const graphqlRequest = z.object({
   query: z.string(),

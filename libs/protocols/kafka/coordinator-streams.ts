@@ -1,4 +1,4 @@
-import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Registry } from 'prom-client';
 import { Authenticator } from '#server/auth';
 import { Logger } from '#base/logger';
@@ -7,7 +7,6 @@ import { keepRunning, openKafka, type KafkaCluster, type Session } from '#server
 import { Settings } from '#server/settings';
 import { LogReader, Rejections, Relays, StreamPositions } from '#storage/postgres';
 import { SchemaRegistry } from './schema-registry/schema-registry.js';
-import { SchemaRegistryModule } from './schema-registry/schema-registry.module.js';
 import { Writer } from '../../../apps/coordinator/src/writer/writer.js';
 import { Intake, type IntakeParts } from './intake/intake.js';
 import { kafkaMetrics } from './kafka-metrics.js';
@@ -16,7 +15,7 @@ import { RecordReader } from './intake/record-reader.js';
 import { relay, type Outbox, type RelayParts } from './publish/relay.js';
 
 /** With `--kafka`: proposals in, changes and rejections out. None of the three waits for another, nor REST for any. */
-@Module({ imports: [SchemaRegistryModule] })
+@Injectable()
 export class KafkaModule implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly running: Promise<void>[] = [];
 

@@ -2,7 +2,8 @@ import { Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
 import { Catalog, Past, type ReadAspect } from '#core/catalog';
-import { Caller, KeyRead, parseInput, queryCount, queryList, queryMoment } from '#server/http';
+import { Caller, KeyRead } from '#server/http';
+import { parseInput, queryCount, queryList, queryMoment } from '#core/api';
 import { parseJson } from '#base/json';
 import { Failure } from '#base/errors';
 

@@ -1,7 +1,8 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
-import { Caller, parseInput, queryCount, queryText } from '#server/http';
+import { Caller } from '#server/http';
+import { parseInput, queryCount, queryText } from '#core/api';
 import { pageLimit } from '../../../apps/coordinator/src/log/paging.js';
 import { History } from '../../../apps/coordinator/src/history/history.js';
 

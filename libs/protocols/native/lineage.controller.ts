@@ -2,7 +2,8 @@ import { Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { requireAccess, type Principal } from '#core/access';
 import { Catalog, Graph } from '#core/catalog';
-import { Caller, IndexRead, parseInput, queryCount, queryFlag, queryMoment } from '#server/http';
+import { Caller, IndexRead } from '#server/http';
+import { parseInput, queryCount, queryFlag, queryMoment } from '#core/api';
 
 const lineageQuery = z.object({
   direction: z.enum(['upstream', 'downstream'], 'must be upstream or downstream').default('downstream'),

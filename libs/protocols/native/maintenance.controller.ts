@@ -3,7 +3,8 @@ import { Body, Controller, Get, HttpCode, Post, Query, Res } from '@nestjs/commo
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { requireOperation, type Principal } from '#core/access';
-import { Caller, parseInput, queryFlag, queryMoment } from '#server/http';
+import { Caller } from '#server/http';
+import { parseInput, queryFlag, queryMoment } from '#core/api';
 import { Database, verifyLog } from '#storage/postgres';
 import { Exports } from '../../../apps/coordinator/src/maintenance/exports.js';
 import { Retention } from '../../../apps/coordinator/src/maintenance/retention.js';

@@ -1,7 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
-import { Caller, parseInput, queryCount } from '#server/http';
+import { Caller } from '#server/http';
+import { parseInput, queryCount } from '#core/api';
 import { Rejections } from '#storage/postgres';
 import { pageLimit } from '../../../apps/coordinator/src/log/paging.js';
 

@@ -1,7 +1,8 @@
 import { Controller, Get, HttpCode, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { requireOperation, type Principal } from '#core/access';
-import { Caller, parseInput, queryFlag } from '#server/http';
+import { Caller } from '#server/http';
+import { parseInput, queryFlag } from '#core/api';
 import { ReplicaKeeper } from '../../../apps/broker/src/follow/replica-keeper.js';
 import { Verifier, type Verdict } from '../../../apps/broker/src/follow/verifier.js';
 

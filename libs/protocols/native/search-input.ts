@@ -7,7 +7,7 @@ import {
   type Selection,
   type SortKey,
 } from '#core/catalog';
-import { parseInput, queryCount, queryFlag } from '#server/http';
+import { parseInput, queryCount, queryFlag } from '#core/api';
 import { Failure, type Result } from '#base/errors';
 import { checkEntityType, checkField, filterOf, parseCriterion, type SearchSchema } from '#core/indexing';
 

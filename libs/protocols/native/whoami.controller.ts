@@ -4,8 +4,8 @@ import { ACTIONS, OPERATIONS } from '#core/access';
 import { Authenticator } from '#server/auth';
 import { Failure } from '#base/errors';
 import { Settings } from '#server/settings';
-import { parseInput } from '../../core/api/input.js';
-import { Open } from '../../server/http/route.js';
+import { parseInput } from '#core/api';
+import { Open } from '#server/http';
 
 const whoamiQuery = z.object({ urn: z.string().optional() });
 

@@ -1,6 +1,34 @@
-export { aspectBody, entityBodies, nestedBody, versionOf } from './bodies.js';
-export type { AspectBody, Dialect, EntityBody, Version } from './bodies.js';
-export { aspectNamed, entityNamed, findAspect, locateIn } from './path-names.js';
-export { readAspects, type Wanted } from './read-aspects.js';
-export { commaSeparated } from './query-lists.js';
-export { openApiDocument } from './document/document.js';
+import { STATUS_CODES } from 'node:http';
+import type { Protocol } from '#server/http';
+import { DocumentController } from './document/document.controller.js';
+import { BatchReadsController } from './reads/batch-reads.controller.js';
+import { EntityReadsController } from './reads/entity-reads.controller.js';
+import { SpecificationsController } from './reads/specifications.controller.js';
+import { TimelineController } from './reads/timeline.controller.js';
+import { EntityScrollController } from './scrolls/entity-scroll.controller.js';
+import { LineageScrollController } from './scrolls/lineage-scroll.controller.js';
+import { RelationshipsController } from './scrolls/relationships.controller.js';
+import { TimeseriesScrollController } from './scrolls/timeseries-scroll.controller.js';
+import { DeletesController } from './writes/deletes.controller.js';
+import { OpenApiWriter } from './writes/openapi-writer.js';
+import { WritesController } from './writes/writes.controller.js';
+
+const SCROLLS = /^\/openapi\/(relationships|v[23]\/(relationship|lineage|timeseries)|v3\/entity\/scroll)\b/;
+/** A read of it lists entities, and any other method writes them. */
+const ENTITY_TYPE = /^\/openapi\/v[23]\/entity\/\w+\/?(\?|$)/;
+
+/** DataHub's OpenAPI routes, and the document that describes every protocol that has a part in it. */
+export const openapi: Protocol = {
+  everywhere: {
+    controllers: [BatchReadsController, DocumentController, EntityReadsController, SpecificationsController],
+  },
+  coordinator: { controllers: [WritesController, DeletesController, TimelineController], providers: [OpenApiWriter] },
+  broker: {
+    controllers: [EntityScrollController, RelationshipsController, LineageScrollController, TimeseriesScrollController],
+  },
+  isIndexQuery: (url, method) => SCROLLS.test(url) || (['GET', 'HEAD'].includes(method) && ENTITY_TYPE.test(url)),
+  errorReply(url, given, message) {
+    const status = given === 422 ? 400 : given;
+    return url.startsWith('/openapi/') ? { status, body: { error: STATUS_CODES[status], message } } : undefined;
+  },
+};

@@ -2,12 +2,14 @@ import { Body, Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
 import { Catalog, LiveModel, Past } from '#core/catalog';
-import { Caller, KeyRead, parseInput, RestliAction } from '#server/http';
+import { Caller, KeyRead } from '#server/http';
+import { parseInput } from '#core/api';
+import { RestliAction } from './action.js';
 import { stringifyJson } from '#base/json';
 import { genericAspectOf, systemMetadataOf } from '#protocols/datahub-wire';
 import { Failure, quote } from '#base/errors';
 import { parseUrn } from '#base/urn';
-import { restliFilter, restliLong } from '#protocols/restli';
+import { restliFilter, restliLong } from './parameters.js';
 
 /** DataHub's, for a request that names no limit. */
 const DEFAULT_POINT_LIMIT = 5000;

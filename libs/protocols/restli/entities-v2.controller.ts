@@ -5,7 +5,7 @@ import { Catalog, type Located, type ReadAspect } from '#core/catalog';
 import { Caller, KeyRead } from '#server/http';
 import { systemMetadataOf } from '#protocols/datahub-wire';
 import { Failure } from '#base/errors';
-import { listParameter } from '#protocols/restli';
+import { listParameter } from './parameters.js';
 
 @Controller('entitiesV2')
 export class EntitiesV2Controller {

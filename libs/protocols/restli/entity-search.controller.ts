@@ -2,10 +2,12 @@ import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
 import { LiveModel, MAX_PAGE_SIZE, Search, type Facet } from '#core/catalog';
-import { Caller, IndexRead, parseInput, RestliAction } from '#server/http';
+import { Caller, IndexRead } from '#server/http';
+import { parseInput } from '#core/api';
+import { RestliAction } from './action.js';
 import { Failure } from '#base/errors';
 import { unknownEntityType } from '#model/registry';
-import { restliFilter } from '#protocols/restli';
+import { restliFilter } from './parameters.js';
 
 const DEFAULT_COUNT = 5000;
 

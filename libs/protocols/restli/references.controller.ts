@@ -3,8 +3,10 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { requireAccess, type Principal } from '#core/access';
 import { Catalog, Graph, MAX_PAGE_SIZE } from '#core/catalog';
-import { Caller, IndexRead, parseInput, queryCount, queryFlag, RestliAction } from '#server/http';
-import { listParameter } from '#protocols/restli';
+import { Caller, IndexRead } from '#server/http';
+import { parseInput, queryCount, queryFlag } from '#core/api';
+import { RestliAction } from './action.js';
+import { listParameter } from './parameters.js';
 import { ReferenceRemover } from '../../../apps/broker/src/references/reference-remover.js';
 
 const SAMPLE_SIZE = 100;

@@ -34,8 +34,8 @@ export interface Protocol {
   readonly broker?: ProtocolPart;
   /** Brings the log to a broker that has no coordinator in its process. */
   readonly loneBroker?: ProtocolPart;
-  /** Matches the routes of `broker`, so that a lone coordinator can say where they are. */
-  readonly indexPaths?: RegExp;
+  /** Whether a request is for a route of `broker`, so that a lone coordinator can say where to send it. */
+  readonly isIndexQuery?: (url: string, method: string) => boolean;
   /** Matches the `@Open()` routes of `coordinator`, so that a lone broker forwards them without a credential. */
   readonly openPaths?: RegExp;
   /** Its error for a request to this URL, or nothing if the URL is not one of its own. The default is a problem document. */
@@ -43,6 +43,12 @@ export interface Protocol {
   /** Turns a URL that the router could not tell from another into one that it can. */
   readonly rewriteUrl?: (method: string | undefined, url: string) => string;
   readonly document?: (model: Model) => DocumentPart;
+}
+
+/** What a server runs: a module that exports ports, and the protocols that are mounted over them. */
+export interface App {
+  readonly ports: Type | DynamicModule;
+  readonly protocols: readonly Protocol[];
 }
 
 /** The protocols that this server speaks. A class only so that it can be injected. */
@@ -55,7 +61,7 @@ const PARTS = {
 } as const satisfies Record<Role, readonly (keyof Protocol)[]>;
 
 /** A module of the protocol's parts for this role. It sees what `ports` exports, and nothing else of an app. */
-export function protocolModule(protocol: Protocol, role: Role, ports: Type | DynamicModule): DynamicModule {
+export function protocolModule(protocol: Protocol, role: Role, ports: App['ports']): DynamicModule {
   const parts = PARTS[role].flatMap((name) => protocol[name] ?? []);
   return {
     module: class ProtocolModule {},

@@ -1,18 +1,11 @@
 import type { FastifyInstance } from 'fastify';
-import type { RouteFacts } from './route.js';
+import type { Logger } from '#base/logger';
 
-export interface RegisteredRoute extends RouteFacts {
-  readonly method: string;
-  readonly path: string;
-}
-
-/** Every route of a server, with what it says about itself. */
-export class RouteTable {
-  readonly routes: RegisteredRoute[] = [];
-
-  constructor(fastify: FastifyInstance) {
-    fastify.addHook('onRoute', ({ method, url, config }) => {
-      for (const each of [method].flat()) this.routes.push({ ...config, method: each, path: url });
-    });
-  }
+/** At the debug level, logs every route of the server with what it says about itself. */
+export function logRoutes(fastify: FastifyInstance, logger: Logger): void {
+  const routes: object[] = [];
+  fastify.addHook('onRoute', ({ method, url, config }) => {
+    for (const each of [method].flat()) routes.push({ ...config, method: each, path: url });
+  });
+  fastify.addHook('onReady', () => logger.debug('routes', { routes }));
 }

@@ -1,4 +1,3 @@
-import { applyDecorators, HttpCode, Post } from '@nestjs/common';
 import { FASTIFY_ROUTE_CONFIG_METADATA } from '@nestjs/platform-fastify/constants.js';
 
 /** What a route says about itself. Hooks read it from `request.routeOptions.config`. */
@@ -26,19 +25,6 @@ export const KeyRead = (): MethodDecorator => declare({ read: 'key' });
 
 /** Needs the index. A broker that is behind waits. */
 export const IndexRead = (protocol: 'datahub' | 'native'): MethodDecorator => declare({ read: 'index', protocol });
-
-/** `POST /<resource>?action=<action>`. Use it in a controller without a path prefix. */
-export function RestliAction(resource: string, action: string): MethodDecorator {
-  return applyDecorators(Post(`${resource}/actions/${action}`), HttpCode(200));
-}
-
-/** Gives each Rest.li action a path of its own, and drops the extra slash of a base URL that ends in one. */
-export function routableUrl(method: string | undefined, url: string): string {
-  const rooted = url.startsWith('//') ? url.replace(/^\/+/, '/') : url;
-  if (method !== 'POST') return rooted;
-  const [, resource, query, action] = /^\/(\w+)\/?(\?(?:.*&)?action=(\w+).*)$/.exec(rooted) ?? [];
-  return action ? `/${resource}/actions/${action}${query}` : rooted;
-}
 
 function declare(facts: RouteFacts): MethodDecorator {
   return (_target, _key, { value }) => {

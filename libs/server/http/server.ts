@@ -1,22 +1,19 @@
 import 'reflect-metadata';
 import { setFlagsFromString } from 'node:v8';
-import type { DynamicModule, INestApplicationContext, LoggerService, Type } from '@nestjs/common';
+import type { INestApplicationContext, LoggerService } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Command } from 'commander';
-import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Failure, LIMITS, messageOf } from '#base/errors';
 import { readSettings, withSettings, type Role, type Settings } from '#server/settings';
 import { limitBodiesInFlight } from './admission.js';
-import { replyWithError } from './error-reply.js';
+import { errorHandler, type ErrorHandler } from './error-reply.js';
 import { useExactJson } from './json-body.js';
 import { createLogger, type Logger } from '#base/logger';
 import { PlatformModule } from './platform.module.js';
-import { RouteTable } from './route-table.js';
-import { routableUrl } from './route.js';
+import { protocolModule, type App, type Protocol } from './protocol.js';
+import { logRoutes } from './route-table.js';
 import { Shutdown } from './shutdown.js';
-
-type Modules = readonly (Type | DynamicModule)[];
 
 export interface Server {
   readonly url: string;
@@ -29,13 +26,15 @@ const SHUTDOWN_TIMEOUT_MS = 20_000;
 
 class RootModule {}
 
-/** Starts one HTTP server that holds the given modules. */
-export async function startServer(settings: Settings, modules: Modules): Promise<Server> {
+/** Starts one HTTP server that speaks the app's protocols. */
+export async function startServer(settings: Settings, { ports, protocols }: App): Promise<Server> {
   const logger = createLogger(settings.logLevel);
-  const adapter = createAdapter(logger);
-  const platform = PlatformModule.with(settings, logger, new RouteTable(adapter.getInstance()));
+  const onError = errorHandler(protocols, logger);
+  const adapter = createAdapter(protocols, onError);
+  logRoutes(adapter.getInstance(), logger);
+  const mounted = protocols.map((protocol) => protocolModule(protocol, settings.role, ports));
   const app = await NestFactory.create<NestFastifyApplication>(
-    { module: RootModule, imports: [platform, ...modules] },
+    { module: RootModule, imports: [PlatformModule.with(settings, logger, protocols), ...mounted] },
     adapter,
     {
       bodyParser: false,
@@ -45,7 +44,7 @@ export async function startServer(settings: Settings, modules: Modules): Promise
   );
   app.useGlobalFilters({
     catch: (error: unknown, host) =>
-      replyWithError(error, host.switchToHttp().getRequest(), host.switchToHttp().getResponse(), logger),
+      onError(error, host.switchToHttp().getRequest(), host.switchToHttp().getResponse()),
   });
   const close = (): Promise<void> => {
     app.get(Shutdown).begin();
@@ -67,13 +66,13 @@ export async function startServer(settings: Settings, modules: Modules): Promise
 /** Runs a server as this process's job, until SIGINT or SIGTERM. `prepare` runs before the address is printed. */
 export async function runServer(
   settings: Settings,
-  modules: Modules,
+  app: App,
   prepare?: (server: Server) => Promise<void>,
 ): Promise<Server> {
   // Left alone, V8 lets the heap reach four times what is in use before it collects. A lone coordinator has memory to
   // spare, and under a bulk ingest would otherwise spend a fifth of its time on collecting.
   setFlagsFromString(`--heap-growing-percent=${settings.role === 'coordinator' ? 200 : 50}`);
-  const server = await startServer(settings, modules);
+  const server = await startServer(settings, app);
   let stopping: Promise<void> | undefined;
   const stop = (): void => {
     setTimeout(() => process.exit(1), SHUTDOWN_TIMEOUT_MS).unref();
@@ -86,9 +85,9 @@ export async function runServer(
 }
 
 /** The whole of an app's own `main.ts`, which `nest start` runs. */
-export async function runApp(role: Role, modules: Modules): Promise<void> {
+export async function runApp(role: Role, app: App): Promise<void> {
   try {
-    await runServer(readSettings(role, withSettings(new Command(role), role).parse().opts()), modules);
+    await runServer(readSettings(role, withSettings(new Command(role), role).parse().opts()), app);
   } catch (error) {
     exitWith(error);
   }
@@ -99,16 +98,17 @@ function exitWith(error: unknown): never {
   process.exit(1);
 }
 
-function createAdapter(logger: Logger): FastifyAdapter {
+function createAdapter(protocols: readonly Protocol[], onError: ErrorHandler): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: LIMITS.requestBytes,
     // A sender that stalls in mid-body must give back its share of the memory for bodies.
     requestTimeout: 120_000,
     http: { maxHeaderSize: MAX_HEADER_BYTES },
     routerOptions: { maxParamLength: MAX_HEADER_BYTES, ignoreTrailingSlash: true },
-    rewriteUrl: ({ method, url = '/' }: { method?: string; url?: string }) => routableUrl(method, url),
-    frameworkErrors: (error: Error, request: FastifyRequest, reply: FastifyReply) =>
-      replyWithError(error, request, reply, logger),
+    // A client whose base URL ends in a slash sends two.
+    rewriteUrl: ({ method, url = '/' }: { method?: string; url?: string }) =>
+      protocols.reduce((each, { rewriteUrl }) => rewriteUrl?.(method, each) ?? each, url.replace(/^\/+/, '/')),
+    frameworkErrors: onError,
   });
   useExactJson(adapter.getInstance());
   limitBodiesInFlight(adapter.getInstance());

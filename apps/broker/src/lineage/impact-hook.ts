@@ -4,7 +4,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Catalog, Graph } from '#core/catalog';
-import { queryFlag } from '#server/http';
+import { queryFlag } from '#core/api';
 import { parseJson, stringifyJson } from '#base/json';
 import { reportBehind } from '../reads/freshness-hook.js';
 import { Freshness } from '../reads/freshness.js';

@@ -1,4 +1,4 @@
-import { Global, Injectable, Module } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import type { Principal } from '#core/access';
 import { formatMoment, Past, type Moment, type ReadAspect } from '#core/catalog';
 import { STATUS_OF } from '#server/http';
@@ -14,7 +14,7 @@ const TIMEOUT_MS = 30_000;
 
 /** Asks the coordinator's native routes, which check permission and apply read mutators. */
 @Injectable()
-class RemotePast extends Past {
+export class RemotePast extends Past {
   constructor(private readonly settings: Settings) {
     super();
   }
@@ -65,8 +65,3 @@ class RemotePast extends Past {
 function aspectOf(urn: string, aspectName: string, body: AspectBody): ReadAspect {
   return { ...body, urn, aspectName, pointId: '', systemMetadata: stringifyJson(body.systemMetadata) };
 }
-
-/** The `Past` of a broker that runs alone. */
-@Global()
-@Module({ providers: [{ provide: Past, useClass: RemotePast }], exports: [Past] })
-export class RemotePastModule {}

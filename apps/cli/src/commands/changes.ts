@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { ChangesReply, Client, Query } from '#core/api';
+import type { ChangesReply } from '#core/api';
+import type { Client, Query } from '../client.js';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import { feedLine } from '../log/change-lines.js';
 import { followFeed, readFeed } from '../log/feed.js';

@@ -4,7 +4,7 @@ import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import type { Command } from 'commander';
-import type { Client } from '#core/api';
+import type { Client } from '../client.js';
 import { Failure } from '#base/errors';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import { systemCause } from '../ingest/sources.js';

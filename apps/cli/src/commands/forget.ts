@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { Client, PurgeReply, TrimReply } from '#core/api';
+import type { Client } from '../client.js';
+import type { PurgeReply, TrimReply } from '#core/api';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import { canAsk, confirm } from '../terminal/confirm.js';
 import { print, printJson } from '../terminal/print.js';

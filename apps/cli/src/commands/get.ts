@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { entityPath, type Client, type EntityReply } from '#core/api';
+import { entityPath, type Client } from '../client.js';
+import { type EntityReply } from '#core/api';
 import { clientCommand, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import { outline } from '../terminal/outline.js';
 import { print, printJson } from '../terminal/print.js';

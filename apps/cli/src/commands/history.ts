@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { entityPath, type Client, type HistoryReply, type LoggedChange } from '#core/api';
+import { entityPath, type Client } from '../client.js';
+import { type HistoryReply, type LoggedChange } from '#core/api';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import { actionOf, authorOf, differenceLines } from '../log/change-lines.js';
 import { print, printJson } from '../terminal/print.js';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { Client } from '#core/api';
+import type { Client } from '../client.js';
 import { Failure } from '#base/errors';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import { ingest } from '../ingest/ingest.js';

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { Client, LineageReply } from '#core/api';
+import type { Client } from '../client.js';
+import type { LineageReply } from '#core/api';
 import { Failure } from '#base/errors';
 import { encodeUrnPart, formatUrn } from '#base/urn';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { Client, RejectionsReply, StoredRejection } from '#core/api';
+import type { Client } from '../client.js';
+import type { RejectionsReply, StoredRejection } from '#core/api';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import { print, printJson } from '../terminal/print.js';
 import { timeText } from '../terminal/words.js';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { Client, RollbackReply, Run, RunReply, RunsReply } from '#core/api';
+import type { Client } from '../client.js';
+import type { RollbackReply, Run, RunReply, RunsReply } from '#core/api';
 import { Failure } from '#base/errors';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import { entityLines, NetChanges, totalsLine } from '../log/net-changes.js';

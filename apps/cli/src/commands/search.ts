@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { Client, SearchReply } from '#core/api';
+import type { Client } from '../client.js';
+import type { SearchReply } from '#core/api';
 import { clientCommand, positiveNumber, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import { note, print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';

@@ -7,8 +7,8 @@ import { PACKAGE_ROOT, readSettings, withSettings, type Role, type Settings } fr
 /** Each imports its apps only when it runs, so that client commands start without loading Nest. */
 const SERVERS: readonly [Role, description: string, run: (settings: Settings) => Promise<unknown>][] = [
   ['serve', 'run a coordinator and a broker in one process, on one port', serve],
-  ['coordinator', 'run the coordinator alone: proposals in, change log out', coordinator],
-  ['broker', 'run a broker alone: it follows a coordinator and answers search, lineage and reads', broker],
+  ['coordinator', 'run the coordinator alone: proposals in, change log out', runCoordinator],
+  ['broker', 'run a broker alone: it follows a coordinator and answers search, lineage and reads', runBroker],
 ];
 
 export function registerServerCommands(program: Command): void {
@@ -19,29 +19,24 @@ export function registerServerCommands(program: Command): void {
 }
 
 async function serve(given: Settings): Promise<void> {
-  const [{ runServer }, { CoordinatorModule }, { BrokerModule }] = await Promise.all([
+  const [{ runServer }, { coordinator }, { withBroker }] = await Promise.all([
     import('#server/http'),
     import('#coordinator'),
     import('#broker'),
   ]);
   const settings = given.demo ? { ...given, data: join(given.data, 'demo') } : given;
-  const { url } = await runServer(settings, [CoordinatorModule, BrokerModule.embedded()], (server) =>
-    loadDemoOnce(settings, server.url),
-  );
+  const { url } = await runServer(settings, withBroker(coordinator), (server) => loadDemoOnce(settings, server.url));
   console.log(`Open ${url} in a browser, or give it to DataHub's client as its server.`);
 }
 
-async function coordinator(settings: Settings): Promise<void> {
-  const [{ runServer }, { LoneCoordinatorModule }] = await Promise.all([
-    import('#server/http'),
-    import('#coordinator'),
-  ]);
-  await runServer(settings, [LoneCoordinatorModule]);
+async function runCoordinator(settings: Settings): Promise<void> {
+  const [{ runServer }, { coordinator }] = await Promise.all([import('#server/http'), import('#coordinator')]);
+  await runServer(settings, coordinator);
 }
 
-async function broker(settings: Settings): Promise<void> {
-  const [{ runServer }, { BrokerModule }] = await Promise.all([import('#server/http'), import('#broker')]);
-  await runServer(settings, [BrokerModule.standalone()]);
+async function runBroker(settings: Settings): Promise<void> {
+  const [{ runServer }, { loneBroker }] = await Promise.all([import('#server/http'), import('#broker')]);
+  await runServer(settings, loneBroker);
 }
 
 /** Loading it again would replay its first run over the second, and over whatever the visitor has edited. */

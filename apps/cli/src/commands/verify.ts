@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import type { Client, Verdict } from '#core/api';
+import type { Client } from '../client.js';
+import type { Verdict } from '#core/api';
 import { Failure } from '#base/errors';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import { print, printJson } from '../terminal/print.js';

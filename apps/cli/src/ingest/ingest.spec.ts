@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { afterEach, expect, it } from '@jest/globals';
-import { Client } from '#core/api';
+import { Client } from '../client.js';
 import { ingest } from './ingest.js';
 import type { Source } from './sources.js';
 

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Client, ProposalResult, ProposalsReply } from '#core/api';
+import type { Client } from '../client.js';
+import type { ProposalResult, ProposalsReply } from '#core/api';
 import { Failure, LIMITS } from '#base/errors';
 import { batchesOf, type BatchLimits } from './batches.js';
 import { entriesOf, type Entry } from './entries.js';

@@ -1,4 +1,4 @@
-import { Client } from '#core/api';
+import { Client } from '../client.js';
 import { Failure } from '#base/errors';
 import { ingest } from './ingest.js';
 import { findSources } from './sources.js';

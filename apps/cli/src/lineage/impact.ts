@@ -1,4 +1,5 @@
-import { entityPath, type Affected, type Client, type EntityReply, type LineageReply } from '#core/api';
+import { entityPath, type Client } from '../client.js';
+import { type Affected, type EntityReply, type LineageReply } from '#core/api';
 import { isJsonObject } from '#base/json';
 import { Failure } from '#base/errors';
 import { entityTypeOf, partsOf } from '#base/urn';

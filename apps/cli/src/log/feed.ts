@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ChangesReply, Client, LoggedChange, Query } from '#core/api';
+import type { ChangesReply, LoggedChange } from '#core/api';
+import type { Client, Query } from '../client.js';
 import { Failure } from '#base/errors';
 import { note } from '../terminal/print.js';
 

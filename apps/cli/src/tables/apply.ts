@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Client, ProposalsReply } from '#core/api';
+import type { Client } from '../client.js';
+import type { ProposalsReply } from '#core/api';
 import { Failure } from '#base/errors';
 import { aspectOf, describeTable, SPEC_ASPECT, TABLE_ENTITY, tableUrn, type PlanStep } from '#core/tables';
 import { note } from '../terminal/print.js';

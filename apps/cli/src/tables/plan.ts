@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Client } from '#core/api';
+import type { Client } from '../client.js';
 import { stringifyJson } from '#base/json';
 import { Failure } from '#base/errors';
 import { CATALOG_PATH, describeTable, planTables, type PlanStep, type TableId, type TableMetadata } from '#core/tables';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { queryCount } from '#server/http';
+import { queryCount } from '#core/api';
 
 const MAX_PAGE = 10_000;
 const MAX_WAIT_SECONDS = 60;

@@ -1,4 +1,4 @@
-import { Module, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { Counter, Registry } from 'prom-client';
 import { LogSource } from '#core/catalog';
 import { Logger } from '#base/logger';
@@ -11,7 +11,7 @@ import { TablePush } from '../../../../libs/protocols/druid/table-push.js';
 import { brokerTarget, tableTarget } from '../../../../libs/server/http/push-target.js';
 
 /** Runs one push for each `--push-to` and `--push-tables-to`. None can hold up a write, or another push. */
-@Module({})
+@Injectable()
 export class PushModule implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private running: Promise<void>[] = [];
 

@@ -1,4 +1,4 @@
-import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Logger } from '#base/logger';
 import { Readiness, Shutdown } from '#server/http';
 import { keepRunning, openKafka } from '#server/kafka-client';
@@ -7,7 +7,7 @@ import { Follower } from '../../../../apps/broker/src/follow/follower.js';
 import { ChangeReader } from './change-reader.js';
 
 /** Makes a lone broker follow the log on Kafka. */
-@Module({})
+@Injectable()
 export class KafkaFollowModule implements OnApplicationBootstrap, OnModuleDestroy {
   private stopped: Promise<void> | undefined;
 

@@ -1,26 +1,21 @@
-import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { MCE_OUTLINE } from '#protocols/kafka/avro';
 import { topicsOf } from '#server/kafka-client';
 import { Settings } from '#server/settings';
 import { AvroSchemas } from '#storage/postgres';
 import { RemoteRegistry } from './remote-registry.js';
-import { SchemaRegistryController } from './schema-registry.controller.js';
 import { SchemaRegistry } from './schema-registry.js';
 import { StoredRegistry } from './stored-registry.js';
 import { subjectsOf } from './subjects.js';
 
-@Module({
-  controllers: [SchemaRegistryController],
-  providers: [
-    {
-      provide: SchemaRegistry,
-      inject: [Settings, AvroSchemas],
-      useFactory: ({ schemaRegistry }: Settings, schemas: AvroSchemas) =>
-        schemaRegistry ? new RemoteRegistry(schemaRegistry) : new StoredRegistry(schemas),
-    },
-  ],
-  exports: [SchemaRegistry],
-})
+export const schemaRegistry = {
+  provide: SchemaRegistry,
+  inject: [Settings, AvroSchemas],
+  useFactory: ({ schemaRegistry }: Settings, schemas: AvroSchemas) =>
+    schemaRegistry ? new RemoteRegistry(schemaRegistry) : new StoredRegistry(schemas),
+};
+
+@Injectable()
 export class SchemaRegistryModule implements OnApplicationBootstrap {
   constructor(
     private readonly registry: SchemaRegistry,

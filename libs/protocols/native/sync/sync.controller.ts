@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { requireOperation, type Principal } from '#core/access';
 import { LogSource } from '#core/catalog';
 import type { Cursor, Page } from '#core/events';
-import { Caller, parseInput, queryCount, Shutdown } from '#server/http';
+import { Caller, Shutdown } from '#server/http';
+import { parseInput, queryCount } from '#core/api';
 import { pageLimit, waitMs } from '../../../../apps/coordinator/src/log/paging.js';
 
 const deltaQuery = z.object({

@@ -5,7 +5,7 @@ import type { FastifyReply } from 'fastify';
 import { LiveModel } from '#core/catalog';
 import { KeyRead, Open } from '#server/http';
 import { stringifyJson } from '#base/json';
-import { openApiDocument } from '#protocols/openapi';
+import { openApiDocument } from './document.js';
 import { Failure } from '#base/errors';
 import type { Model } from '#model/registry';
 import { VERSION } from '#server/settings';

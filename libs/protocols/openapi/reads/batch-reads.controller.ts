@@ -2,9 +2,11 @@ import { Body, Controller, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
 import { Catalog, LiveModel, Past, type ReadAspect } from '#core/catalog';
-import { Caller, KeyRead, parseInput, queryFlag } from '#server/http';
-import { entityBodies, entityNamed, findAspect, locateIn, nestedBody, readAspects } from '#protocols/openapi';
-import type { EntityBody, Wanted } from '#protocols/openapi';
+import { Caller, KeyRead } from '#server/http';
+import { parseInput, queryFlag } from '#core/api';
+import { entityBodies, nestedBody, type EntityBody } from '../bodies.js';
+import { entityNamed, findAspect, locateIn } from '../path-names.js';
+import { readAspects, type Wanted } from '../read-aspects.js';
 import { Failure, LIMITS } from '#base/errors';
 import type { EntitySpec } from '#model/registry';
 

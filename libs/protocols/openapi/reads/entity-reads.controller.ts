@@ -3,9 +3,12 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { requireAccess, type Principal } from '#core/access';
 import { Catalog, LiveModel, Past } from '#core/catalog';
-import { Caller, KeyRead, parseInput, queryFlag } from '#server/http';
-import { aspectBody, aspectNamed, commaSeparated, entityBodies, entityNamed, locateIn } from '#protocols/openapi';
-import { readAspects, versionOf } from '#protocols/openapi';
+import { Caller, KeyRead } from '#server/http';
+import { parseInput, queryFlag } from '#core/api';
+import { aspectBody, entityBodies, versionOf } from '../bodies.js';
+import { aspectNamed, entityNamed, locateIn } from '../path-names.js';
+import { commaSeparated } from '../query-lists.js';
+import { readAspects } from '../read-aspects.js';
 import { Failure } from '#base/errors';
 import type { EntitySpec } from '#model/registry';
 

@@ -1,7 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { LiveModel } from '#core/catalog';
-import { KeyRead, parseInput, queryCount } from '#server/http';
+import { KeyRead } from '#server/http';
+import { parseInput, queryCount } from '#core/api';
 import type { EntitySpec } from '#model/registry';
 
 const pageQuery = z.object({ start: queryCount.default(0), count: queryCount.default(100) });

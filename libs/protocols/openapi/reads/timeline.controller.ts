@@ -1,7 +1,8 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
-import { Caller, parseInput, queryFlag, queryList } from '#server/http';
+import { Caller } from '#server/http';
+import { parseInput, queryFlag, queryList } from '#core/api';
 import { Failure } from '#base/errors';
 import { History } from '../../../../apps/coordinator/src/history/history.js';
 import { CATEGORIES, timelineOf, type DiffedChange } from './timeline.js';

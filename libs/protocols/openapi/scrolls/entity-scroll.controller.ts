@@ -3,9 +3,12 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
 import { Catalog, LiveModel, Search, type Facet, type SearchQuery } from '#core/catalog';
-import { Caller, IndexRead, parseInput, queryFlag } from '#server/http';
-import { aspectNamed, commaSeparated, entityBodies, entityNamed, findAspect, nestedBody } from '#protocols/openapi';
-import { readAspects, versionOf, type EntityBody, type Version } from '#protocols/openapi';
+import { Caller, IndexRead } from '#server/http';
+import { parseInput, queryFlag } from '#core/api';
+import { aspectNamed, entityNamed, findAspect } from '../path-names.js';
+import { commaSeparated } from '../query-lists.js';
+import { entityBodies, nestedBody, versionOf, type EntityBody, type Version } from '../bodies.js';
+import { readAspects } from '../read-aspects.js';
 import type { AspectSpec, EntitySpec } from '#model/registry';
 import { scrollQuery, sliceTest, v3Filter } from './scrolling.js';
 

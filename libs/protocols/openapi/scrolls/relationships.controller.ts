@@ -11,8 +11,10 @@ import {
   type EdgeScroll,
   type Filter,
 } from '#core/catalog';
-import { Caller, IndexRead, parseInput, queryCount } from '#server/http';
-import { commaSeparated, entityNamed, locateIn } from '#protocols/openapi';
+import { Caller, IndexRead } from '#server/http';
+import { parseInput, queryCount } from '#core/api';
+import { commaSeparated } from '../query-lists.js';
+import { entityNamed, locateIn } from '../path-names.js';
 import { relationshipBody, scrollQuery, sliceTest, v3Filter } from './scrolling.js';
 
 const direction = z

@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { CONDITIONS, MAX_PAGE_SIZE, type Edge, type Filter } from '#core/catalog';
-import { queryCount, queryFlag, queryText } from '#server/http';
+import { queryCount, queryFlag, queryText } from '#core/api';
 import { Failure } from '#base/errors';
 import { entityTypeOf } from '#base/urn';
 

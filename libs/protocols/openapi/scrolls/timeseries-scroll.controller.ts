@@ -1,9 +1,10 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import type { Principal } from '#core/access';
 import { forReading, Graph, LiveModel } from '#core/catalog';
-import { Caller, IndexRead, parseInput, queryCount, queryFlag } from '#server/http';
+import { Caller, IndexRead } from '#server/http';
+import { parseInput, queryCount, queryFlag } from '#core/api';
 import { systemMetadataOf } from '#protocols/datahub-wire';
-import { aspectNamed, entityNamed } from '#protocols/openapi';
+import { aspectNamed, entityNamed } from '../path-names.js';
 import { Failure } from '#base/errors';
 import { scrollQuery } from './scrolling.js';
 

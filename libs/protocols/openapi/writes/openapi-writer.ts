@@ -3,7 +3,8 @@ import type { FastifyReply } from 'fastify';
 import type { Principal } from '#core/access';
 import { Catalog, ProposalSink } from '#core/catalog';
 import { describeRejections, type Outcome, type Proposal, type RejectionCode, type Unreadable } from '#core/events';
-import { entityBodies, readAspects, type Dialect, type EntityBody } from '#protocols/openapi';
+import { entityBodies, type Dialect, type EntityBody } from '../bodies.js';
+import { readAspects } from '../read-aspects.js';
 import { Failure } from '#base/errors';
 
 export type Proposals = readonly (Proposal | Unreadable)[];

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { ChangeType, Proposal, Unreadable } from '#core/events';
-import { parseInput } from '#server/http';
+import { parseInput } from '#core/api';
 import { isJsonObject, type Json, type JsonObject } from '#base/json';
 import { readSystemMetadata } from '#protocols/datahub-wire';
-import { findAspect } from '#protocols/openapi';
+import { findAspect } from '../path-names.js';
 import type { AspectSpec, EntitySpec } from '#model/registry';
 import { parseUrn } from '#base/urn';
 

@@ -1,2 +1,0 @@
-export * from './auth.module.js';
-export * from './caller.js';
