@@ -1,5 +1,4 @@
 import { expect, it } from '@jest/globals';
-import fc from 'fast-check';
 import { tableUrn } from '#core/tables';
 import { rightsOf, type ResourceGrant } from './grants.js';
 import { CONFIG_URN } from './resource.js';
@@ -28,16 +27,12 @@ it('does not let one action or operation imply another', () => {
   expect([rights.canRun('sync'), rights.canRun('push')]).toEqual([true, false]);
 });
 
-it('has a read scope that admits exactly what `can` does', () => {
-  const text = (units: string) => fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 3 });
-  const grant = fc.tuple(fc.constantFrom('*', 'DATASOURCE', 'EXTERNAL', 'tag'), text('****a5%(.\\␟'));
-  const urn = fc.oneof(
-    fc.tuple(text('a25%(.\\␟'), fc.constantFrom('druid', 'ext')).map(([name, schema]) => table(name, schema)),
-    fc.tuple(fc.constantFrom('tag', 'tags'), text('a5%.\\\n')).map(([type, name]) => `urn:li:${type}:${name}`),
-  );
-  const property = fc.property(fc.array(grant, { maxLength: 3 }), urn, (grants, urn) => {
-    const { can, readScope } = rightsOf(grants.map(([type, name]) => reading(type, name)));
-    expect(readScope === null || new RegExp(readScope, 'su').test(urn)).toBe(can('READ', urn));
-  });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+it('gives the read scope as data', () => {
+  const scopeOf = (...grants: ResourceGrant[]) => rightsOf(grants).readScope;
+  expect([scopeOf(), scopeOf(reading('tag', 'a'), reading('*', '*'))]).toEqual([[], null]);
+  expect(scopeOf(reading('*', 'sales_*'))).toEqual([
+    { schema: 'druid', nameGlob: 'sales_*' },
+    { schema: 'ext', nameGlob: 'sales_*' },
+    { entityType: '*', urnGlob: 'sales_*' },
+  ]);
 });

@@ -1,4 +1,5 @@
 export * from './grants.js';
 export * from './loopback.js';
 export * from './principal.js';
+export * from './read-scope.js';
 export * from './resource.js';

@@ -1,4 +1,5 @@
 import { Failure } from '#base/errors';
+import type { ReadScope } from './read-scope.js';
 import { CONFIG_URN, resourceOf } from './resource.js';
 
 export const ACTIONS = ['READ', 'WRITE'] as const;
@@ -7,12 +8,6 @@ export type Action = (typeof ACTIONS)[number];
 /** What needs a grant of its own. `rollback` covers listing runs too; `sync` reads the log, and `push` feeds a broker. */
 export const OPERATIONS = ['purge', 'trim', 'rollback', 'export', 'sync', 'verify', 'push'] as const;
 export type Operation = (typeof OPERATIONS)[number];
-
-/**
- * The URNs that a caller may read, in a form that can cross threads and run inside SQL: the source of an anchored regular
- * expression that means the same to JavaScript (flags `su`) and to Postgres. Null means every URN.
- */
-export type ReadScope = string | null;
 
 /** Who asks. Every proposal and every query carries one. */
 export interface Principal {
@@ -35,12 +30,10 @@ export const SYSTEM = unrestricted('urn:li:corpuser:__datahub_system');
 /** Every caller of a server that runs without access control. */
 export const ANONYMOUS = unrestricted('urn:li:corpuser:anonymous');
 
-export const NOTHING_READABLE = '^(?!.*)$';
-
 /** The caller of an open route on a server with access control. */
 export const NOBODY: Principal = {
   actor: ANONYMOUS.actor,
-  readScope: NOTHING_READABLE,
+  readScope: [],
   can: () => false,
   canRun: () => false,
 };

@@ -2,6 +2,7 @@ import type { ReadScope } from '#core/access';
 import { AspectSource, type PointPage } from '#core/catalog';
 import type { AspectKey, Needs, Slot, StoredAspect } from '#core/events';
 import type { Sql } from './sql.js';
+import { scopePattern } from './read-scope.js';
 import { ITS_CHANGE, keyArrays, KEYS, SLOT, STORED_ASPECT } from './rows.js';
 
 const CURRENT = `SELECT ${STORED_ASPECT} FROM aspects a ${ITS_CHANGE} WHERE c.value IS NOT NULL`;
@@ -29,7 +30,7 @@ export class CurrentAspects extends AspectSource {
   aspectsUnder(urnPrefix: string, aspectName: string, scope: ReadScope): Promise<StoredAspect[]> {
     return this.sql.query(
       `${CURRENT} AND a.urn >= $1 AND a.urn < $1 || chr(1114111) AND a.aspect_name = $2 AND a.point_id = '' AND ($3::text IS NULL OR a.urn ~ $3)`,
-      [urnPrefix, aspectName, scope],
+      [urnPrefix, aspectName, scopePattern(scope)],
     );
   }
 
@@ -47,7 +48,7 @@ export class CurrentAspects extends AspectSource {
       const page: StoredAspect[] = await this.sql.query(
         `${CURRENT} AND (a.urn, a.aspect_name, a.point_id) > ($1, $2, $3) AND ($4::text IS NULL OR a.urn ~ $4)
          ORDER BY a.urn, a.aspect_name, a.point_id LIMIT $5`,
-        [after.urn, after.aspectName, after.pointId, scope, pageSize],
+        [after.urn, after.aspectName, after.pointId, scopePattern(scope), pageSize],
       );
       yield page;
       after = page[pageSize - 1];

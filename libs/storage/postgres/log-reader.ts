@@ -5,6 +5,7 @@ import { Failure } from '#base/errors';
 import type { Prepared, Sql } from './sql.js';
 import type { HeadWatch } from './head-watch.js';
 import type { Tail } from './log-tail.js';
+import { scopePattern } from './read-scope.js';
 import { CHANGE, HEAD, ITS_CHANGE, plainArray, STORED_ASPECT, type Head } from './rows.js';
 
 /** Which changes to read. Everything that is given must hold. */
@@ -188,7 +189,7 @@ function conditionsOf(query: ChangeQuery): { where: string; parameters: unknown[
     [`lower(split_part(c.urn, ':', 3)) = ?`, query.entityType?.toLowerCase()],
     ['c.run_id = ?', query.runId],
     ['c.kind = ANY(?)', query.kinds],
-    [`(c.urn = '' OR c.urn ~ ?)`, query.scope],
+    [`(c.urn = '' OR c.urn ~ ?)`, scopePattern(query.scope ?? null)],
   ];
   const given = candidates.filter(([, value]) => value != null);
   return {

@@ -1,6 +1,7 @@
 import type { ReadScope } from '#core/access';
 import type { RejectionCode } from '#core/events';
 import { LIMITS } from '#base/errors';
+import { scopePattern } from './read-scope.js';
 import type { Sql } from './sql.js';
 
 /** Where a record was in Kafka. */
@@ -78,7 +79,7 @@ export class Rejections {
   async latest(scope: ReadScope, limit: number, before?: number): Promise<Omit<StoredRejection, 'proposal' | 'raw'>[]> {
     const rows = await this.sql.query<Row>(
       `SELECT ${FACTS} FROM rejections r WHERE ($1::text IS NULL OR r.urn ~ $1) AND ($2::bigint IS NULL OR r.id < $2) ORDER BY r.id DESC LIMIT $3`,
-      [scope, before, limit],
+      [scopePattern(scope), before, limit],
     );
     return rows.map(withOrigin);
   }

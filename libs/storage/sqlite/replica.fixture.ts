@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { ReadScope } from '#core/access';
 import type { BoundModel } from '#core/catalog';
 import { keyText, NO_RUN, pointIdOf, type AspectKey, type Change, type Page } from '#core/events';
 import { stringifyJson, type JsonObject } from '#base/json';
@@ -18,6 +19,12 @@ export const restoring = (sequence: number): string => `{"restores":${sequence}}
 export const table = (name: string): string => `urn:li:dataset:(urn:li:dataPlatform:postgres,${name},PROD)`;
 export const column = (tableName: string, name: string): string => `urn:li:schemaField:(${table(tableName)},${name})`;
 export const job = (name: string): string => `urn:li:dataJob:(urn:li:dataFlow:(airflow,flow,PROD),${name})`;
+
+/** A read scope of these tables and of every tag. */
+export const readingTables = (...names: string[]): ReadScope => [
+  ...names.map((name) => ({ entityType: 'dataset', urnGlob: table(name) })),
+  { entityType: 'tag', urnGlob: '*' },
+];
 
 export const described = (description: string): JsonObject => ({ description });
 

@@ -3,7 +3,7 @@ import type { ReadScope } from '#core/access';
 import type { PointPage } from '#core/catalog';
 import type { StoredAspect } from '#core/events';
 import { STORED_COLUMNS } from '../stored-columns.js';
-import { among, readable, registerReadScopes } from './visibility.js';
+import { among, readable, registerReadScopes, scopeParameter } from './visibility.js';
 
 /** Lookups by key. They take microseconds, so they run on the caller's thread. */
 export interface KeyReader {
@@ -30,7 +30,7 @@ export function keyReader(db: Database): KeyReader {
   );
   return {
     aspects: (urns, names) => aspects.all({ urns: JSON.stringify(urns), names: names ? JSON.stringify(names) : null }),
-    aspectsUnder: (urnPrefix, aspectName, scope) => under.all({ urnPrefix, aspectName, scope }),
+    aspectsUnder: (urnPrefix, aspectName, scope) => under.all({ urnPrefix, aspectName, scope: scopeParameter(scope) }),
     points: (page) => points.all({ ...page, limit: BigInt(Math.min(page.limit, Number.MAX_SAFE_INTEGER)) }),
   };
 }

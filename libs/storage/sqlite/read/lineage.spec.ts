@@ -1,7 +1,18 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
+import type { ReadScope } from '#core/access';
 import { shortestPaths, type LineageDirection, type LineageQuery } from '#core/catalog';
-import { column, columnLineage, job, restoring, table, TestLog, TestReplica, upstreams } from '../replica.fixture.js';
+import {
+  column,
+  columnLineage,
+  job,
+  readingTables,
+  restoring,
+  table,
+  TestLog,
+  TestReplica,
+  upstreams,
+} from '../replica.fixture.js';
 
 const short = (urn: string): string =>
   urn
@@ -14,7 +25,7 @@ function walk(
   urn: string,
   direction: LineageDirection,
   rest: Partial<LineageQuery> = {},
-  scope: string | null = null,
+  scope: ReadScope = null,
 ) {
   const { nodes, edges, truncated } = replica.index.lineage({ urn, direction, ...rest }, scope);
   return {
@@ -119,7 +130,7 @@ describe('lineage', () => {
   });
 
   it('never shows or walks through what the caller may not read', () => {
-    const allButB = '^(?!.*,b,).*$';
+    const allButB = readingTables('a', 'c', 'd');
     expect(walk(replicaOf(chain()), table('a'), 'downstream', { limit: 1 }, allButB)).toEqual({
       nodes: ['a@0'],
       edges: [],
@@ -178,7 +189,13 @@ describe('column lineage', () => {
       walk(replicaOf(withColumns().write(job('j'), 'status', { removed: true })), column('b', 'y'), 'downstream').edges,
     ).toEqual([]);
     expect(
-      walk(replicaOf(withColumns()), column('b', 'y'), 'downstream', {}, '^urn:li:(dataset|schemaField):.*$').edges,
+      walk(
+        replicaOf(withColumns()),
+        column('b', 'y'),
+        'downstream',
+        {},
+        ['dataset', 'schemaField'].map((entityType) => ({ entityType, urnGlob: '*' })),
+      ).edges,
     ).toEqual([]);
   });
 });

@@ -4,7 +4,7 @@ import type { PointScroll } from '#core/catalog';
 import { pointIdBounds, type StoredAspect } from '#core/events';
 import { STORED_COLUMNS } from '../stored-columns.js';
 import { decodeCursor, pageOf } from './scroll-cursor.js';
-import { readable } from './visibility.js';
+import { readable, scopeParameter } from './visibility.js';
 
 const POINTS = `
   FROM points v CROSS JOIN nodes n ON n.id = v.node
@@ -17,7 +17,7 @@ export function scrollPoints(
 ): { total: number; points: StoredAspect[]; cursor?: string } {
   const bounds = pointIdBounds(range);
   const [pointId, urn] = cursor === undefined ? [bounds.before, ''] : decodeCursor(cursor, 2);
-  const parameters = { ...bounds, scope, entityType, aspectName };
+  const parameters = { ...bounds, scope: scopeParameter(scope), entityType, aspectName };
   const total = db
     .prepare<[object], number>(`SELECT count(*) ${POINTS} AND v.point_id < @before`)
     .pluck()

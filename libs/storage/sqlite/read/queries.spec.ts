@@ -1,9 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
 import { pointIdBounds } from '#core/events';
-import { table, TestLog, TestReplica, upstreams } from '../replica.fixture.js';
+import { readingTables, table, TestLog, TestReplica, upstreams } from '../replica.fixture.js';
 
 const TAG = 'urn:li:tag:pii';
-const NOT_B = '^(?!.*,b,).*$';
+const NOT_B = readingTables('a', 'c', 'd');
 
 const log = new TestLog();
 for (const name of ['d', 'c', 'b', 'a']) {

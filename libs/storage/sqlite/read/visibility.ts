@@ -1,10 +1,11 @@
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
+import { scopePredicate } from '../read-scope.js';
 import { FOREVER } from '../schema.js';
 
 /** The parameters that the conditions below read. */
 export interface View {
-  readonly scope: ReadScope;
+  readonly scope: string | null;
   /** The sequence at which rows must hold. */
   readonly at: number;
   /** 1 to show soft-deleted entities. */
@@ -14,14 +15,19 @@ export interface View {
 export const NOW = FOREVER - 1;
 
 export function viewOf(scope: ReadScope, includeRemoved = false, at = NOW): View {
-  return { scope, at, withRemoved: Number(includeRemoved) };
+  return { scope: scopeParameter(scope), at, withRemoved: Number(includeRemoved) };
+}
+
+/** The value of `@scope`. */
+export function scopeParameter(scope: ReadScope): string | null {
+  return scope && JSON.stringify(scope);
 }
 
 export function registerReadScopes(db: Database): void {
-  let last = { scope: '', pattern: /(?:)/ };
+  let last = { scope: '[]', admits: scopePredicate([]) };
   db.function('may_read', { deterministic: true }, (scope: string, urn: string) => {
-    if (scope !== last.scope) last = { scope, pattern: new RegExp(scope, 'su') };
-    return Number(last.pattern.test(urn));
+    if (scope !== last.scope) last = { scope, admits: scopePredicate(JSON.parse(scope) as NonNullable<ReadScope>) };
+    return Number(last.admits(urn));
   });
 }
 

@@ -1,4 +1,5 @@
 import Database from 'better-sqlite3';
+import type { ReadScope } from '#core/access';
 import type { Criterion, SearchQuery } from '#core/catalog';
 import type { JsonObject } from '#base/json';
 import { checkUrn, compileModel, loadModel, type Model } from '#model/registry';
@@ -19,7 +20,7 @@ export function indexOf(entities: Record<string, Aspects> = {}, model: Model = c
     const { entity, key } = checked.value;
     writer.update(urn, new Map([[entity.keyAspect.name, key], ...Object.entries(aspects)]));
   };
-  const search = (query: string | Partial<SearchQuery>, scope: string | null = null) =>
+  const search = (query: string | Partial<SearchQuery>, scope: ReadScope = null) =>
     reader.search({ limit: 100, ...(typeof query === 'string' ? { text: query } : query) }, scope);
   db.transaction(() => Object.entries(entities).forEach(([urn, aspects]) => put(urn, aspects)))();
   return {

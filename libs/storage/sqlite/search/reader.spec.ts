@@ -73,7 +73,7 @@ describe('paging', () => {
 });
 
 describe('a read scope', () => {
-  const SCOPE = '^urn:li:dataset:\\(urn:li:dataPlatform:hive,.*$';
+  const SCOPE = [{ entityType: 'dataset', urnGlob: 'urn:li:dataset:(urn:li:dataPlatform:hive,*' }];
   const visible = {
     [dataset('payments')]: {
       ...ownedBy('u1'),

@@ -2,6 +2,7 @@ import type { Database, Statement } from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
 import type { ReadScope } from '#core/access';
 import { fold, type SearchSchema } from '#core/indexing';
+import { scopePredicate } from '../read-scope.js';
 import { EVERYTHING } from './keys.js';
 import type { Match } from './match.js';
 import { joinSql, sql, type Sql } from './sql.js';
@@ -32,8 +33,7 @@ export class Session {
   ) {
     this.predicates = predicatesOf.get(db) ?? defineFunctions(db);
     this.predicates.length = 0;
-    const pattern = scope === null ? undefined : new RegExp(scope, 'su');
-    this.inScope = pattern ? [this.test(sql`d.urn`, (urn) => pattern.test(urn))] : [];
+    this.inScope = scope ? [this.test(sql`d.urn`, scopePredicate(scope))] : [];
   }
 
   /** A condition that runs a function on some text of each row. */
