@@ -3,9 +3,6 @@ export type ChangeKind = 'aspect' | 'point' | 'deletePoints' | 'model' | 'purge'
 /** The run of a proposal that names none. DataHub's spelling. */
 export const NO_RUN = 'no-run-id-provided';
 
-/** The run id of each rollback starts with this. */
-export const ROLLBACK_RUN_PREFIX = 'rollback-';
-
 /** Names one versioned aspect, or with a `pointId` one point of a timeseries aspect. */
 export interface AspectKey {
   readonly urn: string;
@@ -86,7 +83,7 @@ export interface StoredAspect
 export type Slot = AspectKey & Pick<Change, 'sequence' | 'version' | 'time' | 'value'>;
 
 /** Stored state to load: single keys, and every key of some entities. */
-export interface Needs {
+export interface KeysToLoad {
   readonly keys: readonly AspectKey[];
   readonly entities: readonly string[];
 }

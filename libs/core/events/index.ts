@@ -2,4 +2,5 @@ export * from './change.js';
 export * from './point-id.js';
 export * from './proposal.js';
 export * from './receipt.js';
+export * from './rollback.js';
 export * from './run.js';

@@ -1,5 +1,5 @@
 import type { BoundModel } from '#core/catalog';
-import { keyText, type AspectKey, type Draft, type Needs, type Outcome } from '#core/events';
+import { keyText, type AspectKey, type Draft, type KeysToLoad, type Outcome } from '#core/events';
 import { LIMITS } from '#base/errors';
 import { keyOf } from './apply.js';
 import { isRejected, type Checked } from './check.js';
@@ -25,7 +25,7 @@ export interface Decision {
 export class GroupTooLarge extends Error {}
 
 /** What these requests are sure to read, and some likely keys besides, so that the first load is usually the only one. */
-export function keysToPrefetch(requests: readonly CheckedRequest[], likely: readonly AspectKey[] = []): Needs {
+export function keysToPrefetch(requests: readonly CheckedRequest[], likely: readonly AspectKey[] = []): KeysToLoad {
   const keys = new KeyMap<AspectKey>();
   const entities = new Set<string>();
   for (const key of likely) keys.set(key, key);

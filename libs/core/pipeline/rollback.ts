@@ -1,13 +1,12 @@
-import { keyText, type AspectKey, type Change, type Slot } from '#core/events';
+import { keyText, withRollbackMark, type AspectKey, type Change, type RollbackMark, type Slot } from '#core/events';
 import { parseStored, stringifyJson } from '#base/json';
 import type { Model } from '#model/registry';
 import { entityTypeOf } from '#base/urn';
 import { deletedVersion, nextVersion, Overlay, type Stamp } from './overlay.js';
 
 /** A change of a key's history, without its value. */
-export interface Link extends AspectKey, Pick<Change, 'sequence' | 'previousSequence' | 'runId' | 'actor'> {
-  /** Set by a rollback: the sequence of the change whose value it put back, or 0 for "absent". */
-  readonly restores: number | null;
+export interface ChangeHeader extends AspectKey, Pick<Change, 'sequence' | 'previousSequence' | 'runId' | 'actor'> {
+  readonly rollback?: RollbackMark;
 }
 
 /** Put the key back to how the change `to` left it; 0 means absent. */
@@ -29,34 +28,34 @@ export interface Kept extends AspectKey {
  */
 export function planUndo(
   runId: string,
-  last: Link,
-  find: (sequence: number) => Link | undefined,
+  last: ChangeHeader,
+  find: (sequence: number) => ChangeHeader | undefined,
 ): Undo | Kept | undefined {
   const { urn, aspectName, pointId } = last;
   let trimmed = false;
-  /** The change that a link stands for: another rollback's stands for the one that it put back. */
-  const effective = (sequence: number | null): Link | undefined => {
+  /** The change that a change stands for: another rollback's stands for the one that it put back. */
+  const effective = (sequence: number | null): ChangeHeader | undefined => {
     for (let at = sequence; at;) {
-      const link = find(at);
-      if (!link) trimmed = true;
-      if (!link || link.restores === null || link.runId === runId) return link;
-      // If that has been trimmed, this link is the oldest trace of the value.
-      if (link.restores > 0 && !find(link.restores)) return link;
-      at = link.restores;
+      const change = find(at);
+      if (!change) trimmed = true;
+      if (!change?.rollback || change.runId === runId) return change;
+      // If that has been trimmed, this change is the oldest trace of the value.
+      if (change.rollback.restores > 0 && !find(change.rollback.restores)) return change;
+      at = change.rollback.restores;
     }
     return undefined;
   };
 
   const top = effective(last.sequence);
-  let link = top;
-  while (link?.runId === runId) link = effective(link.previousSequence);
-  if (link !== top)
+  let change = top;
+  while (change?.runId === runId) change = effective(change.previousSequence);
+  if (change !== top)
     return trimmed
       ? { urn, aspectName, pointId, reason: 'trimmed' }
-      : { urn, aspectName, pointId, to: link?.sequence ?? 0 };
+      : { urn, aspectName, pointId, to: change?.sequence ?? 0 };
 
-  while (link && link.runId !== runId) link = effective(link.previousSequence);
-  return link && { urn, aspectName, pointId, reason: 'editedLater', runId: top?.runId, actor: top?.actor };
+  while (change && change.runId !== runId) change = effective(change.previousSequence);
+  return change && { urn, aspectName, pointId, reason: 'editedLater', runId: top?.runId, actor: top?.actor };
 }
 
 export interface Rollback {
@@ -93,7 +92,7 @@ export function undoEntity(group: Overlay, rollback: Rollback, urn: string, undo
   return kept;
 }
 
-/** Logs even an equal value: the link is what lets a later rollback look past the run. */
+/** Logs even an equal value: the mark is what lets a later rollback look past the run. */
 function restore(overlay: Overlay, { model, stamp, runId, undoneRunId, valueAt }: Rollback, undo: Undo): void {
   const last = overlay.get(undo);
   const clockField = model.aspects.get(undo.aspectName)?.clockField;
@@ -104,6 +103,6 @@ function restore(overlay: Overlay, { model, stamp, runId, undoneRunId, valueAt }
   const properties = { rollbackOf: undoneRunId };
   overlay.put(undo, value, version, stamp, {
     runId,
-    systemMetadata: stringifyJson({ restores: undo.to, lastObserved: stamp.time, runId, properties }),
+    systemMetadata: withRollbackMark({ restores: undo.to }, { lastObserved: stamp.time, runId, properties }),
   });
 }

@@ -19,8 +19,8 @@ export class AvroSchemas {
     for (const schema of schemas) await sql.use((manager) => manager.insert(AvroSchemaRow, schema));
   }
 
-  /** Gives nothing if the schema is new to the subject and that has `mostVersions` already. */
-  register(subject: string, schema: string, mostVersions: number): Promise<RegisteredSchema | undefined> {
+  /** Gives nothing if the schema is new to the subject and that has `maxVersions` already. */
+  register(subject: string, schema: string, maxVersions: number): Promise<RegisteredSchema | undefined> {
     return this.database.transaction((sql) =>
       sql.use(async (manager) => {
         await manager.query('LOCK TABLE avro_schemas IN EXCLUSIVE MODE');
@@ -28,7 +28,7 @@ export class AvroSchemas {
         const known = same.find((row) => row.subject === subject);
         if (known) return known;
         const versions = await manager.countBy(AvroSchemaRow, { subject });
-        if (versions >= mostVersions) return undefined;
+        if (versions >= maxVersions) return undefined;
         const id = same[0]?.id ?? ((await manager.maximum(AvroSchemaRow, 'id')) ?? 0) + 1;
         const row = { subject, id, version: versions + 1, schema };
         await manager.insert(AvroSchemaRow, row);

@@ -8,7 +8,7 @@ const DATA_ERROR_CLASS = /^(22|23|54)/;
 const MIXED_SESSIONS = new Set(['26000', '42P05']);
 
 /** What the connections of one database have learnt about it. */
-export interface Abilities {
+export interface ServerFeatures {
   preparesStatements: boolean;
 }
 
@@ -20,13 +20,13 @@ export class Connection implements Transaction {
   constructor(
     private readonly client: pg.Client,
     private readonly manager: EntityManager,
-    private readonly abilities: Abilities,
+    private readonly features: ServerFeatures,
   ) {}
 
   query<Row>(statement: string | Prepared, parameters: readonly unknown[] = []): Promise<Row[]> {
     if (this.failure) return Promise.reject(this.failure);
     const { name, text } = typeof statement === 'string' ? { name: undefined, text: statement } : statement;
-    const query = { name: this.abilities.preparesStatements ? name : undefined, text, values: [...parameters] };
+    const query = { name: this.features.preparesStatements ? name : undefined, text, values: [...parameters] };
     this.shareWrite();
     return new Promise((resolve, reject) => {
       this.client.query(query, (error: Error | null, result) => {
@@ -51,7 +51,7 @@ export class Connection implements Transaction {
   }
 
   private fail(error: Error): void {
-    if (MIXED_SESSIONS.has(codeOf(error))) this.abilities.preparesStatements = false;
+    if (MIXED_SESSIONS.has(codeOf(error))) this.features.preparesStatements = false;
     this.failure ??= classified(error);
   }
 

@@ -1,6 +1,6 @@
 import type { ReadScope } from '#core/access';
 import { AspectSource, type PointPage } from '#core/catalog';
-import type { AspectKey, Needs, Slot, StoredAspect } from '#core/events';
+import type { AspectKey, KeysToLoad, Slot, StoredAspect } from '#core/events';
 import type { Sql } from './sql.js';
 import { scopePattern } from './read-scope.js';
 import { ITS_CHANGE, keyArrays, KEYS, SLOT, STORED_ASPECT } from './rows.js';
@@ -55,8 +55,8 @@ export class CurrentAspects extends AspectSource {
     }
   }
 
-  /** Each slot that exists for the needs, once. Tombstones too. `prepared` is for a transaction that has forbidden table scans. */
-  async slots({ keys, entities }: Needs, plan?: 'prepared'): Promise<Slot[]> {
+  /** Each slot that exists for the keys, once. Tombstones too. `prepared` is for a transaction that has forbidden table scans. */
+  async slots({ keys, entities }: KeysToLoad, plan?: 'prepared'): Promise<Slot[]> {
     const whole = new Set(entities);
     const parameters = keyArrays(keys.filter(({ urn }) => !whole.has(urn)));
     if (whole.size === 0)

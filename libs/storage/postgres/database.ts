@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { DataSource, type EntityManager } from 'typeorm';
 import { Failure, messageOf } from '#base/errors';
-import { Connection, rethrowClassified, type Abilities } from './connection.js';
+import { Connection, rethrowClassified, type ServerFeatures } from './connection.js';
 import { migrate, MIGRATIONS } from './migrate.js';
 import type { Prepared, Sql, Transaction } from './sql.js';
 import { TABLES } from './tables.js';
@@ -28,7 +28,7 @@ class ListenedClient extends pg.Client {
 
 /** The database of the log: a Postgres server, or the embedded one in a folder. */
 export class Database implements Sql {
-  private readonly abilities: Abilities = { preparesStatements: true };
+  private readonly features: ServerFeatures = { preparesStatements: true };
 
   private constructor(
     readonly dataSource: DataSource,
@@ -105,7 +105,7 @@ export class Database implements Sql {
     const runner = this.dataSource.createQueryRunner();
     try {
       const client = (await runner.connect().catch(rethrowClassified)) as pg.Client;
-      return await work(new Connection(client, runner.manager, this.abilities));
+      return await work(new Connection(client, runner.manager, this.features));
     } finally {
       await runner.release();
     }

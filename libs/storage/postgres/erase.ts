@@ -1,10 +1,11 @@
 import type { Database } from './database.js';
 import type { LogTransaction } from './log-transaction.js';
+import { ONLY_ROLLBACK_MARK } from './rows.js';
 
-/** Of a change's system metadata only a rollback's link stays: the rest is free text from its sender. */
+/** Of a change's system metadata only a rollback's mark stays: the rest is free text from its sender. */
 const ERASE_CHANGES = `
   WITH erased AS (
-    UPDATE changes c SET value = NULL, system_metadata = coalesce(substring(system_metadata FROM '^\\{"restores":\\d+') || '}', '{}')
+    UPDATE changes c SET value = NULL, system_metadata = ${ONLY_ROLLBACK_MARK}
     WHERE urn = $1 AND ($2::text IS NULL OR aspect_name = $2) AND kind <> 'purge'
     RETURNING change_type
   ) SELECT count(*)::int AS count FROM erased WHERE change_type = 'UPSERT'`;

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { NO_RUN, type Change, type Draft, type Needs, type Slot } from '#core/events';
+import { NO_RUN, type AspectKey, type Change, type Draft, type KeysToLoad, type Slot } from '#core/events';
 import { CurrentAspects } from './current-aspects.js';
 import type { Database } from './database.js';
 import { HEAD, IS_DATA, plainArray, textArray, type Head } from './rows.js';
@@ -12,7 +12,7 @@ export const HEAD_CHANNEL = 'cadastre_head';
 export const OWN_MARK = ` ${randomBytes(8).toString('hex')}`;
 
 /** A coordinator that stalls while it holds the lock loses its connection after this long, and the others go on. */
-const STALL_LIMIT = '15s';
+const IDLE_TRANSACTION_TIMEOUT = '15s';
 const ID_BYTES = 12;
 const ID_LENGTH = 16;
 
@@ -77,14 +77,17 @@ const TEXT_COLUMNS = [
   'value',
 ] as const;
 
-/** What a transaction will read first. */
-export interface Expected {
-  readonly needs: Needs;
-  readonly positions: boolean;
+/** What a transaction loads first. */
+export interface Prefetch {
+  readonly toLoad: KeysToLoad;
+  /** Whether to load the streams' positions too. */
+  readonly positions?: boolean;
+  /** Is told of the keys that had to be loaded later. */
+  readonly onMiss?: (keys: readonly AspectKey[], found: readonly Slot[]) => void;
 }
 
-interface ReadEarly {
-  readonly needs: Needs;
+interface Prefetched {
+  readonly toLoad: KeysToLoad;
   readonly found: Slot[];
   readonly positions?: Map<string, StreamPosition>;
 }
@@ -99,24 +102,24 @@ export class LogTransaction {
   private constructor(
     readonly sql: Transaction,
     private current: Head,
-    private early?: ReadEarly,
+    private prefetched?: Prefetched,
   ) {
     this.time = Math.max(Date.now(), current.time);
   }
 
   /**
-   * Commits if `work` returns. Use the coordinator's writer instead wherever one runs. What is `expected` is read right
+   * Commits if `work` returns. Use the coordinator's writer instead wherever one runs. The `prefetch` is read right
    * after the lock is taken, in the same round trip. Give it only for work that finds its rows by key.
    */
-  static run<T>(database: Database, work: (log: LogTransaction) => Promise<T>, expected?: Expected): Promise<T> {
+  static run<T>(database: Database, work: (log: LogTransaction) => Promise<T>, prefetch?: Prefetch): Promise<T> {
     return database.transaction(async (sql) => {
       const [[head], found, positions] = await Promise.all([
-        sql.query<Head>(expected ? LOCK_HEAD_FOR_KEYS : LOCK_HEAD, [database.url ? STALL_LIMIT : '0']),
-        expected ? new CurrentAspects(sql).slots(expected.needs, 'prepared') : [],
-        expected?.positions ? new StreamPositions(sql).all() : undefined,
+        sql.query<Head>(prefetch ? LOCK_HEAD_FOR_KEYS : LOCK_HEAD, [database.url ? IDLE_TRANSACTION_TIMEOUT : '0']),
+        prefetch ? new CurrentAspects(sql).slots(prefetch.toLoad, 'prepared') : [],
+        prefetch?.positions ? new StreamPositions(sql).all() : undefined,
       ]);
       if (!head) throw new Error('the table log_head has lost its row');
-      return work(new LogTransaction(sql, head, expected && { needs: expected.needs, found, positions }));
+      return work(new LogTransaction(sql, head, prefetch && { toLoad: prefetch.toLoad, found, positions }));
     });
   }
 
@@ -124,12 +127,12 @@ export class LogTransaction {
     return this.current;
   }
 
-  readonly load = async (needs: Needs): Promise<Slot[]> =>
-    needs === this.early?.needs ? this.early.found : new CurrentAspects(this.sql).slots(needs);
+  readonly load = async (toLoad: KeysToLoad): Promise<Slot[]> =>
+    toLoad === this.prefetched?.toLoad ? this.prefetched.found : new CurrentAspects(this.sql).slots(toLoad);
 
   /** Where each stream stood when the lock was taken. */
   async positions(): Promise<ReadonlyMap<string, StreamPosition>> {
-    return this.early?.positions ?? new StreamPositions(this.sql).all();
+    return this.prefetched?.positions ?? new StreamPositions(this.sql).all();
   }
 
   /**
@@ -167,7 +170,7 @@ export class LogTransaction {
     const { sequence, id, time } = changes.at(-1) ?? this.head;
     const modelSequence = changes.findLast(({ kind }) => kind === 'model')?.sequence ?? this.head.modelSequence;
     this.current = { ...this.head, sequence, id, time, modelSequence };
-    this.early = undefined;
+    this.prefetched = undefined;
     return [
       ...PLAIN_COLUMNS.map((column) => plainArray(changes.map((change) => change[column]))),
       ...TEXT_COLUMNS.map((column) => textArray(changes.map((change) => change[column]))),

@@ -1,4 +1,4 @@
-import type { Needs, Slot } from '#core/events';
+import type { KeysToLoad, Slot } from '#core/events';
 import { CurrentAspects } from './current-aspects.js';
 import type { Sql } from './sql.js';
 import { LogReader } from './log-reader.js';
@@ -9,11 +9,11 @@ export interface LogView {
   readonly sql: Sql;
   readonly head: Head;
   readonly time: number;
-  readonly load: (needs: Needs) => Promise<Slot[]>;
+  readonly load: (toLoad: KeysToLoad) => Promise<Slot[]>;
 }
 
 /** For a dry run, which must not hold up writers. What it reads may change meanwhile. */
 export async function unlockedView(sql: Sql): Promise<LogView> {
   const head = await new LogReader(sql).head();
-  return { sql, head, time: Math.max(Date.now(), head.time), load: (needs) => new CurrentAspects(sql).slots(needs) };
+  return { sql, head, time: Math.max(Date.now(), head.time), load: (toLoad) => new CurrentAspects(sql).slots(toLoad) };
 }

@@ -1,8 +1,10 @@
+import { LessThan, MoreThan, Raw } from 'typeorm';
 import type { ReadScope } from '#core/access';
 import type { RejectionCode } from '#core/events';
 import { LIMITS } from '#base/errors';
 import { scopePattern } from './read-scope.js';
 import type { Sql } from './sql.js';
+import { RejectionRow } from './tables.js';
 
 /** Where a record was in Kafka. */
 export interface Origin {
@@ -32,11 +34,17 @@ export interface StoredRejection extends NewRejection {
   readonly id: number;
 }
 
-type Row = Omit<StoredRejection, 'origin'> & { origin: string | null };
-
-const FACTS =
-  'r.id::float8 AS id, r.time::float8 AS time, r.actor, r.urn, r.aspect_name AS "aspectName", r.code, r.reason, r.origin';
-const MAX_REASON = 8000;
+const FACTS = {
+  id: true,
+  time: true,
+  actor: true,
+  urn: true,
+  aspectName: true,
+  code: true,
+  reason: true,
+  origin: true,
+};
+const MAX_REASON_LENGTH = 8000;
 
 export class Rejections {
   constructor(private readonly sql: Sql) {}
@@ -58,7 +66,7 @@ export class Rejections {
         column(({ urn }) => storable(urn, LIMITS.urnBytes)),
         column(({ aspectName }) => storable(aspectName, LIMITS.urnBytes)),
         column(({ code }) => code),
-        column(({ reason }) => storable(reason, MAX_REASON)),
+        column(({ reason }) => storable(reason, MAX_REASON_LENGTH)),
         column(({ origin }) => origin && JSON.stringify(origin)),
         column(({ proposal }) => proposal),
         column(({ raw }) => raw),
@@ -68,28 +76,31 @@ export class Rejections {
 
   /** Oldest first, with their proposals and bytes: for a relay. */
   async after(id: number, limit: number): Promise<StoredRejection[]> {
-    const rows = await this.sql.query<Row>(
-      `SELECT ${FACTS}, r.proposal, r.raw FROM rejections r WHERE r.id > $1 ORDER BY r.id LIMIT $2`,
-      [id, limit],
+    const rows = await this.sql.use((manager) =>
+      manager.find(RejectionRow, { where: { id: MoreThan(id) }, order: { id: 'ASC' }, take: limit }),
     );
     return rows.map(withOrigin);
   }
 
   /** Newest first, without proposals or bytes, which may hold secrets. */
   async latest(scope: ReadScope, limit: number, before?: number): Promise<Omit<StoredRejection, 'proposal' | 'raw'>[]> {
-    const rows = await this.sql.query<Row>(
-      `SELECT ${FACTS} FROM rejections r WHERE ($1::text IS NULL OR r.urn ~ $1) AND ($2::bigint IS NULL OR r.id < $2) ORDER BY r.id DESC LIMIT $3`,
-      [scopePattern(scope), before, limit],
+    const pattern = scopePattern(scope);
+    const where = {
+      ...(pattern !== null && { urn: Raw((urn) => `${urn} ~ :pattern`, { pattern }) }),
+      ...(before !== undefined && { id: LessThan(before) }),
+    };
+    const rows = await this.sql.use((manager) =>
+      manager.find(RejectionRow, { select: FACTS, where, order: { id: 'DESC' }, take: limit }),
     );
     return rows.map(withOrigin);
   }
 }
 
-function withOrigin(row: Row): StoredRejection {
+function withOrigin(row: RejectionRow): StoredRejection {
   return { ...row, origin: row.origin === null ? null : (JSON.parse(row.origin) as Origin) };
 }
 
 /** Rejected text can be anything, and Postgres refuses NUL. */
-function storable(text: string, longest: number): string {
-  return text.slice(0, longest).replaceAll('\0', '\\u0000');
+function storable(text: string, maxLength: number): string {
+  return text.slice(0, maxLength).replaceAll('\0', '\\u0000');
 }

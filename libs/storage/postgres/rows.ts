@@ -1,4 +1,4 @@
-import type { AspectKey, Cursor } from '#core/events';
+import { ROLLBACK_MARK_PREFIX, type AspectKey, type Cursor } from '#core/events';
 
 export interface Head extends Cursor {
   readonly time: number;
@@ -23,7 +23,7 @@ const KEY = ['urn', 'aspect_name', 'point_id'];
 export const HEAD = select('h', ['id'], ['sequence', 'time', 'trimmed_through', 'model_sequence', 'last_rejection']);
 export const SLOT = select('c', [...KEY, 'value'], ['sequence', 'version', 'time']);
 export const STORED_ASPECT = `${SLOT}, ${select('c', ['actor', 'system_metadata'], [])}`;
-export const LINK = select('c', [...KEY, 'run_id', 'actor'], ['sequence', 'previous_sequence']);
+export const CHANGE_HEADER = select('c', [...KEY, 'run_id', 'actor'], ['sequence', 'previous_sequence']);
 export const CHANGE = `${STORED_ASPECT}, ${select('c', ['id', 'previous_id', 'kind', 'ends_request', 'run_id', 'change_type'], ['previous_sequence'])}`;
 
 /** Joins the change that an `aspects a` row points at. The LIMIT keeps it an index lookup whatever the statistics say. */
@@ -31,6 +31,10 @@ export const ITS_CHANGE = 'CROSS JOIN LATERAL (SELECT * FROM changes WHERE seque
 
 /** Whether a change is of a key, as opposed to a model, a purge or a trim. */
 export const IS_DATA = `c.kind IN ('aspect', 'point', 'deletePoints')`;
+
+/** A change's system metadata with nothing left in it but a rollback's mark. */
+export const ONLY_ROLLBACK_MARK = `CASE WHEN starts_with(c.system_metadata, '${ROLLBACK_MARK_PREFIX}')
+  THEN rtrim(split_part(c.system_metadata, ',', 1), '}') || '}' ELSE '{}' END`;
 
 const TEXT_OID = 25;
 const HEADER_BYTES = 20;

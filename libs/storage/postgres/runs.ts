@@ -1,9 +1,9 @@
-import { LessThan } from 'typeorm';
-import type { AspectKey, Run } from '#core/events';
-import type { Link } from '#core/pipeline';
+import { Any, LessThan } from 'typeorm';
+import { rollbackMarkOf, type AspectKey, type Run } from '#core/events';
+import type { ChangeHeader } from '#core/pipeline';
 import type { Sql } from './sql.js';
-import { IS_DATA, keyArrays, KEYS, LINK } from './rows.js';
-import { RunRow } from './tables.js';
+import { CHANGE_HEADER, IS_DATA, keyArrays, KEYS, ONLY_ROLLBACK_MARK } from './rows.js';
+import { ChangeRow, RunRow } from './tables.js';
 
 /** The runs that have logged changes, and what undoing one needs to read. */
 export class Runs {
@@ -36,20 +36,21 @@ export class Runs {
   }
 
   /** The whole history of each key, oldest first. */
-  links(keys: readonly AspectKey[]): Promise<Link[]> {
-    return this.sql.query(
-      `SELECT ${LINK}, substring(c.system_metadata FROM '^\\{"restores":(\\d+)')::float8 AS restores FROM ${KEYS} CROSS JOIN LATERAL (
+  async historyOf(keys: readonly AspectKey[]): Promise<ChangeHeader[]> {
+    const rows = await this.sql.query<ChangeHeader & { mark: string }>(
+      `SELECT ${CHANGE_HEADER}, ${ONLY_ROLLBACK_MARK} AS mark FROM ${KEYS} CROSS JOIN LATERAL (
          SELECT * FROM changes c WHERE (urn, aspect_name, point_id) = (k.urn, k.aspect_name, k.point_id) AND ${IS_DATA} OFFSET 0
        ) c ORDER BY c.sequence`,
       keyArrays(keys),
     );
+    return rows.map(({ mark, ...change }) => ({ ...change, rollback: rollbackMarkOf(mark) }));
   }
 
   async valuesAt(sequences: readonly number[]): Promise<Map<number, string | null>> {
-    const rows = await this.sql.query<{ at: number; value: string | null }>(
-      'SELECT sequence::float8 AS at, value FROM changes WHERE sequence = ANY($1)',
-      [sequences],
+    const where = { sequence: Any(sequences) };
+    const rows = await this.sql.use((manager) =>
+      manager.find(ChangeRow, { select: { sequence: true, value: true }, where }),
     );
-    return new Map(rows.map(({ at, value }) => [at, value]));
+    return new Map(rows.map(({ sequence, value }) => [sequence, value]));
   }
 }

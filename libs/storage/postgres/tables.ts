@@ -1,4 +1,5 @@
 import { Column, Entity, Index, PrimaryColumn, type ColumnOptions } from 'typeorm';
+import type { RejectionCode } from '#core/events';
 
 /** Sequences, versions and epoch milliseconds. pg hands them over as strings, and all fit a double. */
 const count = {
@@ -74,7 +75,7 @@ export class RejectionRow {
   @Column('text') actor!: string;
   @Column(name) urn!: string;
   @Column({ type: 'text', name: 'aspect_name' }) aspectName!: string;
-  @Column('text') code!: string;
+  @Column('text') code!: RejectionCode;
   @Column('text') reason!: string;
   @Column(optionalText) origin!: string | null;
   @Column(optionalText) proposal!: string | null;

@@ -1,16 +1,18 @@
+import { LessThanOrEqual } from 'typeorm';
 import type { Sql } from './sql.js';
 import type { LogTransaction } from './log-transaction.js';
 import { IS_DATA } from './rows.js';
+import { ChangeRow } from './tables.js';
 
 const SWEEP_STEP = 20_000;
 
 /** The last place at or before a sequence where a request ends. A horizon must be one, since a replica can stop there. */
 export async function requestEndBy(sql: Sql, sequence: number): Promise<number> {
-  const [end] = await sql.query<{ at: number }>(
-    'SELECT sequence::float8 AS at FROM changes WHERE sequence <= $1 AND ends_request ORDER BY sequence DESC LIMIT 1',
-    [sequence],
+  const where = { sequence: LessThanOrEqual(sequence), endsRequest: true };
+  const end = await sql.use((manager) =>
+    manager.findOne(ChangeRow, { select: { sequence: true }, where, order: { sequence: 'DESC' } }),
   );
-  return end?.at ?? 0;
+  return end?.sequence ?? 0;
 }
 
 /**

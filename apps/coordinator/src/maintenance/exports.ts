@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
 import { requireOperation, type Principal, type ReadScope } from '#core/access';
 import { LogSource } from '#core/catalog';
-import type { StoredAspect } from '#core/events';
+import { withoutRollbackMark, type StoredAspect } from '#core/events';
 import { parseStored, stringifyJson } from '#base/json';
 import { Failure } from '#base/errors';
 import { AvroSchemas, CurrentAspects, StreamPositions } from '#storage/postgres';
@@ -80,7 +80,7 @@ async function* proposalsOf(pages: AsyncIterable<StoredAspect[]>): AsyncGenerato
 }
 
 function proposalText({ urn, aspectName, value, systemMetadata }: StoredAspect): string {
-  const { restores, ...sent } = parseStored(systemMetadata);
+  const sent = withoutRollbackMark(systemMetadata);
   const envelope = { entityType: entityTypeOf(urn), entityUrn: urn, changeType: 'UPSERT', aspectName };
   return stringifyJson({ ...envelope, aspect: { json: parseStored(value) }, systemMetadata: sent });
 }

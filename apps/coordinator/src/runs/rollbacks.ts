@@ -121,9 +121,9 @@ async function planPiece(
   keys: readonly AspectKey[],
 ): Promise<Piece> {
   const runs = new Runs(log.sql);
-  const links = await runs.links(keys);
-  const bySequence = new Map(links.map((link) => [link.sequence, link]));
-  const lastOfKeys = new Map(links.map((link) => [keyText(link), link]));
+  const history = await runs.historyOf(keys);
+  const bySequence = new Map(history.map((change) => [change.sequence, change]));
+  const lastOfKeys = new Map(history.map((change) => [keyText(change), change]));
   const plans = [...lastOfKeys.values()].flatMap(
     (last) => planUndo(ids.undoneRunId, last, (sequence) => bySequence.get(sequence)) ?? [],
   );

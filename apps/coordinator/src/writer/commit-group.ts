@@ -1,5 +1,5 @@
 import type { BoundModel } from '#core/catalog';
-import type { AspectKey, Needs, Outcome, Slot } from '#core/events';
+import type { KeysToLoad, Outcome, Slot } from '#core/events';
 import { stringifyJson } from '#base/json';
 import { keysToPrefetch, decide, settle, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
 import {
@@ -9,6 +9,7 @@ import {
   type LogTransaction,
   type LogView,
   type NewRejection,
+  type Prefetch,
   type StreamPosition,
 } from '#storage/postgres';
 import type { ReadyRequest, WriteRequest } from './write-request.js';
@@ -18,23 +19,17 @@ export type Committed =
   /** The stream was not where the request expected it, so nothing of the request was written. */
   | { readonly position: StreamPosition | undefined };
 
-/** What to load first, and whom to tell of anything that had to be loaded later. */
-export interface Prefetch {
-  readonly needs: Needs;
-  readonly missed?: (keys: readonly AspectKey[], found: readonly Slot[]) => void;
-}
-
 export async function decideAt(
   { head, time, load }: LogView,
   bound: BoundModel,
   requests: readonly CheckedRequest[],
-  { needs, missed }: Prefetch = { needs: keysToPrefetch(requests) },
+  { toLoad, onMiss }: Prefetch = { toLoad: keysToPrefetch(requests) },
 ): Promise<Decision[]> {
   const state = new StoredState(bound.model, head.sequence);
-  state.supply(needs, await load(needs));
-  const loadLate = async (late: Needs): Promise<Slot[]> => {
+  state.supply(toLoad, await load(toLoad));
+  const loadLate = async (late: KeysToLoad): Promise<Slot[]> => {
     const found = await load(late);
-    missed?.(late.keys, found);
+    onMiss?.(late.keys, found);
     return found;
   };
   return settle(state, loadLate, () => decide(bound, state, requests, time));

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { keyText, type AspectKey, type Slot } from '#core/events';
 
 const MAX_KEYS = 32;
-const KEPT_MS = 5000;
+const TTL_MS = 5000;
 const MAX_VALUE_LENGTH = 4096;
 
 /**
@@ -11,7 +11,7 @@ const MAX_VALUE_LENGTH = 4096;
  */
 export class FrequentReads {
   private readonly missedOnce = new LRUCache<string, true>({ max: 8 * MAX_KEYS });
-  private readonly frequent = new LRUCache<string, AspectKey>({ max: MAX_KEYS, ttl: KEPT_MS });
+  private readonly frequent = new LRUCache<string, AspectKey>({ max: MAX_KEYS, ttl: TTL_MS });
 
   get keys(): AspectKey[] {
     return [...this.frequent.values()];

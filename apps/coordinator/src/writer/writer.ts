@@ -11,7 +11,7 @@ import {
   HeadWatch,
   LogTransaction,
   unlockedView,
-  type Expected,
+  type Prefetch,
   type StreamPosition,
 } from '#storage/postgres';
 import { commitGroup, decideAt, type Committed } from './commit-group.js';
@@ -101,7 +101,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   }
 
   /** Runs other work under the lock on the log's head, with the model that is logged there, and tells followers of what it appends. */
-  async locked<T>(work: (log: LogTransaction, bound: BoundModel) => Promise<T>, expected?: Expected): Promise<T> {
+  async locked<T>(work: (log: LogTransaction, bound: BoundModel) => Promise<T>, prefetch?: Prefetch): Promise<T> {
     for (;;) {
       const bound = this.usableModel();
       const done = await LogTransaction.run(
@@ -110,7 +110,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
           log.head.modelSequence === bound.sequence
             ? { result: await work(log, bound), head: log.head, changes: log.appended }
             : undefined,
-        expected,
+        prefetch,
       );
       if (done) {
         this.watch.committed(done);
@@ -177,11 +177,14 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
       ready = await Promise.all(
         ready.map(async (each) => (each.bound === checkedUnder ? each : prepare(checkedUnder, each.request))),
       );
-      const needs = keysToPrefetch(ready, this.frequentReads.keys);
-      const prefetch = { needs, missed: this.frequentReads.note };
+      const prefetch = {
+        toLoad: keysToPrefetch(ready, this.frequentReads.keys),
+        positions: ready.some(({ request }) => request.advance),
+        onMiss: this.frequentReads.note,
+      };
       results = await this.locked(
         async (log, bound) => (bound === checkedUnder ? commitGroup(log, bound, ready, prefetch) : undefined),
-        { needs, positions: ready.some(({ request }) => request.advance) },
+        prefetch,
       );
     }
     stopTimer();
