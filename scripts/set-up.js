@@ -23,6 +23,7 @@ checkNode();
 const fresh = !existsSync(INSTALLED);
 if (fresh || !matchesLockfile()) {
   console.error('Installing dependencies. The first time, this can take a few minutes…');
-  npm(fresh ? 'ci' : 'install', '--include=dev', '--no-audit');
+  // The warnings are about indirect dependencies, such as those that ask for a newer Node, and need no action.
+  npm(fresh ? 'ci' : 'install', '--include=dev', '--no-audit', '--loglevel=error');
 }
 await import('./build-if-stale.js');
