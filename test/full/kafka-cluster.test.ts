@@ -19,6 +19,7 @@ import {
 } from '../support/kafka.js';
 import { createDatabase } from '../support/postgres.js';
 import { datasetUrn, eventually, mcp, ROOT, runCli, startServer } from '../support/server.js';
+import { metricsOf, released } from '../support/surface.js';
 
 let cluster: Awaited<ReturnType<typeof startCluster>>;
 beforeAll(async () => void (cluster = await startCluster()), 240_000);
@@ -342,4 +343,9 @@ it('gets an 8 MB aspect, changed twice, to the brokers, and later changes flow',
   const mcl = decode(MCL_SCHEMA, marked[2].value.subarray(5)).value;
   expect(mcl).toMatchObject({ entityUrn: large, aspectName: 'datasetProperties', systemMetadata: { version: '3' } });
   expect(mcl.aspect).toBeUndefined();
+});
+
+it('a coordinator has the Kafka metrics of release 0.1.0', async () => {
+  const { kafka } = released('surface.json').metrics;
+  expect(await metricsOf(cluster.coordinators[0])).toEqual(expect.arrayContaining(kafka));
 });
