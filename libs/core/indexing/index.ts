@@ -8,3 +8,4 @@ export * from './search-schema.js';
 export * from './stated-edges.js';
 export * from './user-effects.js';
 export * from './words.js';
+export * from './bind-model.js';

@@ -2,7 +2,7 @@ import { workerData } from 'node:worker_threads';
 import type { Database } from 'better-sqlite3';
 import type { LoggedModel } from '#core/catalog';
 import type { Page } from '#core/events';
-import { bindModel, lacksLoggedCode, rebindModel } from '../bind-model.js';
+import { bindModel, lacksLoggedCode, rebindModel } from '#core/indexing';
 import { compareReplicas } from '../compare.js';
 import { createDatabase, openForReading, openForWriting } from '../schema.js';
 import { loggedModel, readModel, readPosition, type ReplicaState } from '../state.js';

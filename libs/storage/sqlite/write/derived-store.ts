@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import type { AspectKey, Change, StoredAspect } from '#core/events';
 import { FOREVER } from '../schema.js';
 import { STORED_COLUMNS } from '../stored-columns.js';
-import { TRIMMED_POINT } from './forget.js';
+import { TRIMMED_POINT } from './retention.js';
 import type { Nodes } from './nodes.js';
 
 /** Ties the output of users' side effects to the changes that it came from. What takes output away gives the keys that lost it. */

@@ -6,15 +6,15 @@ import { messageOf } from '#base/errors';
 import { entityTypeOf } from '#base/urn';
 import { derive, statesEdges } from '#core/indexing';
 import { derivedStore, type DerivedStore } from './derived-store.js';
-import { edgeUpdater } from './edge-updater.js';
+import { edgeUpdater } from './graph-store.js';
 import type { ReplicaEvent, Updater } from './effect.js';
-import { forgetPurged, forgetTrimmed } from './forget.js';
+import { forgetPurged, forgetTrimmed } from './retention.js';
 import { IndexRules } from './index-rules.js';
 import { indexedValues, type IndexedValue } from './indexed-value.js';
 import type { Nodes } from './nodes.js';
 import { removalUpdater, removedFlag } from './removal-updater.js';
 import { searchUpdater } from './search-updater.js';
-import { cacheUpdater, timeseriesUpdater } from './value-updaters.js';
+import { cacheUpdater, timeseriesUpdater } from './value-store.js';
 
 const MAX_MESSAGE_LENGTH = 500;
 

@@ -3,11 +3,11 @@ import type { BoundModel } from '#core/catalog';
 import type { Page } from '#core/events';
 import { stringifyJson } from '#base/json';
 import { Failure } from '#base/errors';
-import { codeStamp, lacksLoggedCode } from '../bind-model.js';
+import { codeStamp, lacksLoggedCode } from '#core/indexing';
 import { readPosition, type PluginFailure, type Position, type ReplicaState } from '../state.js';
 import { statement } from '../statements.js';
 import { Dispatcher } from './dispatcher.js';
-import { scrubDue, scrubFile, scrubJournal } from './forget.js';
+import { scrubDue, scrubFile, scrubJournal } from './retention.js';
 import { Nodes } from './nodes.js';
 
 /** Keeps one SQLite database a prefix of the log. */
