@@ -4,8 +4,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { buildDocument, searchSchema } from '#core/indexing';
 import { compileModel, loadModel } from '#model/registry';
-import { createSearchTables, searchReader, searchWriter } from '#storage/sqlite/search';
+import { createSearchTables, documentStore, searchReader } from '#storage/sqlite/search';
 
 const COUNT = Number(process.argv[2] ?? 100_000);
 const BATCH = 1000;
@@ -53,11 +54,12 @@ function build(model, file, detailed) {
   const db = new Database(file);
   db.pragma('journal_mode = WAL');
   createSearchTables(db);
-  const writer = searchWriter(db, model);
+  const store = documentStore(db);
+  const put = ([urn, aspects]) => store.put(urn, buildDocument(searchSchema(model), urn, aspects));
   let spent = 0;
   for (let at = 0; at < COUNT; at += BATCH) {
     const batch = times(Math.min(BATCH, COUNT - at), (offset) => dataset(at + offset, detailed));
-    spent += millisecondsOf(db.transaction(() => batch.forEach(([urn, aspects]) => writer.update(urn, aspects))));
+    spent += millisecondsOf(db.transaction(() => batch.forEach(put)));
   }
   const mebibytes = Math.round(
     (db.pragma('page_count', { simple: true }) * db.pragma('page_size', { simple: true })) / 2 ** 20,

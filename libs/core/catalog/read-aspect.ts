@@ -20,20 +20,31 @@ export function forReading(bound: BoundModel, stored: StoredAspect): ReadAspect 
 
 /** A mutator may be there to hide something, so its failure fails the read instead of showing the stored value. */
 export function applyReadMutators(
-  { model, plugins }: Pick<BoundModel, 'model' | 'plugins'>,
+  bound: Pick<BoundModel, 'model' | 'plugins'>,
   target: Target,
   stored: JsonObject,
 ): JsonObject {
+  const result = runReadMutators(bound, target, stored);
+  if ('value' in result) return result.value;
+  const what = `${target.aspectName} of ${target.urn}`;
+  throw new Failure('rejected', `plugin ${result.plugin} failed to read ${what}: ${messageOf(result.error)}`);
+}
+
+/** Stops at the first mutator that throws, or whose output makes `check` throw. */
+export function runReadMutators(
+  { model, plugins }: Pick<BoundModel, 'model' | 'plugins'>,
+  target: Target,
+  stored: JsonObject,
+  check?: (output: JsonObject) => void,
+): { value: JsonObject } | { plugin: string; error: unknown } {
   let value = stored;
   for (const { entry, code } of plugins.matching('mutator', target)) {
     try {
       value = code.onRead?.({ ...target, value }, { options: entry.options, model }) ?? value;
+      check?.(value);
     } catch (error) {
-      throw new Failure(
-        'rejected',
-        `plugin ${entry.name} failed to read ${target.aspectName} of ${target.urn}: ${messageOf(error)}`,
-      );
+      return { plugin: entry.name, error };
     }
   }
-  return value;
+  return { value };
 }

@@ -41,11 +41,11 @@ export interface Rejected {
 }
 
 /** Names each proposal that is itself at fault, by index, URN and cause. Empty if none is. */
-export function describeRejections(outcomes: readonly Outcome[], most = 20): string {
+export function describeRejections(outcomes: readonly Outcome[], max = 20): string {
   const culprits = outcomes.flatMap((outcome, index) => {
     if (outcome.status !== 'rejected' || outcome.rejection.code === 'aborted') return [];
     return [`proposal ${index}${outcome.urn ? ` (${outcome.urn})` : ''}: ${outcome.rejection.message}`];
   });
-  const rest = culprits.length > most ? [`and ${culprits.length - most} more`] : [];
-  return [...culprits.slice(0, most), ...rest].join('\n');
+  const rest = culprits.length > max ? [`and ${culprits.length - max} more`] : [];
+  return [...culprits.slice(0, max), ...rest].join('\n');
 }

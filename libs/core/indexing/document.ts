@@ -1,7 +1,15 @@
 import type { Json, JsonObject } from '#base/json';
 import type { SearchField } from '#model/registry';
 import { entityTypeOf, partsOf } from '#base/urn';
-import { ENTITY_NAME, ENTITY_TYPE, PLACE, URN, type EntitySchema, type Source } from './search-schema.js';
+import {
+  ENTITY_NAME,
+  ENTITY_TYPE,
+  PLACE,
+  URN,
+  type EntitySchema,
+  type SearchSchema,
+  type Source,
+} from './search-schema.js';
 
 /** Every value is text, so that a long stays exact. A field without values is absent. */
 export type Fields = ReadonlyMap<string, readonly string[]>;
@@ -17,16 +25,20 @@ export interface SearchDocument {
   readonly derived: readonly string[];
   /** The product of the `weightsPerFieldValue` that apply. */
   readonly weight: number;
+  readonly facets: EntitySchema['facets'];
 }
 
 /** Bounds the work that one value can cause. The stored aspect is never cut. */
 const MAX_VALUE_LENGTH = 100_000;
 
+/** Takes all of an entity's versioned aspects by name, after read mutators. Without any, it has no document. */
 export function buildDocument(
-  entity: EntitySchema,
+  schema: SearchSchema,
   urn: string,
   aspects: ReadonlyMap<string, JsonObject>,
-): SearchDocument {
+): SearchDocument | undefined {
+  const entity = schema.entities.get(entityTypeOf(urn));
+  if (!entity || aspects.size === 0) return undefined;
   const fields = new Map<string, readonly string[]>();
   const texts: { source: Source; values: string[] }[] = [];
   const derived = new Map<string, readonly string[]>();
@@ -47,7 +59,15 @@ export function buildDocument(
   const [name = labelOf(urn), ...otherNames] = namesIn(texts);
   fields.set(URN, [urn]).set(ENTITY_TYPE, [entityTypeOf(urn)]);
   fields.set(ENTITY_NAME, [name]).set(PLACE, [JSON.stringify(placeOf(fields))]);
-  return { urn, names: [name, ...otherNames], fields, texts, derived: [...derived.keys()], weight };
+  return {
+    urn,
+    names: [name, ...otherNames],
+    fields,
+    texts,
+    derived: [...derived.keys()],
+    weight,
+    facets: entity.facets,
+  };
 }
 
 /** What to call an entity of which only the URN is known. */

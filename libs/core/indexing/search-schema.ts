@@ -112,7 +112,7 @@ function arrange(model: Model): SearchSchema {
   for (const name of [URN, ENTITY_TYPE, PLACE]) fieldNamed(fields, name, 'text').lookups.add('keys');
 
   const specs = byName(model.entities.values());
-  const mostAspects = Math.max(...specs.map((spec) => spec.aspects.size));
+  const maxAspects = Math.max(...specs.map((spec) => spec.aspects.size));
   const entities = new Map<string, EntitySchema>();
   for (const spec of specs) {
     const sources: Source[] = [];
@@ -126,7 +126,7 @@ function arrange(model: Model): SearchSchema {
           aliases.set(alias, [...new Set([...(aliases.get(alias) ?? []), leaf.fieldName])]);
       }
     }
-    entities.set(spec.name, { sources, facets: facetsOf(sources), prior: spec.aspects.size / mostAspects });
+    entities.set(spec.name, { sources, facets: facetsOf(sources), prior: spec.aspects.size / maxAspects });
   }
   return { entities, fields, aliases, channels: [...channels.values()] };
 }

@@ -42,7 +42,7 @@ const HEADER_BYTES = 20;
 /** A `text[]` parameter in Postgres's binary form, which spares both sides from escaping every quote of the JSON in it. */
 export function textArray(texts: readonly (string | null)[]): Buffer {
   let size = HEADER_BYTES;
-  for (const text of texts) size += 4 + mostBytes(text ?? '');
+  for (const text of texts) size += 4 + maxBytes(text ?? '');
   const bytes = Buffer.allocUnsafe(size);
   // One dimension, may hold nulls, the element type, the length, and the lower bound.
   [1, 1, TEXT_OID, texts.length, 1].forEach((word, at) => bytes.writeInt32BE(word, at * 4));
@@ -58,7 +58,7 @@ export function textArray(texts: readonly (string | null)[]): Buffer {
 /** Most columns are short, and for those a call into Node's encoder costs more than the work itself. */
 const SHORT = 40;
 
-function mostBytes(text: string): number {
+function maxBytes(text: string): number {
   return text.length <= SHORT ? 3 * text.length : Buffer.byteLength(text);
 }
 

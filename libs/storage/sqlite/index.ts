@@ -1,4 +1,3 @@
-export { bindModel } from '#core/indexing';
 export { pagesAfter } from './pages.js';
 export type { IndexReader } from './read/index-reader.js';
 export type { KeyReader } from './read/key-reader.js';

@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
 import type { BoundModel } from '#core/catalog';
-import { keyText, NO_RUN, pointIdOf, type AspectKey, type Change, type Page } from '#core/events';
+import { keyText, NO_RUN, pointIdOf, withRollbackMark, type AspectKey, type Change, type Page } from '#core/events';
 import { stringifyJson, type JsonObject } from '#base/json';
 import { PluginSet, type BoundPlugin } from '#core/plugin-sdk';
 import { compileModel, loadModel, type PluginKind } from '#model/registry';
@@ -14,7 +14,7 @@ import { ReplicaWriter } from './write/replica-writer.js';
 export const model = compileModel(loadModel([]).definition);
 
 /** The system metadata of a rollback's change, given the sequence that it restores. */
-export const restoring = (sequence: number): string => `{"restores":${sequence}}`;
+export const restoring = (sequence: number): string => withRollbackMark({ restores: sequence }, {});
 
 export const table = (name: string): string => `urn:li:dataset:(urn:li:dataPlatform:postgres,${name},PROD)`;
 export const column = (tableName: string, name: string): string => `urn:li:schemaField:(${table(tableName)},${name})`;

@@ -1,5 +1,6 @@
 import type { LiveModel } from '#core/catalog';
-import { bindModel, type Replica, type ReplicaState } from '#storage/sqlite';
+import { bindModel } from '#core/indexing';
+import type { Replica, ReplicaState } from '#storage/sqlite';
 
 /** Keeps a lone broker's model that of its replica, so that it has one with the coordinator down too. */
 export function modelFromReplica(

@@ -13,7 +13,7 @@ const CHECKPOINT_DUE = `
   SELECT 1 FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > ${CHECKPOINT_AFTER_BYTES}`;
 
 /** Does the work of a server's background processes, which PGlite lacks. Call it between transactions only. */
-export async function keepUp(database: PGlite): Promise<void> {
+export async function runMaintenance(database: PGlite): Promise<void> {
   await database.exec('SELECT pg_stat_force_next_flush()');
   const due = await database.query<{ name: string }>(TABLES_DUE);
   for (const { name } of due.rows) await database.exec(`VACUUM (ANALYZE) ${name}`);

@@ -2,16 +2,16 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '#base/errors';
 import { startDurablePglite } from './durable-pglite.js';
 import { joinBytes, type Reply, type Request } from './messages.js';
-import { keepUp } from './maintenance.js';
+import { runMaintenance } from './maintenance.js';
 
-const UPKEEP_DELAY_MS = 2000;
+const MAINTENANCE_DELAY_MS = 2000;
 const AUTHENTICATION_OK = Buffer.from('R\0\0\0\x08\0\0\0\0', 'latin1');
 const READY_OUTSIDE_TRANSACTION = Buffer.from('Z\0\0\0\x05I', 'latin1');
 
 const database = await startDurablePglite(workerData as string, crash);
 let queue = Promise.resolve();
 let betweenTransactions = true;
-let upkeep: 'idle' | 'scheduled' | 'due' = 'idle';
+let maintenance: 'idle' | 'scheduled' | 'due' = 'idle';
 
 parentPort?.on('message', (request: Request) => enqueue(() => serve(request)));
 reply({ kind: 'started' });
@@ -31,7 +31,7 @@ async function serve(request: Request): Promise<void> {
   const bytes = request.kind === 'open' ? await openSession() : await exchange(request.bytes);
   betweenTransactions = READY_OUTSIDE_TRANSACTION.equals(bytes.subarray(-READY_OUTSIDE_TRANSACTION.length));
   reply({ kind: 'bytes', session: request.session, bytes }, [bytes.buffer]);
-  scheduleUpkeep();
+  scheduleMaintenance();
 }
 
 async function openSession(): Promise<Uint8Array<ArrayBuffer>> {
@@ -46,17 +46,17 @@ async function exchange(bytes: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
   return joinBytes(chunks);
 }
 
-/** Upkeep follows use, so an idle database costs nothing. */
-function scheduleUpkeep(): void {
-  if (upkeep !== 'idle') return;
-  upkeep = 'scheduled';
-  setTimeout(() => enqueue(() => void (upkeep = 'due')), UPKEEP_DELAY_MS);
+/** Maintenance follows use, so an idle database costs nothing. */
+function scheduleMaintenance(): void {
+  if (maintenance !== 'idle') return;
+  maintenance = 'scheduled';
+  setTimeout(() => enqueue(() => void (maintenance = 'due')), MAINTENANCE_DELAY_MS);
 }
 
 async function keepUpIfDue(): Promise<void> {
-  if (upkeep !== 'due' || !betweenTransactions) return;
-  upkeep = 'idle';
-  await keepUp(database);
+  if (maintenance !== 'due' || !betweenTransactions) return;
+  maintenance = 'idle';
+  await runMaintenance(database);
 }
 
 function reply(message: Reply, transfer: ArrayBuffer[] = []): void {

@@ -70,12 +70,12 @@ export function scrollEdges(db: Database, query: EdgeScroll, scope: ReadScope): 
 }
 
 /** With `GROUP BY`, SQLite would sort every edge before it gave the first. */
-function firstDistinct(rows: Iterable<EdgeRow>, most: number): EdgeRow[] {
+function firstDistinct(rows: Iterable<EdgeRow>, max: number): EdgeRow[] {
   const distinct = new Map<string, EdgeRow>();
   for (const row of rows) {
     const key = keyOf(row).join('\0');
     if (!distinct.has(key)) distinct.set(key, row);
-    if (distinct.size >= most) break;
+    if (distinct.size >= max) break;
   }
   return [...distinct.values()];
 }

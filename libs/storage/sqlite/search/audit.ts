@@ -1,6 +1,4 @@
 import type { Database } from 'better-sqlite3';
-import type { Model } from '#model/registry';
-import { searchSchema } from '#core/indexing';
 import { hashOf } from './keys.js';
 
 type Entry = [urn: string, text: string];
@@ -31,24 +29,4 @@ export function* dumpPostings(db: Database): Iterable<Entry> {
   }
   const documents = db.prepare<[], [string, number]>('SELECT urn, id FROM search_documents ORDER BY urn');
   for (const [urn, id] of documents.raw().iterate()) yield [urn, String(sums.get(id) ?? 'none')];
-}
-
-/**
- * As plain JSON, all that the model contributes to a stored document through one aspect. While this stays the same for
- * the aspects that an entity has, its document is good under a new model.
- */
-export function searchRules(model: Model, entityType: string, aspectName: string): unknown {
-  const entity = searchSchema(model).entities.get(entityType);
-  return (entity?.sources ?? [])
-    .filter((source) => source.aspectName === aspectName)
-    .map(({ leaf, words, prefixes, lookup, nameRank }) => {
-      const { path, fieldName, fieldType, hasValuesFieldName, numValuesFieldName, weightsPerFieldValue } = leaf;
-      const facets = [...(entity?.facets ?? [])]
-        .filter(([, fields]) =>
-          fields.some((field) => [fieldName, hasValuesFieldName, numValuesFieldName].includes(field)),
-        )
-        .map(([facet]) => facet);
-      const stored = { path, fieldName, fieldType, hasValuesFieldName, numValuesFieldName, weightsPerFieldValue };
-      return { ...stored, marks: [words?.mark, prefixes?.mark], lookup, nameRank, facets: facets.sort() };
-    });
 }

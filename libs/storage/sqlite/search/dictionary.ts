@@ -8,7 +8,7 @@ export interface Dictionary {
   addSpelling(term: string): void;
 }
 
-const MAX_REMEMBERED = 200_000;
+const MAX_CACHED = 200_000;
 
 /** Whether a term is a word that a typo could be corrected from or to. */
 export function isSpellable(term: string): boolean {
@@ -16,7 +16,7 @@ export function isSpellable(term: string): boolean {
 }
 
 /**
- * Remembers what it has written, which saves most statements. A stamp in the database changes with each addition, so
+ * Caches what it has written, which saves most statements. A stamp in the database changes with each addition, so
  * the memory is dropped after a rollback or an erase.
  */
 export function openDictionary(db: Database): Dictionary {
@@ -29,21 +29,21 @@ export function openDictionary(db: Database): Dictionary {
   const insertSpelling = db.prepare('INSERT OR IGNORE INTO search_spellings VALUES (?, ?)');
   const facetIds = new Map<string, Map<string, number>>();
   const spellings = new Set<string>();
-  let remembered = 0;
+  let cached = 0;
   let stamp: number | undefined;
 
   return {
     extend(work) {
-      if (readStamp.get() !== stamp || remembered > MAX_REMEMBERED) {
+      if (readStamp.get() !== stamp || cached > MAX_CACHED) {
         facetIds.clear();
         spellings.clear();
-        remembered = 0;
+        cached = 0;
       }
-      const before = remembered;
+      const before = cached;
       const unchanged = stamp;
       stamp = undefined;
       const result = work();
-      stamp = remembered === before ? unchanged : 1 + Math.random();
+      stamp = cached === before ? unchanged : 1 + Math.random();
       if (stamp !== unchanged) writeStamp.run(stamp);
       return result;
     },
@@ -52,14 +52,14 @@ export function openDictionary(db: Database): Dictionary {
       if (known !== undefined) return known;
       const id = findFacet.get(field, value) ?? Number(insertFacet.run(field, value).lastInsertRowid);
       facetIds.set(field, (facetIds.get(field) ?? new Map<string, number>()).set(value, id));
-      remembered++;
+      cached++;
       return id;
     },
     addSpelling(term) {
       if (spellings.has(term) || !isSpellable(term)) return;
       insertSpelling.run(term.length, term);
       spellings.add(term);
-      remembered++;
+      cached++;
     },
   };
 }

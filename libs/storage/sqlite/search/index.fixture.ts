@@ -1,9 +1,10 @@
 import Database from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
 import type { Criterion, SearchQuery } from '#core/catalog';
+import { buildDocument, searchSchema } from '#core/indexing';
 import type { JsonObject } from '#base/json';
 import { checkUrn, compileModel, loadModel, type Model } from '#model/registry';
-import { createSearchTables, searchReader, searchWriter } from './index.js';
+import { createSearchTables, documentStore, searchReader } from './index.js';
 
 export const coreModel = compileModel(loadModel([]).definition);
 
@@ -13,12 +14,15 @@ export type Aspects = Record<string, JsonObject>;
 export function indexOf(entities: Record<string, Aspects> = {}, model: Model = coreModel, file = ':memory:') {
   const db = new Database(file);
   createSearchTables(db);
-  const [writer, reader] = [searchWriter(db, model), searchReader(db, model)];
+  const [writer, reader] = [documentStore(db), searchReader(db, model)];
   const put = (urn: string, aspects: Aspects = {}) => {
     const checked = checkUrn(model, urn);
     if (!checked.ok) throw new Error(checked.error);
     const { entity, key } = checked.value;
-    writer.update(urn, new Map([[entity.keyAspect.name, key], ...Object.entries(aspects)]));
+    writer.put(
+      urn,
+      buildDocument(searchSchema(model), urn, new Map([[entity.keyAspect.name, key], ...Object.entries(aspects)])),
+    );
   };
   const search = (query: string | Partial<SearchQuery>, scope: ReadScope = null) =>
     reader.search({ limit: 100, ...(typeof query === 'string' ? { text: query } : query) }, scope);
@@ -28,7 +32,7 @@ export function indexOf(entities: Record<string, Aspects> = {}, model: Model = c
     reader,
     put,
     search,
-    remove: (urn: string) => writer.update(urn, new Map()),
+    remove: (urn: string) => writer.put(urn, undefined),
     /** Best first. */
     names: (...args: Parameters<typeof search>) => search(...args).results.map(({ name }) => name),
   };

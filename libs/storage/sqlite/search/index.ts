@@ -1,5 +1,5 @@
-export { dumpDocuments, dumpPostings, searchRules } from './audit.js';
+export { dumpDocuments, dumpPostings } from './audit.js';
 export * from './ports.js';
 export { searchReader } from './reader.js';
 export { createSearchTables, eraseSearchResidue, SEARCH_FORMAT } from './tables.js';
-export { searchWriter } from './writer.js';
+export { documentStore } from './writer.js';

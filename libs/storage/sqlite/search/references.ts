@@ -4,7 +4,7 @@ import { allOf, anyOf, type Match } from './match.js';
 import { FIELDS, NOT_REMOVED, urnIn, type Session } from './session.js';
 import { sql } from './sql.js';
 
-const MAX_NAMESAKES = 20;
+const MAX_NAME_MATCHES = 20;
 const PARENTS_PER_QUERY = 100;
 
 export function ofTypes(types: Iterable<string>): Match {
@@ -19,7 +19,7 @@ export function urnsNamed(session: Session, name: string, fields: readonly Field
   // Most texts name nothing, which one lookup shows.
   if (session.count({ match: spelled, conditions: [] }, 1) === 0) return [];
   const hits = { match: allOf([spelled, ofTypes(types)]), conditions: [NOT_REMOVED] };
-  return session.column(sql`${session.select(sql`d.urn`, hits)} ORDER BY d.urn LIMIT ${MAX_NAMESAKES}`);
+  return session.column(sql`${session.select(sql`d.urn`, hits)} ORDER BY d.urn LIMIT ${MAX_NAME_MATCHES}`);
 }
 
 /** The URNs and everything above them. */

@@ -8,7 +8,7 @@ import { isAmong, NOT_REMOVED, urnIn, type Hits, type Session } from './session.
 import { sql } from './sql.js';
 import { planSearchText, type TextPlan } from './text-plan.js';
 
-const FEW_HITS = 50;
+const MAX_MATERIALIZED = 50;
 
 export interface Selected {
   readonly hits: Hits;
@@ -39,19 +39,19 @@ export function select(session: Session, selection: Selection, planText = planSe
   };
   const scans = given.conditions.length + inText.conditions.length > 0;
   return {
-    hits: settled(session, candidates, scans ? Infinity : FEW_HITS),
+    hits: materialized(session, candidates, scans ? Infinity : MAX_MATERIALIZED),
     text,
     plan,
     narrowing: allOf([narrowing, inText.match]),
   };
 }
 
-/** Finds the documents once, so that counting and paging do not each pay for it, unless there are more than `most`. */
-function settled(session: Session, candidates: Hits, most: number): Hits {
-  const found = sql`${session.select(sql`d.id`, candidates)} LIMIT ${Number.isFinite(most) ? most + 1 : -1}`;
+/** Finds the documents once, so that counting and paging do not each pay for it, unless there are more than `max`. */
+function materialized(session: Session, candidates: Hits, max: number): Hits {
+  const found = sql`${session.select(sql`d.id`, candidates)} LIMIT ${Number.isFinite(max) ? max + 1 : -1}`;
   const [[count, ids] = [0, '[]']] = session.rows<[number, string]>(
     sql`SELECT count(*), json_group_array(id) FROM (${found})`,
   );
-  if (count > most) return candidates;
+  if (count > max) return candidates;
   return { match: EVERYTHING, conditions: [sql`d.id IN (SELECT value FROM json_each(${ids}))`] };
 }

@@ -57,9 +57,9 @@ export class Session {
     return this.rows<[Value]>(query).map(([value]) => value);
   }
 
-  /** Stops counting at `most`, if that is given. */
-  count(hits: Hits, most = -1): number {
-    return this.column<number>(sql`SELECT count(*) FROM (${this.select(sql`1`, hits)} LIMIT ${most})`)[0] ?? 0;
+  /** Stops counting at `max`, if that is given. */
+  count(hits: Hits, max = -1): number {
+    return this.column<number>(sql`SELECT count(*) FROM (${this.select(sql`1`, hits)} LIMIT ${max})`)[0] ?? 0;
   }
 }
 

@@ -1,17 +1,7 @@
 import type { Database } from 'better-sqlite3';
-import type { Model } from '#model/registry';
+import { encodeFields, REMOVED, termsOf, type DocumentStore, type SearchDocument } from '#core/indexing';
 import { entityTypeOf } from '#base/urn';
-import {
-  buildDocument,
-  encodeFields,
-  REMOVED,
-  searchSchema,
-  termsOf,
-  type EntitySchema,
-  type SearchDocument,
-} from '#core/indexing';
 import { openDictionary } from './dictionary.js';
-import type { SearchWriter } from './ports.js';
 import { postingsOf } from './postings.js';
 import { sweepStalePostings } from './tables.js';
 
@@ -22,8 +12,7 @@ import { sweepStalePostings } from './tables.js';
 const SWEEP_SIZE = 1000;
 const MAX_RANKED_NAME_LENGTH = 200;
 
-export function searchWriter(db: Database, model: Model): SearchWriter {
-  const schema = searchSchema(model);
+export function documentStore(db: Database): DocumentStore {
   const dictionary = openDictionary(db);
   const find = db.prepare<[string], number>('SELECT id FROM search_documents WHERE urn = ?').pluck();
   const lastId = db
@@ -46,10 +35,10 @@ export function searchWriter(db: Database, model: Model): SearchWriter {
     if ((countStale.get() ?? 0) >= SWEEP_SIZE) sweepStalePostings(db);
   }
 
-  function insert(document: SearchDocument, { facets }: EntitySchema): void {
+  function insert(document: SearchDocument): void {
     const id = BigInt((lastId.get() ?? 0) + 1);
     const facetIds = new Set<number>();
-    for (const [facet, fields] of facets)
+    for (const [facet, fields] of document.facets)
       for (const field of fields)
         for (const value of document.fields.get(field) ?? []) facetIds.add(dictionary.facetId(facet, value));
     const removed = document.fields.get(REMOVED)?.includes('true') ? 1 : 0;
@@ -71,11 +60,10 @@ export function searchWriter(db: Database, model: Model): SearchWriter {
   }
 
   return {
-    update(urn, aspects) {
+    put(urn, document) {
       const stored = find.get(urn);
       if (stored !== undefined) remove(stored);
-      const entity = schema.entities.get(entityTypeOf(urn));
-      if (entity && aspects.size > 0) dictionary.extend(() => insert(buildDocument(entity, urn, aspects), entity));
+      if (document) dictionary.extend(() => insert(document));
     },
   };
 }

@@ -1,26 +1,10 @@
 import type { Database } from 'better-sqlite3';
-import type { AspectKey, Change, StoredAspect } from '#core/events';
+import type { AspectKey, StoredAspect } from '#core/events';
+import type { DerivedStore } from '#core/indexing';
 import { FOREVER } from '../schema.js';
 import { STORED_COLUMNS } from '../stored-columns.js';
 import { TRIMMED_POINT } from './retention.js';
 import type { Nodes } from './nodes.js';
-
-/** Ties the output of users' side effects to the changes that it came from. What takes output away gives the keys that lost it. */
-export interface DerivedStore {
-  add(source: Change, output: StoredAspect): void;
-  /** Notes that a change has replaced the one before it, which a trim may now drop. */
-  supersede(change: Change): void;
-  /** The output of the latest change that derived this key. */
-  newest(key: AspectKey): StoredAspect | undefined;
-  /** Whether the key has a value from the log, which no derived value replaces. */
-  isLogged(key: AspectKey): boolean;
-  /** The rows stay until a trim or purge, because the past still has their edges. */
-  withdrawOfDeleted(urn: string): AspectKey[];
-  /** An empty aspect name means all. */
-  dropOfPurged(urn: string, aspectName: string): AspectKey[];
-  /** Also gives the keys whose derived value a trimmed point was hiding. Call it before those points go. */
-  dropOfTrimmed(through: number): AspectKey[];
-}
 
 export function derivedStore(db: Database, nodes: Nodes): DerivedStore {
   const insert = db.prepare(`

@@ -1,7 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import { statedEdges, statesEdges } from '#core/indexing';
+import type { GraphStore } from '#core/indexing';
 import { FOREVER } from '../schema.js';
-import type { Updater } from './effect.js';
 import type { Nodes } from './nodes.js';
 
 interface EdgeRow {
@@ -12,25 +11,34 @@ interface EdgeRow {
   readonly flow: number;
 }
 
-/** Keeps each edge with the sequences between which it held. An edge that a new value repeats keeps its row. */
-export function edgeUpdater(db: Database, nodes: Nodes): Updater {
+/** An edge that a new value repeats keeps its row. */
+export function graphStore(db: Database, nodes: Nodes): GraphStore {
   const holding = db.prepare<[number, string], EdgeRow & { id: number }>(
     `SELECT id, source, target, name, via, flow FROM edges WHERE owner = ? AND aspect = ? AND until = ${FOREVER}`,
   );
-  const end = db.prepare('UPDATE edges SET until = ? WHERE id = ?');
-  const begin = db.prepare(`
+  const endEdge = db.prepare('UPDATE edges SET until = ? WHERE id = ?');
+  const beginEdge = db.prepare(`
     INSERT INTO edges (owner, aspect, source, target, name, via, flow, since, until)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ${FOREVER})`);
+  const beginRemoval = db.prepare(
+    `INSERT OR IGNORE INTO removals (node, until, aspect, since, hard) VALUES (?, ${FOREVER}, ?, ?, ?)`,
+  );
+  const endRemoval = db.prepare(
+    `UPDATE OR IGNORE removals SET until = ? WHERE node = ? AND until = ${FOREVER} AND aspect = ?`,
+  );
+  const dropRemoval = db.prepare(`DELETE FROM removals WHERE node = ? AND until = ${FOREVER} AND aspect = ?`);
 
   return {
-    handle(event) {
-      const { urn, node, aspectName, sequence, spec } = event;
-      if (!spec || !statesEdges(spec.aspect)) return;
-      const value = event.indexed();
+    putRemoval({ urn, aspectName }, sequence, removal) {
+      const node = nodes.idOf(urn);
+      if (removal) beginRemoval.run(node, aspectName, sequence, Number(removal === 'hard'));
+      // If one already ends here, the open one began here too and never held.
+      else if (endRemoval.run(sequence, node, aspectName).changes === 0) dropRemoval.run(node, aspectName);
+    },
+    putEdges({ urn, aspectName }, sequence, edges) {
+      const node = nodes.idOf(urn);
       const wanted = new Map<string, EdgeRow>();
-      for (const { source, target, name, via, flow } of value
-        ? statedEdges(urn, spec.entity, spec.aspect, value)
-        : []) {
+      for (const { source, target, name, via, flow } of edges) {
         const row = {
           source: nodes.idOf(source),
           target: nodes.idOf(target),
@@ -41,10 +49,10 @@ export function edgeUpdater(db: Database, nodes: Nodes): Updater {
         wanted.set(identityOf(row), row);
       }
       for (const row of holding.all(node, aspectName)) {
-        if (!wanted.delete(identityOf(row))) end.run(sequence, row.id);
+        if (!wanted.delete(identityOf(row))) endEdge.run(sequence, row.id);
       }
       for (const { source, target, name, via, flow } of wanted.values()) {
-        begin.run(node, aspectName, source, target, name, via, flow, sequence);
+        beginEdge.run(node, aspectName, source, target, name, via, flow, sequence);
       }
     },
   };

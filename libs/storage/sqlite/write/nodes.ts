@@ -2,7 +2,7 @@ import type { Database, Statement } from 'better-sqlite3';
 import { entityTypeOf } from '#base/urn';
 import { parentOf } from '#core/indexing';
 
-const MAX_REMEMBERED = 50_000;
+const MAX_CACHED = 50_000;
 
 /** Numbers URNs, which are long and which every edge has three of. */
 export class Nodes {
@@ -19,14 +19,14 @@ export class Nodes {
     let id = this.ids.get(urn);
     if (id === undefined) {
       id = this.select.get(urn) ?? this.add(urn);
-      if (this.ids.size >= MAX_REMEMBERED) this.ids.clear();
+      if (this.ids.size >= MAX_CACHED) this.ids.clear();
       this.ids.set(urn, id);
     }
     return id;
   }
 
   /** Must follow whatever takes rows away: a rollback, or the removal of unused nodes. */
-  forget(): void {
+  clearCache(): void {
     this.ids.clear();
   }
 

@@ -3,18 +3,19 @@ import type { BoundModel } from '#core/catalog';
 import type { Page } from '#core/events';
 import { stringifyJson } from '#base/json';
 import { Failure } from '#base/errors';
-import { codeStamp, lacksLoggedCode } from '#core/indexing';
+import { codeStamp, Indexer, lacksLoggedCode, type IndexStore } from '#core/indexing';
 import { readPosition, type PluginFailure, type Position, type ReplicaState } from '../state.js';
 import { statement } from '../statements.js';
-import { Dispatcher } from './dispatcher.js';
 import { scrubDue, scrubFile, scrubJournal } from './retention.js';
+import { indexStore } from './index-store.js';
 import { Nodes } from './nodes.js';
 
 /** Keeps one SQLite database a prefix of the log. */
 export class ReplicaWriter {
   private readonly nodes: Nodes;
+  private readonly store: IndexStore;
   private readonly commit: (page: Page, newer: BoundModel | undefined) => void;
-  private dispatcher!: Dispatcher;
+  private indexer!: Indexer;
   private outdated: readonly string[] = [];
 
   constructor(
@@ -22,6 +23,7 @@ export class ReplicaWriter {
     bound: BoundModel,
   ) {
     this.nodes = new Nodes(db);
+    this.store = indexStore(db, this.nodes);
     this.commit = db.transaction((page: Page, newer: BoundModel | undefined) => {
       if (newer) this.adopt(newer);
       this.write(page);
@@ -30,7 +32,7 @@ export class ReplicaWriter {
   }
 
   get bound(): BoundModel {
-    return this.dispatcher.bound;
+    return this.indexer.bound;
   }
 
   /** Indexes by this model from now on, and finds out what was indexed by other rules. */
@@ -42,8 +44,8 @@ export class ReplicaWriter {
         .prepare('INSERT OR REPLACE INTO model (rowid, sequence, definition) VALUES (1, ?, ?)')
         .run(bound.sequence, definition);
     }
-    this.dispatcher = new Dispatcher(this.db, this.nodes, bound);
-    this.outdated = this.dispatcher.rules.outdated();
+    this.indexer = new Indexer(this.store, bound);
+    this.outdated = this.indexer.rules.outdated();
   }
 
   /**
@@ -51,13 +53,13 @@ export class ReplicaWriter {
    * together, so a crash repeats work and never skips it. Throws a `conflict` failure if the page does not continue this replica.
    */
   apply(page: Page, newer?: BoundModel): void {
-    const { dispatcher, outdated } = this;
+    const { indexer, outdated } = this;
     try {
       this.commit(page, newer);
     } catch (error) {
-      [this.dispatcher, this.outdated] = [dispatcher, outdated];
-      this.nodes.forget();
-      dispatcher.discard();
+      [this.indexer, this.outdated] = [indexer, outdated];
+      this.nodes.clearCache();
+      indexer.discard();
       throw error;
     }
     // One scrub serves all the purges of a backlog.
@@ -67,7 +69,7 @@ export class ReplicaWriter {
   /** Finishes the purges whose values may still be in free pages or in the journal. */
   scrub(): void {
     if (scrubDue(this.db) === 'file') {
-      this.nodes.forget();
+      this.nodes.clearCache();
       scrubFile(this.db);
     }
     if (scrubDue(this.db) === 'journal') scrubJournal(this.db);
@@ -78,7 +80,7 @@ export class ReplicaWriter {
       ...readPosition(this.db),
       modelSequence: this.bound.sequence,
       stale: this.staleness(),
-      derives: this.dispatcher.hasUserEffects,
+      derives: this.indexer.hasUserEffects,
       scrubPostponed: scrubDue(this.db) === 'journal',
       codeStamp: codeStamp(this.bound.plugins),
       awaitsCode: lacksLoggedCode(this.bound),
@@ -97,10 +99,10 @@ export class ReplicaWriter {
     if (position.cursor.sequence === 0) this.db.prepare('UPDATE state SET built_at = ?').run(page.head);
     const noteTime = statement(this.db, 'INSERT OR REPLACE INTO times VALUES (?, ?)');
     for (const [at, change] of changes.entries()) {
-      this.dispatcher.dispatch(change);
+      this.indexer.apply(change);
       if (changes[at + 1]?.time !== change.time) noteTime.run(change.time, change.sequence);
     }
-    this.dispatcher.flush();
+    this.indexer.flush();
     statement(
       this.db,
       'UPDATE state SET sequence = ?, id = ?, replay_horizon = ?, trimmed_through = max(trimmed_through, ?)',

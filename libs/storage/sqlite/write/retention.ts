@@ -11,8 +11,7 @@ export const TRIMMED_POINT = `NOT points.derived AND points.sequence <= @through
   SELECT 1 FROM points newer
   WHERE newer.node = points.node AND newer.aspect = points.aspect AND newer.point_id > points.point_id AND NOT newer.derived)`;
 
-/** Drops old points, and what stopped holding at or before the horizon, which a replay of the trimmed log would not have. */
-export function forgetTrimmed(db: Database, through: number): void {
+export function deleteTrimmed(db: Database, through: number): void {
   db.prepare(`DELETE FROM points WHERE ${TRIMMED_POINT}`).run({ through });
   db.prepare('DELETE FROM edges WHERE until <= ?').run(through);
   db.prepare('DELETE FROM removals WHERE until <= ?').run(through);
@@ -20,8 +19,7 @@ export function forgetTrimmed(db: Database, through: number): void {
   db.prepare('UPDATE state SET trimmed_through = max(trimmed_through, ?)').run(through);
 }
 
-/** Drops the past of the purged aspects. The deletes that come before a purge have already taken their current values. */
-export function forgetPurged(db: Database, node: number, { aspectName, sequence }: Change): void {
+export function deletePurged(db: Database, node: number, { aspectName, sequence }: Change): void {
   const purged = { node, aspectName, sequence };
   const ofPurged = `@aspectName IN ('', aspect)`;
   db.prepare(`DELETE FROM edges WHERE owner = @node AND ${ofPurged} AND until < ${FOREVER}`).run(purged);

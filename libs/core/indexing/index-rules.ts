@@ -1,20 +1,20 @@
 import { createHash } from 'node:crypto';
-import type { Database } from 'better-sqlite3';
 import type { BoundModel } from '#core/catalog';
 import { stringifyJson } from '#base/json';
 import type { AspectSpec, EntitySpec, Model } from '#model/registry';
+import type { StatusStore } from './index-store.js';
+import { searchSchema } from './search-schema.js';
 import { lineageFields } from '#core/indexing';
-import { searchRules } from '../search/index.js';
 
 /**
- * Remembers by which rules each kind of aspect was indexed. A new model forces a rebuild only if it changes the rules for data
+ * Records by which rules each kind of aspect was indexed. A new model forces a rebuild only if it changes the rules for data
  * that is there, so adding a type or an aspect costs nothing.
  */
 export class IndexRules {
   private readonly noted = new Set<string>();
 
   constructor(
-    private readonly db: Database,
+    private readonly status: StatusStore,
     private readonly bound: BoundModel,
   ) {}
 
@@ -22,29 +22,21 @@ export class IndexRules {
     const kind = `${entityType} ${aspectName}`;
     if (this.noted.has(kind)) return;
     const hash = hashOfRules(this.bound, entityType, aspectName);
-    // What was indexed by two sets of rules fits neither, even if the first comes back.
-    this.db
-      .prepare(
-        `INSERT INTO index_rules VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET hash = 'mixed' WHERE hash != excluded.hash`,
-      )
-      .run(entityType, aspectName, hash);
+    this.status.putRules({ entityType, aspectName, hash });
     this.noted.add(kind);
   }
 
-  /** Must follow a rollback. */
-  forget(): void {
+  /** Must follow an aborted commit. */
+  clearCache(): void {
     this.noted.clear();
   }
 
   /** The aspects, as `dataset.ownership`, that were indexed by other rules than this model's. */
   outdated(): string[] {
-    return this.db
-      .prepare<[], { type: string; aspect: string; hash: string }>(
-        'SELECT entity_type AS type, aspect, hash FROM index_rules',
-      )
-      .all()
-      .filter(({ type, aspect, hash }) => hash !== hashOfRules(this.bound, type, aspect))
-      .map(({ type, aspect }) => `${type}.${aspect}`);
+    return this.status
+      .rules()
+      .filter(({ entityType, aspectName, hash }) => hash !== hashOfRules(this.bound, entityType, aspectName))
+      .map(({ entityType, aspectName }) => `${entityType}.${aspectName}`);
   }
 }
 
@@ -87,4 +79,24 @@ function defaultsAlong(
     (type.kind === 'map' ? type.values : undefined) ??
     (type.kind === 'union' ? type.members.find(({ key }) => key === step)?.type : undefined);
   return [field?.default, ...(inner ? defaultsAlong(model, model.resolve(inner), rest) : [])];
+}
+
+/**
+ * As plain JSON, all that the model contributes to a stored document through one aspect. While this stays the same for
+ * the aspects that an entity has, its document is good under a new model.
+ */
+function searchRules(model: Model, entityType: string, aspectName: string): unknown {
+  const entity = searchSchema(model).entities.get(entityType);
+  return (entity?.sources ?? [])
+    .filter((source) => source.aspectName === aspectName)
+    .map(({ leaf, words, prefixes, lookup, nameRank }) => {
+      const { path, fieldName, fieldType, hasValuesFieldName, numValuesFieldName, weightsPerFieldValue } = leaf;
+      const facets = [...(entity?.facets ?? [])]
+        .filter(([, fields]) =>
+          fields.some((field) => [fieldName, hasValuesFieldName, numValuesFieldName].includes(field)),
+        )
+        .map(([facet]) => facet);
+      const stored = { path, fieldName, fieldType, hasValuesFieldName, numValuesFieldName, weightsPerFieldValue };
+      return { ...stored, marks: [words?.mark, prefixes?.mark], lookup, nameRank, facets: facets.sort() };
+    });
 }

@@ -1,0 +1,58 @@
+import type { Target } from '#core/plugin-sdk';
+import type { JsonObject } from '#base/json';
+import type { AspectSpec, EntitySpec, Model } from '#model/registry';
+import { buildDocument } from './document.js';
+import type { IndexStore } from './index-store.js';
+import { searchSchema } from './search-schema.js';
+
+interface Touched {
+  readonly entity: EntitySpec;
+  /** What this commit wrote, so that it is not read and parsed again. */
+  readonly written: Map<string, JsonObject | undefined>;
+}
+
+export function isSearched(entity: EntitySpec, aspect: AspectSpec): boolean {
+  return !aspect.timeseries && (aspect.searchFields.length > 0 || aspect.name === entity.keyAspect.name);
+}
+
+/** Writes one search document for each entity that a commit touched, however many of its aspects changed. */
+export class PendingDocuments {
+  private readonly touched = new Map<string, Touched>();
+
+  constructor(
+    private readonly store: Pick<IndexStore, 'values' | 'documents'>,
+    private readonly model: Model,
+    private readonly indexedValue: (target: Target, stored: string | undefined) => JsonObject | undefined,
+  ) {}
+
+  add(urn: string, entity: EntitySpec, aspectName: string, value: JsonObject | undefined): void {
+    const entry = this.touched.get(urn) ?? { entity, written: new Map() };
+    entry.written.set(aspectName, value);
+    this.touched.set(urn, entry);
+  }
+
+  flush(): void {
+    const schema = searchSchema(this.model);
+    for (const [urn, entry] of this.touched)
+      this.store.documents.put(urn, buildDocument(schema, urn, this.aspectsOf(urn, entry)));
+    this.touched.clear();
+  }
+
+  discard(): void {
+    this.touched.clear();
+  }
+
+  private aspectsOf(urn: string, { entity, written }: Touched): Map<string, JsonObject> {
+    const { values } = this.store;
+    const aspects = new Map<string, JsonObject>();
+    for (const aspectName of values.aspectNames(urn)) {
+      const aspect = entity.aspects.get(aspectName);
+      if (!aspect || !isSearched(entity, aspect)) continue;
+      const value = written.has(aspectName)
+        ? written.get(aspectName)
+        : this.indexedValue({ urn, entityType: entity.name, aspectName }, values.get(urn, aspectName));
+      if (value) aspects.set(aspectName, value);
+    }
+    return aspects;
+  }
+}

@@ -1,0 +1,40 @@
+import type { Database } from 'better-sqlite3';
+import type { IndexStore, RulesHash, StatusStore } from '#core/indexing';
+import { documentStore } from '../search/index.js';
+import { derivedStore } from './derived-store.js';
+import { graphStore } from './graph-store.js';
+import type { Nodes } from './nodes.js';
+import { deletePurged, deleteTrimmed } from './retention.js';
+import { valueStore } from './value-store.js';
+
+/** Call it inside the replica's transaction. */
+export function indexStore(db: Database, nodes: Nodes): IndexStore {
+  return {
+    values: valueStore(db, nodes),
+    documents: documentStore(db),
+    graph: graphStore(db, nodes),
+    derived: derivedStore(db, nodes),
+    status: statusStore(db),
+    trim: (through) => deleteTrimmed(db, through),
+    purge: (change) => deletePurged(db, nodes.idOf(change.urn), change),
+  };
+}
+
+function statusStore(db: Database): StatusStore {
+  const putRules = db.prepare(
+    `INSERT INTO index_rules VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET hash = 'mixed' WHERE hash != excluded.hash`,
+  );
+  const rules = db.prepare<[], RulesHash>(
+    'SELECT entity_type AS entityType, aspect AS aspectName, hash FROM index_rules',
+  );
+  const markStale = db.prepare('UPDATE state SET history_stale = 1 WHERE built_at < ?');
+  const countFailure = db.prepare(`
+    INSERT INTO plugin_failures VALUES (?, 1, ?, ?)
+    ON CONFLICT DO UPDATE SET count = count + 1, sequence = excluded.sequence, message = excluded.message`);
+  return {
+    putRules: ({ entityType, aspectName, hash }) => putRules.run(entityType, aspectName, hash),
+    rules: () => rules.all(),
+    markHistoryStale: (sequence) => markStale.run(sequence),
+    countPluginFailure: (plugin, sequence, message) => countFailure.run(plugin, sequence, message),
+  };
+}
