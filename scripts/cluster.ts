@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startDaemon } from './services/daemon.js';
 import { printVariables, runInForeground, startServices } from './services/foreground.js';
 
-const READY_LIMIT_MS = 120_000;
+const READY_TIMEOUT_MS = 120_000;
 
 async function startCadastre(args: readonly string[], variables: Record<string, string>) {
   const data = await mkdtemp(join(tmpdir(), 'cadastre-cluster-'));
@@ -25,7 +25,7 @@ async function startCadastre(args: readonly string[], variables: Record<string, 
 }
 
 async function untilReady(url: string): Promise<void> {
-  for (const deadline = Date.now() + READY_LIMIT_MS; ; await sleep(200)) {
+  for (const deadline = Date.now() + READY_TIMEOUT_MS; ; await sleep(200)) {
     const reply = await fetch(`${url}/ready`);
     const report = await reply.text();
     if (reply.ok) return;

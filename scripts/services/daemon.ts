@@ -1,10 +1,11 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 
-const START_LIMIT_MS = 180_000;
-const OUTPUT_KEPT = 16_000;
+const START_TIMEOUT_MS = 180_000;
+const MAX_OUTPUT_LENGTH = 16_000;
 
 /** Becomes the command, leaving a watcher that stops it when its input closes: so even kill -9 of us leaves no orphan. */
-const TETHER = 'signal=$1; shift; exec 3<&0; (read _ <&3; kill -s "$signal" $$) >/dev/null 2>&1 & exec "$@" </dev/null';
+const WATCHDOG_SCRIPT =
+  'signal=$1; shift; exec 3<&0; (read _ <&3; kill -s "$signal" $$) >/dev/null 2>&1 & exec "$@" </dev/null';
 
 export interface DaemonSpec {
   readonly name: string;
@@ -26,7 +27,7 @@ export interface Daemon {
 
 /** Starts a server in a process group of its own, so that Ctrl-C reaches only us and we choose the order of stopping. */
 export function startDaemon({ name, command, options, ready, stopSignal }: DaemonSpec): Promise<Daemon> {
-  const args = ['-c', TETHER, name, stopSignal.replace('SIG', ''), ...command];
+  const args = ['-c', WATCHDOG_SCRIPT, name, stopSignal.replace('SIG', ''), ...command];
   const child = spawn('/bin/sh', args, { ...options, detached: true, stdio: 'pipe' });
   let output = '';
   const exited = new Promise<string>((resolve) => child.on('close', () => resolve(output)));
@@ -37,19 +38,19 @@ export function startDaemon({ name, command, options, ready, stopSignal }: Daemo
   }
 
   return new Promise((resolve, reject) => {
-    const limit = setTimeout(() => child.kill('SIGKILL'), START_LIMIT_MS);
+    const timeout = setTimeout(() => child.kill('SIGKILL'), START_TIMEOUT_MS);
     function read(text: string): void {
       const announcement = ready.exec(output + text);
-      output = (output + text).slice(-OUTPUT_KEPT);
+      output = (output + text).slice(-MAX_OUTPUT_LENGTH);
       if (!announcement) return;
-      clearTimeout(limit);
+      clearTimeout(timeout);
       resolve({ pid: Number(child.pid), announcement, exited, stop });
     }
     child.stdout.setEncoding('utf8').on('data', read);
     child.stderr.setEncoding('utf8').on('data', read);
     child.on('error', reject);
     void exited.then(() => {
-      clearTimeout(limit);
+      clearTimeout(timeout);
       reject(new Error(`${name} did not start:\n${output}`));
     });
   });

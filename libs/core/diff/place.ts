@@ -3,8 +3,8 @@ import { partsOf } from '#base/urn';
 import type { Difference } from './difference.js';
 import { memberOf, type Pair } from './items.js';
 
-const SHOWN_LENGTH = 160;
-const SHARED_LENGTH = 40;
+const MAX_SHOWN_LENGTH = 160;
+const CONTEXT_LENGTH = 40;
 
 /** Where in an aspect a comparison stands, for programs and for people. */
 export interface Place extends Pick<Difference, 'path' | 'item' | 'column'> {
@@ -51,7 +51,7 @@ export function itemSentence(array: Place, pair: Pair): string {
 export function valueSentence(place: Place, before: Json | undefined, after: Json | undefined): string {
   if (before === undefined) return `${nameOf(place)} set to ${shown(after)}`;
   if (after === undefined) return `${nameOf(place)} removed (was ${shown(before)})`;
-  const from = firstDifference(textOf(before), textOf(after)) - SHARED_LENGTH;
+  const from = firstDifference(textOf(before), textOf(after)) - CONTEXT_LENGTH;
   return `${nameOf(place)} changed from ${shown(before, from)} to ${shown(after, from)}`;
 }
 
@@ -84,8 +84,8 @@ function within(name: string, subject: string): string {
 /** A long value is cut to the part that starts at `from`. */
 function shown(value: Json | undefined, from = 0): string {
   const text = textOf(value);
-  const start = text.length > SHOWN_LENGTH ? Math.max(from, 0) : 0;
-  const end = start + SHOWN_LENGTH;
+  const start = text.length > MAX_SHOWN_LENGTH ? Math.max(from, 0) : 0;
+  const end = start + MAX_SHOWN_LENGTH;
   return `${start > 0 ? '…' : ''}${text.slice(start, end).toWellFormed()}${end < text.length ? '…' : ''}`;
 }
 

@@ -6,15 +6,15 @@ export interface BoundPlugin<Kind extends PluginKind = PluginKind> {
   readonly code: PluginsByKind[Kind];
 }
 
-/** What `matching` has answered, by its arguments in order. It is asked several times for every proposal. */
-interface Answers {
-  readonly next: Map<string, Answers>;
+/** Caches the results of `matching`, by its arguments in order. It is called several times for every proposal. */
+interface CacheNode {
+  readonly next: Map<string, CacheNode>;
   plugins?: readonly BoundPlugin[];
 }
 
 /** The code of a model's plugins in this process, in the order of their entries. */
 export class PluginSet {
-  private readonly answers: Answers = { next: new Map() };
+  private readonly cache: CacheNode = { next: new Map() };
 
   /** `missing` says, for each plugin that the model names and this process lacks, which and why. */
   constructor(
@@ -28,17 +28,17 @@ export class PluginSet {
     target: Omit<Target, 'urn'>,
     ...changeTypes: string[]
   ): readonly BoundPlugin<Kind>[] {
-    let known = below(below(below(this.answers, kind), target.entityType), target.aspectName);
-    for (const changeType of changeTypes) known = below(known, changeType);
-    known.plugins ??= matchesIn(this.all, kind, target, changeTypes);
-    return known.plugins as readonly BoundPlugin<Kind>[];
+    let node = childOf(childOf(childOf(this.cache, kind), target.entityType), target.aspectName);
+    for (const changeType of changeTypes) node = childOf(node, changeType);
+    node.plugins ??= matchesIn(this.all, kind, target, changeTypes);
+    return node.plugins as readonly BoundPlugin<Kind>[];
   }
 }
 
-function below({ next }: Answers, argument: string): Answers {
-  let answers = next.get(argument);
-  if (!answers) next.set(argument, (answers = { next: new Map() }));
-  return answers;
+function childOf({ next }: CacheNode, argument: string): CacheNode {
+  let child = next.get(argument);
+  if (!child) next.set(argument, (child = { next: new Map() }));
+  return child;
 }
 
 function matchesIn(

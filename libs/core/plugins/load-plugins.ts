@@ -10,7 +10,7 @@ import { createFileLoader, type FileLoader } from './file-loader.js';
 type Code = BoundPlugin['code'];
 
 /** Stands in for a missing mutator. That may be there to hide something, so its values are not shown without it. */
-const WITHHOLDS: Code = {
+const MISSING_MUTATOR: Code = {
   onRead() {
     throw new Error('this server lacks its code');
   },
@@ -30,7 +30,7 @@ export async function loadPlugins(definition: ModelDefinition, folders: readonly
     const code = loadFile && entry.file ? fromFile(entry, entry.file, roots, loadFile) : builtIn(entry, model);
     if (code.ok) bound.push({ entry, code: code.value });
     else missing.push(`plugin "${entry.name}" of registry "${entry.registryId}": ${code.error}`);
-    if (!code.ok && entry.kind === 'mutator') bound.push({ entry, code: WITHHOLDS });
+    if (!code.ok && entry.kind === 'mutator') bound.push({ entry, code: MISSING_MUTATOR });
   }
   return new PluginSet(bound, missing);
 }

@@ -13,7 +13,7 @@ export interface Schemas {
 }
 
 const COMMON_PRIMITIVES = ['string', 'int', 'long', 'float', 'double', 'boolean', 'bytes'];
-const SUGGESTIONS = 20;
+const MAX_SUGGESTIONS = 20;
 
 /**
  * Joins declarations, keyed by full name, into finished types: those named in `roots` and all that they use.
@@ -38,7 +38,7 @@ export function link(
       unknown.map((mention, at) =>
         located(
           mention.location,
-          `unknown type "${simpleName(mention.name)}"${at < SUGGESTIONS ? adviceFor(mention, declarations) : ''}`,
+          `unknown type "${simpleName(mention.name)}"${at < MAX_SUGGESTIONS ? adviceFor(mention, declarations) : ''}`,
         ),
       ),
     );

@@ -5,15 +5,15 @@ export interface Location {
   readonly column: number;
 }
 
-const MESSAGES_SHOWN = 20;
+const MAX_MESSAGES = 20;
 
 /** Why a model cannot be used. Each message starts with the place it is about. */
 export class ModelError extends Error {
   override readonly name = 'ModelError';
 
   constructor(readonly messages: readonly string[]) {
-    const hidden = messages.length - MESSAGES_SHOWN;
-    super([...messages.slice(0, MESSAGES_SHOWN), ...(hidden > 0 ? [`and ${hidden} more`] : [])].join('\n'));
+    const hidden = messages.length - MAX_MESSAGES;
+    super([...messages.slice(0, MAX_MESSAGES), ...(hidden > 0 ? [`and ${hidden} more`] : [])].join('\n'));
   }
 }
 

@@ -22,9 +22,9 @@ export function orUnreadable<T>(read: () => T, about: () => Omit<Unreadable, 'un
 /** A field of an envelope, out of its Avro union if it is in one. Null counts as absent. */
 export function field(record: JsonObject, name: string): Json | undefined {
   const value = getOwn(record, name) ?? undefined;
-  if (typeof value !== 'object') return value;
-  const sole = soleEntry(value);
-  return sole && AVRO_BRANCH.test(sole[0]) ? (sole[1] ?? undefined) : value;
+  if (!isJsonObject(value)) return value;
+  const branch = onlyKey(value);
+  return branch !== undefined && AVRO_BRANCH.test(branch) ? (value[branch] ?? undefined) : value;
 }
 
 export function textField(record: JsonObject, name: string, path = name): string | undefined {
@@ -56,13 +56,6 @@ export function parseAt(path: string, text: string): Json {
     // The parser quotes the text around the fault, which may be a credential.
     return refuse(path, `not valid JSON (${messageOf(error).replace(/, (\.\.\.)?".*$/s, '')})`);
   }
-}
-
-/** The one member of a union. */
-export function soleEntry(value: Json | undefined): [string, Json | undefined] | undefined {
-  if (!isJsonObject(value)) return undefined;
-  const only = onlyKey(value);
-  return only === undefined ? undefined : [only, value[only]];
 }
 
 export function expected(wanted: string, value: Json | undefined): string {

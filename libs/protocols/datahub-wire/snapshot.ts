@@ -1,6 +1,6 @@
 import type { Proposal, Unreadable } from '#core/events';
-import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
-import { expected, objectAt, orUnreadable, refuse, soleEntry, textField } from './envelope.js';
+import { getOwn, isJsonObject, onlyKey, type Json, type JsonObject } from '#base/json';
+import { expected, objectAt, orUnreadable, refuse, textField } from './envelope.js';
 import { systemMetadataIn } from './system-metadata.js';
 
 /**
@@ -12,8 +12,9 @@ export function snapshotProposals(mce: Json): (Proposal | Unreadable)[] {
   const proposals = orUnreadable(
     () => {
       const event = objectAt('', mce);
-      const [, member] = soleEntry(getOwn(event, 'proposedSnapshot')) ?? refuse('snapshot', ONE_MEMBER);
-      const snapshot = objectAt('snapshot', member);
+      const union = getOwn(event, 'proposedSnapshot');
+      if (!isJsonObject(union)) refuse('snapshot', ONE_MEMBER);
+      const snapshot = objectAt('snapshot', union[onlyKey(union) ?? refuse('snapshot', ONE_MEMBER)]);
       urn = textField(snapshot, 'urn', 'snapshot.urn') ?? refuse('snapshot.urn', 'is required');
       return upserts(urn, getOwn(snapshot, 'aspects'), systemMetadataIn(event));
     },
@@ -27,7 +28,9 @@ const ONE_MEMBER = 'expected an object whose one key is the full name of a recor
 function upserts(urn: string, aspects: Json | undefined, systemMetadata?: JsonObject): (Proposal | Unreadable)[] {
   if (!Array.isArray(aspects)) refuse('snapshot.aspects', expected('an array', aspects));
   return aspects.map((aspect, index) => {
-    const [record, value] = soleEntry(aspect) ?? [];
+    const union = isJsonObject(aspect) ? aspect : {};
+    const record = onlyKey(union);
+    const value = record === undefined ? undefined : union[record];
     if (record === undefined || !isJsonObject(value))
       return { urn, unreadable: `snapshot.aspects[${index}]: ${ONE_MEMBER}` };
     const aspectName = record.replace(/^com\.linkedin\.pegasus2avro\./, 'com.linkedin.');

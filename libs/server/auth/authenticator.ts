@@ -7,7 +7,7 @@ import type { Policy } from './policy.js';
 import { hashOf } from './token.js';
 
 /** How soon a principal that is already at work, on a stream or on Kafka, follows a change of the file. */
-const RECHECK_MS = 100;
+const RELOAD_INTERVAL_MS = 100;
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]*$/;
 
 /** Finds out who asks. */
@@ -63,7 +63,7 @@ export class FileAuthenticator extends Authenticator {
     credential?: string,
   ): Principal {
     const rights = (): Rights => {
-      const policy = this.file.current(RECHECK_MS);
+      const policy = this.file.current(RELOAD_INTERVAL_MS);
       return policy.rightsOf(rolesIn(policy));
     };
     return {

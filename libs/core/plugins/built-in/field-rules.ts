@@ -28,13 +28,13 @@ const patternOptions = fieldOptions.extend({
 
 type FieldOptions = z.infer<typeof fieldOptions>;
 
-/** The validators run before the commit, so they judge what patches and mutators have made of a value. */
+/** The validators run before the commit, so they check what patches and mutators have made of a value. */
 export const range: Validator<JsonObject, z.infer<typeof rangeOptions>> & FieldRule = {
   optionsProblem: checker(rangeOptions, ['int', 'long', 'float', 'double']),
   preCommit({ value }, { options }) {
     const { min = -Infinity, max = Infinity } = options;
     const bounds = [options.min !== undefined && `at least ${min}`, options.max !== undefined && `at most ${max}`];
-    return judge(value, options, selectLeaves, (leaf) => {
+    return checkFields(value, options, selectLeaves, (leaf) => {
       // A double may be the text "NaN" or "Infinity".
       const number = typeof leaf === 'bigint' ? leaf : Number(leaf);
       if (number >= min && number <= max) return undefined;
@@ -46,14 +46,14 @@ export const range: Validator<JsonObject, z.infer<typeof rangeOptions>> & FieldR
 export const required: Validator<JsonObject, FieldOptions> & FieldRule = {
   optionsProblem: checker(fieldOptions),
   preCommit: ({ value }, { options }) =>
-    judge(value, options, select, (found) => (isBlank(found) ? 'is required and must not be empty' : undefined)),
+    checkFields(value, options, select, (found) => (isBlank(found) ? 'is required and must not be empty' : undefined)),
 };
 
 export const pattern: Validator<JsonObject, z.infer<typeof patternOptions>> & FieldRule = {
   optionsProblem: checker(patternOptions, ['string', 'enum']),
   preCommit({ value }, { options }) {
     const expression = expressionOf(options.pattern);
-    return judge(value, options, selectLeaves, (leaf) =>
+    return checkFields(value, options, selectLeaves, (leaf) =>
       typeof leaf !== 'string' || expression.test(leaf)
         ? undefined
         : `${quote(leaf)} does not match the pattern ${options.pattern}`,
@@ -84,7 +84,7 @@ function selectorsOf({ field, fields = [] }: FieldOptions): Selector[] {
   return [...(field === undefined ? [] : [field]), ...fields].map(parseSelector);
 }
 
-function judge(
+function checkFields(
   value: JsonObject | undefined,
   options: FieldOptions,
   find: (value: Json, selector: Selector) => Selected[],

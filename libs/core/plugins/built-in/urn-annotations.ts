@@ -3,7 +3,7 @@ import type { CommitContext, Context, JsonObject, Problem, Target, Validator } f
 import { quote } from '#base/errors';
 import type { Model, UrnRule } from '#model/registry';
 
-type Judge = (urn: string, rule: UrnRule) => string | undefined;
+type UrnCheck = (urn: string, rule: UrnRule) => string | undefined;
 
 /** Enforces `@UrnValidation`: syntax and entity type on request, existence in the commit. */
 export const urnAnnotations: Validator = {
@@ -26,12 +26,12 @@ export const urnAnnotations: Validator = {
 function problemsIn(
   { aspectName, value }: Target & { value?: JsonObject },
   { model }: Context,
-  judge: Judge,
+  check: UrnCheck,
 ): Problem[] {
   if (!value) return [];
   return (model.aspects.get(aspectName)?.urnRules ?? []).flatMap((rule) =>
     rule.valuesIn(value).flatMap((urn) => {
-      const message = typeof urn === 'string' ? judge(urn, rule) : undefined;
+      const message = typeof urn === 'string' ? check(urn, rule) : undefined;
       return message ? [{ path: rule.path.join('.').replaceAll('.*', '[]'), message }] : [];
     }),
   );

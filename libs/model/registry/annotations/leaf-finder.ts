@@ -42,7 +42,7 @@ const MAX_VISITS = 50_000;
 /** Finds the leaves that one kind of annotation applies to. The outermost annotation of a leaf wins whole. */
 export class LeafFinder {
   /** The named types in or below which the annotation occurs. No other type is entered, unless a path leads into it. */
-  private readonly carriers: ReadonlySet<string>;
+  private readonly annotated: ReadonlySet<string>;
 
   /** `keyedByPath` is false for an annotation that goes straight on an array and is about its items. */
   constructor(
@@ -51,7 +51,7 @@ export class LeafFinder {
     private readonly onFault: FaultListener,
     private readonly keyedByPath = true,
   ) {
-    this.carriers = carriersOf(types, name);
+    this.annotated = typesWithAnnotation(types, name);
   }
 
   /** In the order of the schema. */
@@ -68,7 +68,7 @@ export class LeafFinder {
     if (++walk.visits > MAX_VISITS || steps.length > LIMITS.jsonDepth) return;
     if (type.kind !== 'reference') return this.visitParts(type, steps, outer, walk, true);
     const named = this.types.named(type.name);
-    const contributes = this.carriers.has(named.name) && !walk.enclosing.includes(named.name);
+    const contributes = this.annotated.has(named.name) && !walk.enclosing.includes(named.name);
     if (!contributes && outer.length === 0) return;
     const pending = contributes ? [...outer, ...this.read(named, type, { typeName: named.name })] : outer;
     walk.enclosing.push(named.name);
@@ -133,17 +133,17 @@ function isOnlyIndexTuning(annotation: JsonObject): boolean {
   return Object.keys(annotation).join() === 'v3';
 }
 
-function carriersOf(types: TypeIndex, annotation: string): Set<string> {
-  const carriers = new Set<string>();
+function typesWithAnnotation(types: TypeIndex, annotation: string): Set<string> {
+  const annotated = new Set<string>();
   const users = new Map<string, string[]>();
   for (const type of types.byName.values()) {
     const holders = type.kind === 'record' ? [type, ...type.fields] : [type];
-    if (holders.some(({ properties }) => properties?.[annotation] !== undefined)) carriers.add(type.name);
+    if (holders.some(({ properties }) => properties?.[annotation] !== undefined)) annotated.add(type.name);
     for (const used of referencesOf(type)) {
       if (!users.has(used)) users.set(used, []);
       users.get(used)?.push(type.name);
     }
   }
-  for (const carrier of carriers) for (const user of users.get(carrier) ?? []) carriers.add(user);
-  return carriers;
+  for (const name of annotated) for (const user of users.get(name) ?? []) annotated.add(user);
+  return annotated;
 }

@@ -11,7 +11,7 @@ interface Finding {
   readonly segments: (string | number)[];
 }
 
-const KEPT_OF_EACH_KIND = 20;
+const MAX_FINDINGS_PER_KIND = 20;
 
 /** What one check found. A path is put together on the way out of a bad value, so a good value pays nothing for it. */
 export class Findings {
@@ -22,7 +22,7 @@ export class Findings {
 
   /** Whether further problems would be dropped, so that costly messages need not be written. */
   get full(): boolean {
-    return this.problemCount >= KEPT_OF_EACH_KIND;
+    return this.problemCount >= MAX_FINDINGS_PER_KIND;
   }
 
   /** Runs a validator on a part of the value. */
@@ -40,7 +40,7 @@ export class Findings {
   }
 
   warning(message: string, field: string): void {
-    if (this.found.length - this.problemCount < KEPT_OF_EACH_KIND)
+    if (this.found.length - this.problemCount < MAX_FINDINGS_PER_KIND)
       this.found.push({ isWarning: true, message, segments: [field] });
   }
 

@@ -1,9 +1,10 @@
 import { type EnumType, type PrimitiveName, simpleName } from '#model/pdl';
 import { didYouMean, quote } from '#base/errors';
+import { isLong } from '#base/json';
 import type { Validator } from './findings.js';
 
 const NOT_FINITE = new Set<unknown>(['NaN', 'Infinity', '-Infinity']);
-const BEYOND_A_BYTE = /[\u0100-\uffff]/;
+const NON_LATIN1 = /[\u0100-\uffff]/;
 
 const checkInt: Validator = (value, findings) =>
   typeof value === 'number' && (value | 0) === value
@@ -13,9 +14,7 @@ const checkInt: Validator = (value, findings) =>
 const checkLong: Validator = (value, findings) => {
   if (Number.isSafeInteger(value)) return value;
   const exact = typeof value === 'number' && Number.isInteger(value) ? BigInt(value) : value;
-  if (typeof exact !== 'bigint' || BigInt.asIntN(64, exact) !== exact) {
-    return findings.mismatch('a long (a whole number of at most 64 bits)', value);
-  }
+  if (!isLong(exact)) return findings.mismatch('a long (a whole number of at most 64 bits)', value);
   return Number.isSafeInteger(Number(exact)) ? Number(exact) : exact;
 };
 
@@ -25,7 +24,7 @@ const checkNumber: Validator = (value, findings) =>
     : findings.mismatch('a number', value);
 
 const checkBytes: Validator = (value, findings) =>
-  typeof value === 'string' && !BEYOND_A_BYTE.test(value)
+  typeof value === 'string' && !NON_LATIN1.test(value)
     ? value
     : findings.mismatch('bytes (a string with one character from U+0000 to U+00FF for each byte)', value);
 

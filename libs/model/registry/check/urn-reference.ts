@@ -17,7 +17,7 @@ const TYPE_OF_FIRST_PART = new Map([
 ]);
 const TYPED_URN = /^com\.linkedin\.common\.(\w+)Urn$/;
 /** A column of a dataset on a platform is three deep. */
-const NESTING_CHECKED = 4;
+const MAX_CHECKED_DEPTH = 4;
 
 export function partCountFault(urn: Urn, { entityName, fields }: KeyShape): string | undefined {
   if (urn.parts.length === fields.length) return undefined;
@@ -56,7 +56,8 @@ export class UrnReferences {
     if (!key) return undefined;
     const [first = ''] = urn.parts;
     const fault = partCountFault(urn, key);
-    if (fault !== undefined || urn.parts.length < 2 || !first.endsWith(')') || depth === NESTING_CHECKED) return fault;
+    if (fault !== undefined || urn.parts.length < 2 || !first.endsWith(')') || depth === MAX_CHECKED_DEPTH)
+      return fault;
     const parent = parseUrn(first);
     return parent.ok ? this.shapeFault(parent.value, depth + 1) : undefined;
   }

@@ -10,12 +10,12 @@ export function keepDetail(avro: Declaration, earlier: ReadonlyMap<string, Decla
   const known = new Map(fieldsOf(type.name, earlier).map((field) => [field.name, field]));
   const fields = type.fields.map((field) => {
     const before = known.get(field.name);
-    return before && saysTheSame(field, before, earlier) ? { ...field, type: before.type } : field;
+    return before && isEquivalent(field, before, earlier) ? { ...field, type: before.type } : field;
   });
   return { ...avro, type: { ...type, fields } };
 }
 
-function saysTheSame(avro: Field, before: Field, types: ReadonlyMap<string, Declaration>): boolean {
+function isEquivalent(avro: Field, before: Field, types: ReadonlyMap<string, Declaration>): boolean {
   const shape = shapeOf(avro.type, new Map());
   const plain = shapeOf(before.type, types);
   return shape === plain || (avro.optional === true && `[${shape}]` === plain);

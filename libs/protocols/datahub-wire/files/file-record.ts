@@ -6,7 +6,7 @@ export interface FileRecord {
   readonly value: Json;
 }
 
-/** The most text that one record may take, indentation included. Memory use follows this, not the size of the file. */
+/** The maximum length of one record, indentation included. Memory use follows this, not the size of the file. */
 export const MAX_RECORD_LENGTH = 128 * 2 ** 20;
 
 /** A fault after which a file cannot be read on. The records before it have been delivered. */
