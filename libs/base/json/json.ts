@@ -50,12 +50,17 @@ export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
 
 /** Whether arrays and objects nest more than `limit` levels. Never recurses further than that. */
 export function nestsDeeperThan(value: Json | undefined, limit: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  if (limit === 0) return true;
+  return exceeds(value, limit, Infinity);
+}
+
+/** Whether it nests more than `maxDepth` levels, or holds a `number` of a magnitude above `maxNumber`. */
+export function exceeds(value: Json | undefined, maxDepth: number, maxNumber: number): boolean {
+  if (typeof value !== 'object' || value === null) return typeof value === 'number' && Math.abs(value) > maxNumber;
+  if (maxDepth === 0) return true;
   if (Array.isArray(value)) {
-    for (const item of value) if (nestsDeeperThan(item, limit - 1)) return true;
+    for (const item of value) if (exceeds(item, maxDepth - 1, maxNumber)) return true;
   } else {
-    for (const key in value) if (nestsDeeperThan(value[key], limit - 1)) return true;
+    for (const key in value) if (exceeds(value[key], maxDepth - 1, maxNumber)) return true;
   }
   return false;
 }

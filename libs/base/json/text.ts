@@ -1,8 +1,8 @@
-import type { Json, JsonObject } from './json.js';
+import { exceeds, type Json, type JsonObject } from './json.js';
 
 const TOKEN = /["]|-?\d[\d.eE+-]*/g;
 const INTEGER = /^-?[1-9]\d{15,39}$/;
-const SEARCHED_DEPTH = 200;
+const MAX_SEARCH_DEPTH = 200;
 
 /** Stands for a bigint while the platform's own parser or serialiser runs. No input can guess it. */
 const MARK = `${crypto.getRandomValues(new Uint32Array(4)).join('-')}:`;
@@ -11,7 +11,8 @@ const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
 /** Like `JSON.parse`, but integers beyond 2^53 stay exact. Throws `SyntaxError`. */
 export function parseJson(text: string): Json {
   const value = JSON.parse(text) as Json;
-  if (!mayBeRounded(value, SEARCHED_DEPTH)) return value;
+  // Looking for a number that may have been rounded is quicker in the value than in the text.
+  if (!exceeds(value, MAX_SEARCH_DEPTH, Number.MAX_SAFE_INTEGER)) return value;
   const marked = markLongs(text);
   return marked === undefined ? value : reviveLongs(JSON.parse(marked) as Json);
 }
@@ -34,18 +35,6 @@ export function stringifyJson(value: unknown, indent?: number): string {
 /** The same JSON text in pure ASCII, which is how DataHub's clients expect JSON inside a `bytes` field. */
 export function toAsciiJson(text: string): string {
   return text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
-
-/** Whether it holds a number beyond 2^53, or nests too deeply to tell. This is quicker than searching the text. */
-function mayBeRounded(value: Json | undefined, depth: number): boolean {
-  if (typeof value !== 'object') return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  if (depth === 0) return true;
-  if (Array.isArray(value)) {
-    for (const item of value) if (mayBeRounded(item, depth - 1)) return true;
-  } else {
-    for (const key in value) if (mayBeRounded(value[key], depth - 1)) return true;
-  }
-  return false;
 }
 
 /** Quotes each unsafe integer of valid JSON text. Gives nothing if there is none. */
