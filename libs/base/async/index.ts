@@ -1,3 +1,4 @@
 export * from './one-at-a-time.js';
 export * from './pause.js';
+export * from './retry.js';
 export * from './signal.js';

@@ -35,7 +35,7 @@ export class TablePush implements Push {
   async step(signal: AbortSignal): Promise<void> {
     const after = await this.relays.acquire(this.relay, this.owner, LEASE_MS);
     if (after === undefined) return pause(IDLE_MS / 2, signal);
-    const { sequence: through } = await this.reader.waitPast(after, IDLE_MS, signal);
+    const through = (await this.reader.waitPast(after, IDLE_MS, signal)).head.sequence;
     if (through === after) return;
 
     const { changes, more } = await this.reader.changes({ after, through, entityType: TABLE_ENTITY, limit: BATCH });

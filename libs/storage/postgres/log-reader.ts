@@ -66,24 +66,17 @@ export class LogReader {
     return head;
   }
 
-  /** Gives the head as soon as it is not `sequence` any more, or after `ms`, or on abort. */
-  async waitPast(sequence: number, ms: number, signal?: AbortSignal): Promise<Head> {
+  /**
+   * Gives the head as soon as it is not at `after` any more, or after `ms`, or on abort. For a cursor, it also gives all
+   * the changes up to that head if they are in memory, and otherwise none.
+   */
+  async waitPast(after: Cursor | number, ms: number, signal?: AbortSignal): Promise<Tail> {
+    const sequence = typeof after === 'number' ? after : after.sequence;
     for (const deadline = Date.now() + ms; ;) {
-      const head = await this.head();
+      const inMemory = typeof after === 'number' ? undefined : this.watch?.tailAfter(after);
+      const tail = inMemory ?? { head: await this.head(), changes: [] };
       const left = deadline - Date.now();
-      if (head.sequence !== sequence || left <= 0 || signal?.aborted || !this.watch) return head;
-      await this.watch.wait(sequence, Math.min(left, RECHECK_MS), signal);
-    }
-  }
-
-  /** Waits as `waitPast` does. Gives what follows the cursor if that is in memory, and otherwise nothing. */
-  async waitForTail(cursor: Cursor, ms: number, signal?: AbortSignal): Promise<Tail | undefined> {
-    for (const deadline = Date.now() + ms; ;) {
-      const tail = this.watch?.tailAfter(cursor);
-      if (tail && tail.changes.length > 0) return tail;
-      const { sequence } = tail?.head ?? (await this.head());
-      const left = deadline - Date.now();
-      if (sequence !== cursor.sequence || left <= 0 || signal?.aborted || !this.watch) return undefined;
+      if (tail.head.sequence !== sequence || left <= 0 || signal?.aborted || !this.watch) return tail;
       await this.watch.wait(sequence, Math.min(left, RECHECK_MS), signal);
     }
   }

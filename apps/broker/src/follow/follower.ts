@@ -1,7 +1,7 @@
-import { oneAtATime, Signal } from '#base/async';
+import { oneAtATime, retry, Signal } from '#base/async';
 import type { LogSource } from '#core/catalog';
 import type { Change, Page } from '#core/events';
-import { Failure, messageOf } from '#base/errors';
+import { Failure } from '#base/errors';
 import { pagesAfter, type Position } from '#storage/sqlite';
 import { EarlyChanges } from './early-changes.js';
 
@@ -33,7 +33,7 @@ const LONG_POLL_MS = 25_000;
 const GAP_TIMEOUT_MS = 250;
 /** A lost last change leaves no gap to notice, so even a broker that hears nothing asks now and then. */
 const IDLE_CHECK_MS = 30_000;
-const [FIRST_RETRY_MS, LAST_RETRY_MS] = [100, 2000];
+const BACKOFF = { firstWaitMs: 100, maxWaitMs: 2000 };
 
 /** Brings changes to the replica in sequence order, whichever way and in whichever order they arrive. */
 export class Follower {
@@ -45,8 +45,7 @@ export class Follower {
   private request = new AbortController();
   private gap?: { after: number; timer: NodeJS.Timeout };
   private pullWanted = true;
-  private stopped = false;
-
+  private readonly stopping = new AbortController();
   private running?: Promise<void>;
 
   constructor(
@@ -58,11 +57,12 @@ export class Follower {
   }
 
   start(): void {
-    this.running = this.run();
+    const policy = { ...BACKOFF, onTrouble: this.report.bind(this), wait: this.backOff.bind(this) };
+    this.running = retry((working) => this.attempt(working), policy, this.stopping.signal);
   }
 
   async stop(): Promise<void> {
-    this.stopped = true;
+    this.stopping.abort();
     clearTimeout(this.gap?.timer);
     this.restart();
     await this.running;
@@ -107,23 +107,27 @@ export class Follower {
     return this.replica.position?.cursor.sequence ?? 0;
   }
 
-  private async run(): Promise<void> {
-    for (let retryMs = 0; !this.stopped;) {
-      const idleMs = this.options.polls ? 0 : IDLE_CHECK_MS;
-      if (retryMs > 0) await this.wake.until(() => this.stopped, FIRST_RETRY_MS);
-      if (retryMs > 0 || idleMs > 0) await this.wake.until(() => this.pullWanted, retryMs || idleMs);
-      if (this.stopped) return;
-      const request = (this.request = new AbortController());
-      try {
-        await this.catchUp(request.signal, retryMs === 0);
-        this.report(undefined);
-        retryMs = 0;
-      } catch (error) {
-        if (request.signal.aborted) continue;
-        this.report(messageOf(error));
-        retryMs = Math.min(Math.max(retryMs * 2, FIRST_RETRY_MS), LAST_RETRY_MS);
-      }
+  private get stopped(): boolean {
+    return this.stopping.signal.aborted;
+  }
+
+  private async attempt(working: () => void): Promise<void> {
+    const isWell = this.trouble === undefined;
+    if (isWell && !this.options.polls) await this.wake.until(() => this.pullWanted, IDLE_CHECK_MS);
+    if (this.stopped) return;
+    const { signal } = (this.request = new AbortController());
+    try {
+      await this.catchUp(signal, isWell);
+      working();
+    } catch (error) {
+      if (!signal.aborted) throw error;
     }
+  }
+
+  /** A reason to pull cuts the wait short, but not to nothing. */
+  private async backOff(ms: number): Promise<void> {
+    await this.wake.until(() => this.stopped, BACKOFF.firstWaitMs);
+    await this.wake.until(() => this.pullWanted, ms);
   }
 
   private async catchUp(signal: AbortSignal, mayWait: boolean): Promise<void> {

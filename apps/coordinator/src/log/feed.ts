@@ -63,7 +63,7 @@ export class Feed {
       if (changes.length > 0 || more || after >= until || (after === end && Date.now() >= deadline) || signal.aborted) {
         return { changes: changes.map((change) => feedEntry(bound, change)), through: after, head: head.sequence };
       }
-      head = await this.reader.waitPast(after, deadline - Date.now(), signal);
+      ({ head } = await this.reader.waitPast(after, deadline - Date.now(), signal));
     }
   }
 }

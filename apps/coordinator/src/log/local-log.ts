@@ -19,8 +19,9 @@ export class LocalLog extends LogSource {
 
   async page(request: PageRequest): Promise<Page> {
     const { after, limit = DEFAULT_LIMIT, waitMs = 0, signal } = request;
-    const tail = waitMs > 0 ? await this.reader.waitForTail(after, waitMs, signal) : undefined;
-    const { changes, head } = tail && tail.changes.length <= limit ? tail : await this.stored(after, limit);
+    const tail = waitMs > 0 ? await this.reader.waitPast(after, waitMs, signal) : undefined;
+    const { changes, head } =
+      tail?.changes.length && tail.changes.length <= limit ? tail : await this.stored(after, limit);
     requireOfThisLog(request, head, changes[0]);
     const through = changes.at(-1)?.sequence ?? after.sequence;
     return { after: after.sequence, through, head: head.sequence, trimmedThrough: head.trimmedThrough, changes };

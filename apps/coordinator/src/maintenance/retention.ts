@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { pause } from '#base/async';
 import { requireAccess, requireOperation, SYSTEM, type Principal } from '#core/access';
 import { Catalog, type Moment } from '#core/catalog';
 import { NO_RUN, type Slot } from '#core/events';
@@ -112,6 +112,6 @@ export class Retention implements OnApplicationBootstrap {
       await this.trim(SYSTEM, { time: Date.now() - retentionMs }).catch((error: unknown) =>
         this.logger.warn(`could not trim: ${messageOf(error)}`),
       );
-    } while (await sleep(Math.min(retentionMs, MAX_RETENTION_STEP_MS), true, { signal }).catch(() => false));
+    } while (await pause(Math.min(retentionMs, MAX_RETENTION_STEP_MS), signal));
   }
 }

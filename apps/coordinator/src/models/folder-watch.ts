@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '#base/async';
 import { messageOf } from '#base/errors';
 import { filesUnder } from '#model/registry';
 
@@ -23,14 +23,14 @@ export class FolderWatch {
   /** Calls `onChange` once a change has held still for one look, and again for as long as it answers false. */
   async run(signal: AbortSignal, onChange: () => Promise<boolean>): Promise<void> {
     let previous = this.handled;
-    let pause = POLL_MS;
-    while (await sleep(pause, true, { signal }).catch(() => false)) {
+    let waitMs = POLL_MS;
+    while (await pause(waitMs, signal)) {
       const started = performance.now();
       const current = this.listing();
-      pause = Math.max(POLL_MS, (performance.now() - started) / MAX_LOAD);
+      waitMs = Math.max(POLL_MS, (performance.now() - started) / MAX_LOAD);
       if (current === previous && current !== this.handled) {
         if (await onChange()) this.handled = current;
-        else pause = RETRY_MS;
+        else waitMs = RETRY_MS;
       }
       previous = current;
     }

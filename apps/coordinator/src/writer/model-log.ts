@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { oneAtATime, pause } from '#base/async';
 import { SYSTEM } from '#core/access';
 import { LiveModel, type BoundModel, type LoggedModel } from '#core/catalog';
 import { describeRejections } from '#core/events';
@@ -23,7 +23,8 @@ const FOLLOW_MS = 1000;
 /** Keeps this process's model equal to the newest one in the log, and logs new ones. */
 @Injectable()
 export class ModelLog implements OnApplicationBootstrap {
-  private turn: Promise<unknown> = Promise.resolve();
+  /** So that a slow refresh cannot put an older model over a newer one. */
+  private readonly inTurn = oneAtATime();
 
   constructor(
     private readonly database: Database,
@@ -82,8 +83,7 @@ export class ModelLog implements OnApplicationBootstrap {
   }
 
   private async followOtherCoordinators(): Promise<void> {
-    const { signal } = this.shutdown;
-    while (await sleep(FOLLOW_MS, true, { signal }).catch(() => false)) {
+    while (await pause(FOLLOW_MS, this.shutdown.signal)) {
       await this.refresh().catch((error: unknown) =>
         this.logger.debug(`could not look for a new model: ${messageOf(error)}`),
       );
@@ -92,13 +92,6 @@ export class ModelLog implements OnApplicationBootstrap {
 
   private async bind(definition: ModelDefinition): Promise<Omit<BoundModel, 'sequence'>> {
     return { model: compileModel(definition), plugins: await loadPlugins(definition, this.settings.models) };
-  }
-
-  /** One at a time, so that a slow refresh cannot put an older model over a newer one. */
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const result = this.turn.then(work);
-    this.turn = result.catch(() => undefined);
-    return result;
   }
 }
 

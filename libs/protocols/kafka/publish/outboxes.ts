@@ -24,9 +24,9 @@ export async function changeOutbox(log: LogReader, topics: Topics, registry: Sch
 
   async function changesAfter(position: number, waitMs: number, signal: AbortSignal): Promise<Backlog> {
     const cursor = last?.sequence === position ? last : { sequence: position, id: '' };
-    const tail = await log.waitForTail(cursor, waitMs, signal);
-    const recent = tail && (await log.withPrevious(tail.changes.slice(0, CHANGES_PER_PAGE)));
-    if (tail && recent) return { changes: recent, head: tail.head.sequence };
+    const tail = await log.waitPast(cursor, waitMs, signal);
+    const recent = tail.changes.length > 0 && (await log.withPrevious(tail.changes.slice(0, CHANGES_PER_PAGE)));
+    if (recent) return { changes: recent, head: tail.head.sequence };
     const head = (await log.head()).sequence;
     if (head === position) return { changes: [], head };
     return { changes: (await log.changes({ after: position, limit: CHANGES_PER_PAGE })).changes, head };
