@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Module, type DynamicModule, type Provider } from '@nestjs/common';
-import { AspectSource, Catalog, Graph, LiveModel, LogSource, Past, ProposalSink, Search, Tables } from '#core/catalog';
+import { AspectSource, Catalog, FollowerFeed, Graph, LiveModel, LogSource, Past, ProposalSink, Search, Tables } from '#core/catalog';
 import { Logger } from '#base/logger';
 import { construct, Shutdown, type App } from '#server/http';
 import { Replica } from '#storage/sqlite';
@@ -58,6 +58,7 @@ const follower: Provider = {
 
 /** What the protocols can see of any broker. */
 const PORTS: Provider[] = [
+  { provide: FollowerFeed, useExisting: Follower },
   { provide: Graph, inject: [ReplicaKeeper], useFactory: replicaGraph },
   { provide: Search, inject: [ReplicaKeeper], useFactory: replicaSearch },
   ReferenceRemover,

@@ -1,6 +1,7 @@
 import { Module, type Provider } from '@nestjs/common';
-import { AspectSource, Catalog, LiveModel, LogSource, Past, ProposalSink, Tables } from '#core/catalog';
+import { AspectSource, Catalog, LiveModel, LogSource, Past, ProposalSink, SchemaStore, StreamIntake, Subscriber, Tables } from '#core/catalog';
 import { construct } from '#server/http';
+import { AvroSchemas } from '#storage/postgres';
 import { History } from './history/history.js';
 import { IndexQueries } from './index-queries.js';
 import { Feed } from './log/feed.js';
@@ -9,9 +10,10 @@ import { LocalPast } from './log/local-past.js';
 import { Exports } from './maintenance/exports.js';
 import { Retention } from './maintenance/retention.js';
 import { ModelFolders } from './models/model-folders.js';
-import { PushModule } from './push/push.module.js';
 import { Rollbacks } from './runs/rollbacks.js';
 import { StoreModule } from './store.module.js';
+import { LogSubscriber } from './subscriber/log-subscriber.js';
+import { LocalIntake } from './writer/local-intake.js';
 import { ModelLog } from './writer/model-log.js';
 import { Writer } from './writer/writer.js';
 
@@ -22,6 +24,9 @@ const PORTS: Provider[] = [
   { provide: LogSource, useClass: LocalLog },
   { provide: Past, useClass: LocalPast },
   { provide: ProposalSink, useExisting: Writer },
+  { provide: SchemaStore, useExisting: AvroSchemas },
+  { provide: StreamIntake, useClass: LocalIntake },
+  { provide: Subscriber, useClass: LogSubscriber },
 ];
 
 const INTERNAL: Provider[] = [
@@ -31,7 +36,6 @@ const INTERNAL: Provider[] = [
   IndexQueries,
   ModelFolders,
   ModelLog,
-  PushModule,
   Retention,
   Rollbacks,
   Writer,

@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import { decode, encode, frame, MCL_SCHEMA, unframe } from '#protocols/kafka/avro';
+import { decode, encode, frame, MCL_SCHEMA, unframe } from './avro/index.js';
 import { changeSchema } from '#core/catalog';
 import type { Change, ChangeWithPrevious } from '#core/events';
 import { parseStored, type JsonObject } from '#base/json';
 import { systemMetadataOf } from '#protocols/datahub-wire';
 import { entityTypeOf } from '#base/urn';
+import type { OutgoingRecord, ReceivedRecord, Topics } from '#server/kafka-client';
 import { bytesOf, textOf } from './generic-aspect.js';
-import type { OutgoingRecord, ReceivedRecord } from '../../server/kafka-client/records.js';
-import type { Topics } from '../../server/kafka-client/topics.js';
 
 const SEQUENCE = 'cadastre-sequence';
 /** Every field of the change but its sequence and value, as JSON: an MCL has no place for most of them. */

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 
-/** Text as the `bytes` of a GenericAspect, in the form that #avro takes them: one character a byte. */
+/** Text as the `bytes` of a GenericAspect, in the form that `encode` takes them: one character a byte. */
 export function bytesOf(text: string): string {
   return isAscii(text) ? text : Buffer.from(text).toString('latin1');
 }

@@ -1,6 +1,6 @@
 import { Counter, Gauge, type Registry } from 'prom-client';
 import type { IntakeParts } from './intake/intake.js';
-import type { RelayParts } from './publish/relay.js';
+import type { RelayParts } from './publish/relays.js';
 
 type KafkaMetrics = Pick<IntakeParts & RelayParts, 'consumed' | 'published' | 'leading'>;
 
@@ -11,7 +11,7 @@ export function kafkaMetrics(registry: Registry, unpublished: () => Promise<numb
     help: 'Changes in the log that Kafka does not have yet; NaN while the database cannot say',
     registers,
     async collect() {
-      this.set(await unpublished().catch(() => NaN));
+      this.set(await unpublished());
     },
   });
   return {

@@ -9,6 +9,7 @@ import { RejectionsController } from './rejections.controller.js';
 import { ReplicaController } from './replica.controller.js';
 import { RunsController } from './runs.controller.js';
 import { SearchController } from './search.controller.js';
+import { PagePushes } from './sync/page-push.js';
 import { PushController } from './sync/push.controller.js';
 import { SyncController } from './sync/sync.controller.js';
 import { WhoamiController } from './whoami.controller.js';
@@ -26,6 +27,7 @@ export const native: Protocol = {
       RejectionsController,
       RunsController,
     ],
+    providers: [PagePushes],
   },
   broker: { controllers: [SearchController, LineageController, ReplicaController] },
   loneBroker: { controllers: [PushController] },

@@ -1,33 +1,25 @@
 import { unescape } from 'node:querystring';
+import { Counter, type Registry } from 'prom-client';
 import { request } from 'undici';
-import { CATALOG_PATH } from '#core/tables';
+import type { RetryPolicy } from '#base/async';
+import type { Logger } from '#base/logger';
 
 /** Where a push goes. */
-export interface Target {
+export interface PushTarget {
   /** Its URL without credentials: safe for logs, and the same when a password changes. */
   readonly name: string;
   post(json: string, signal: AbortSignal): Promise<{ status: number; text: string }>;
 }
 
 const TIMEOUT_MS = 10_000;
+const FAILURES = 'cadastre_push_failures_total';
 
-export function brokerTarget(base: string, token: string | undefined): Target {
-  return targetAt(base, (path) => `${path}/sync/delta`, token && `Bearer ${token}`);
-}
-
-/** A foreign server never gets this coordinator's token, only what its own URL holds. */
-export function tableTarget(url: string): Target {
-  return targetAt(url, (path) => {
-    if (/\/sync(\/delta)?$/.test(path)) return path;
-    return `${path.endsWith('/catalog') ? path : path + CATALOG_PATH}/sync/delta`;
-  });
-}
-
-function targetAt(base: string, route: (path: string) => string, bearer?: string): Target {
+/** A user and password in the URL become basic authentication, in place of the token. */
+export function pushTarget(base: string, route: (path: string) => string, token?: string): PushTarget {
   const { origin, pathname, search, username, password } = new URL(base);
   const name = origin + route(pathname.replace(/\/$/, ''));
   const basic = username && `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`;
-  const authorization = basic || bearer;
+  const authorization = basic || (token && `Bearer ${token}`);
   const headers = { 'content-type': 'application/json', ...(authorization && { authorization }) };
   return {
     name,
@@ -37,4 +29,21 @@ function targetAt(base: string, route: (path: string) => string, bearer?: string
       return { status: reply.statusCode, text: await reply.body.text() };
     },
   };
+}
+
+/** Gives the retry policy of each target. An outage is logged when it starts, changes its cause and ends. */
+export function pushRetries(metrics: Registry, logger: Logger): (target: PushTarget) => RetryPolicy {
+  const help = 'Pushes that failed and will be tried again.';
+  const failures =
+    (metrics.getSingleMetric(FAILURES) as Counter | undefined) ??
+    new Counter({ name: FAILURES, help, labelNames: ['target'], registers: [metrics] });
+  return ({ name: target }) => ({
+    firstWaitMs: 100,
+    maxWaitMs: 2000,
+    onFailure: () => failures.inc({ target }),
+    onTrouble(cause, earlier) {
+      if (cause !== undefined) logger.warn('a push failed, and is tried again until it works', { target, cause });
+      else if (earlier !== undefined) logger.info('pushing works again', { target });
+    },
+  });
 }

@@ -20,7 +20,7 @@ export function clientConfig(settings: Settings, logger: Logger): ClientConfig {
     sasl: saslOptions(settings),
     connectionTimeout: 10_000,
     retry: RETRY,
-    // kafkajs reports each retry as an error. What it finally throws is logged once, by `keepRunning`.
+    // kafkajs reports each retry as an error. What it finally throws is logged once, by whoever retries.
     logLevel: logLevel.INFO,
     logCreator: () => (entry) => logger.debug(`kafkajs: ${entry.log.message}`, { cause: entry.log.error as unknown }),
   };

@@ -2,12 +2,8 @@ import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
 import type { KafkaCluster } from './kafka-cluster.js';
 
-export { changeRecord, readChangeRecord } from '../../protocols/kafka/change-record.js';
-export { keepRunning, pause, type Session } from './keep-running.js';
 export type { KafkaCluster } from './kafka-cluster.js';
-export type { Publisher } from './publisher.js';
 export type { OffsetRange, OutgoingRecord, Partition, PartitionReader, ReceivedRecord } from './records.js';
-export { bytesOf, textOf } from '../../protocols/kafka/generic-aspect.js';
 export { topicsOf, type Topics } from './topics.js';
 
 /** Checks the settings and loads the client, which a server without Kafka never pays for. It does not connect yet. */

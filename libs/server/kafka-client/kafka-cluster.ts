@@ -1,10 +1,10 @@
 import type { Admin, ITopicConfig } from 'kafkajs';
+import { pause } from '#base/async';
 import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
 import { BatchServer } from './batch-server.js';
 import { clientConfig, type ClientConfig } from './client-config.js';
 import { Kafka } from './kafkajs.js';
-import { pause } from './keep-running.js';
 import { Publisher } from './publisher.js';
 import type { PartitionReader } from './records.js';
 import { topicsOf, type Topics } from './topics.js';

@@ -1,17 +1,10 @@
+import type { RegisteredSchema, SchemaStore } from '#core/catalog';
 import type { Database } from './database.js';
 import type { Sql } from './sql.js';
 import { AvroSchemaRow } from './tables.js';
 
-export interface RegisteredSchema {
-  readonly subject: string;
-  /** The same for the same text, under every subject. */
-  readonly id: number;
-  readonly version: number;
-  readonly schema: string;
-}
-
 /** What the schema registry has been given. */
-export class AvroSchemas {
+export class AvroSchemas implements SchemaStore {
   constructor(private readonly database: Database) {}
 
   /** Keeps the ids that another database gave. */
@@ -19,7 +12,6 @@ export class AvroSchemas {
     for (const schema of schemas) await sql.use((manager) => manager.insert(AvroSchemaRow, schema));
   }
 
-  /** Gives nothing if the schema is new to the subject and that has `maxVersions` already. */
   register(subject: string, schema: string, maxVersions: number): Promise<RegisteredSchema | undefined> {
     return this.database.transaction((sql) =>
       sql.use(async (manager) => {

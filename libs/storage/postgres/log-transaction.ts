@@ -1,10 +1,11 @@
+import type { StreamPosition } from '#core/catalog';
 import { randomBytes } from 'node:crypto';
 import { NO_RUN, type AspectKey, type Change, type Draft, type KeysToLoad, type Slot } from '#core/events';
 import { CurrentAspects } from './current-aspects.js';
 import type { Database } from './database.js';
 import { HEAD, IS_DATA, plainArray, textArray, type Head } from './rows.js';
 import type { Prepared, Transaction } from './sql.js';
-import { StreamPositions, type StreamPosition } from './stream-positions.js';
+import { StreamPositions } from './stream-positions.js';
 
 /** The channel on which each commit announces the new head to other coordinators. */
 export const HEAD_CHANNEL = 'cadastre_head';

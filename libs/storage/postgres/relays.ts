@@ -15,6 +15,15 @@ export class Relays {
     return row?.position;
   }
 
+  /** Extends a lease, and never takes one. False if another owner has taken over, or this one has released it. */
+  async renew(name: string, owner: string, leaseMs: number): Promise<boolean> {
+    const renewed = await this.sql.query(
+      `UPDATE relays SET leased_until = now() + $3 * interval '1 ms' WHERE name = $1 AND owner = $2 AND isfinite(leased_until) RETURNING 1`,
+      [name, owner, leaseMs],
+    );
+    return renewed.length > 0;
+  }
+
   /** Moves the cursor and renews the lease. False if another owner has taken over. */
   async advance(name: string, owner: string, position: number, leaseMs: number): Promise<boolean> {
     const moved = await this.sql.query(

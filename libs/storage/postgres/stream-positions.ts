@@ -1,16 +1,6 @@
+import type { StreamPosition } from '#core/catalog';
 import { textArray } from './rows.js';
 import type { Sql, Transaction } from './sql.js';
-
-/** The last record of a stream whose outcome is in the database. */
-export interface StreamPosition {
-  readonly offset: string;
-  /** Tells that record from another at the same offset of a re-created stream. */
-  readonly mark: string;
-}
-
-export function samePosition(a: StreamPosition | undefined, b: StreamPosition | undefined): boolean {
-  return a?.offset === b?.offset && a?.mark === b?.mark;
-}
 
 /** How far each stream of proposals, such as a Kafka partition, has been consumed. */
 export class StreamPositions {

@@ -1,5 +1,5 @@
 import { oneAtATime, retry, Signal } from '#base/async';
-import type { LogSource } from '#core/catalog';
+import type { FollowerFeed, LogSource } from '#core/catalog';
 import type { Change, Page } from '#core/events';
 import { Failure } from '#base/errors';
 import { pagesAfter, type Position } from '#storage/sqlite';
@@ -36,7 +36,7 @@ const IDLE_CHECK_MS = 30_000;
 const BACKOFF = { firstWaitMs: 100, maxWaitMs: 2000 };
 
 /** Brings changes to the replica in sequence order, whichever way and in whichever order they arrive. */
-export class Follower {
+export class Follower implements FollowerFeed {
   /** Why the last attempt to reach the head failed. */
   trouble?: string;
   private readonly early: EarlyChanges;
@@ -68,13 +68,12 @@ export class Follower {
     await this.running;
   }
 
-  /** Takes changes from Kafka, in any order and any number of times. Resolves once those whose turn it is are applied. */
   offer(changes: readonly Change[]): Promise<void> {
     this.hold(changes);
     return this.applyHeld();
   }
 
-  /** Notes that the log has a change which may not be offered soon. A long-poll that is working brings it anyway. */
+  /** A long-poll that is working brings the change anyway. */
   announce(sequence: number): void {
     if (sequence > this.sequence && (!this.options.polls || this.trouble !== undefined)) this.pull();
   }
@@ -91,7 +90,6 @@ export class Follower {
     }
   }
 
-  /** Asks the coordinator for everything up to its head, without delay. */
   pull(): void {
     this.pullWanted = true;
     this.wake.notify();

@@ -1,16 +1,13 @@
-import type { BoundModel } from '#core/catalog';
+import { samePosition, type BoundModel, type NewRejection, type StreamPosition } from '#core/catalog';
 import type { KeysToLoad, Outcome, Slot } from '#core/events';
 import { stringifyJson } from '#base/json';
 import { keysToPrefetch, decide, settle, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
 import {
   Rejections,
-  samePosition,
   StreamPositions,
   type LogTransaction,
   type LogView,
-  type NewRejection,
   type Prefetch,
-  type StreamPosition,
 } from '#storage/postgres';
 import type { ReadyRequest, WriteRequest } from './write-request.js';
 

@@ -1,22 +1,14 @@
 import type { Principal } from '#core/access';
-import type { BoundModel } from '#core/catalog';
+import type { Advance, BoundModel, Origin } from '#core/catalog';
 import type { Proposal, Unreadable } from '#core/events';
 import { stringifyJson } from '#base/json';
 import { check, isRejected, type Checked, type CheckedRequest } from '#core/pipeline';
-import type { Origin, StreamPosition } from '#storage/postgres';
 
 /** Proposals that stand or fall together, and the stream record that they came in, if any. */
 export interface Unit {
   readonly proposals: readonly (Proposal | Unreadable)[];
   readonly origin?: Origin;
   readonly raw?: Buffer | null;
-}
-
-/** Moves a stream's position, on the condition that nobody else has. */
-export interface Advance {
-  readonly stream: string;
-  readonly from: StreamPosition | undefined;
-  readonly to: StreamPosition;
 }
 
 /** What waits in the writer's queue, whichever way it came. */

@@ -1,8 +1,14 @@
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Counter, Histogram, Registry } from 'prom-client';
-import type { Principal } from '#core/access';
-import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#core/catalog';
-import type { Outcome } from '#core/events';
+import {
+  Backpressure,
+  LiveModel,
+  ProposalSink,
+  type BoundModel,
+  type Consumption,
+  type Receipt,
+  type Submission,
+} from '#core/catalog';
 import { keysToPrefetch } from '#core/pipeline';
 import { Failure, LIMITS } from '#base/errors';
 import {
@@ -12,24 +18,12 @@ import {
   LogTransaction,
   unlockedView,
   type Prefetch,
-  type StreamPosition,
 } from '#storage/postgres';
 import { commitGroup, decideAt, type Committed } from './commit-group.js';
 import { FrequentReads } from './frequent-reads.js';
 import { GroupQueue, type Waiting } from './group-queue.js';
 import { ModelLog } from './model-log.js';
-import { prepare, type Advance, type ReadyRequest, type Unit } from './write-request.js';
-
-export interface Consumption extends Advance {
-  /** Each record is all or nothing. */
-  readonly records: readonly Required<Unit>[];
-  readonly principal: Principal;
-}
-
-export type Consumed =
-  | { readonly committed: true; readonly outcomes: readonly (readonly Outcome[])[] }
-  /** Somebody else has moved the stream. Nothing was written: go on from `position`. */
-  | { readonly committed: false; readonly position: StreamPosition | undefined };
+import { prepare, type ReadyRequest, type Unit } from './write-request.js';
 
 /** Small enough that, under load, the next group is being parsed and checked while Postgres writes this one. */
 const GROUP_BYTES = 1024 * 1024;
@@ -86,18 +80,10 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
     return { sequence: committed.sequence, outcomes: committed.outcomes.flat() };
   }
 
-  /**
-   * Checks a stream's records, and gives the function that commits them, their rejections and its new position together.
-   * Those commit in the order of their calls. Both throw only `unavailable`: wait and start again.
-   */
-  async checkRecords({ records, principal, ...advance }: Consumption): Promise<() => Promise<Consumed>> {
+  /** The `check` of `StreamIntake`. */
+  async checkRecords({ records, principal, ...advance }: Consumption): Promise<() => Promise<boolean>> {
     const ready = await prepare(this.usableModel(), { principal, units: records, store: 'all', advance });
-    return async () => {
-      const committed = await this.queue.add(ready);
-      return 'outcomes' in committed
-        ? { committed: true, outcomes: committed.outcomes }
-        : { committed: false, position: committed.position };
-    };
+    return async () => 'outcomes' in (await this.queue.add(ready));
   }
 
   /** Runs other work under the lock on the log's head, with the model that is logged there, and tells followers of what it appends. */

@@ -1,13 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { FollowerFeed } from '#core/catalog';
 import type { Change } from '#core/events';
-import {
-  readChangeRecord,
-  type OffsetRange,
-  type Partition,
-  type PartitionReader,
-  type ReceivedRecord,
-} from '#server/kafka-client';
-import type { Follower } from '../../../../apps/broker/src/follow/follower.js';
+import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from '#server/kafka-client';
+import { readChangeRecord } from '../change-record.js';
 
 /**
  * Hands the change topics to the follower, which orders and deduplicates by sequence. Each process is a group of its own,
@@ -21,7 +16,7 @@ export class ChangeReader implements PartitionReader {
   constructor(
     private readonly groupPrefix: string,
     readonly topics: readonly string[],
-    private readonly follower: Pick<Follower, 'offer' | 'announce'>,
+    private readonly follower: FollowerFeed,
   ) {}
 
   /** A new one for each session, which therefore never waits for a dead member of the last to time out. */

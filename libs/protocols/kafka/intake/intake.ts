@@ -1,10 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Counter } from 'prom-client';
 import type { Principal } from '#core/access';
+import type { StreamIntake, StreamRecord } from '#core/catalog';
 import type { Logger } from '#base/logger';
 import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from '#server/kafka-client';
-import type { StreamPositions } from '#storage/postgres';
-import type { Consumption, Writer } from '../../../../apps/coordinator/src/writer/writer.js';
 import { PartitionCursor, positionOf } from './partition-cursor.js';
 import type { RecordReader } from './record-reader.js';
 
@@ -14,8 +13,7 @@ const BYTES_PER_COMMIT = 2 * 1024 * 1024;
 const CHUNKS_IN_FLIGHT = 2;
 
 export interface IntakeParts {
-  readonly writer: Writer;
-  readonly positions: StreamPositions;
+  readonly streams: StreamIntake;
   readonly records: RecordReader;
   readonly principal: Principal;
   readonly consumed: Counter<'topic'>;
@@ -39,7 +37,7 @@ export class Intake implements PartitionReader {
   async locate(partition: Partition, range: () => Promise<OffsetRange>): Promise<number> {
     const stream = streamOf(partition);
     // In this order: a position read after the range could lie beyond it, and pass for one in a re-created topic.
-    const stored = await this.parts.positions.get(stream);
+    const stored = await this.parts.streams.position(stream);
     const cursor = new PartitionCursor(stored, await range(), this.cursors.get(stream));
     if (cursor.surprise) this.parts.logger.warn(cursor.surprise, partition);
     this.cursors.set(stream, cursor);
@@ -52,7 +50,7 @@ export class Intake implements PartitionReader {
     const fresh = cursor?.admit(records);
     if (!cursor || !fresh) return 'relocate';
 
-    const { writer, principal, consumed } = this.parts;
+    const { streams, principal, consumed } = this.parts;
     const commits: Promise<boolean>[] = [];
     let from = cursor.stored;
     // Each chunk expects the position that the one before it leaves, so none can commit after one that has failed.
@@ -60,8 +58,8 @@ export class Intake implements PartitionReader {
       if ((await commits.at(-CHUNKS_IN_FLIGHT)) === false) break;
       await nextTurn();
       const to = positionOf(last);
-      const commit = await writer.checkRecords({ stream, from, to, principal, records: await this.unitsOf(chunk) });
-      const committing = commit().then(({ committed }) => {
+      const commit = await streams.check({ stream, from, to, principal, records: await this.unitsOf(chunk) });
+      const committing = commit().then((committed) => {
         if (committed) cursor.committed(to);
         if (committed) consumed.inc({ topic: partition.topic }, chunk.length);
         return committed;
@@ -75,7 +73,7 @@ export class Intake implements PartitionReader {
   }
 
   /** Keys are not read: they matter only for the order that Kafka has already kept. */
-  private async unitsOf(records: readonly ReceivedRecord[]): Promise<Consumption['records']> {
+  private async unitsOf(records: readonly ReceivedRecord[]): Promise<StreamRecord[]> {
     const units = [];
     for (const { topic, partition, offset, value } of records) {
       const proposals = await this.parts.records.proposals(value);

@@ -1,8 +1,8 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { decode, encode, FAILED_MCP_SCHEMA, frame, MCP_SCHEMA } from '#protocols/kafka/avro';
+import { decode, encode, FAILED_MCP_SCHEMA, frame, MCP_SCHEMA } from '../avro/index.js';
 import { stringifyJson } from '#base/json';
-import { bytesOf } from '#server/kafka-client';
+import { bytesOf } from '../generic-aspect.js';
 import { failedRecord } from '../publish/failed-record.js';
 import { RecordReader } from './record-reader.js';
 

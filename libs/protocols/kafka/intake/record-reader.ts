@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { decode, parseSchema, unframe, type AvroSchema } from '#protocols/kafka/avro';
+import { decode, parseSchema, unframe, type AvroSchema } from '../avro/index.js';
 import type { Proposal, Unreadable } from '#core/events';
 import { isJsonObject, parseJson, type Json } from '#base/json';
-import { textOf } from '#server/kafka-client';
 import { LIMITS, ok, refused, type Result } from '#base/errors';
 import { proposalsIn } from '#protocols/datahub-wire/files';
+import { textOf } from '../generic-aspect.js';
 import type { SchemaRegistry } from '../schema-registry/schema-registry.js';
 
 /** Reads the value of a record on an intake topic: an MCP or an MCE, as Confluent-framed Avro or as JSON. */

@@ -1,11 +1,11 @@
 import { Body, Controller, Get, HttpCode, Param, Post, UseFilters } from '@nestjs/common';
 import { z } from 'zod';
-import { incompatibility, parseSchema, type AvroSchema } from '#protocols/kafka/avro';
+import { incompatibility, parseSchema, type AvroSchema } from '../avro/index.js';
 import { Open } from '#server/http';
 import { topicsOf } from '#server/kafka-client';
 import { Failure, quote } from '#base/errors';
 import { Settings } from '#server/settings';
-import { AvroSchemas, type RegisteredSchema } from '#storage/postgres';
+import { SchemaStore, type RegisteredSchema } from '#core/catalog';
 import { RegistryError, RegistryErrorFilter } from './registry-error.js';
 import { subjectsOf } from './subjects.js';
 
@@ -22,7 +22,7 @@ export class SchemaRegistryController {
   private readonly envelopes: ReadonlyMap<string, AvroSchema>;
 
   constructor(
-    private readonly schemas: AvroSchemas,
+    private readonly schemas: SchemaStore,
     private readonly settings: Settings,
   ) {
     this.envelopes = subjectsOf(topicsOf(settings));

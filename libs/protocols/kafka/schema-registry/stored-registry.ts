@@ -1,8 +1,8 @@
-import type { AvroSchemas } from '#storage/postgres';
+import type { SchemaStore } from '#core/catalog';
 import { SchemaRegistry } from './schema-registry.js';
 
 export class StoredRegistry extends SchemaRegistry {
-  constructor(private readonly schemas: AvroSchemas) {
+  constructor(private readonly schemas: SchemaStore) {
     super();
   }
 

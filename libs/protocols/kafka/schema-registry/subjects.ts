@@ -1,6 +1,6 @@
-import { FAILED_MCP_SCHEMA, MCE_OUTLINE, MCL_SCHEMA, MCP_SCHEMA, type AvroSchema } from '#protocols/kafka/avro';
+import { FAILED_MCP_SCHEMA, MCE_OUTLINE, MCL_SCHEMA, MCP_SCHEMA, type AvroSchema } from '../avro/index.js';
 import type { Topics } from '#server/kafka-client';
-import { subjectOf } from './schema-registry.js';
+import { subjectOf, type SchemaRegistry } from './schema-registry.js';
 
 /** The subjects that the built-in registry knows, each with the envelope that its schemas must be compatible with. */
 export function subjectsOf(topics: Topics): ReadonlyMap<string, AvroSchema> {
@@ -11,4 +11,10 @@ export function subjectsOf(topics: Topics): ReadonlyMap<string, AvroSchema> {
     [subjectOf(topics.versioned), MCL_SCHEMA],
     [subjectOf(topics.timeseries), MCL_SCHEMA],
   ]);
+}
+
+/** Lets a client that has no schema of its own ask for a subject's latest. */
+export async function registerEnvelopes(registry: SchemaRegistry, topics: Topics): Promise<void> {
+  for (const [subject, schema] of subjectsOf(topics))
+    if (schema !== MCE_OUTLINE) await registry.register(subject, schema.text);
 }

@@ -1,0 +1,21 @@
+import type { RetryPolicy } from '#base/async';
+import type { Logger } from '#base/logger';
+import type { Readiness } from '#server/http';
+
+/** How a consumer or a relay is restarted. It reports on itself in the log, and in `/ready` under its name. */
+export function retryPolicy(name: string, readiness: Readiness, logger: Logger): RetryPolicy {
+  let problem: string | undefined = 'starting';
+  readiness.add(name, () => problem);
+  return {
+    firstWaitMs: 250,
+    maxWaitMs: 4000,
+    healthyAfterMs: 30_000,
+    // It may be stuck connecting to a host that does not answer.
+    stopTimeoutMs: 8000,
+    onTrouble(cause) {
+      problem = cause;
+      if (cause === undefined) logger.info(`${name} is running`);
+      else logger.warn(`${name} has stopped and will be restarted`, { cause });
+    },
+  };
+}
