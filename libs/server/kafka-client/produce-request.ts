@@ -1,5 +1,5 @@
 import type { Message } from 'kafkajs';
-import { ByteWriter } from '#protocols/kafka/avro';
+import { ByteWriter } from '#base/bytes';
 import { crc32c } from './hashes.js';
 
 /** What kafkajs hands to its own encoder. */

@@ -1,6 +1,6 @@
 import avro from 'avsc';
+import { ByteWriter } from '#base/bytes';
 import { isJsonObject, isLong, type Json } from '#base/json';
-import { ByteWriter } from './byte-writer.js';
 import { branchesOf, type AvroSchema } from './schema.js';
 
 const {

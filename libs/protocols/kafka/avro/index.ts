@@ -4,4 +4,3 @@ export { encode } from './encode.js';
 export * from './envelopes.js';
 export { frame, unframe } from './framing.js';
 export { type AvroSchema, parseSchema } from './schema.js';
-export * from './byte-writer.js';
