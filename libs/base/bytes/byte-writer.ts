@@ -1,3 +1,5 @@
+import { MAX_SHORT_TEXT, writeShortAscii } from './short-ascii.js';
+
 /** A buffer that grows. Kafka's records use the same zigzag integers and counted bytes as Avro does. */
 export class ByteWriter {
   private buffer: Buffer;
@@ -59,15 +61,10 @@ export class ByteWriter {
     this.buffer.writeUInt32BE(describe(this.buffer.subarray(start, this.at)), start - 4);
   }
 
-  /** Most strings are names, for which two calls into Node's encoder cost more than the work itself. */
+  /** The count of a short text takes one byte. */
   private shortAscii(text: string): boolean {
-    if (text.length > 40) return false;
-    const buffer = this.room(text.length + 1);
-    for (let index = 0; index < text.length; index++) {
-      const code = text.charCodeAt(index);
-      if (code > 0x7f) return false;
-      buffer[this.at + 1 + index] = code;
-    }
+    const buffer = this.room(MAX_SHORT_TEXT + 1);
+    if (!writeShortAscii(buffer, text, this.at + 1)) return false;
     buffer[this.at] = 2 * text.length;
     this.at += 1 + text.length;
     return true;

@@ -1,1 +1,2 @@
 export * from './byte-writer.js';
+export * from './short-ascii.js';

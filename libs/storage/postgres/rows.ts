@@ -1,3 +1,4 @@
+import { MAX_SHORT_TEXT, writeShortAscii } from '#base/bytes';
 import { ROLLBACK_MARK_PREFIX, type AspectKey, type Cursor } from '#core/events';
 
 export interface Head extends Cursor {
@@ -55,21 +56,12 @@ export function textArray(texts: readonly (string | null)[]): Buffer {
   return bytes.subarray(0, at);
 }
 
-/** Most columns are short, and for those a call into Node's encoder costs more than the work itself. */
-const SHORT = 40;
-
 function maxBytes(text: string): number {
-  return text.length <= SHORT ? 3 * text.length : Buffer.byteLength(text);
+  return text.length <= MAX_SHORT_TEXT ? 3 * text.length : Buffer.byteLength(text);
 }
 
 function writeText(bytes: Buffer, text: string, at: number): number {
-  if (text.length > SHORT) return bytes.write(text, at);
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code > 0x7f) return bytes.write(text, at);
-    bytes[at + index] = code;
-  }
-  return text.length;
+  return writeShortAscii(bytes, text, at) ? text.length : bytes.write(text, at);
 }
 
 /** A `bigint[]` or `boolean[]` parameter. */
