@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
 import { Registry } from 'prom-client';
-import { Shutdown } from '#server/http';
 import { Database, HeadWatch, LogReader, LogTransaction, Rejections, Relays } from '#storage/postgres';
 import { LogSubscriber } from '../../dist/apps/coordinator/src/subscriber/log-subscriber.js';
 import { eventually, scratchFolder } from '../support/server.js';
@@ -25,10 +24,17 @@ afterAll(async () => {
 
 /** One coordinator's subscription to the log, which hands `handle` one sequence at a time. */
 function subscribe(name, handle = async (_sequence, _signal) => undefined, leaseMs = 600) {
-  const [shutdown, metrics] = [new Shutdown(), new Registry()];
+  const [shutdown, metrics] = [new AbortController(), new Registry()];
   const log = new LogReader(database, new HeadWatch(undefined));
-  const subscriber = new LogSubscriber(log, null, new Rejections(database), new Relays(database), shutdown, metrics);
-  subscriber.leaseMs = leaseMs;
+  const subscriber = new LogSubscriber(
+    log,
+    null,
+    new Rejections(database),
+    new Relays(database),
+    shutdown,
+    metrics,
+    leaseMs,
+  );
   const seen = { sequences: [], leases: [], troubles: [] };
   const handler = ([{ sequence }], signal) => (seen.sequences.push(sequence), handle(sequence, signal));
   const { lag } = subscriber.changes({
@@ -38,7 +44,7 @@ function subscribe(name, handle = async (_sequence, _signal) => undefined, lease
     onLease: (held) => seen.leases.push(held),
     open: (follow) => follow(handler),
   });
-  const stop = () => (shutdown.begin(), subscriber.beforeApplicationShutdown());
+  const stop = () => (shutdown.abort(), subscriber.beforeApplicationShutdown());
   stops.push(stop);
   return { ...seen, lag, metrics, stop };
 }

@@ -1,7 +1,19 @@
 import { Module, type Provider } from '@nestjs/common';
-import { AspectSource, Catalog, LiveModel, LogSource, Past, ProposalSink, SchemaStore, StreamIntake, Subscriber, Tables } from '#core/catalog';
-import { construct } from '#server/http';
-import { AvroSchemas } from '#storage/postgres';
+import { Registry } from 'prom-client';
+import {
+  AspectSource,
+  Catalog,
+  LiveModel,
+  LogSource,
+  Past,
+  ProposalSink,
+  SchemaStore,
+  StreamIntake,
+  Subscriber,
+  Tables,
+} from '#core/catalog';
+import { construct, Shutdown } from '#server/http';
+import { AvroSchemas, LogReader, Rejections, Relays } from '#storage/postgres';
 import { History } from './history/history.js';
 import { IndexQueries } from './index-queries.js';
 import { Feed } from './log/feed.js';
@@ -26,10 +38,11 @@ const PORTS: Provider[] = [
   { provide: ProposalSink, useExisting: Writer },
   { provide: SchemaStore, useExisting: AvroSchemas },
   { provide: StreamIntake, useClass: LocalIntake },
-  { provide: Subscriber, useClass: LogSubscriber },
+  { provide: Subscriber, useExisting: LogSubscriber },
 ];
 
 const INTERNAL: Provider[] = [
+  construct(LogSubscriber, LogReader, LogSource, Rejections, Relays, Shutdown, Registry),
   Exports,
   Feed,
   History,

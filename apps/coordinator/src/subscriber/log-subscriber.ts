@@ -1,34 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
-import { Gauge, Registry } from 'prom-client';
+import type { BeforeApplicationShutdown } from '@nestjs/common';
+import { Gauge, type Registry } from 'prom-client';
 import { pause, retry } from '#base/async';
 import { Failure } from '#base/errors';
 import {
-  LogSource,
   Subscriber,
   type ChangeSubscription,
   type Handler,
+  type LogSource,
   type PageSubscription,
   type StoredRejection,
   type Subscribed,
   type Subscription,
 } from '#core/catalog';
 import type { Cursor, Page } from '#core/events';
-import { Shutdown } from '#server/http';
-import { LogReader, Rejections, Relays } from '#storage/postgres';
+import type { Shutdown } from '#server/http';
+import type { LogReader, Rejections, Relays } from '#storage/postgres';
 import { changeBatches, rejectionBatches, type NextBatch } from './batches.js';
 import { Lease } from './lease.js';
 
+/** How long a subscription stands still after the coordinator that held it is killed. */
+const LEASE_MS = 6000;
 /** An idle receiver gets an empty page this often, which is how a restarted one is noticed. */
 const IDLE_PAGE_MS = 2000;
 /** A database that hangs must not keep the other metrics from being read. */
 const LAG_TIMEOUT_MS = 2000;
 
 /** The subscriber of this coordinator's database. */
-@Injectable()
 export class LogSubscriber extends Subscriber implements BeforeApplicationShutdown {
-  /** How long a subscription stands still after the coordinator that held it is killed. */
-  leaseMs = 6000;
   private readonly live: (Subscribed & { name: string; stopped: Promise<void> })[] = [];
 
   constructor(
@@ -38,6 +37,7 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
     private readonly relays: Relays,
     private readonly shutdown: Shutdown,
     metrics: Registry,
+    private readonly leaseMs = LEASE_MS,
   ) {
     super();
     const { live } = this;
