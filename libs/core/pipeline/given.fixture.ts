@@ -57,8 +57,8 @@ export function catalogWith(...plugins) {
       return [...slots.values()].filter((slot) => wanted.has(keyText(slot)) || entities.includes(slot.urn));
     };
     const state = new StoredState(model, head);
-    const expected = keysToPrefetch(requests);
-    state.supply(expected, await load(expected));
+    const toLoad = keysToPrefetch(requests);
+    state.supply(toLoad, await load(toLoad));
     const decisions = await settle(state, load, () => decide(bound, state, requests, time));
     const drafts = decisions.flatMap((decision) => decision.drafts);
     for (const draft of drafts) slots.set(keyText(draft), draft);

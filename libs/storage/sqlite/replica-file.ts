@@ -47,9 +47,9 @@ export class ReplicaFile {
   }
 
   /** Looks again for plugin code that was missing, and finishes a postponed scrub. */
-  async tend(): Promise<void> {
+  async maintain(): Promise<void> {
     await this.revive();
-    this.state = await this.thread.call('tend');
+    this.state = await this.thread.call('maintain');
   }
 
   /** Holds the other replica still for `compare`, and gives the sequence that it is held at. */

@@ -1,20 +1,14 @@
 import type { Database } from 'better-sqlite3';
-import type { ReadScope } from '#core/access';
 import type { Graph, Search } from '#core/catalog';
 import { compileModel } from '#model/registry';
-import { searchReader, type SearchReader } from '../search/index.js';
+import { searchReader, type SearchReader, type Synchronous } from '../search/index.js';
 import { readModel, readModelSequence } from '../state.js';
 import { columnEdges, walkLineage } from './lineage.js';
 import { scrollPoints } from './point-scroll.js';
 import { relationships, scrollEdges } from './relationships.js';
 import { registerReadScopes } from './visibility.js';
 
-type Ports = Graph & Search;
-
-/** The queries of `Graph` and `Search`, synchronous, with the caller reduced to a scope. Each sees one prefix of the log. */
-export type IndexReader = {
-  [Name in keyof Ports]: (query: Parameters<Ports[Name]>[0], scope: ReadScope) => Awaited<ReturnType<Ports[Name]>>;
-};
+export type IndexReader = Synchronous<Graph & Search>;
 
 export function indexReader(db: Database, compile = compileModel): IndexReader {
   registerReadScopes(db);

@@ -1,5 +1,4 @@
 export { dumpDocuments, dumpPostings } from './audit.js';
-export * from './ports.js';
-export { searchReader } from './reader.js';
+export { searchReader, type SearchReader, type Synchronous } from './reader.js';
 export { createSearchTables, eraseSearchResidue, SEARCH_FORMAT } from './tables.js';
 export { documentStore } from './writer.js';

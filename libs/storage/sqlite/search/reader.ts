@@ -1,13 +1,12 @@
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
-import type { AutocompleteQuery, EntitySummary, SearchPage, SearchQuery } from '#core/catalog';
+import type { AutocompleteQuery, EntitySummary, Search, SearchPage, SearchQuery } from '#core/catalog';
 import type { Model } from '#model/registry';
 import { searchSchema, type Fields } from '#core/indexing';
 import { browse } from './browse.js';
 import { countFacets } from './facets.js';
 import { highlighter } from './highlight.js';
 import { decodeCursor, encodeCursor, readPage } from './paging.js';
-import type { SearchReader } from './ports.js';
 import { scoreOf } from './score.js';
 import { select } from './selection.js';
 import { Session } from './session.js';
@@ -17,6 +16,13 @@ import { correctedText } from './typos.js';
 
 const DESCRIPTION_FIELDS = ['editedDescription', 'description', 'definition'];
 const MAX_DESCRIPTION_LENGTH = 300;
+
+/** A port's queries with the caller reduced to a scope. Arguments and results can cross threads. Each call reads one snapshot. */
+export type Synchronous<Port extends Record<keyof Port, (query: never, principal: never) => unknown>> = {
+  [Name in keyof Port]: (query: Parameters<Port[Name]>[0], scope: ReadScope) => Awaited<ReturnType<Port[Name]>>;
+};
+
+export type SearchReader = Synchronous<Search>;
 
 /** It never writes, so the connection may be read-only. */
 export function searchReader(db: Database, model: Model): SearchReader {

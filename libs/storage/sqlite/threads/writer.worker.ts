@@ -51,7 +51,7 @@ const methods = {
     return writer.state();
   },
 
-  async tend(): Promise<ReplicaState> {
+  async maintain(): Promise<ReplicaState> {
     const { writer } = opened();
     const rebound = lacksLoggedCode(writer.bound) && (await rebindModel(writer.bound, modelFolders));
     if (rebound) writer.adopt(rebound);

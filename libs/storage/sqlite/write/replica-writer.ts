@@ -6,9 +6,9 @@ import { Failure } from '#base/errors';
 import { codeStamp, Indexer, lacksLoggedCode, type IndexStore } from '#core/indexing';
 import { readPosition, type PluginFailure, type Position, type ReplicaState } from '../state.js';
 import { statement } from '../statements.js';
-import { scrubDue, scrubFile, scrubJournal } from './retention.js';
 import { indexStore } from './index-store.js';
 import { Nodes } from './nodes.js';
+import { scrubDue, scrubFile, scrubJournal } from './retention.js';
 
 /** Keeps one SQLite database a prefix of the log. */
 export class ReplicaWriter {
