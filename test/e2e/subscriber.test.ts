@@ -13,7 +13,8 @@ let database;
 beforeAll(async () => {
   database = await Database.open({ data: folder });
   await LogTransaction.run(database, async (log) => {
-    for (const _ of ALL) log.appendControl({ kind: 'model', actor: 'urn:li:corpuser:test', value: '{}' });
+    for (let count = 0; count < ALL.length; count++)
+      log.appendControl({ kind: 'model', actor: 'urn:li:corpuser:test', value: '{}' });
   });
 });
 afterEach(() => Promise.all(stops.splice(0).map((stop) => stop())));
@@ -23,7 +24,7 @@ afterAll(async () => {
 });
 
 /** One coordinator's subscription to the log, which hands `handle` one sequence at a time. */
-function subscribe(name, handle = async (_sequence, _signal) => undefined, leaseMs = 600) {
+function subscribe(name, handle = async () => undefined, leaseMs = 600) {
   const [shutdown, metrics] = [new AbortController(), new Registry()];
   const log = new LogReader(database, new HeadWatch(undefined));
   const subscriber = new LogSubscriber(
