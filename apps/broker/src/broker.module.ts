@@ -2,25 +2,55 @@ import { join } from 'node:path';
 import { Module, type DynamicModule, type Provider } from '@nestjs/common';
 import { AspectSource, Catalog, FollowerFeed, Graph, LiveModel, LogSource, Past, ProposalSink, Search, Tables } from '#core/catalog';
 import { Logger } from '#base/logger';
-import { construct, Shutdown, type App } from '#server/http';
+import {
+  AspectSource,
+  Catalog,
+  ChangeFeed,
+  DryRun,
+  Graph,
+  History,
+  LiveModel,
+  LogSource,
+  Maintenance,
+  Past,
+  Preview,
+  ProposalSink,
+  PushReceiver,
+  References,
+  Rejections,
+  ReplicaStatus,
+  Runs,
+  Search,
+  Tables,
+} from '#core/catalog';
 import { Replica } from '#storage/sqlite';
+import { construct, Forwarding, Shutdown, type App } from '#server/http';
 import { Settings } from '#server/settings';
 import { Follower } from './follow/follower.js';
 import { Following } from './follow/following.js';
 import { modelFromReplica } from './follow/model-from-replica.js';
 import { ReplicaKeeper } from './follow/replica-keeper.js';
+import { pushReceiver, replicaStatus } from './follow/replica-ports.js';
 import { Verifier } from './follow/verifier.js';
-import { ImpactHook } from './lineage/impact-hook.js';
 import { DerivedReads } from './reads/derived-reads.js';
 import { FreshnessHook } from './reads/freshness-hook.js';
 import { Freshness } from './reads/freshness.js';
+import { ImpactPreview } from './reads/impact-preview.js';
 import { replicaAspects, replicaGraph, replicaSearch } from './reads/replica-reads.js';
-import { CoordinatorLink } from './remote/coordinator-link.js';
-import { Forwarder } from './remote/forwarder.js';
-import { RemoteLog } from './remote/remote-log.js';
-import { RemoteSink } from './remote/remote-sink.js';
-import { RemotePast } from './remote/remote-past.js';
 import { ReferenceRemover } from './references/reference-remover.js';
+import { CoordinatorClient } from './remote/coordinator-client.js';
+import { Forwarder } from './remote/forwarder.js';
+import {
+  remoteDryRun,
+  remoteFeed,
+  remoteHistory,
+  remoteLog,
+  remoteMaintenance,
+  remotePast,
+  remoteRejections,
+  remoteRuns,
+  remoteSink,
+} from './remote/remote-ports.js';
 import { Site } from './web/site.js';
 import { WebController } from './web/web.controller.js';
 
@@ -61,26 +91,32 @@ const PORTS: Provider[] = [
   { provide: FollowerFeed, useExisting: Follower },
   { provide: Graph, inject: [ReplicaKeeper], useFactory: replicaGraph },
   { provide: Search, inject: [ReplicaKeeper], useFactory: replicaSearch },
-  ReferenceRemover,
-  Verifier,
-  keeper,
-  follower,
+  { provide: Preview, useClass: ImpactPreview },
+  { provide: References, useClass: ReferenceRemover },
+  { provide: ReplicaStatus, inject: [ReplicaKeeper, Verifier], useFactory: replicaStatus },
 ];
 
-/** The coordinator's ports, as a lone broker has them: key reads from its replica, and the rest by asking. */
+/** What a lone broker has in place of a coordinator's ports: key reads from its replica, and the rest by asking. */
 const COORDINATOR_PORTS: Provider[] = [
   construct(Catalog, AspectSource, LiveModel),
   construct(Tables, Catalog),
-  { provide: LogSource, useClass: RemoteLog },
-  { provide: Past, useClass: RemotePast },
-  { provide: ProposalSink, useClass: RemoteSink },
-  Forwarder,
+  { provide: LogSource, inject: [CoordinatorClient], useFactory: remoteLog },
+  { provide: Past, inject: [CoordinatorClient], useFactory: remotePast },
+  { provide: History, inject: [CoordinatorClient], useFactory: remoteHistory },
+  { provide: ChangeFeed, inject: [CoordinatorClient], useFactory: remoteFeed },
+  { provide: Rejections, inject: [CoordinatorClient], useFactory: remoteRejections },
+  { provide: Runs, inject: [CoordinatorClient], useFactory: remoteRuns },
+  { provide: Maintenance, inject: [CoordinatorClient], useFactory: remoteMaintenance },
+  { provide: DryRun, inject: [CoordinatorClient], useFactory: remoteDryRun },
+  { provide: ProposalSink, inject: [CoordinatorClient, Freshness], useFactory: remoteSink },
+  { provide: PushReceiver, inject: [ReplicaKeeper, Follower], useFactory: pushReceiver },
+  { provide: Forwarding, useClass: Forwarder },
 ];
 
 /** Log in, reads out. */
 @Module({
   controllers: [WebController],
-  providers: [...PORTS, Following, Freshness, FreshnessHook, ImpactHook, Site],
+  providers: [...PORTS, keeper, follower, Following, Freshness, FreshnessHook, Site, Verifier],
   exports: PORTS,
 })
 export class BrokerModule {
@@ -88,7 +124,7 @@ export class BrokerModule {
     const aspects = { provide: AspectSource, inject: [ReplicaKeeper], useFactory: replicaAspects };
     return {
       module: BrokerModule,
-      providers: [...COORDINATOR_PORTS, CoordinatorLink, aspects],
+      providers: [...COORDINATOR_PORTS, CoordinatorClient, aspects],
       exports: COORDINATOR_PORTS,
     };
   }

@@ -2,8 +2,10 @@ import { request as plainRequest, type IncomingMessage } from 'node:http';
 import { request as tlsRequest } from 'node:https';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isJsonObject, parseJson, stringifyJson, type Json } from '#base/json';
 import { Failure, messageOf, quote, type FailureCode } from '#base/errors';
+import { isJsonObject, parseJson, stringifyJson, type Json } from '#base/json';
+import type { PagedRouteKey, Reply, RouteKey } from '#core/api';
+import { requestOf, urlOf, type Arguments, type Query } from '#core/api/client';
 
 export interface ClientOptions {
   readonly server: string;
@@ -11,9 +13,6 @@ export interface ClientOptions {
   /** Told when a reply comes from a replica that is behind the log, by a count or `unknown`. */
   readonly onBehind?: (count: string) => void;
 }
-
-/** Undefined values are left out; a list repeats its name. */
-export type Query = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
 
 const PAGE_SIZE = 1000;
 const OVERLOAD_TIMEOUT_MS = 10 * 60_000;
@@ -31,12 +30,8 @@ const CODES: Readonly<Record<number, FailureCode>> = {
   501: 'unsupported',
 };
 
-export function entityPath(urn: string): string {
-  return `entities/${encodeURIComponent(urn)}`;
-}
-
 /**
- * Calls a server; a path without a leading slash is under `/api/v1`. It waits out a 429, which means that nothing was done, and repeats nothing else.
+ * Calls a server's native API. It waits out a 429, which means that nothing was done, and repeats nothing else.
  * Every other refusal is thrown as a `Failure` with the server's own words.
  */
 export class Client {
@@ -52,35 +47,37 @@ export class Client {
     this.base = url.origin + url.pathname.replace(/\/+$/, '');
   }
 
-  async get<Reply>(path: string, query: Query = {}): Promise<Reply> {
-    return (await this.bodyOf(await this.send('GET', path, query))) as Reply;
+  /** A body that is text is sent as it is. A 422 that lists each proposal's outcome is a reply, not a failure. */
+  async call<Key extends RouteKey>(key: Key, given: Arguments<Key>, body: object | string = {}): Promise<Reply<Key>> {
+    const request = requestOf(key, given);
+    const payload = request.method === 'GET' ? undefined : typeof body === 'string' ? body : stringifyJson(body);
+    return (await this.bodyOf(await this.send(request.method, urlOf(request), payload))) as Reply<Key>;
   }
 
-  /** Follows a route's cursor until it ends, or until `most` of the items that `itemsOf` counts have come. */
-  async *pages<Page extends { readonly cursor?: string }>(
-    path: string,
-    query: Query,
-    most: number,
-    itemsOf: (page: Page) => readonly unknown[],
-  ): AsyncGenerator<Page> {
+  /** Reads a route of another protocol. */
+  async get<Body>(path: string, query: Query): Promise<Body> {
+    return (await this.bodyOf(await this.send('GET', urlOf({ path, query })))) as Body;
+  }
+
+  /** Follows a route's cursor until it ends, or until `max` of the items that `itemsOf` counts have come. */
+  async *pages<Key extends PagedRouteKey>(
+    key: Key,
+    given: Arguments<Key>,
+    max: number,
+    itemsOf: (page: Reply<Key>) => readonly unknown[],
+  ): AsyncGenerator<Reply<Key>> {
     let cursor: string | undefined;
     do {
-      const page = await this.get<Page>(path, { ...query, cursor, limit: Math.min(most, PAGE_SIZE) });
+      const page = await this.call(key, { ...given, cursor, limit: Math.min(max, PAGE_SIZE) });
       yield page;
-      most -= itemsOf(page).length;
-      cursor = page.cursor;
-    } while (cursor !== undefined && most > 0);
-  }
-
-  /** A body that is text is sent as it is. A 422 that lists each proposal's outcome is a reply, not a failure. */
-  async post<Reply>(path: string, query: Query = {}, body: object | string = {}): Promise<Reply> {
-    const payload = typeof body === 'string' ? body : stringifyJson(body);
-    return (await this.bodyOf(await this.send('POST', path, query, payload))) as Reply;
+      max -= itemsOf(page).length;
+      cursor = (page as { cursor?: string }).cursor;
+    } while (cursor !== undefined && max > 0);
   }
 
   /** A reply of any size. It throws if the connection ends before the reply does. */
-  async *download(path: string, query: Query = {}): AsyncGenerator<Buffer> {
-    const reply = await this.send('GET', path, query);
+  async *download<Key extends RouteKey>(key: Key, given: Arguments<Key>): AsyncGenerator<Buffer> {
+    const reply = await this.send('GET', urlOf(requestOf(key, given)));
     if (reply.statusCode !== 200) await this.bodyOf(reply);
     try {
       yield* reply as AsyncIterable<Buffer>;
@@ -89,10 +86,9 @@ export class Client {
     }
   }
 
-  private async send(method: string, path: string, query: Query, payload?: string): Promise<IncomingMessage> {
-    const url = `${this.base}${path.startsWith('/') ? '' : '/api/v1/'}${path}${queryText(query)}`;
+  private async send(method: string, path: string, payload?: string): Promise<IncomingMessage> {
     for (const deadline = Date.now() + OVERLOAD_TIMEOUT_MS; ;) {
-      const reply = await this.sendOnce(method, url, payload);
+      const reply = await this.sendOnce(method, this.base + path, payload);
       const behind = reply.headers['cadastre-behind'];
       if (typeof behind === 'string') this.options.onBehind?.(behind);
       if (reply.statusCode !== 429 || Date.now() > deadline) return reply;
@@ -140,13 +136,6 @@ export class Client {
       : `no server answers at ${this.base} (${messageOf(error).trim()}). Start one with "cadastre serve", or name one with --server`;
     return new Failure('unavailable', message, { cause: error });
   }
-}
-
-function queryText(query: Query): string {
-  const pairs = Object.entries(query).flatMap(([name, values]) =>
-    [values ?? []].flat().map((value) => `${name}=${encodeURIComponent(value)}`),
-  );
-  return pairs.length > 0 ? `?${pairs.join('&')}` : '';
 }
 
 function jsonIn(text: string): Json | undefined {

@@ -13,19 +13,49 @@ import {
   Tables,
 } from '#core/catalog';
 import { construct, Shutdown } from '#server/http';
-import { AvroSchemas, LogReader, Rejections, Relays } from '#storage/postgres';
-import { History } from './history/history.js';
+import { AvroSchemas, LogReader, Rejections as RejectionStore, Relays } from '#storage/postgres';
+import {
+  AspectSource,
+  Catalog,
+  ChangeFeed,
+  Deletes,
+  DryRun,
+  History,
+  LiveModel,
+  LogSource,
+  LogSync,
+  Maintenance,
+  ModelStatus,
+  Past,
+  Preview,
+  ProposalSink,
+  Rejections,
+  Runs,
+  Tables,
+  TableWrites,
+} from '#core/catalog';
+import { construct } from '#server/http';
 import { IndexQueries } from './index-queries.js';
-import { Feed } from './log/feed.js';
-import { LocalLog } from './log/local-log.js';
+import { LocalFeed } from './log/local-feed.js';
+import { LocalHistory } from './log/local-history.js';
+import { LocalLog, logSync } from './log/local-log.js';
 import { LocalPast } from './log/local-past.js';
+import { LocalRejections } from './log/local-rejections.js';
 import { Exports } from './maintenance/exports.js';
+import { LocalMaintenance } from './maintenance/local-maintenance.js';
 import { Retention } from './maintenance/retention.js';
 import { ModelFolders } from './models/model-folders.js';
 import { Rollbacks } from './runs/rollbacks.js';
 import { StoreModule } from './store.module.js';
 import { LogSubscriber } from './subscriber/log-subscriber.js';
 import { LocalIntake } from './writer/local-intake.js';
+import { PushModule } from './push/push.module.js';
+import { LocalRuns } from './runs/local-runs.js';
+import { Rollbacks } from './runs/rollbacks.js';
+import { StoreModule } from './store.module.js';
+import { LocalDeletes } from './writer/local-deletes.js';
+import { LocalDryRun } from './writer/local-dry-run.js';
+import { LocalTableWrites } from './writer/local-table-writes.js';
 import { ModelLog } from './writer/model-log.js';
 import { Writer } from './writer/writer.js';
 
@@ -35,17 +65,26 @@ const PORTS: Provider[] = [
   construct(Tables, Catalog),
   { provide: LogSource, useClass: LocalLog },
   { provide: Past, useClass: LocalPast },
+  { provide: LogSync, inject: [LogSource], useFactory: logSync },
+  { provide: History, useClass: LocalHistory },
+  { provide: ChangeFeed, useClass: LocalFeed },
+  { provide: Rejections, useClass: LocalRejections },
+  { provide: Runs, useClass: LocalRuns },
+  { provide: Maintenance, useClass: LocalMaintenance },
+  { provide: ModelStatus, useExisting: ModelFolders },
   { provide: ProposalSink, useExisting: Writer },
   { provide: SchemaStore, useExisting: AvroSchemas },
   { provide: StreamIntake, useClass: LocalIntake },
   { provide: Subscriber, useExisting: LogSubscriber },
+  { provide: Deletes, useClass: LocalDeletes },
+  { provide: TableWrites, useClass: LocalTableWrites },
+  { provide: DryRun, useClass: LocalDryRun },
+  { provide: Preview, useExisting: DryRun },
 ];
 
 const INTERNAL: Provider[] = [
-  construct(LogSubscriber, LogReader, LogSource, Rejections, Relays, Shutdown, Registry),
+  construct(LogSubscriber, LogReader, LogSource, RejectionStore, Relays, Shutdown, Registry),
   Exports,
-  Feed,
-  History,
   IndexQueries,
   ModelFolders,
   ModelLog,
@@ -60,6 +99,6 @@ const INTERNAL: Provider[] = [
 @Module({
   imports: [StoreModule],
   providers: [...PORTS, ...INTERNAL],
-  exports: [...PORTS, ...INTERNAL, StoreModule],
+  exports: [...PORTS, StoreModule],
 })
 export class CoordinatorModule {}

@@ -53,3 +53,11 @@ export function requireOperation(principal: Principal, operation: Operation): vo
   if (!principal.canRun(operation))
     throw new Failure('forbidden', `${principal.actor} lacks the grant to ${operation}`);
 }
+
+/** What a principal may do, for showing to itself. `actions` are those on the URN, if one is given. */
+export function permissionsOf(principal: Principal, urn?: string): { operations: Operation[]; actions: Action[] } {
+  return {
+    operations: OPERATIONS.filter((operation) => principal.canRun(operation)),
+    actions: ACTIONS.filter((action) => urn !== undefined && principal.can(action, urn)),
+  };
+}

@@ -1,2 +1,22 @@
+export type { LoggedChange, ValueChange } from './changes.js';
+export type { AspectReply } from './entities.js';
 export * from './input.js';
-export type * from './replies.js';
+export type { LineageLink, LineageReply } from './lineage.js';
+export type { Verdict } from './maintenance.js';
+export * from './moment.js';
+export type { Affected, Impact, ListedRejection, ProposalResult, ProposalsReply } from './proposals.js';
+export * from './results.js';
+export type { Route } from './route.js';
+export * from './routes.js';
+export type { KeptAspect, RollbackReply } from './runs.js';
+export type {
+  BrowseGroup,
+  BrowsePage,
+  EntitySummary,
+  Facet,
+  FacetValue,
+  FieldMatch,
+  SearchHit,
+  SearchPage,
+} from './search.js';
+export { changeSchema, cursorSchema } from './sync.js';

@@ -1,13 +1,13 @@
-import { requireAccess, type Principal } from '#core/access';
-import { pointIdBounds, type TimeRange } from '#core/events';
 import { didYouMean, Failure, quote } from '#base/errors';
-import { checkUrn, type AspectSpec, type EntitySpec } from '#model/registry';
 import type { JsonObject } from '#base/json';
+import { checkUrn, type AspectSpec, type EntitySpec } from '#model/registry';
+import { requireAccess, type Action, type Principal } from '#core/access';
+import { isAtOrBefore, type Moment } from '#core/api';
+import { pointIdBounds, type TimeRange } from '#core/events';
 import type { AspectSource } from './aspect-source.js';
 import type { Filter } from './filter.js';
 import type { LiveModel } from './live-model.js';
 import { pointMatches } from './point-filter.js';
-import { isAtOrBefore, type Moment } from './past.js';
 import { forReading, type ReadAspect } from './read-aspect.js';
 
 export interface Located {
@@ -50,6 +50,18 @@ export class Catalog {
     return checked.value;
   }
 
+  /** The same, and throws unless the caller may act on the entity. */
+  locateFor(principal: Principal, action: Action, urn: string): Located {
+    const located = this.locate(urn);
+    requireAccess(principal, action, located.urn);
+    return located;
+  }
+
+  /** Whoever asks, so it may only decide between spellings of a URN, and must never be shown. */
+  async exists(urn: string): Promise<boolean> {
+    return (await this.source.aspects([urn], [this.locate(urn).entity.keyAspect.name])).length > 0;
+  }
+
   /** Throws if the entity type has no such aspect. */
   aspectOf(entity: EntitySpec, aspectName: string): AspectSpec {
     const aspect = entity.aspects.get(aspectName);
@@ -62,9 +74,7 @@ export class Catalog {
 
   /** One entity's versioned aspects, all or those named; none if it does not exist. Throws without `READ`. */
   async entity(principal: Principal, urn: string, aspectNames?: readonly string[]): Promise<ReadAspect[]> {
-    const located = this.locate(urn);
-    requireAccess(principal, 'READ', located.urn);
-    return this.aspects(principal, [located.urn], aspectNames);
+    return this.aspects(principal, [this.locateFor(principal, 'READ', urn).urn], aspectNames);
   }
 
   /** The same for many, silently leaving out what the caller may not read. */
@@ -87,8 +97,7 @@ export class Catalog {
 
   /** Timeseries points, newest first. Throws without `READ`. */
   async points(principal: Principal, query: PointQuery): Promise<ReadAspect[]> {
-    const { urn, entity } = this.locate(query.urn);
-    requireAccess(principal, 'READ', urn);
+    const { urn, entity } = this.locateFor(principal, 'READ', query.urn);
     const { name: aspectName, timeseries } = this.aspectOf(entity, query.aspectName);
     if (!timeseries) throw new Failure('invalid', `${aspectName} is not a timeseries aspect`);
 

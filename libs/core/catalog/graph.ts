@@ -94,11 +94,8 @@ export abstract class Graph {
   /** Throws a `gone` failure if `asOf` is before a trim. */
   abstract lineage(query: LineageQuery, principal: Principal): Promise<Lineage>;
 
-  /** The lineage edges with a column of any of these entities at either end. */
-  abstract columnEdges(
-    query: Pick<LineageQuery, 'asOf'> & { readonly urns: readonly string[] },
-    principal: Principal,
-  ): Promise<LineageEdge[]>;
+  /** The lineage edges with a column of this entity at either end. */
+  abstract columnEdges(query: Pick<LineageQuery, 'urn' | 'asOf'>, principal: Principal): Promise<LineageEdge[]>;
 
   /** Ordered by the other end's URN, then by name. */
   abstract relationships(query: RelationshipQuery, principal: Principal): Promise<{ total: number; edges: Edge[] }>;

@@ -1,5 +1,6 @@
-import type { Cursor, Page } from '#core/events';
 import type { ModelDefinition } from '#model/registry';
+import type { Principal } from '#core/access';
+import type { Cursor, Page } from '#core/events';
 
 export interface PageRequest {
   readonly after: Cursor;
@@ -29,4 +30,10 @@ export abstract class LogSource {
 
   /** The newest logged model. */
   abstract model(): Promise<LoggedModel>;
+}
+
+/** The log for a follower in another process. */
+export abstract class LogSync {
+  /** Throws without the grant `sync`, which shows every stored value. */
+  abstract logFor(principal: Principal): LogSource;
 }

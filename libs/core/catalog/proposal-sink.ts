@@ -1,12 +1,11 @@
 import type { Principal } from '#core/access';
-import type { Draft, Outcome, Proposal, Unreadable } from '#core/events';
+import type { Outcome, PlainProposal, Unreadable } from '#core/events';
 
-export interface Submission {
-  readonly proposals: readonly (Proposal | Unreadable)[];
+export interface Submission<Item = PlainProposal> {
+  readonly proposals: readonly (Item | Unreadable)[];
   readonly principal: Principal;
   /** All or nothing. Otherwise each proposal stands alone. */
   readonly atomic: boolean;
-  readonly dryRun?: boolean;
   /** The sender will not be told of what Decide rejects, so that is stored. */
   readonly detached?: boolean;
 }
@@ -16,11 +15,9 @@ export interface Receipt {
   readonly sequence: number;
   /** One for each proposal, in order. */
   readonly outcomes: readonly Outcome[];
-  /** What a dry run would have logged. */
-  readonly drafts?: readonly Draft[];
 }
 
-/** The one way to write. */
+/** The way to write, on any server. */
 export abstract class ProposalSink {
   /** Resolves after the commit. Throws a `Failure` only for the request as a whole: too large, overloaded or unavailable. */
   abstract submit(submission: Submission): Promise<Receipt>;

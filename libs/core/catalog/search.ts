@@ -1,8 +1,6 @@
 import type { Principal } from '#core/access';
+import type { BrowsePage, EntitySummary, SearchPage } from '#core/api';
 import type { Filter } from './filter.js';
-
-/** The most results that one page holds. Paging itself has no cap. */
-export const MAX_PAGE_SIZE = 10_000;
 
 /** Which entities a query is about. Its parts narrow each other. */
 export interface Selection {
@@ -42,59 +40,6 @@ export interface SearchQuery extends Selection {
   readonly correctTypos?: boolean;
 }
 
-/** An entity as a list shows it. */
-export interface EntitySummary {
-  readonly urn: string;
-  readonly entityType: string;
-  readonly name: string;
-  /** The URN of its data platform. */
-  readonly platform?: string;
-  /** Present on a soft-deleted entity. */
-  readonly removed?: true;
-}
-
-export interface SearchHit extends EntitySummary {
-  /** The start of its description. */
-  readonly description?: string;
-  readonly score: number;
-  readonly matches: readonly FieldMatch[];
-}
-
-/** A value that the text matched. It is plain text, never markup. */
-export interface FieldMatch {
-  readonly field: string;
-  /** The value, or an excerpt of a long one. */
-  readonly value: string;
-  /** Where to highlight: `value.slice(start, end)`, in order and never overlapping. */
-  readonly ranges: readonly (readonly [start: number, end: number])[];
-}
-
-export interface Facet {
-  /** What a filter calls it. */
-  readonly field: string;
-  readonly displayName: string;
-  /** Most frequent first. */
-  readonly values: readonly FacetValue[];
-}
-
-export interface FacetValue {
-  readonly value: string;
-  readonly count: number;
-  /** If the value is a URN, the name of its entity. */
-  readonly name?: string;
-}
-
-export interface SearchPage {
-  readonly total: number;
-  readonly results: readonly SearchHit[];
-  /** Those that have values. */
-  readonly facets: readonly Facet[];
-  /** Absent on the last page. */
-  readonly cursor?: string;
-  /** What was searched for instead, because the text as typed found nothing. */
-  readonly correctedText?: string;
-}
-
 export interface AutocompleteQuery extends Selection {
   readonly text: string;
   readonly limit: number;
@@ -106,23 +51,6 @@ export interface BrowseQuery extends Omit<Selection, 'text'> {
   readonly path: readonly string[];
   /** These two page the entities. Groups always come whole. */
   readonly limit: number;
-  readonly cursor?: string;
-}
-
-export interface BrowseGroup {
-  /** The next step of the path: the URN of a platform, instance or container, or a plain folder name. */
-  readonly id: string;
-  readonly name: string;
-  /** The entities at any depth below it. */
-  readonly count: number;
-}
-
-export interface BrowsePage {
-  readonly groups: readonly BrowseGroup[];
-  /** The entities directly here that are not themselves groups, by name. */
-  readonly entities: readonly EntitySummary[];
-  /** Of those entities, on all pages. */
-  readonly total: number;
   readonly cursor?: string;
 }
 

@@ -1,5 +1,4 @@
 import { requireAccess, type Principal } from '#core/access';
-import type { Catalog } from './catalog.js';
 import {
   compareIds,
   metadataOf,
@@ -12,6 +11,7 @@ import {
   type TableId,
   type TableMetadata,
 } from '#core/tables';
+import type { Catalog } from './catalog.js';
 
 /** The catalog's `druidTableSpec` aspects, seen as Druid's tables. */
 export class Tables {
@@ -28,12 +28,15 @@ export class Tables {
       .sort((a, b) => compareIds(a.id, b.id));
   }
 
-  async get(principal: Principal, { schema, name }: TableId): Promise<TableMetadata> {
+  /** Throws without `READ`. That is a step of its own, because Druid answers 403 before it reads a query. */
+  reader(principal: Principal, { schema, name }: TableId): () => Promise<TableMetadata> {
     const id = { schema, name };
     requireAccess(principal, 'READ', tableUrn(id));
-    requirePossibleId(id);
-    const [spec] = await this.catalog.aspects(principal, [tableUrn(id)], [SPEC_ASPECT]);
-    if (!spec) throw noSuchTable(id);
-    return metadataOf(id, spec.value);
+    return async () => {
+      requirePossibleId(id);
+      const [spec] = await this.catalog.aspects(principal, [tableUrn(id)], [SPEC_ASPECT]);
+      if (!spec) throw noSuchTable(id);
+      return metadataOf(id, spec.value);
+    };
   }
 }

@@ -28,6 +28,9 @@ export interface Proposal {
   readonly headers?: Readonly<Record<string, string>>;
 }
 
+/** A proposal that an MCP can carry, and so one that any server can submit. */
+export type PlainProposal = Proposal & { readonly edit?: never; readonly range?: never };
+
 /** Input that could not be read as a proposal. It keeps its place in a request and ends as rejected. */
 export interface Unreadable {
   readonly unreadable: string;

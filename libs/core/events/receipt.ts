@@ -8,20 +8,6 @@ export interface Rejection {
   readonly stage: 'check' | 'decide';
 }
 
-/** A stored rejection as `/api/v1/rejections` lists it. */
-export interface ListedRejection {
-  readonly id: number;
-  readonly time: number;
-  readonly actor: string;
-  readonly urn: string;
-  readonly aspectName: string;
-  readonly reason: string;
-  readonly source: 'kafka' | 'async';
-  readonly topic?: string;
-  readonly partition?: number;
-  readonly offset?: string;
-}
-
 /** How one proposal ended. */
 export type Outcome = Accepted | Rejected;
 

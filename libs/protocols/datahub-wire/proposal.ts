@@ -1,12 +1,12 @@
-import { CHANGE_TYPES, type ChangeType, type Proposal, type Unreadable } from '#core/events';
-import { isJsonObject, type Json, type JsonObject } from '#base/json';
 import { quote } from '#base/errors';
+import { isJsonObject, type Json, type JsonObject } from '#base/json';
+import { CHANGE_TYPES, type ChangeType, type PlainProposal, type Unreadable } from '#core/events';
 import { expected, field, orUnreadable, refuse, textField, textMapField } from './envelope.js';
 import { readGenericAspect } from './generic-aspect.js';
 import { systemMetadataIn } from './system-metadata.js';
 
 /** Reads an MCP in its wire or file form. Only the envelope is judged here; the pipeline checks what it holds. */
-export function readProposal(record: Json): Proposal | Unreadable {
+export function readProposal(record: Json): PlainProposal | Unreadable {
   if (!isJsonObject(record)) return { unreadable: expected('a proposal, which is an object', record) };
   return orUnreadable(
     () => proposalOf(record),
@@ -14,7 +14,7 @@ export function readProposal(record: Json): Proposal | Unreadable {
   );
 }
 
-function proposalOf(record: JsonObject): Proposal {
+function proposalOf(record: JsonObject): PlainProposal {
   const urn = textField(record, 'entityUrn');
   const entityKey = urn === undefined ? readGenericAspect(record, 'entityKeyAspect') : undefined;
   if (urn === undefined && entityKey === undefined) refuse('entityUrn', 'is required, unless entityKeyAspect is given');

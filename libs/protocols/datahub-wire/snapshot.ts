@@ -1,4 +1,4 @@
-import type { Proposal, Unreadable } from '#core/events';
+import type { PlainProposal, Unreadable } from '#core/events';
 import { getOwn, isJsonObject, onlyKey, type Json, type JsonObject } from '#base/json';
 import { expected, objectAt, orUnreadable, refuse, textField } from './envelope.js';
 import { systemMetadataIn } from './system-metadata.js';
@@ -7,7 +7,7 @@ import { systemMetadataIn } from './system-metadata.js';
  * Reads an MCE, `{proposedSnapshot, systemMetadata}`, as one upsert for each aspect. A snapshot without aspects gives no
  * proposal.
  */
-export function snapshotProposals(mce: Json): (Proposal | Unreadable)[] {
+export function snapshotProposals(mce: Json): (PlainProposal | Unreadable)[] {
   let urn: string | undefined;
   const proposals = orUnreadable(
     () => {
@@ -25,7 +25,7 @@ export function snapshotProposals(mce: Json): (Proposal | Unreadable)[] {
 
 const ONE_MEMBER = 'expected an object whose one key is the full name of a record';
 
-function upserts(urn: string, aspects: Json | undefined, systemMetadata?: JsonObject): (Proposal | Unreadable)[] {
+function upserts(urn: string, aspects: Json | undefined, systemMetadata?: JsonObject): (PlainProposal | Unreadable)[] {
   if (!Array.isArray(aspects)) refuse('snapshot.aspects', expected('an array', aspects));
   return aspects.map((aspect, index) => {
     const union = isJsonObject(aspect) ? aspect : {};

@@ -1,12 +1,14 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { requireAccess, type Principal } from '#core/access';
-import { Caller, KeyRead } from '#server/http';
 import { Failure } from '#base/errors';
-import { Settings } from '#server/settings';
-import { CATALOG_PATH, requireSchema, SCHEMAS, tableUrn, type TableId, type TableMetadata } from '#core/tables';
+import type { Principal } from '#core/access';
 import { Tables } from '#core/catalog';
+import { CATALOG_PATH, requireSchema, SCHEMAS, type TableId, type TableMetadata, type TableSpec } from '#core/tables';
+import { Caller, KeyRead } from '#server/http';
+import { Settings } from '#server/settings';
 
-type View = (table: TableMetadata) => unknown;
+/** A table in one of the formats that `?format` chooses. */
+type Shown = TableMetadata | TableSpec | Omit<TableMetadata, 'spec'> | TableId | string;
+type View = (table: TableMetadata) => Shown;
 
 const TABLE_FORMATS = {
   spec: ({ spec }) => spec,
@@ -35,7 +37,7 @@ export class TableReadsController {
 
   @Get('schemas')
   @KeyRead()
-  async schemas(@Caller() principal: Principal, @Query('format') format: unknown): Promise<unknown[]> {
+  async schemas(@Caller() principal: Principal, @Query('format') format: unknown): Promise<Shown[]> {
     const view = choose<View | undefined>(SCHEMAS_FORMATS, format, 'name');
     return view ? (await this.tables.list(principal)).map(view) : [...SCHEMAS.keys()];
   }
@@ -52,7 +54,7 @@ export class TableReadsController {
     @Caller() principal: Principal,
     @Param('schema') schema: string,
     @Query('format') format: unknown,
-  ): Promise<unknown[]> {
+  ): Promise<Shown[]> {
     requireSchema(schema);
     const view = choose<View>(LIST_FORMATS, format, 'name');
     return (await this.tables.list(principal, schema)).map(view);
@@ -60,15 +62,11 @@ export class TableReadsController {
 
   @Get('schemas/:schema/tables/:name')
   @KeyRead()
-  async table(
-    @Caller() principal: Principal,
-    @Param() id: TableId,
-    @Query('format') format: unknown,
-  ): Promise<unknown> {
+  async table(@Caller() principal: Principal, @Param() id: TableId, @Query('format') format: unknown): Promise<Shown> {
     requireSchema(id.schema);
-    requireAccess(principal, 'READ', tableUrn(id));
+    const read = this.tables.reader(principal, id);
     const view = choose<View>(TABLE_FORMATS, format, this.settings.tableFormat);
-    return view(await this.tables.get(principal, id));
+    return view(await read());
   }
 }
 

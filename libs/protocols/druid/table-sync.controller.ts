@@ -1,8 +1,8 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import type { Principal } from '#core/access';
-import { Caller, KeyRead } from '#server/http';
-import { CATALOG_PATH, requireSchema, type TableId, type TableMetadata } from '#core/tables';
 import { Tables } from '#core/catalog';
+import { CATALOG_PATH, requireSchema, type TableId, type TableMetadata } from '#core/tables';
+import { Caller, KeyRead } from '#server/http';
 
 /** What a Druid Broker loads at its start. These are lists like any other, so they need no grant to sync. */
 @Controller(['sync', `${CATALOG_PATH}/sync`])
@@ -11,7 +11,9 @@ export class TableSyncController {
 
   @Get('tables')
   @KeyRead()
-  async all(@Caller() principal: Principal): Promise<object[]> {
+  async all(
+    @Caller() principal: Principal,
+  ): Promise<(Pick<TableMetadata, 'id' | 'updateTime'> & TableMetadata['spec'])[]> {
     return (await this.tables.list(principal)).map(({ id, updateTime, spec }) => ({ id, updateTime, ...spec }));
   }
 
@@ -26,6 +28,6 @@ export class TableSyncController {
   @KeyRead()
   table(@Caller() principal: Principal, @Param() id: TableId): Promise<TableMetadata> {
     requireSchema(id.schema);
-    return this.tables.get(principal, id);
+    return this.tables.reader(principal, id)();
   }
 }

@@ -1,24 +1,12 @@
 import { Controller, Delete, HttpCode, Param, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { requireAccess, type Principal } from '#core/access';
-import { ProposalSink } from '#core/catalog';
-import { Caller, RawBody } from '#server/http';
-import { parseInput } from '#core/api';
 import { Failure } from '#base/errors';
-import {
-  CATALOG_PATH,
-  deleteTable,
-  editTable,
-  putTable,
-  requireLegalId,
-  requirePossibleId,
-  requireWritableSchema,
-  tableUrn,
-  type PutCondition,
-  type TableId,
-} from '#core/tables';
-import { commitTable } from '../../../apps/coordinator/src/tables/commit-table.js';
+import type { Principal } from '#core/access';
+import { parseInput } from '#core/api';
+import { TableWrites } from '#core/catalog';
+import { CATALOG_PATH, requireLegalId, requireWritableSchema, type PutCondition, type TableId } from '#core/tables';
+import { Caller, RawBody } from '#server/http';
 import { jsonBodyOf } from './json-body.js';
 
 const flag = z.stringbool({ truthy: ['true'], falsy: ['false'], error: 'must be true or false' }).default(false);
@@ -27,39 +15,43 @@ const putQuery = z.object({ version, overwrite: flag, ifNotExists: flag });
 /** Not `version`, which Druid ignores on an edit. */
 const editQuery = z.object({ ifVersion: version });
 
-/** The pipeline checks permission as well. It is asked early here because Druid answers 403 before it reads a body. */
+/** In Druid's order of checks: the name, permission, the query, and last the body. */
 @Controller(`${CATALOG_PATH}/schemas/:schema/tables/:name`)
 export class TableWritesController {
-  constructor(private readonly sink: ProposalSink) {}
+  constructor(private readonly writes: TableWrites) {}
 
   @Post()
   @HttpCode(200)
   @RawBody()
-  async put(@Caller() principal: Principal, @Param() id: TableId, @Req() request: FastifyRequest): Promise<object> {
+  async put(
+    @Caller() principal: Principal,
+    @Param() id: TableId,
+    @Req() request: FastifyRequest,
+  ): Promise<{ version: number }> {
     requireLegalId(id);
-    requireAccess(principal, 'WRITE', tableUrn(id));
+    const table = this.writes.table(principal, id);
     const condition = conditionOf(request.query);
-    return { version: await commitTable(this.sink, principal, putTable(id, jsonBodyOf(request), condition)) };
+    return { version: await table.put(jsonBodyOf(request), condition) };
   }
 
   @Post('edit')
   @HttpCode(200)
   @RawBody()
-  async edit(@Caller() principal: Principal, @Param() id: TableId, @Req() request: FastifyRequest): Promise<object> {
+  async edit(
+    @Caller() principal: Principal,
+    @Param() id: TableId,
+    @Req() request: FastifyRequest,
+  ): Promise<{ version: number }> {
     requireWritableSchema(id.schema);
-    requireAccess(principal, 'WRITE', tableUrn(id));
-    const proposal = editTable(id, jsonBodyOf(request), parseInput(editQuery, request.query).ifVersion);
-    requirePossibleId(id);
-    return { version: await commitTable(this.sink, principal, proposal) };
+    const table = this.writes.table(principal, id);
+    return { version: await table.edit(jsonBodyOf(request), parseInput(editQuery, request.query).ifVersion) };
   }
 
   @Delete()
   @RawBody()
   async delete(@Caller() principal: Principal, @Param() id: TableId): Promise<void> {
     requireWritableSchema(id.schema);
-    requireAccess(principal, 'WRITE', tableUrn(id));
-    requirePossibleId(id);
-    await commitTable(this.sink, principal, deleteTable(id));
+    await this.writes.table(principal, id).delete();
   }
 }
 

@@ -1,7 +1,7 @@
+import { Failure, unlessFailure } from '#base/errors';
 import type { JsonObject } from '#base/json';
-import { Failure } from '#base/errors';
-import type { AspectSpec, EntitySpec, Model } from '#model/registry';
 import { entityTypeOf } from '#base/urn';
+import type { AspectSpec, EntitySpec, Model } from '#model/registry';
 import type { Draft, DraftField, DraftFields } from './draft.js';
 import { pageOf } from './inputs.js';
 import { entityTypeName, entityTypeSymbol, freeName, OTHER } from './names.js';
@@ -88,8 +88,9 @@ function aspectField({ name, record }: AspectSpec, values: ValueTypes): DraftFie
     doc: record.doc,
     resolve: async (entity: EntityRef, { version }: { version?: number | bigint | null }, reads) => {
       if (!version) return (await reads.aspect(entity, name))?.value;
-      if (!Number.isSafeInteger(version) || !reads.principal.can('READ', entity.urn)) return null;
-      return (await reads.query().past.version(reads.principal, entity.urn, name, Number(version)))?.value;
+      if (!Number.isSafeInteger(version)) return null;
+      const read = reads.query().past.version(reads.principal, entity.urn, name, Number(version));
+      return (await unlessFailure('forbidden', read))?.value;
     },
   };
 }
@@ -100,15 +101,14 @@ function timeseriesField({ name, record }: AspectSpec, values: ValueTypes): Draf
     args: `startTimeMillis: Long, endTimeMillis: Long, limit: Int = ${DEFAULT_POINTS}`,
     doc: `${record.doc ?? ''} Newest first.`.trim(),
     resolve: async ({ urn }: EntityRef, args: PointArgs, reads) => {
-      if (!reads.principal.can('READ', urn)) return null;
-      const points = await reads.query().catalog.points(reads.principal, {
+      const read = reads.query().catalog.points(reads.principal, {
         urn,
         aspectName: name,
         start: args.startTimeMillis ?? undefined,
         end: args.endTimeMillis ?? undefined,
         limit: pageOf({ count: args.limit ?? DEFAULT_POINTS }, 'limit').count,
       });
-      return points.map(({ value }) => value);
+      return (await unlessFailure('forbidden', read))?.map(({ value }) => value);
     },
   };
 }

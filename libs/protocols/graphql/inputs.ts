@@ -1,6 +1,7 @@
-import { MAX_PAGE_SIZE, type Condition, type Filter, type Selection } from '#core/catalog';
 import { Failure } from '#base/errors';
 import type { Model } from '#model/registry';
+import { MAX_PAGE_SIZE } from '#core/api';
+import type { Condition, Filter, Selection } from '#core/catalog';
 import { UNSEARCHED_BY_DEFAULT } from './datahub-shapes.js';
 
 /** DataHub's client sends null for whatever it leaves unset. */

@@ -1,6 +1,7 @@
-import { MAX_PAGE_SIZE, type Criterion, type LineageNode, type Selection } from '#core/catalog';
 import { Failure } from '#base/errors';
 import { entityTypeOf, partsOf } from '#base/urn';
+import { MAX_PAGE_SIZE } from '#core/api';
+import type { Criterion, LineageNode, Selection } from '#core/catalog';
 import { filterOf, pageOf, selectionOf, type PageInput, type SelectionInput, type Unset } from './inputs.js';
 import { entityTypeSymbol } from './names.js';
 import type { EntityRef, Reads } from './reads.js';

@@ -1,8 +1,7 @@
-import { requireAccess } from '#core/access';
-import { MAX_PAGE_SIZE, parseMoment } from '#core/catalog';
-import { stringifyJson } from '#base/json';
 import { Failure } from '#base/errors';
+import { stringifyJson } from '#base/json';
 import { parseUrn } from '#base/urn';
+import { MAX_PAGE_SIZE, parseMoment } from '#core/api';
 import type { Resolvers } from './draft.js';
 import { scrollLineage, type LineageInput } from './lineage-fields.js';
 import type { EntityRef, Reads } from './reads.js';
@@ -32,8 +31,7 @@ export const ROOT_RESOLVERS: Resolvers = {
 };
 
 export async function findEntity(args: EntityArgs, reads: Reads): Promise<EntityRef> {
-  const { urn } = reads.locate(args.urn);
-  requireAccess(reads.principal, 'READ', urn);
+  const { urn } = reads.locateReadable(args.urn);
   if (args.asOf == null) return { urn };
   const moment = parseMoment(args.asOf);
   if (!moment.ok) throw new Failure('invalid', `asOf: ${moment.error}`);

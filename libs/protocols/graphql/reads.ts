@@ -1,9 +1,10 @@
 import DataLoader from 'dataloader';
-import type { Principal } from '#core/access';
-import type { Catalog, EntitySummary, Graph, Past, ReadAspect, Search } from '#core/catalog';
 import type { JsonObject } from '#base/json';
-import type { Model } from '#model/registry';
 import { entityTypeOf, parseUrn } from '#base/urn';
+import type { Model } from '#model/registry';
+import type { Principal } from '#core/access';
+import type { EntitySummary } from '#core/api';
+import type { Catalog, Graph, Past, ReadAspect, Search } from '#core/catalog';
 import { Budget, COSTS } from './budget.js';
 
 export interface Ports {
@@ -53,6 +54,10 @@ export class Reads {
   /** Throws unless the text is the URN of a registered entity type. */
   locate(urn: string): EntityRef {
     return { urn: this.ports.catalog.locate(urn).urn };
+  }
+
+  locateReadable(urn: string): EntityRef {
+    return { urn: this.ports.catalog.locateFor(this.principal, 'READ', urn).urn };
   }
 
   /** From the URN alone, so it is there for an entity that is only referred to. */

@@ -1,5 +1,6 @@
-import type { Facet, SearchQuery } from '#core/catalog';
 import { entityTypeOf, parseUrn } from '#base/urn';
+import type { Facet } from '#core/api';
+import type { SearchQuery } from '#core/catalog';
 import { pageOf, selectionOf, type PageInput, type SelectionInput, type Unset } from './inputs.js';
 import { entityTypeSymbol } from './names.js';
 import type { Reads } from './reads.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { decode, encode, frame, MCL_SCHEMA, unframe } from './avro/index.js';
-import { changeSchema } from '#core/catalog';
+import { changeSchema } from '#core/api';
 import type { Change, ChangeWithPrevious } from '#core/events';
 import { parseStored, type JsonObject } from '#base/json';
 import { systemMetadataOf } from '#protocols/datahub-wire';

@@ -1,39 +1,27 @@
-import { Controller, Get, Param, Query } from '@nestjs/common';
-import { z } from 'zod';
-import type { Principal } from '#core/access';
-import { Catalog, Past, type ReadAspect } from '#core/catalog';
-import { Caller, KeyRead } from '#server/http';
-import { parseInput, queryCount, queryList, queryMoment } from '#core/api';
-import { parseJson } from '#base/json';
+import { Controller } from '@nestjs/common';
 import { Failure } from '#base/errors';
+import { parseStored } from '#base/json';
+import type { AspectReply } from '#core/api';
+import { Catalog, Past, type ReadAspect } from '#core/catalog';
+import { KeyRead } from '#server/http';
+import { Serves, type Answer, type Call } from './route.js';
 
-const entityQuery = z.object({ asOf: queryMoment.optional(), aspect: queryList.optional() });
-const aspectQuery = z.object({
-  version: z
-    .string()
-    .regex(/^-?\d{1,16}$/, 'must be a whole number')
-    .transform(Number)
-    .default(0),
-});
-const pointsQuery = z.object({
-  start: queryCount.optional(),
-  end: queryCount.optional(),
-  loggedThrough: queryMoment.optional(),
-  limit: queryCount.default(100),
-});
+const ENTITY = 'GET /api/v1/entities/:urn';
+const ASPECT = 'GET /api/v1/entities/:urn/aspects/:aspect';
+const POINTS = 'GET /api/v1/entities/:urn/timeseries/:aspect';
 
-@Controller('api/v1/entities/:urn')
+@Controller()
 export class EntitiesController {
   constructor(
     private readonly catalog: Catalog,
     private readonly past: Past,
   ) {}
 
-  @Get()
+  @Serves(ENTITY)
   @KeyRead()
-  async entity(@Caller() principal: Principal, @Param('urn') text: string, @Query() query: unknown): Promise<object> {
-    const { asOf, aspect: names } = parseInput(entityQuery, query);
-    const { urn, entity } = this.catalog.locate(text);
+  async entity({ principal, input }: Call<typeof ENTITY>): Answer<typeof ENTITY> {
+    const { asOf, aspect: names } = input;
+    const { urn, entity } = this.catalog.locate(input.urn);
     for (const name of names ?? []) this.catalog.aspectOf(entity, name);
     const all = asOf ? await this.past.entityAsOf(principal, urn, asOf) : await this.catalog.entity(principal, urn);
     if (all.length === 0) throw new Failure('notFound', `${urn} ${asOf ? 'did not exist then' : 'does not exist'}`);
@@ -47,16 +35,11 @@ export class EntitiesController {
     };
   }
 
-  @Get('aspects/:aspect')
+  @Serves(ASPECT)
   @KeyRead()
-  async aspect(
-    @Caller() principal: Principal,
-    @Param('urn') text: string,
-    @Param('aspect') name: string,
-    @Query() query: unknown,
-  ): Promise<object> {
-    const { version } = parseInput(aspectQuery, query);
-    const { urn, entity } = this.catalog.locate(text);
+  async aspect({ principal, input }: Call<typeof ASPECT>): Answer<typeof ASPECT> {
+    const { aspect: name, version } = input;
+    const { urn, entity } = this.catalog.locate(input.urn);
     this.catalog.aspectOf(entity, name);
     const found =
       version === 0
@@ -66,19 +49,13 @@ export class EntitiesController {
     return bodyOf(found);
   }
 
-  @Get('timeseries/:aspect')
+  @Serves(POINTS)
   @KeyRead()
-  async points(
-    @Caller() principal: Principal,
-    @Param('urn') urn: string,
-    @Param('aspect') aspectName: string,
-    @Query() query: unknown,
-  ): Promise<object> {
-    const points = await this.catalog.points(principal, { urn, aspectName, ...parseInput(pointsQuery, query) });
-    return { points: points.map(bodyOf) };
+  async points({ principal, input }: Call<typeof POINTS>): Answer<typeof POINTS> {
+    return { points: (await this.catalog.points(principal, { ...input, aspectName: input.aspect })).map(bodyOf) };
   }
 }
 
-function bodyOf({ value, version, sequence, time, actor, systemMetadata }: ReadAspect): object {
-  return { value, version, sequence, time, actor, systemMetadata: parseJson(systemMetadata) };
+function bodyOf({ value, version, sequence, time, actor, systemMetadata }: ReadAspect): AspectReply {
+  return { value, version, sequence, time, actor, systemMetadata: parseStored(systemMetadata) };
 }

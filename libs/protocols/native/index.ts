@@ -1,11 +1,10 @@
 import type { Protocol } from '#server/http';
 import { ChangesController } from './changes.controller.js';
+import { nativeDocument } from './document.js';
 import { EntitiesController } from './entities.controller.js';
-import { HistoryController } from './history.controller.js';
 import { LineageController } from './lineage.controller.js';
-import { OperationsController } from './maintenance.controller.js';
+import { MaintenanceController } from './maintenance.controller.js';
 import { ProposalsController } from './proposals.controller.js';
-import { RejectionsController } from './rejections.controller.js';
 import { ReplicaController } from './replica.controller.js';
 import { RunsController } from './runs.controller.js';
 import { SearchController } from './search.controller.js';
@@ -16,20 +15,20 @@ import { WhoamiController } from './whoami.controller.js';
 
 /** Cadastre's own API: `/api/v1`, and `/sync` between servers. `#core/api` declares its routes. */
 export const native: Protocol = {
-  everywhere: { controllers: [EntitiesController, WhoamiController] },
-  coordinator: {
+  everywhere: {
     controllers: [
-      SyncController,
       ChangesController,
-      HistoryController,
-      OperationsController,
+      EntitiesController,
+      MaintenanceController,
       ProposalsController,
-      RejectionsController,
       RunsController,
+      WhoamiController,
     ],
     providers: [PagePushes],
   },
+  coordinator: { controllers: [SyncController] },
   broker: { controllers: [SearchController, LineageController, ReplicaController] },
   loneBroker: { controllers: [PushController] },
   isIndexQuery: (url) => /^\/api\/v1\/(search|autocomplete|browse|lineage|verify\/replica)\b/.test(url),
+  document: nativeDocument,
 };

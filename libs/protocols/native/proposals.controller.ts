@@ -1,51 +1,52 @@
-import { Body, Controller, Post, Query, Res } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
-import { z } from 'zod';
-import type { Principal } from '#core/access';
-import { LiveModel, ProposalSink } from '#core/catalog';
-import type { Outcome } from '#core/events';
-import { Caller } from '#server/http';
-import { parseInput, queryFlag } from '#core/api';
-import type { Json } from '#base/json';
-import { readProposal } from '#protocols/datahub-wire';
+import { Controller } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
 import { Failure } from '#base/errors';
-import { diffedEntry } from '../../../apps/coordinator/src/log/feed-entry.js';
+import type { Json } from '#base/json';
+import { resultOf, ROUTES, type ProposalsReply } from '#core/api';
+import { Preview, ProposalSink, Rejections } from '#core/catalog';
+import { Forwarded, reportBehind } from '#server/http';
+import { readProposal } from '#protocols/datahub-wire';
+import { Serves, withSequence, type Answer, type Call } from './route.js';
 
-const proposalsQuery = z.object({ dryRun: queryFlag.default(false), atomic: queryFlag.default(true) });
+const PROPOSE = 'POST /api/v1/proposals';
+const REJECTIONS = 'GET /api/v1/rejections';
 
-@Controller('api/v1/proposals')
+const isWrite = ({ query }: FastifyRequest): boolean => !ROUTES[PROPOSE].query.safeParse(query).data?.dryRun;
+
+@Controller()
 export class ProposalsController {
   constructor(
     private readonly sink: ProposalSink,
-    private readonly liveModel: LiveModel,
+    private readonly previews: Preview,
+    private readonly rejections: Rejections,
   ) {}
 
-  @Post()
-  async propose(
-    @Caller() principal: Principal,
-    @Query() query: unknown,
-    @Body() body: Json | undefined,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<object> {
+  @Serves(PROPOSE)
+  @Forwarded(isWrite)
+  async propose(call: Call<typeof PROPOSE>): Promise<ProposalsReply> {
+    const { input, body, reply } = call;
     if (!Array.isArray(body)) throw new Failure('invalid', 'the body must be a JSON array of proposals');
-    const proposals = body.map((record) => readProposal(record));
-    const { sequence, outcomes, drafts } = await this.sink.submit({
-      proposals,
-      principal,
-      ...parseInput(proposalsQuery, query),
-    });
-    reply
-      .status(outcomes.some(({ status }) => status === 'rejected') ? 422 : 200)
-      .header('cadastre-sequence', sequence);
-    const changes = drafts
-      ?.filter(({ urn }) => principal.can('READ', urn))
-      .map((change) => diffedEntry(this.liveModel.current, change));
-    return { sequence, results: outcomes.map(resultOf), changes };
+    const receipt = await (input.dryRun ? this.preview(call, body as Json[]) : this.write(call, body as Json[]));
+    reply.status(receipt.results.some(({ status }) => status === 'rejected') ? 422 : 200);
+    return withSequence(reply, receipt);
   }
-}
 
-function resultOf(outcome: Outcome): object {
-  if (outcome.status !== 'rejected') return outcome;
-  const { rejection, ...rest } = outcome;
-  return { ...rest, error: rejection.message, code: rejection.code };
+  @Serves(REJECTIONS)
+  rejected({ principal, input }: Call<typeof REJECTIONS>): Answer<typeof REJECTIONS> {
+    return this.rejections.page(principal, input);
+  }
+
+  private async write(
+    { principal, input: { atomic } }: Call<typeof PROPOSE>,
+    records: Json[],
+  ): Promise<ProposalsReply> {
+    const { sequence, outcomes } = await this.sink.submit({ proposals: records.map(readProposal), principal, atomic });
+    return { sequence, results: outcomes.map(resultOf) };
+  }
+
+  private async preview({ principal, input, reply }: Call<typeof PROPOSE>, records: Json[]): Promise<ProposalsReply> {
+    const { behind = 0, ...receipt } = await this.previews.preview(principal, { records, atomic: input.atomic });
+    reportBehind(reply, behind);
+    return receipt;
+  }
 }

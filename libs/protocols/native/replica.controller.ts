@@ -1,38 +1,22 @@
-import { Controller, Get, HttpCode, Post, Query } from '@nestjs/common';
-import { z } from 'zod';
-import { requireOperation, type Principal } from '#core/access';
-import { Caller } from '#server/http';
-import { parseInput, queryFlag } from '#core/api';
-import { ReplicaKeeper } from '../../../apps/broker/src/follow/replica-keeper.js';
-import { Verifier, type Verdict } from '../../../apps/broker/src/follow/verifier.js';
+import { Controller } from '@nestjs/common';
+import type { Reply, Verdict } from '#core/api';
+import { ReplicaStatus } from '#core/catalog';
+import { Serves, type Call } from './route.js';
 
-const verifyQuery = z.object({ repair: queryFlag.default(false) });
+const STATUS = 'GET /api/v1/replica';
+const VERIFY = 'POST /api/v1/verify/replica';
 
-@Controller('api/v1')
+@Controller()
 export class ReplicaController {
-  constructor(
-    private readonly keeper: ReplicaKeeper,
-    private readonly verifier: Verifier,
-  ) {}
+  constructor(private readonly replica: ReplicaStatus) {}
 
-  /** A plugin's error may quote any value, so this takes the grant that lets one see what `verify` names. */
-  @Get('replica')
-  status(@Caller() principal: Principal): object {
-    requireOperation(principal, 'verify');
-    const { state, head, rebuildingSince } = this.keeper;
-    return {
-      sequence: state?.cursor.sequence ?? 0,
-      head,
-      trimmedThrough: state?.trimmedThrough ?? 0,
-      rebuilding: rebuildingSince !== undefined,
-      pluginFailures: state?.pluginFailures ?? [],
-    };
+  @Serves(STATUS)
+  status({ principal }: Call<typeof STATUS>): Reply<typeof STATUS> {
+    return this.replica.status(principal);
   }
 
-  @Post('verify/replica')
-  @HttpCode(200)
-  verify(@Caller() principal: Principal, @Query() query: unknown): Promise<Verdict> {
-    requireOperation(principal, 'verify');
-    return this.verifier.verify(parseInput(verifyQuery, query).repair);
+  @Serves(VERIFY)
+  verify({ principal, input }: Call<typeof VERIFY>): Promise<Verdict> {
+    return this.replica.verify(principal, input.repair);
   }
 }

@@ -1,33 +1,39 @@
-import { Controller, Get, Query } from '@nestjs/common';
-import type { Principal } from '#core/access';
-import { LiveModel, Search, type BrowsePage, type EntitySummary, type SearchPage } from '#core/catalog';
-import { Caller, IndexRead } from '#server/http';
+import { Controller } from '@nestjs/common';
+import { LiveModel, Search } from '#core/catalog';
 import { searchSchema, type SearchSchema } from '#core/indexing';
-import { readAutocompleteQuery, readBrowseQuery, readSearchQuery } from './search-input.js';
+import { IndexRead } from '#server/http';
+import { Serves, type Answer, type Call } from './route.js';
+import { searchQueryOf, selectionOf } from './search-input.js';
 
-@Controller('api/v1')
+const SEARCH = 'GET /api/v1/search';
+const COMPLETE = 'GET /api/v1/autocomplete';
+const BROWSE = 'GET /api/v1/browse';
+
+@Controller()
 export class SearchController {
   constructor(
     private readonly index: Search,
     private readonly liveModel: LiveModel,
   ) {}
 
-  @Get('search')
+  @Serves(SEARCH)
   @IndexRead('native')
-  search(@Caller() principal: Principal, @Query() query: unknown): Promise<SearchPage> {
-    return this.index.search(readSearchQuery(this.schema, query), principal);
+  search({ principal, input }: Call<typeof SEARCH>): Answer<typeof SEARCH> {
+    return this.index.search(searchQueryOf(this.schema, input), principal);
   }
 
-  @Get('autocomplete')
+  @Serves(COMPLETE)
   @IndexRead('native')
-  async autocomplete(@Caller() principal: Principal, @Query() query: unknown): Promise<{ results: EntitySummary[] }> {
-    return { results: await this.index.autocomplete(readAutocompleteQuery(this.schema, query), principal) };
+  async autocomplete({ principal, input }: Call<typeof COMPLETE>): Answer<typeof COMPLETE> {
+    const query = { ...selectionOf(this.schema, input), text: input.q, limit: input.limit };
+    return { results: await this.index.autocomplete(query, principal) };
   }
 
-  @Get('browse')
+  @Serves(BROWSE)
   @IndexRead('native')
-  browse(@Caller() principal: Principal, @Query() query: unknown): Promise<BrowsePage> {
-    return this.index.browse(readBrowseQuery(this.schema, query), principal);
+  browse({ principal, input }: Call<typeof BROWSE>): Answer<typeof BROWSE> {
+    const { path, limit, cursor } = input;
+    return this.index.browse({ ...selectionOf(this.schema, input), path, limit, cursor }, principal);
   }
 
   private get schema(): SearchSchema {

@@ -1,15 +1,14 @@
-import { Controller, Get, Headers, Query } from '@nestjs/common';
-import { z } from 'zod';
-import { ACTIONS, OPERATIONS } from '#core/access';
+import { Controller } from '@nestjs/common';
+import { unlessFailure } from '#base/errors';
+import { NOBODY, permissionsOf } from '#core/access';
 import { Authenticator } from '#server/auth';
-import { Failure } from '#base/errors';
-import { Settings } from '#server/settings';
-import { parseInput } from '#core/api';
 import { Open } from '#server/http';
+import { Settings } from '#server/settings';
+import { Serves, type Answer, type Call } from './route.js';
 
-const whoamiQuery = z.object({ urn: z.string().optional() });
+const WHOAMI = 'GET /api/v1/whoami';
 
-@Controller('api/v1/whoami')
+@Controller()
 export class WhoamiController {
   constructor(
     private readonly settings: Settings,
@@ -17,19 +16,12 @@ export class WhoamiController {
   ) {}
 
   /** Open, so that a client can learn that it needs a token. It reads only the caller's grants, never the catalog. */
-  @Get()
+  @Serves(WHOAMI)
   @Open()
-  async whoami(@Headers('authorization') header: string | undefined, @Query() query: unknown): Promise<object> {
-    const { urn } = parseInput(whoamiQuery, query);
-    const principal = await this.authenticator.authenticate(header).catch((error: unknown) => {
-      if (error instanceof Failure && error.code === 'unauthenticated') return undefined;
-      throw error;
-    });
-    return {
-      auth: this.settings.auth !== undefined,
-      actor: principal?.actor,
-      operations: OPERATIONS.filter((operation) => principal?.canRun(operation)),
-      actions: ACTIONS.filter((action) => urn !== undefined && principal?.can(action, urn)),
-    };
+  async whoami({ input, reply }: Call<typeof WHOAMI>): Answer<typeof WHOAMI> {
+    const { authorization } = reply.request.headers;
+    const principal = await unlessFailure('unauthenticated', this.authenticator.authenticate(authorization));
+    const auth = this.settings.auth !== undefined;
+    return { auth, actor: principal?.actor, ...permissionsOf(principal ?? NOBODY, input.urn) };
   }
 }

@@ -1,5 +1,5 @@
-import type { ReadAspect } from '#core/catalog';
 import type { Json, JsonObject } from '#base/json';
+import type { ReadAspect } from '#core/catalog';
 import { systemMetadataOf } from '#protocols/datahub-wire';
 
 export type Version = 'v2' | 'v3';
@@ -44,6 +44,11 @@ export function entityBodies(urns: readonly string[], aspects: readonly ReadAspe
 }
 
 /** The older shape, which DataHub's client reads on two v2 routes. */
-export function nestedBody({ urn, ...aspects }: EntityBody): object {
+export interface NestedBody {
+  readonly urn: string;
+  readonly aspects: Omit<EntityBody, 'urn'>;
+}
+
+export function nestedBody({ urn, ...aspects }: EntityBody): NestedBody {
   return { urn, aspects };
 }

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { Protocol } from '#server/http';
 import { DocumentController } from './document/document.controller.js';
+import { modelDocument } from './document/document.js';
 import { BatchReadsController } from './reads/batch-reads.controller.js';
 import { EntityReadsController } from './reads/entity-reads.controller.js';
 import { SpecificationsController } from './reads/specifications.controller.js';
@@ -27,6 +28,7 @@ export const openapi: Protocol = {
     controllers: [EntityScrollController, RelationshipsController, LineageScrollController, TimeseriesScrollController],
   },
   isIndexQuery: (url, method) => SCROLLS.test(url) || (['GET', 'HEAD'].includes(method) && ENTITY_TYPE.test(url)),
+  document: modelDocument,
   errorReply(url, given, message) {
     const status = given === 422 ? 400 : given;
     return url.startsWith('/openapi/') ? { status, body: { error: STATUS_CODES[status], message } } : undefined;

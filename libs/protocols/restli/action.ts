@@ -1,5 +1,8 @@
 import { applyDecorators, HttpCode, Post } from '@nestjs/common';
 
+/** Rest.li wraps whatever an action returns. */
+export type ActionReply<Value> = Promise<{ value: Value }>;
+
 /** `POST /<resource>?action=<action>`. Use it in a controller without a path prefix. */
 export function RestliAction(resource: string, action: string): MethodDecorator {
   return applyDecorators(Post(`${resource}/actions/${action}`), HttpCode(200));

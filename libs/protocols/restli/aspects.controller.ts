@@ -1,27 +1,21 @@
 import { Body, Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
+import { Failure, quote } from '#base/errors';
+import { stringifyJson } from '#base/json';
+import { parseUrn } from '#base/urn';
 import type { Principal } from '#core/access';
+import { parseInput, queryVersion } from '#core/api';
 import { Catalog, LiveModel, Past } from '#core/catalog';
 import { Caller, KeyRead } from '#server/http';
-import { parseInput } from '#core/api';
-import { RestliAction } from './action.js';
-import { stringifyJson } from '#base/json';
 import { genericAspectOf, systemMetadataOf } from '#protocols/datahub-wire';
-import { Failure, quote } from '#base/errors';
-import { parseUrn } from '#base/urn';
+import { RestliAction, type ActionReply } from './action.js';
 import { restliFilter, restliLong } from './parameters.js';
+import type { Points, VersionedAspect } from './replies.js';
 
 /** DataHub's, for a request that names no limit. */
 const DEFAULT_POINT_LIMIT = 5000;
 
-const aspectQuery = z.object({
-  aspect: z.string('is required'),
-  version: z
-    .string()
-    .regex(/^-?\d{1,16}$/, 'must be a whole number')
-    .transform(Number)
-    .default(0),
-});
+const aspectQuery = z.object({ aspect: z.string('is required'), version: queryVersion });
 
 const pointsRequest = z.object({
   urn: z.string(),
@@ -47,7 +41,11 @@ export class AspectsController {
   /** To the client 404 means absent and any other failure is fatal, so what the model lacks is 404 too. */
   @Get('aspects/*')
   @KeyRead()
-  async aspect(@Caller() principal: Principal, @Param('*') text: string, @Query() query: unknown): Promise<object> {
+  async aspect(
+    @Caller() principal: Principal,
+    @Param('*') text: string,
+    @Query() query: unknown,
+  ): Promise<VersionedAspect> {
     const { aspect: name, version } = parseInput(aspectQuery, query);
     const parsed = parseUrn(text);
     if (parsed.ok && !this.liveModel.current.model.entity(parsed.value.entityType))
@@ -66,7 +64,7 @@ export class AspectsController {
 
   @RestliAction('aspects', 'getTimeseriesAspectValues')
   @KeyRead()
-  async points(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+  async points(@Caller() principal: Principal, @Body() body: unknown): ActionReply<Points> {
     const request = parseInput(pointsRequest, body);
     const { urn, aspect: aspectName, startTimeMillis, endTimeMillis, filter } = request;
     const limit = request.latestValue ? 1 : (request.limit ?? DEFAULT_POINT_LIMIT);

@@ -1,8 +1,9 @@
 import { Controller, Get } from '@nestjs/common';
-import { LiveModel } from '#core/catalog';
+import type { JsonObject } from '#base/json';
+import { LiveModel, ModelStatus } from '#core/catalog';
 import { Open } from '#server/http';
 import { VERSION } from '#server/settings';
-import { ModelFolders } from '../../../apps/coordinator/src/models/model-folders.js';
+import { modelReport } from './model-report.js';
 
 /** The release of DataHub whose protocols Cadastre speaks. Clients choose their behaviour by it. */
 const DATAHUB_VERSION = 'v1.6.0';
@@ -11,14 +12,15 @@ const DATAHUB_VERSION = 'v1.6.0';
 export class ConfigController {
   constructor(
     private readonly liveModel: LiveModel,
-    private readonly folders: ModelFolders,
+    private readonly status: ModelStatus,
   ) {}
 
   @Get()
   @Open()
-  config(): object {
+  config(): JsonObject {
+    const { model } = this.liveModel.current;
     // Clients cache the GraphQL schema under the commit, so it must change whenever the schema can.
-    const commit = `${VERSION}-${this.liveModel.current.model.fingerprint.slice(0, 12)}`;
+    const commit = `${VERSION}-${model.fingerprint.slice(0, 12)}`;
     return {
       noCode: 'true',
       retention: 'true',
@@ -30,7 +32,7 @@ export class ConfigController {
       versions: { 'acryldata/datahub': { version: DATAHUB_VERSION, commit }, cadastre: { version: VERSION } },
       datahub: { serverType: 'prod', serverEnv: 'core' },
       telemetry: { enabledCli: false, enabledIngestion: false },
-      ...this.folders.report(),
+      ...modelReport(model.definition, this.status),
     };
   }
 }

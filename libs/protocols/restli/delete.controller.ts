@@ -1,15 +1,12 @@
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
-import { requireAccess, SYSTEM, type Principal } from '#core/access';
-import { Catalog, ProposalSink } from '#core/catalog';
-import type { TimeRange } from '#core/events';
-import { Caller } from '#server/http';
+import type { Principal } from '#core/access';
 import { parseInput } from '#core/api';
-import { RestliAction } from './action.js';
-import { restliLong } from './parameters.js';
-import { Failure } from '#base/errors';
-import type { AspectSpec } from '#model/registry';
+import { Deletes } from '#core/catalog';
+import { Caller } from '#server/http';
 import { requireAccepted } from './accepted.js';
+import { RestliAction, type ActionReply } from './action.js';
+import { restliLong } from './parameters.js';
 
 const deleteRequest = z.object({
   urn: z.string(),
@@ -20,34 +17,17 @@ const deleteRequest = z.object({
 
 @Controller()
 export class DeleteController {
-  constructor(
-    private readonly sink: ProposalSink,
-    private readonly catalog: Catalog,
-  ) {}
+  constructor(private readonly deletes: Deletes) {}
 
-  /** Deletes an entity, or with an aspect or a time range only points. The counts are of what it held just before. */
   @RestliAction('entities', 'delete')
-  async delete(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
-    const request = parseInput(deleteRequest, body);
-    const { urn, entity } = this.catalog.locate(request.urn);
-    requireAccess(principal, 'WRITE', urn);
-    const aspect = request.aspectName == null ? undefined : this.catalog.aspectOf(entity, request.aspectName);
-    if (aspect && !aspect.timeseries)
-      throw new Failure('invalid', `${aspect.name} is not a timeseries aspect; send a DELETE proposal to remove it`);
-
-    const bounds = { start: request.startTimeMillis, end: request.endTimeMillis };
-    const range = aspect || bounds.start !== undefined || bounds.end !== undefined ? bounds : undefined;
-    const rows = range ? 0 : (await this.catalog.entity(SYSTEM, urn)).length;
-    const timeseriesRows = await this.countPoints(urn, aspect ? [aspect] : [...entity.aspects.values()], bounds);
-    const proposals = [{ urn, changeType: 'DELETE', aspectName: aspect?.name, range } as const];
-    requireAccepted((await this.sink.submit({ proposals, principal, atomic: true })).outcomes);
-    return { value: { urn, rows: aspect ? undefined : rows, timeseriesRows } };
-  }
-
-  private async countPoints(urn: string, aspects: readonly AspectSpec[], range: TimeRange): Promise<number> {
-    let count = 0;
-    for (const { name: aspectName, timeseries } of aspects)
-      if (timeseries) count += (await this.catalog.points(SYSTEM, { urn, aspectName, ...range })).length;
-    return count;
+  async delete(
+    @Caller() principal: Principal,
+    @Body() body: unknown,
+  ): ActionReply<{ urn: string; rows?: number; timeseriesRows: number }> {
+    const { aspectName, startTimeMillis: start, endTimeMillis: end, ...request } = parseInput(deleteRequest, body);
+    const order = { urn: request.urn, aspectName: aspectName ?? undefined, start, end };
+    const { urn, aspects, points, outcomes } = await this.deletes.delete(principal, order);
+    requireAccepted(outcomes);
+    return { value: { urn, rows: aspectName == null ? aspects : undefined, timeseriesRows: points } };
   }
 }

@@ -1,11 +1,13 @@
 import { Controller, Get, Param, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
+import { Failure } from '#base/errors';
+import type { JsonObject } from '#base/json';
 import { SYSTEM, type Principal } from '#core/access';
 import { Catalog, type Located, type ReadAspect } from '#core/catalog';
 import { Caller, KeyRead } from '#server/http';
 import { systemMetadataOf } from '#protocols/datahub-wire';
-import { Failure } from '#base/errors';
 import { listParameter } from './parameters.js';
+import type { BatchResponse, EntityResponse, Envelope } from './replies.js';
 
 @Controller('entitiesV2')
 export class EntitiesV2Controller {
@@ -13,7 +15,7 @@ export class EntitiesV2Controller {
 
   @Get()
   @KeyRead()
-  async batch(@Caller() principal: Principal, @Req() { url }: FastifyRequest): Promise<object> {
+  async batch(@Caller() principal: Principal, @Req() { url }: FastifyRequest): Promise<BatchResponse> {
     const ids = listParameter(url, 'ids');
     if (!ids) throw new Failure('invalid', 'ids: is required, as in ids=List(<urn>,<urn>)');
     const entities = ids.map((id) => this.catalog.locate(id));
@@ -25,7 +27,11 @@ export class EntitiesV2Controller {
 
   @Get('*')
   @KeyRead()
-  async one(@Caller() principal: Principal, @Param('*') urn: string, @Req() { url }: FastifyRequest): Promise<object> {
+  async one(
+    @Caller() principal: Principal,
+    @Param('*') urn: string,
+    @Req() { url }: FastifyRequest,
+  ): Promise<EntityResponse> {
     const located = this.catalog.locate(urn);
     return entityResponse(located, await this.catalog.entity(principal, urn, wantedAspects(url, [located])));
   }
@@ -37,7 +43,7 @@ function wantedAspects(url: string, entities: readonly Located[]): string[] | un
 }
 
 /** Always holds the key aspect, built from the URN if need be: that alone is how the client learns "not found". */
-function entityResponse({ urn, entity, key }: Located, aspects: readonly ReadAspect[]): object {
+function entityResponse({ urn, entity, key }: Located, aspects: readonly ReadAspect[]): EntityResponse {
   const keyName = entity.keyAspect.name;
   const envelopes = { [keyName]: envelope(keyName, key, { time: 0, actor: SYSTEM.actor }) };
   for (const aspect of aspects.filter((each) => each.urn === urn)) {
@@ -47,6 +53,11 @@ function entityResponse({ urn, entity, key }: Located, aspects: readonly ReadAsp
   return { entityName: entity.name, urn, aspects: envelopes };
 }
 
-function envelope(name: string, value: object, created: object, systemMetadata?: object): object {
+function envelope(
+  name: string,
+  value: JsonObject,
+  created: Envelope['created'],
+  systemMetadata?: JsonObject,
+): Envelope {
   return { name, type: 'VERSIONED', version: 0, value, created, systemMetadata };
 }

@@ -1,13 +1,14 @@
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#core/access';
-import { LiveModel, MAX_PAGE_SIZE, Search, type Facet } from '#core/catalog';
-import { Caller, IndexRead } from '#server/http';
-import { parseInput } from '#core/api';
-import { RestliAction } from './action.js';
 import { Failure } from '#base/errors';
 import { unknownEntityType } from '#model/registry';
+import type { Principal } from '#core/access';
+import { MAX_PAGE_SIZE, parseInput, type Facet } from '#core/api';
+import { LiveModel, Search } from '#core/catalog';
+import { Caller, IndexRead } from '#server/http';
+import { RestliAction, type ActionReply } from './action.js';
 import { restliFilter } from './parameters.js';
+import type { Aggregation, Listed, SearchResult } from './replies.js';
 
 const DEFAULT_COUNT = 5000;
 
@@ -36,7 +37,7 @@ export class EntitySearchController {
 
   @RestliAction('entities', 'search')
   @IndexRead('datahub')
-  async search(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+  async search(@Caller() principal: Principal, @Body() body: unknown): ActionReply<SearchResult> {
     const { entity, input, filter, sort, sortCriteria, start, count, searchFlags } = parseInput(searchRequest, body);
     const { total, results, facets } = await this.index.search(
       {
@@ -59,7 +60,7 @@ export class EntitySearchController {
   /** Soft-deleted entities too: DataHub lists what its database holds. */
   @RestliAction('entities', 'listUrns')
   @IndexRead('datahub')
-  async listUrns(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+  async listUrns(@Caller() principal: Principal, @Body() body: unknown): ActionReply<Listed<{ entities: string[] }>> {
     const { entity, start, count } = parseInput(listRequest, body);
     const { total, results } = await this.index.search(
       {
@@ -82,7 +83,7 @@ export class EntitySearchController {
   }
 }
 
-function aggregationOf({ field, displayName, values }: Facet): object {
+function aggregationOf({ field, displayName, values }: Facet): Aggregation {
   return {
     name: field,
     displayName,

@@ -1,14 +1,14 @@
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#core/access';
-import { ProposalSink } from '#core/catalog';
-import type { Proposal, Unreadable } from '#core/events';
-import { Caller } from '#server/http';
-import { parseInput } from '#core/api';
-import { RestliAction } from './action.js';
 import type { Json } from '#base/json';
+import type { Principal } from '#core/access';
+import { parseInput } from '#core/api';
+import { ProposalSink } from '#core/catalog';
+import type { PlainProposal, Unreadable } from '#core/events';
+import { Caller } from '#server/http';
 import { readProposal, snapshotProposals, unescapeUrn } from '#protocols/datahub-wire';
 import { requireAccepted, requireChecked } from './accepted.js';
+import { RestliAction, type ActionReply } from './action.js';
 
 const json = z.custom<Json>((value) => value !== undefined, 'is required');
 const isAsync = z
@@ -24,29 +24,29 @@ export class IngestController {
   constructor(private readonly sink: ProposalSink) {}
 
   @RestliAction('aspects', 'ingestProposal')
-  ingestProposal(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+  ingestProposal(@Caller() principal: Principal, @Body() body: unknown): ActionReply<'success'> {
     const request = parseInput(singleRequest, body);
     const proposal = readProposal(request.proposal);
     return this.ingest(principal, [{ ...proposal, urn: proposal.urn && unescapeUrn(proposal.urn) }], request.async);
   }
 
   @RestliAction('aspects', 'ingestProposalBatch')
-  ingestProposalBatch(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+  ingestProposalBatch(@Caller() principal: Principal, @Body() body: unknown): ActionReply<'success'> {
     const request = parseInput(batchRequest, body);
     return this.ingest(principal, request.proposals.map(readProposal), request.async);
   }
 
   @RestliAction('entities', 'ingest')
-  ingestSnapshot(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+  ingestSnapshot(@Caller() principal: Principal, @Body() body: unknown): ActionReply<'success'> {
     const { entity, systemMetadata } = parseInput(snapshotRequest, body);
     return this.ingest(principal, snapshotProposals({ proposedSnapshot: entity.value, systemMetadata }), false);
   }
 
   private async ingest(
     principal: Principal,
-    proposals: readonly (Proposal | Unreadable)[],
+    proposals: readonly (PlainProposal | Unreadable)[],
     isAsync: boolean | null | undefined,
-  ): Promise<object> {
+  ): ActionReply<'success'> {
     const detached = isAsync === true;
     const { outcomes } = await this.sink.submit({ proposals, principal, atomic: !detached, detached });
     if (detached) requireChecked(outcomes);

@@ -1,13 +1,13 @@
 import { Body, Controller, Get, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { requireAccess, type Principal } from '#core/access';
-import { Catalog, Graph, MAX_PAGE_SIZE } from '#core/catalog';
+import type { Principal } from '#core/access';
+import { MAX_PAGE_SIZE, parseInput, queryCount, queryFlag } from '#core/api';
+import { Catalog, Graph, References } from '#core/catalog';
 import { Caller, IndexRead } from '#server/http';
-import { parseInput, queryCount, queryFlag } from '#core/api';
-import { RestliAction } from './action.js';
+import { RestliAction, type ActionReply } from './action.js';
 import { listParameter } from './parameters.js';
-import { ReferenceRemover } from '../../../apps/broker/src/references/reference-remover.js';
+import type { Listed, RemovedReferences } from './replies.js';
 
 const SAMPLE_SIZE = 100;
 
@@ -25,7 +25,7 @@ export class ReferencesController {
   constructor(
     private readonly catalog: Catalog,
     private readonly graph: Graph,
-    private readonly remover: ReferenceRemover,
+    private readonly references: References,
   ) {}
 
   @Get('relationships')
@@ -34,10 +34,9 @@ export class ReferencesController {
     @Caller() principal: Principal,
     @Query() query: unknown,
     @Req() request: FastifyRequest,
-  ): Promise<object> {
+  ): Promise<Listed<{ relationships: { type: string; entity: string }[] }>> {
     const { start, count, includeSoftDelete: includeRemoved, ...input } = parseInput(relationshipsQuery, query);
     const { urn } = this.catalog.locate(input.urn);
-    requireAccess(principal, 'READ', urn);
     const direction = input.direction === 'INCOMING' ? 'incoming' : 'outgoing';
     const names = listParameter(request.url, 'types');
     const { total, edges } = await this.graph.relationships(
@@ -53,11 +52,10 @@ export class ReferencesController {
 
   @RestliAction('entities', 'deleteReferences')
   @IndexRead('datahub')
-  async deleteReferences(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+  async deleteReferences(@Caller() principal: Principal, @Body() body: unknown): ActionReply<RemovedReferences> {
     const request = parseInput(deleteRequest, body);
     const { urn } = this.catalog.locate(request.urn);
-    requireAccess(principal, 'WRITE', urn);
-    const references = await this.remover.remove(principal, urn, request.dryRun ?? false);
+    const references = await this.references.remove(principal, urn, request.dryRun ?? false);
     // DataHub's CLI prints the values by position, under headings in this order.
     const relatedAspects = references
       .slice(0, SAMPLE_SIZE)

@@ -1,15 +1,13 @@
 import { Body, Controller } from '@nestjs/common';
 import { z } from 'zod';
-import { requireOperation, type Principal } from '#core/access';
-import { LiveModel } from '#core/catalog';
-import type { Draft } from '#core/events';
-import { Caller } from '#server/http';
-import { parseInput, queryText } from '#core/api';
-import { RestliAction } from './action.js';
-import { LogReader, Runs } from '#storage/postgres';
+import { unlessFailure } from '#base/errors';
+import type { JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
-import { feedEntry } from '../../../apps/coordinator/src/log/feed-entry.js';
-import { Rollbacks } from '../../../apps/coordinator/src/runs/rollbacks.js';
+import type { Principal } from '#core/access';
+import { parseInput, queryText, type LoggedChange } from '#core/api';
+import { LiveModel, Runs } from '#core/catalog';
+import { Caller } from '#server/http';
+import { RestliAction, type ActionReply } from './action.js';
 
 const count = z
   .int()
@@ -26,59 +24,76 @@ const rollbackBody = z.object({ runId: queryText, dryRun: z.boolean().default(fa
 
 const PAGE = 1000;
 
+interface Row {
+  readonly urn: string;
+  readonly aspectName: string;
+  readonly runId: string;
+  readonly timestamp: number;
+  readonly version: number;
+  readonly keyAspect: boolean;
+  readonly aspect?: JsonObject;
+}
+
+interface RollbackSummary {
+  readonly aspectRowSummaries: Row[];
+  readonly entitiesAffected: number;
+  readonly entitiesDeleted: number;
+  readonly aspectsReverted: number;
+  readonly aspectsAffected: number;
+  readonly unsafeEntitiesCount: number;
+  readonly unsafeEntities: { urn: string }[];
+}
+
 /** What `datahub ingest list-runs`, `show` and `rollback` call. */
 @Controller()
 export class RestliRunsController {
   constructor(
     private readonly runs: Runs,
-    private readonly reader: LogReader,
-    private readonly rollbacks: Rollbacks,
     private readonly liveModel: LiveModel,
   ) {}
 
   @RestliAction('runs', 'list')
-  async list(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
-    requireOperation(principal, 'rollback');
+  async list(
+    @Caller() principal: Principal,
+    @Body() body: unknown,
+  ): ActionReply<{ runId: string; timestamp: number; rows: number }[]> {
     const { pageOffset, pageSize } = parseInput(listBody, body ?? {});
-    const runs = await this.runs.latest({ offset: pageOffset, limit: pageSize });
-    return { value: runs.map(({ runId, endedAt, changes }) => ({ runId, timestamp: endedAt, rows: changes })) };
+    const { runs } = await this.runs.list(principal, { limit: pageOffset + pageSize });
+    return {
+      value: runs
+        .slice(pageOffset)
+        .map(({ runId, endedAt, changes }) => ({ runId, timestamp: endedAt, rows: changes })),
+    };
   }
 
   @RestliAction('runs', 'describe')
-  async describe(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
-    requireOperation(principal, 'rollback');
-    const { runId, start, count, includeAspect } = parseInput(describeBody, body);
-    const run = await this.runs.get(runId);
-    const rows: object[] = [];
-    for (let after = (run?.firstSequence ?? 0) - 1, seen = 0, more = run !== undefined; more && rows.length < count;) {
-      const page = await this.reader.changes({
-        runId,
-        after,
-        through: run?.lastSequence,
-        scope: principal.readScope,
-        limit: PAGE,
-      });
-      for (const change of page.changes) {
-        if (seen++ < start || rows.length >= count) continue;
-        rows.push({
-          ...this.rowOf(change),
-          aspect: includeAspect ? feedEntry(this.liveModel.current, change).value : undefined,
-        });
+  async describe(@Caller() principal: Principal, @Body() body: unknown): ActionReply<Row[]> {
+    const { runId: id, start, count, includeAspect } = parseInput(describeBody, body);
+    const rows: Row[] = [];
+    let [cursor, seen] = ['0' as string | undefined, 0];
+    do {
+      const page = await unlessFailure(
+        'notFound',
+        this.runs.show(principal, { id, limit: PAGE, cursor: Number(cursor) }),
+      );
+      for (const change of page?.changes ?? []) {
+        if (seen++ >= start && rows.length < count)
+          rows.push({ ...this.rowOf(change), aspect: includeAspect ? change.value : undefined });
       }
-      [after, more] = [page.changes.at(-1)?.sequence ?? after, page.more];
-    }
+      cursor = page?.cursor;
+    } while (cursor !== undefined && rows.length < count);
     return { value: rows };
   }
 
   /** `safe` makes no difference: a rollback never soft-deletes, and never removes what another run wrote. */
   @RestliAction('runs', 'rollback')
-  async rollback(@Caller() principal: Principal, @Body() body: unknown): Promise<object> {
+  async rollback(@Caller() principal: Principal, @Body() body: unknown): ActionReply<RollbackSummary> {
     const { runId, dryRun } = parseInput(rollbackBody, body);
-    const report = await this.rollbacks.rollBack(principal, runId, dryRun);
+    const report = await this.runs.rollBack(principal, { id: runId, dryRun });
     const unsafe = [...new Set(report.conflicts.map(({ urn }) => urn))];
     return {
       value: {
-        aspectRowSummaries: report.drafts.map((draft) => ({ ...this.rowOf(draft), runId })),
+        aspectRowSummaries: report.changes.map((change) => ({ ...this.rowOf(change), runId })),
         entitiesAffected: report.entities,
         entitiesDeleted: report.entitiesDeleted,
         aspectsReverted: report.restored + report.deleted,
@@ -89,7 +104,7 @@ export class RestliRunsController {
     };
   }
 
-  private rowOf({ urn, aspectName, runId, time, version }: Draft): object {
+  private rowOf({ urn, aspectName, runId, time, version }: LoggedChange): Row {
     const keyAspect = this.liveModel.current.model.entity(entityTypeOf(urn))?.keyAspect.name === aspectName;
     return { urn, aspectName, runId, timestamp: time, version, keyAspect };
   }

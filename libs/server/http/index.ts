@@ -1,6 +1,7 @@
 export * from './auth/caller.js';
 export * from './construct.js';
 export { STATUS_OF } from './error-reply.js';
+export * from './forwarding.js';
 export { parseBody } from './json-body.js';
 export * from './protocol.js';
 export * from './push-target.js';

@@ -3,6 +3,12 @@ import { messageOf } from '#base/errors';
 /** Says what is wrong, or nothing. Throwing counts as wrong. */
 export type ReadinessCheck = () => string | undefined | Promise<string | undefined>;
 
+export interface ReadinessReport {
+  readonly ready: boolean;
+  /** `ok`, or what is wrong. */
+  readonly checks: Record<string, string>;
+}
+
 const TIMEOUT_MS = 5000;
 
 /** What `/ready` asks. Each part of a server adds its own check. */
@@ -13,7 +19,7 @@ export class Readiness {
     this.checks.set(name, check);
   }
 
-  async report(): Promise<{ ready: boolean; checks: Record<string, string> }> {
+  async report(): Promise<ReadinessReport> {
     const results = await Promise.all(
       [...this.checks].map(async ([name, check]) => [name, (await run(check)) ?? 'ok'] as const),
     );

@@ -1,7 +1,7 @@
 import { Controller, Get, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Registry } from 'prom-client';
-import { Readiness } from './readiness.js';
+import { Readiness, type ReadinessReport } from './readiness.js';
 import { Open } from './route.js';
 
 @Controller()
@@ -13,13 +13,13 @@ export class StatusController {
 
   @Get('health')
   @Open()
-  health(): object {
+  health(): { alive: true } {
     return { alive: true };
   }
 
   @Get('ready')
   @Open()
-  async ready(@Res({ passthrough: true }) reply: FastifyReply): Promise<object> {
+  async ready(@Res({ passthrough: true }) reply: FastifyReply): Promise<ReadinessReport> {
     const report = await this.readiness.report();
     reply.status(report.ready ? 200 : 503);
     return report;

@@ -1,12 +1,12 @@
-import type { ReadScope } from '#core/access';
-import type { Moment } from '#core/catalog';
-import type { Change, ChangeKind, ChangeWithPrevious, Cursor, StoredAspect } from '#core/events';
 import { Failure } from '#base/errors';
-import type { Prepared, Sql } from './sql.js';
+import type { ReadScope } from '#core/access';
+import type { Moment } from '#core/api';
+import type { Change, ChangeKind, ChangeWithPrevious, Cursor, StoredAspect } from '#core/events';
 import type { HeadWatch } from './head-watch.js';
 import type { Tail } from './log-tail.js';
 import { scopePattern } from './read-scope.js';
 import { CHANGE, HEAD, ITS_CHANGE, plainArray, STORED_ASPECT, type Head } from './rows.js';
+import type { Prepared, Sql } from './sql.js';
 
 /** Which changes to read. Everything that is given must hold. */
 export interface ChangeQuery {

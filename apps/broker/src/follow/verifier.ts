@@ -1,17 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { oneAtATime } from '#base/async';
-import { LogSource } from '#core/catalog';
 import { Failure, messageOf } from '#base/errors';
+import type { Verdict } from '#core/api';
+import { LogSource } from '#core/catalog';
 import { isCorruption, type ReplicaFile } from '#storage/sqlite';
 import { Follower } from './follower.js';
 import { ReplicaKeeper } from './replica-keeper.js';
-
-export interface Verdict {
-  /** Where the two were compared. */
-  readonly sequence: number;
-  readonly problems: readonly string[];
-  readonly repaired?: boolean;
-}
 
 const CATCH_UP_TIMEOUT_MS = 60_000;
 

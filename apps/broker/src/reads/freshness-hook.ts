@@ -1,12 +1,8 @@
 import { Injectable, Optional, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Forwarder } from '../remote/forwarder.js';
-import { Freshness, type Behind } from './freshness.js';
-
-export function reportBehind(reply: FastifyReply, behind: Behind): void {
-  if (behind !== 0) reply.header('cadastre-behind', String(behind));
-}
+import { Forwarding, reportBehind } from '#server/http';
+import { Freshness } from './freshness.js';
 
 /** Applies `Freshness` to each route that is marked as a read, before its body is taken, so that it can still be forwarded. */
 @Injectable()
@@ -15,7 +11,7 @@ export class FreshnessHook implements OnModuleInit {
     private readonly freshness: Freshness,
     private readonly host: HttpAdapterHost,
     /** Absent inside `serve`, where the coordinator answers key reads without a hop. */
-    @Optional() private readonly forwarder?: Forwarder,
+    @Optional() private readonly forwarder?: Forwarding,
   ) {}
 
   onModuleInit(): void {

@@ -1,13 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { LogSource } from '#core/catalog';
 import { Failure } from '#base/errors';
+import { LogSource, type Behind } from '#core/catalog';
 import { Follower } from '../follow/follower.js';
 import { ReplicaKeeper } from '../follow/replica-keeper.js';
 
 export type Protocol = 'datahub' | 'native';
-
-/** How many changes a read may have missed. `unknown` if the coordinator is down, or the replica is not of its log. */
-export type Behind = number | 'unknown';
 
 const TIMEOUT_MS: Readonly<Record<Protocol, number>> = { datahub: 20_000, native: 2000 };
 

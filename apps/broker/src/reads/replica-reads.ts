@@ -1,6 +1,6 @@
+import { Failure, messageOf } from '#base/errors';
 import { requireAccess, type Principal } from '#core/access';
 import type { AspectSource, Graph, Search } from '#core/catalog';
-import { Failure, messageOf } from '#base/errors';
 import { isCorruption, type IndexReader, type Replica } from '#storage/sqlite';
 import type { ReplicaKeeper } from '../follow/replica-keeper.js';
 
@@ -26,7 +26,7 @@ export function replicaGraph(keeper: ReplicaKeeper): Graph {
   return {
     lineage: fromReadable(queryOf(keeper, 'lineage')),
     relationships: fromReadable(queryOf(keeper, 'relationships')),
-    columnEdges: queryOf(keeper, 'columnEdges'),
+    columnEdges: fromReadable(queryOf(keeper, 'columnEdges')),
     scrollEdges: queryOf(keeper, 'scrollEdges'),
     scrollPoints: queryOf(keeper, 'scrollPoints'),
   };

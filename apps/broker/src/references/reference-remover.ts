@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { requireAccess, type Principal } from '#core/access';
-import { AspectSource, Graph, LiveModel, ProposalSink, type Edge } from '#core/catalog';
-import { describeRejections, type Outcome, type Proposal, type StoredAspect } from '#core/events';
-import { jsonEquals, parseStored } from '#base/json';
 import { Failure, LIMITS } from '#base/errors';
+import { jsonEquals, parseStored } from '#base/json';
 import { entityTypeOf } from '#base/urn';
+import { requireAccess, type Principal } from '#core/access';
+import { AspectSource, Graph, LiveModel, ProposalSink, type Edge, type References } from '#core/catalog';
+import { describeRejections, type Outcome, type PlainProposal, type StoredAspect } from '#core/events';
 import { withoutReference } from './without-reference.js';
 
 const EDGES_PER_READ = 5000;
@@ -15,13 +15,12 @@ const MAX_ATTEMPTS = 5;
 
 interface Removal {
   readonly reference: Edge;
-  readonly proposal: Proposal;
+  readonly proposal: PlainProposal;
   readonly size: number;
 }
 
-/** Takes a URN out of the aspects that refer to it. */
 @Injectable()
-export class ReferenceRemover {
+export class ReferenceRemover implements References {
   constructor(
     private readonly graph: Graph,
     private readonly source: AspectSource,
@@ -29,11 +28,8 @@ export class ReferenceRemover {
     private readonly liveModel: LiveModel,
   ) {}
 
-  /**
-   * One reference for each aspect that is changed, or in a dry run would be. Each aspect is a write of its own, so a
-   * failure can leave some done; calling again finishes the rest.
-   */
   async remove(principal: Principal, urn: string, dryRun: boolean): Promise<Edge[]> {
+    requireAccess(principal, 'WRITE', urn);
     const references = await this.referencesTo(principal, urn);
     for (const { owner } of references) requireAccess(principal, 'WRITE', owner);
     const removed: Edge[] = [];
@@ -75,7 +71,10 @@ export class ReferenceRemover {
     });
   }
 
-  private proposalFor({ urn, aspectName, value: text, version }: StoredAspect, target: string): Proposal | undefined {
+  private proposalFor(
+    { urn, aspectName, value: text, version }: StoredAspect,
+    target: string,
+  ): PlainProposal | undefined {
     const { model } = this.liveModel.current;
     const [aspect, before] = [model.aspects.get(aspectName), parseStored(text)];
     const value = aspect ? withoutReference(model, aspect, before, target) : before;
@@ -98,8 +97,8 @@ export class ReferenceRemover {
   }
 }
 
-function* batchesOf(removals: readonly Removal[]): Generator<Proposal[]> {
-  let [batch, total] = [[] as Proposal[], 0];
+function* batchesOf(removals: readonly Removal[]): Generator<PlainProposal[]> {
+  let [batch, total] = [[] as PlainProposal[], 0];
   for (const { proposal, size } of removals) {
     if (batch.length > 0 && total + size > TEXT_PER_WRITE) {
       yield batch;

@@ -1,11 +1,11 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { PassThrough, pipeline, type Readable } from 'node:stream';
+import { PassThrough, type Readable } from 'node:stream';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Shutdown } from '#server/http';
 import { Failure, LIMITS } from '#base/errors';
-import { CoordinatorLink } from './coordinator-link.js';
+import { Shutdown, type Forwarding } from '#server/http';
+import { CoordinatorClient, FORWARDED } from './coordinator-client.js';
 
 /** These are about one connection. `origin` is too: this server has already judged it against its own address. */
 const NOT_PASSED = new Set([
@@ -22,29 +22,25 @@ const NOT_PASSED = new Set([
   'upgrade',
 ]);
 
-/** Marks a forwarded request, so that a broker whose `--coordinator` leads back to a broker does not loop. */
-const FORWARDED = 'cadastre-forwarded';
-
 /** Hands the coordinator every request that matches no route here, with the caller's credential and never this broker's. */
 @Injectable()
-export class Forwarder implements OnModuleInit {
+export class Forwarder implements Forwarding, OnModuleInit {
   constructor(
-    private readonly link: CoordinatorLink,
+    private readonly client: CoordinatorClient,
     private readonly host: HttpAdapterHost,
     private readonly shutdown: Shutdown,
   ) {}
 
   onModuleInit(): void {
     this.host.httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', async (request, reply) => {
-      if (request.is404) await this.forward(request, reply);
+      if (request.headers[FORWARDED])
+        throw new Failure('misdirected', 'this is a broker, and --coordinator must name a coordinator');
+      if (request.is404 || request.routeOptions.config.forwarded?.(request)) await this.forward(request, reply);
     });
   }
 
-  /** Streams both ways. Pass `body` if it has been read already. */
   async forward(request: FastifyRequest, reply: FastifyReply, body?: Buffer): Promise<void> {
-    if (request.headers[FORWARDED])
-      throw new Failure('misdirected', 'this is a broker, and --coordinator must name a coordinator');
-    const response = await this.link
+    const response = await this.client
       .send({
         method: request.method,
         path: request.originalUrl,
@@ -56,8 +52,6 @@ export class Forwarder implements OnModuleInit {
       .finally(() => request.raw.unpipe().resume());
 
     reply.status(response.statusCode).headers(passed(response.headers));
-    if (String(response.headers['content-type']).startsWith('text/event-stream'))
-      return relayEvents(reply, response.body);
     await reply.send(response.body);
   }
 }
@@ -73,14 +67,6 @@ function streamedBody({ headers, raw }: FastifyRequest): Readable | undefined {
   const copy = new PassThrough();
   raw.once('error', (error) => copy.destroy(error));
   return raw.pipe(copy);
-}
-
-/** Fastify would hold the headers back until the first event. */
-function relayEvents(reply: FastifyReply, events: Readable): void {
-  reply.hijack();
-  reply.raw.writeHead(reply.statusCode, reply.getHeaders() as IncomingHttpHeaders).flushHeaders();
-  // Whichever side ends or breaks, the other is closed, and the client resumes from its last event.
-  pipeline(events, reply.raw, () => undefined);
 }
 
 function passed(headers: IncomingHttpHeaders): IncomingHttpHeaders {

@@ -1,9 +1,8 @@
 import { Option, type Command } from 'commander';
-import type { ChangesReply } from '#core/api';
-import type { Client, Query } from '../client.js';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { feedLine } from '../log/change-lines.js';
-import { followFeed, readFeed } from '../log/feed.js';
+import { followFeed, readFeed, type FeedQuery } from '../log/feed.js';
 import { entityLines, NetChanges, totalsLine } from '../log/net-changes.js';
 import { print, printJson } from '../terminal/print.js';
 import { counted } from '../terminal/words.js';
@@ -52,11 +51,11 @@ async function run(client: Client, options: ChangesOptions): Promise<void> {
 
 /** The first change that the feed gives is the oldest that a trim has left. */
 async function nearHead(client: Client): Promise<number> {
-  const { head, through } = await client.get<ChangesReply>('changes', { limit: 1 });
+  const { head, through } = await client.call('GET /api/v1/changes', { limit: 1 });
   return Math.max(head - TAIL, through - 1, 0);
 }
 
-async function summarise(client: Client, query: Query, { after, json }: ChangesOptions): Promise<void> {
+async function summarise(client: Client, query: FeedQuery, { after, json }: ChangesOptions): Promise<void> {
   const net = new NetChanges();
   let changes = 0;
   for await (const change of readFeed(client, query, after)) {

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { registerChanges } from './changes.js';
 import { registerExport } from './export.js';
-import { registerPurge, registerTrim } from './forget.js';
 import { registerGet } from './get.js';
 import { registerHistory } from './history.js';
 import { registerIngest } from './ingest.js';
 import { registerLineage } from './lineage.js';
+import { registerPurge, registerTrim } from './purge-and-trim.js';
 import { registerRejections } from './rejections.js';
 import { registerRuns } from './runs.js';
 import { registerSearch } from './search.js';

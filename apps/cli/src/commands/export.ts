@@ -4,9 +4,9 @@ import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import type { Command } from 'commander';
-import type { Client } from '../client.js';
 import { Failure } from '#base/errors';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { systemCause } from '../ingest/sources.js';
 import { write } from '../terminal/print.js';
 
@@ -25,7 +25,7 @@ export function registerExport(program: Command): void {
 }
 
 async function run(client: Client, { current }: ExportOptions, file: string | undefined): Promise<void> {
-  const chunks = client.download('export', { current });
+  const chunks = client.download('GET /api/v1/export', { current });
   if (file === undefined || file === '-') for await (const chunk of chunks) await write(chunk);
   else {
     await save(chunks, file).catch((error: unknown) => {

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { entityPath, type Client } from '../client.js';
-import { type EntityReply } from '#core/api';
 import { clientCommand, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { outline } from '../terminal/outline.js';
 import { print, printJson } from '../terminal/print.js';
 import { indented } from '../terminal/words.js';
@@ -19,7 +18,7 @@ export function registerGet(program: Command): void {
 }
 
 async function run(client: Client, { json, aspect, asOf }: GetOptions, urn: string): Promise<void> {
-  const entity = await client.get<EntityReply>(entityPath(urn), { aspect, asOf });
+  const entity = await client.call('GET /api/v1/entities/:urn', { urn, aspect, asOf });
   if (json) return printJson(entity);
   const aspects = Object.entries(entity.aspects).flatMap(([name, { value, version, sequence }]) => [
     '',

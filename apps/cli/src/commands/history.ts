@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { entityPath, type Client } from '../client.js';
-import { type HistoryReply, type LoggedChange } from '#core/api';
+import type { LoggedChange } from '#core/api';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { actionOf, authorOf, differenceLines } from '../log/change-lines.js';
 import { print, printJson } from '../terminal/print.js';
 import { indented, timeText } from '../terminal/words.js';
@@ -21,7 +21,7 @@ export function registerHistory(program: Command): void {
 }
 
 async function run(client: Client, { json, aspect, limit = Infinity }: HistoryOptions, urn: string): Promise<void> {
-  const pages = client.pages<HistoryReply>(`${entityPath(urn)}/history`, { aspect }, limit, (page) => page.changes);
+  const pages = client.pages('GET /api/v1/entities/:urn/history', { urn, aspect }, limit, (page) => page.changes);
   const changes: LoggedChange[] = [];
   for await (const page of pages) {
     if (json) changes.push(...page.changes);

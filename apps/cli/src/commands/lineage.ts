@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
-import type { Client } from '../client.js';
-import type { LineageReply } from '#core/api';
 import { Failure } from '#base/errors';
 import { encodeUrnPart, formatUrn } from '#base/urn';
+import type { LineageReply } from '#core/api';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { csv, dot, edgesCsv, mermaid, tree, type Direction } from '../lineage/formats.js';
 import { impactOf, impactTable } from '../lineage/impact.js';
 import { note, print, printJson } from '../terminal/print.js';
@@ -39,12 +39,7 @@ async function run(client: Client, options: LineageOptions, entity: string): Pro
     throw new Failure('invalid', `--impact is a list, which --format ${format} cannot show; use csv or --json`);
   }
   const urn = column === undefined ? entity : formatUrn('schemaField', [entity, encodeUrnPart(column)]);
-  const lineage = await client.get<LineageReply>(`lineage/${encodeURIComponent(urn)}`, {
-    direction,
-    depth,
-    limit,
-    asOf,
-  });
+  const lineage = await client.call('GET /api/v1/lineage/:urn', { urn, direction, depth, limit, asOf });
   if (lineage.truncated)
     note(
       `warning: truncated at ${counted(lineage.nodes.length, 'entity', 'entities')}; raise --limit or lower --depth`,

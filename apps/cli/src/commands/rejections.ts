@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Client } from '../client.js';
-import type { RejectionsReply, StoredRejection } from '#core/api';
+import type { ListedRejection } from '#core/api';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { print, printJson } from '../terminal/print.js';
 import { timeText } from '../terminal/words.js';
 
@@ -16,9 +16,9 @@ export function registerRejections(program: Command): void {
 }
 
 async function run(client: Client, { json, limit }: RejectionsOptions): Promise<void> {
-  const rejections: StoredRejection[] = [];
+  const rejections: ListedRejection[] = [];
   let cursor: string | undefined;
-  for await (const page of client.pages<RejectionsReply>('rejections', {}, limit, (page) => page.rejections)) {
+  for await (const page of client.pages('GET /api/v1/rejections', {}, limit, (page) => page.rejections)) {
     rejections.push(...page.rejections);
     cursor = page.cursor;
   }
@@ -36,7 +36,7 @@ function rejectionLines({
   urn,
   aspectName,
   reason,
-}: StoredRejection): string[] {
+}: ListedRejection): string[] {
   const origin = source === 'kafka' ? `${topic} partition ${partition} offset ${offset}` : 'async request';
   return [[timeText(time), origin, urn, aspectName].filter(Boolean).join('  '), `  ${reason}`];
 }

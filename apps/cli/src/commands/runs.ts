@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Client } from '../client.js';
-import type { RollbackReply, Run, RunReply, RunsReply } from '#core/api';
 import { Failure } from '#base/errors';
+import type { Run } from '#core/events';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { entityLines, NetChanges, totalsLine } from '../log/net-changes.js';
 import { rollbackLines, rollbackTotals } from '../log/rollback-lines.js';
 import { canAsk, confirm } from '../terminal/confirm.js';
@@ -34,7 +34,7 @@ export function registerRuns(program: Command): void {
 async function list(client: Client, { json, limit }: ListOptions): Promise<void> {
   const runs: Run[] = [];
   let cursor: string | undefined;
-  for await (const page of client.pages<RunsReply>('runs', {}, limit, (page) => page.runs)) {
+  for await (const page of client.pages('GET /api/v1/runs', {}, limit, (page) => page.runs)) {
     runs.push(...page.runs);
     cursor = page.cursor;
   }
@@ -47,7 +47,7 @@ async function list(client: Client, { json, limit }: ListOptions): Promise<void>
 async function show(client: Client, { json }: ConnectionOptions, runId: string): Promise<void> {
   const net = new NetChanges();
   let run: Run | undefined;
-  for await (const page of client.pages<RunReply>(runPath(runId), {}, Infinity, (page) => page.changes)) {
+  for await (const page of client.pages('GET /api/v1/runs/:id', { id: runId }, Infinity, (page) => page.changes)) {
     run = page.run;
     for (const change of page.changes) net.add(change);
   }
@@ -59,8 +59,7 @@ async function show(client: Client, { json }: ConnectionOptions, runId: string):
 }
 
 async function rollBack(client: Client, { json, dryRun, yes }: RollbackOptions, runId: string): Promise<void> {
-  const path = `${runPath(runId)}/rollback`;
-  const preview = await client.post<RollbackReply>(path, { dryRun: true });
+  const preview = await client.call('POST /api/v1/runs/:id/rollback', { id: runId, dryRun: true });
   const endsHere = dryRun === true || preview.entities === 0;
   const hasLeave = yes === true || (canAsk() && !json);
   if (!json) await print([...rollbackLines(preview), `Preview: ${rollbackTotals(preview)}`]);
@@ -69,16 +68,12 @@ async function rollBack(client: Client, { json, dryRun, yes }: RollbackOptions, 
   if (!hasLeave) throw new Failure('precondition', 'nothing was changed; pass --yes to roll the run back');
   if (!yes) await confirm(`Roll back ${runId}?`);
 
-  const report = await client.post<RollbackReply>(path).catch((error: unknown) => {
+  const report = await client.call('POST /api/v1/runs/:id/rollback', { id: runId }).catch((error: unknown) => {
     if (!(error instanceof Failure && error.code === 'unavailable')) throw error;
     throw new Failure(error.code, `${error.message}. A part may be done; the same command resumes it`);
   });
   if (json) return printJson(report);
   await print(`Rolled back${report.runId ? ` as run ${report.runId}` : ''}: ${rollbackTotals(report)}`);
-}
-
-function runPath(runId: string): string {
-  return `runs/${encodeURIComponent(runId)}`;
 }
 
 function runLine({ runId, actor, changes, startedAt, firstSequence, lastSequence }: Run): string {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Client } from '../client.js';
-import type { SearchReply } from '#core/api';
+import type { SearchPage } from '#core/api';
 import { clientCommand, positiveNumber, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { note, print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';
 import { counted } from '../terminal/words.js';
@@ -40,14 +40,20 @@ async function searchPages(
   client: Client,
   { type, filter, limit, all }: SearchOptions,
   q: string,
-): Promise<SearchReply> {
-  const pages: SearchReply[] = [];
-  const reading = client.pages<SearchReply>(
-    'search',
+): Promise<SearchPage> {
+  const pages: SearchPage[] = [];
+  const reading = client.pages(
+    'GET /api/v1/search',
     { q, type, filter },
     all ? Infinity : limit,
     (page) => page.results,
   );
   for await (const page of reading) pages.push(page);
-  return { total: 0, ...pages[0], results: pages.flatMap(({ results }) => results), cursor: pages.at(-1)?.cursor };
+  return {
+    total: 0,
+    facets: [],
+    ...pages[0],
+    results: pages.flatMap(({ results }) => results),
+    cursor: pages.at(-1)?.cursor,
+  };
 }

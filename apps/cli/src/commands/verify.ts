@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Client } from '../client.js';
-import type { Verdict } from '#core/api';
 import { Failure } from '#base/errors';
+import type { Verdict } from '#core/api';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { print, printJson } from '../terminal/print.js';
 import { counted, indented } from '../terminal/words.js';
 
@@ -17,8 +17,8 @@ export function registerVerify(program: Command): void {
 }
 
 async function run(client: Client, { json, repair }: VerifyOptions): Promise<void> {
-  const log = await client.post<Verdict>('verify/log');
-  const replica = await client.post<Verdict>('verify/replica', { repair }).catch((error: unknown) => {
+  const log = await client.call('POST /api/v1/verify/log', {});
+  const replica = await client.call('POST /api/v1/verify/replica', { repair }).catch((error: unknown) => {
     if (error instanceof Failure && error.code === 'misdirected' && !repair) return undefined;
     throw error;
   });

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { Client } from '../client.js';
-import type { ProposalResult, ProposalsReply } from '#core/api';
 import { Failure, LIMITS } from '#base/errors';
+import type { ProposalResult, ProposalsReply } from '#core/api';
+import type { Client } from '../client.js';
 import { batchesOf, type BatchLimits } from './batches.js';
 import { entriesOf, type Entry } from './entries.js';
 import type { Source } from './sources.js';
@@ -69,7 +69,7 @@ async function resultsOf(client: Client, mcps: readonly string[], ingestion: Ing
   if (mcps.length === 0) return [];
   try {
     const query = { atomic: false, dryRun: ingestion.dryRun };
-    const reply = await client.post<ProposalsReply>('proposals', query, `[${mcps.join(',')}]`);
+    const reply = await client.call('POST /api/v1/proposals', query, `[${mcps.join(',')}]`);
     ingestion.onReply?.(reply);
     return [...reply.results];
   } catch (error) {

@@ -1,8 +1,8 @@
-import { entityPath, type Client } from '../client.js';
-import { type Affected, type EntityReply, type LineageReply } from '#core/api';
-import { isJsonObject } from '#base/json';
 import { Failure } from '#base/errors';
+import { isJsonObject } from '#base/json';
 import { entityTypeOf, partsOf } from '#base/urn';
+import type { Affected, LineageReply } from '#core/api';
+import type { Client } from '../client.js';
 import { table } from '../terminal/table.js';
 
 const READS_AT_ONCE = 8;
@@ -12,7 +12,7 @@ export async function impactOf(
   client: Client,
   { nodes }: LineageReply,
   asOf?: string,
-): Promise<(Affected & { entityType: string })[]> {
+): Promise<(Omit<Affected, 'columns'> & { entityType: string })[]> {
   const affected = nodes.filter(({ distance }) => distance > 0);
   const owners = new Map<string, string[]>();
   const queue = new Set(affected.map(({ urn }) => assetOf(urn))).values();
@@ -28,7 +28,7 @@ export async function impactOf(
   }));
 }
 
-export function impactTable(affected: readonly Affected[]): string[] {
+export function impactTable(affected: readonly (Omit<Affected, 'columns'> & Partial<Affected>)[]): string[] {
   const rows = affected.map(({ distance, urn, owners, columns = [] }) => [
     distance,
     urn,
@@ -45,7 +45,7 @@ function assetOf(urn: string): string {
 /** Lineage may name what was never ingested, or is of a type that has no owners. */
 async function ownersOf(client: Client, urn: string, asOf?: string): Promise<string[]> {
   try {
-    const { aspects } = await client.get<EntityReply>(entityPath(urn), { aspect: 'ownership', asOf });
+    const { aspects } = await client.call('GET /api/v1/entities/:urn', { urn, aspect: 'ownership', asOf });
     const owners = [aspects.ownership?.value.owners].flat().map((entry) => (isJsonObject(entry) ? entry.owner : null));
     return [...new Set(owners.filter((owner) => typeof owner === 'string'))];
   } catch (error) {

@@ -1,17 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ChangesReply, LoggedChange } from '#core/api';
-import type { Client, Query } from '../client.js';
 import { Failure } from '#base/errors';
+import type { LoggedChange, Reply } from '#core/api';
+import type { Arguments } from '#core/api/client';
+import type { Client } from '../client.js';
 import { note } from '../terminal/print.js';
+
+export type FeedQuery = Arguments<'GET /api/v1/changes'>;
 
 const PAGE_SIZE = 500;
 const WAIT_SECONDS = 20;
 const RETRY_MS = 1000;
 
 /** The changes that match, oldest first, up to the head that the log had at the start. */
-export async function* readFeed(client: Client, query: Query, after?: number): AsyncGenerator<LoggedChange> {
+export async function* readFeed(client: Client, query: FeedQuery, after?: number): AsyncGenerator<LoggedChange> {
   for (let end: number | undefined; ;) {
-    const { changes, through, head } = await client.get<ChangesReply>('changes', { ...query, after, limit: PAGE_SIZE });
+    const { changes, through, head } = await client.call('GET /api/v1/changes', { ...query, after, limit: PAGE_SIZE });
     yield* changes;
     end ??= head;
     if (through >= end || through === after) return;
@@ -20,11 +23,11 @@ export async function* readFeed(client: Client, query: Query, after?: number): A
 }
 
 /** Never ends. Once a server has answered, it outlasts that server's restarts, and neither skips nor repeats a change. */
-export async function* followFeed(client: Client, query: Query, after?: number): AsyncGenerator<LoggedChange> {
-  let page = await client.get<ChangesReply>('changes', { ...query, after, limit: PAGE_SIZE });
+export async function* followFeed(client: Client, query: FeedQuery, after?: number): AsyncGenerator<LoggedChange> {
+  let page = await client.call('GET /api/v1/changes', { ...query, after, limit: PAGE_SIZE });
   for (;;) {
     yield* page.changes;
-    page = await patiently(client, {
+    page = await withRetries(client, {
       ...query,
       since: undefined,
       after: page.through,
@@ -34,10 +37,10 @@ export async function* followFeed(client: Client, query: Query, after?: number):
   }
 }
 
-async function patiently(client: Client, query: Query): Promise<ChangesReply> {
+async function withRetries(client: Client, query: FeedQuery): Promise<Reply<'GET /api/v1/changes'>> {
   for (let attempt = 0; ; attempt++) {
     try {
-      return await client.get<ChangesReply>('changes', query);
+      return await client.call('GET /api/v1/changes', query);
     } catch (error) {
       if (!(error instanceof Failure && error.code === 'unavailable')) throw error;
       if (attempt === 0) note(`warning: ${error.message}. Trying again.`);

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import type { Client } from '../client.js';
-import type { ProposalsReply } from '#core/api';
 import { Failure } from '#base/errors';
 import { aspectOf, describeTable, SPEC_ASPECT, TABLE_ENTITY, tableUrn, type PlanStep } from '#core/tables';
+import type { Client } from '../client.js';
 import { note } from '../terminal/print.js';
 
 /** Applies every step or none, as one run. Each step holds only if its table still has the version that the plan saw. */
 export async function applySteps(client: Client, steps: readonly PlanStep[]): Promise<string> {
   const runId = `tables-apply-${randomUUID().slice(0, 8)}`;
   const proposals = steps.flatMap(proposalsOf).map((proposal) => ({ ...proposal, systemMetadata: { runId } }));
-  const { results } = await client.post<ProposalsReply>('proposals', { atomic: true }, proposals);
+  const { results } = await client.call('POST /api/v1/proposals', { atomic: true }, proposals);
   const rejected = results.filter(({ status }) => status === 'rejected');
   if (rejected.length === 0) return runId;
 

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { LogSource, type LoggedModel, type PageRequest } from '#core/catalog';
-import type { Change, Cursor, Page } from '#core/events';
 import { Failure } from '#base/errors';
+import { requireOperation } from '#core/access';
+import { LogSource, type LoggedModel, type LogSync, type PageRequest } from '#core/catalog';
+import type { Change, Cursor, Page } from '#core/events';
 import { LogReader, type Head, type Tail } from '#storage/postgres';
 import { ModelLog } from '../writer/model-log.js';
 
@@ -43,6 +44,15 @@ export class LocalLog extends LogSource {
     // Read after the changes: a trim moves the horizon before it removes any, so one that took some of these is seen.
     return { changes, head: await this.reader.head() };
   }
+}
+
+export function logSync(log: LogSource): LogSync {
+  return {
+    logFor(principal) {
+      requireOperation(principal, 'sync');
+      return log;
+    },
+  };
 }
 
 function requireOfThisLog({ after, trimmedThrough }: PageRequest, head: Head, next: Change | undefined): void {

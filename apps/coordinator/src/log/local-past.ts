@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { requireAccess, type Principal } from '#core/access';
-import { Catalog, forReading, LiveModel, Past, type Moment, type ReadAspect } from '#core/catalog';
+import type { Principal } from '#core/access';
+import type { Moment } from '#core/api';
+import { Catalog, forReading, LiveModel, Past, type ReadAspect } from '#core/catalog';
 import { LogReader } from '#storage/postgres';
 
 @Injectable()
@@ -14,8 +15,7 @@ export class LocalPast extends Past {
   }
 
   async entityAsOf(principal: Principal, text: string, moment: Moment): Promise<ReadAspect[]> {
-    const { urn, entity } = this.catalog.locate(text);
-    requireAccess(principal, 'READ', urn);
+    const { urn, entity } = this.catalog.locateFor(principal, 'READ', text);
     const stored = await this.reader.entityAt(urn, [...entity.aspects.keys()], await this.reader.sequenceAt(moment));
     return stored.map((aspect) => forReading(this.liveModel.current, aspect));
   }
@@ -26,8 +26,7 @@ export class LocalPast extends Past {
     aspectName: string,
     version: number,
   ): Promise<ReadAspect | undefined> {
-    const { urn, entity } = this.catalog.locate(text);
-    requireAccess(principal, 'READ', urn);
+    const { urn, entity } = this.catalog.locateFor(principal, 'READ', text);
     this.catalog.aspectOf(entity, aspectName);
     if (version === 0) return (await this.catalog.entity(principal, urn, [aspectName]))[0];
     const stored = await this.reader.version(urn, aspectName, version);

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import { changeSchema } from '#core/catalog';
-import type { Change } from '#core/events';
 import { Failure, messageOf } from '#base/errors';
-import { BrokenFile, readRecords, type FileRecord } from '#protocols/datahub-wire/files';
+import { changeSchema } from '#core/api';
+import type { Change } from '#core/events';
 import { AvroSchemas, Database, DataError, LogTransaction, moveHorizon, StreamPositions } from '#storage/postgres';
+import { BrokenFile, readRecords, type FileRecord } from '#protocols/datahub-wire/files';
 import { LOG_FILE_VERSION, logHeader, logTrailer } from './log-file.js';
 
 type Header = z.infer<typeof logHeader>;

@@ -1,15 +1,23 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { pause } from '#base/async';
 import { requireAccess, requireOperation, SYSTEM, type Principal } from '#core/access';
-import { Catalog, type Moment } from '#core/catalog';
+import { Catalog, type Purged, type Trimmed } from '#core/catalog';
+import type { Moment } from '#core/api';
 import { NO_RUN, type Slot } from '#core/events';
 import { Logger } from '#base/logger';
 import { Shutdown } from '#server/http';
 import { stringifyJson } from '#base/json';
 import { deletedVersion, Overlay, settle, StoredState } from '#core/pipeline';
 import { Failure, messageOf } from '#base/errors';
-import { Settings } from '#server/settings';
+import { stringifyJson } from '#base/json';
+import { Logger } from '#base/logger';
+import type { Moment } from '#core/api';
+import { Catalog, type Purged, type Trimmed } from '#core/catalog';
+import { NO_RUN, type Slot } from '#core/events';
+import { deletedVersion, Overlay, settle, StoredState } from '#core/pipeline';
 import { Database, erase, LogReader, moveHorizon, requestEndBy, sweep, vacuum } from '#storage/postgres';
+import { Shutdown } from '#server/http';
+import { Settings } from '#server/settings';
 import { Writer } from '../writer/writer.js';
 
 const MAX_RETENTION_STEP_MS = 3_600_000;
@@ -28,15 +36,10 @@ export class Retention implements OnApplicationBootstrap {
     private readonly logger: Logger,
   ) {}
 
-  /** Deletes an entity or one aspect and erases its values from all history. No plugin can refuse it or copy the value. */
-  async purge(
-    principal: Principal,
-    text: string,
-    named?: string,
-  ): Promise<{ sequence: number; erased: number; rejections: number }> {
+  /** No plugin can refuse it, or copy the value. */
+  async purge(principal: Principal, text: string, named?: string): Promise<Purged> {
     requireOperation(principal, 'purge');
-    const { urn, entity } = this.catalog.locate(text);
-    requireAccess(principal, 'WRITE', urn);
+    const { urn, entity } = this.catalog.locateFor(principal, 'WRITE', text);
     const aspectName =
       named === undefined || named === entity.keyAspect.name ? undefined : this.catalog.aspectOf(entity, named).name;
     const isKey = (slot: Slot): number => Number(slot.aspectName === entity.keyAspect.name);
@@ -72,11 +75,7 @@ export class Retention implements OnApplicationBootstrap {
     return report;
   }
 
-  /** Drops superseded changes and old points up to a moment. Repeating it finishes one that was interrupted. */
-  async trim(
-    principal: Principal,
-    before: Moment,
-  ): Promise<{ sequence: number; trimmedThrough: number; removed: number }> {
+  async trim(principal: Principal, before: Moment): Promise<Trimmed> {
     requireOperation(principal, 'trim');
     const horizon = await this.writer.locked(async (log) => {
       const reader = new LogReader(log.sql);

@@ -1,34 +1,33 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { LiveModel } from '#core/catalog';
-import { Logger } from '#base/logger';
-import { Shutdown } from '#server/http';
-import { loadPlugins } from '#core/plugins';
 import { Failure, messageOf } from '#base/errors';
+import { Logger } from '#base/logger';
 import {
   compileModel,
   discoverRegistries,
   isSameRegistry,
   judgeChange,
-  type LoadedModel,
   loadRegistries,
-  type ModelDefinition,
   ModelError,
+  type LoadedModel,
+  type ModelDefinition,
   type RegistryInfo,
   type RegistrySource,
 } from '#model/registry';
-import { Settings } from '#server/settings';
+import { LiveModel, type ModelStatus, type RefusedRegistry } from '#core/catalog';
+import { loadPlugins } from '#core/plugins';
 import type { CurrentAspects } from '#storage/postgres';
+import { Shutdown } from '#server/http';
+import { Settings } from '#server/settings';
 import { ModelLog } from '../writer/model-log.js';
 import { FolderWatch } from './folder-watch.js';
-import { type ModelReport, modelReport, type Refusal } from './model-report.js';
 import { storedConflicts } from './stored-conflicts.js';
 
 /** Logs the model that the `--models` folders hold, at the start and after each change. What it refuses changes nothing. */
 @Injectable()
-export class ModelFolders implements OnApplicationBootstrap {
+export class ModelFolders implements ModelStatus, OnApplicationBootstrap {
   private readonly watch: FolderWatch;
-  private sources: readonly RegistrySource[] = [];
-  private refusals: readonly Refusal[] = [];
+  sources: readonly RegistrySource[] = [];
+  refusals: readonly RefusedRegistry[] = [];
 
   constructor(
     private readonly modelLog: ModelLog,
@@ -53,10 +52,6 @@ export class ModelFolders implements OnApplicationBootstrap {
     if (this.settings.models.length > 0) void this.watch.run(this.shutdown.signal, () => this.reload());
   }
 
-  report(): ModelReport {
-    return modelReport(this.liveModel.current.model.definition, this.sources, this.refusals);
-  }
-
   /** False if the database could not be asked, so that it is worth trying again. */
   private async reload(): Promise<boolean> {
     try {
@@ -77,7 +72,7 @@ export class ModelFolders implements OnApplicationBootstrap {
   /** A refused registry that was never served is left out, so that it holds up no other. One that is served holds up the whole change. */
   private async apply(found: readonly RegistrySource[]): Promise<void> {
     const served = (await this.modelLog.logged())?.definition.registries;
-    const refusals: Refusal[] = [];
+    const refusals: RefusedRegistry[] = [];
     let sources = found;
     for (let error = await this.publish(sources); error; error = await this.publish(sources)) {
       const culprits = culpritsOf(error, sources, served ?? []);
@@ -126,7 +121,7 @@ export class ModelFolders implements OnApplicationBootstrap {
     throw new ModelError(conflicts.map(({ reason }) => reason));
   }
 
-  private refuse(culprits: readonly RegistryInfo[], { message: reason }: ModelError): Refusal[] {
+  private refuse(culprits: readonly RegistryInfo[], { message: reason }: ModelError): RefusedRegistry[] {
     this.logger.error(`refused a change to the model: ${reason}`, { registries: culprits.map(({ id }) => id) });
     return culprits.map(({ id, version, builtIn }) => {
       const earlier = this.refusals.find((refusal) => isSameRegistry(refusal, { id, version, builtIn }));

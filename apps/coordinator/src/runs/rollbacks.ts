@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { requireOperation, type Principal } from '#core/access';
-import { Backpressure, LiveModel } from '#core/catalog';
-import { keyText, NO_RUN, ROLLBACK_RUN_PREFIX, type AspectKey, type Draft } from '#core/events';
-import { Overlay, planUndo, settle, StoredState, undoEntity, type Kept, type Undo } from '#core/pipeline';
-import { Failure, quote } from '#base/errors';
+import { Failure } from '#base/errors';
 import type { Model } from '#model/registry';
+import type { Principal } from '#core/access';
+import { Backpressure, LiveModel } from '#core/catalog';
+import { keyText, ROLLBACK_RUN_PREFIX, type AspectKey, type Draft } from '#core/events';
+import { Overlay, planUndo, settle, StoredState, undoEntity, type Kept, type Undo } from '#core/pipeline';
 import { Database, Runs, unlockedView, type LogView } from '#storage/postgres';
 import { Writer } from '../writer/writer.js';
 
@@ -40,11 +40,6 @@ export class Rollbacks {
   ) {}
 
   async rollBack(principal: Principal, undoneRunId: string, dryRun: boolean): Promise<RollbackReport> {
-    requireOperation(principal, 'rollback');
-    if (undoneRunId === NO_RUN)
-      throw new Failure('invalid', `${NO_RUN} stands for every write that named no run, so it cannot be rolled back`);
-    if (!(await this.runs.get(undoneRunId)))
-      throw new Failure('notFound', `no run ${quote(undoneRunId)} has changed anything`);
     const keys = await this.runs.keysOf(undoneRunId);
     if (!keys.every(({ urn }) => principal.can('WRITE', urn))) {
       throw new Failure('forbidden', `${principal.actor} lacks WRITE on some of the entities that this run changed`);

@@ -20,6 +20,13 @@ import {
   type Prefetch,
 } from '#storage/postgres';
 import { commitGroup, decideAt, type Committed } from './commit-group.js';
+import { Failure, LIMITS } from '#base/errors';
+import type { Principal } from '#core/access';
+import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#core/catalog';
+import type { Outcome, Proposal } from '#core/events';
+import { keysToPrefetch } from '#core/pipeline';
+import { Database, DataError, HeadWatch, LogTransaction, type Prefetch, type StreamPosition } from '#storage/postgres';
+import { commitGroup, type Committed } from './commit-group.js';
 import { FrequentReads } from './frequent-reads.js';
 import { GroupQueue, type Waiting } from './group-queue.js';
 import { ModelLog } from './model-log.js';
@@ -62,7 +69,14 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
     });
   }
 
-  async submit({ proposals, principal, atomic, dryRun, detached }: Submission): Promise<Receipt> {
+  async submit(submission: Submission<Proposal>): Promise<Receipt> {
+    const committed = await this.queue.add(await this.check(submission));
+    if (!('outcomes' in committed)) throw new Error('a request without a stream was overtaken');
+    return { sequence: committed.sequence, outcomes: committed.outcomes.flat() };
+  }
+
+  /** All that can be done without the lock. Throws if the request is too large, or the queue is full. */
+  async check({ proposals, principal, atomic, detached }: Submission<Proposal>): Promise<ReadyRequest> {
     if (proposals.length > LIMITS.proposalsPerRequest) {
       throw new Failure(
         'tooLarge',
@@ -73,11 +87,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
       throw new Failure('overloaded', 'more writes are waiting than this coordinator can hold: try again shortly');
 
     const units = atomic ? [{ proposals }] : proposals.map((proposal) => ({ proposals: [proposal] }));
-    const ready = await prepare(this.usableModel(), { principal, units, store: detached ? 'decide' : 'none' });
-    if (dryRun) return this.preview(ready);
-    const committed = await this.queue.add(ready);
-    if (!('outcomes' in committed)) throw new Error('a request without a stream was overtaken');
-    return { sequence: committed.sequence, outcomes: committed.outcomes.flat() };
+    return prepare(this.usableModel(), { principal, units, store: detached ? 'decide' : 'none' });
   }
 
   /** The `check` of `StreamIntake`. */
@@ -117,12 +127,6 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
       'unavailable',
       `this coordinator takes no writes while it lacks a plugin: ${bound.plugins.missing.join('; ')}`,
     );
-  }
-
-  private async preview(ready: ReadyRequest): Promise<Receipt> {
-    const view = await unlockedView(this.database);
-    const [decision] = await decideAt(view, ready.bound, [ready]);
-    return { sequence: view.head.sequence, outcomes: decision?.outcomes.flat() ?? [], drafts: decision?.drafts };
   }
 
   /** One request that the database or the pipeline cannot digest must not take its group with it. */

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
-import { withQuery } from '../address.js';
-import { ApiError, get } from './http.js';
-import type { ChangesPage, LoggedChange } from './log.js';
+import type { LoggedChange, Reply } from '#core/api';
+import type { Arguments } from '#core/api/client';
+import { ApiError, call } from './http.js';
 
 export interface Feed {
   /** Newest first. Absent until the first have come. */
@@ -10,7 +10,8 @@ export interface Feed {
   readonly error?: Error;
 }
 
-type Read = (params: Record<string, number>) => Promise<ChangesPage>;
+type ChangesPage = Reply<'GET /api/v1/changes'>;
+type Read = (query: Arguments<'GET /api/v1/changes'>) => Promise<ChangesPage>;
 
 const KEPT = 100;
 /** How far back the first edits are looked for, behind statistics and what the user may not read. */
@@ -32,7 +33,7 @@ export function useFeed(): Feed {
 }
 
 async function follow(signal: AbortSignal, show: (feed: Feed) => void): Promise<void> {
-  const read: Read = (params) => get(withQuery('/api/v1/changes', params), { signal });
+  const read: Read = (query) => call('GET /api/v1/changes', query, { signal });
   let changes: readonly LoggedChange[] | undefined;
   let last: Pick<ChangesPage, 'through' | 'head'> | undefined;
   while (!signal.aborted) {

@@ -1,4 +1,7 @@
 import { parseJson, stringifyJson } from '#base/json';
+import type { Reply, RouteKey } from '#core/api';
+import { requestOf, type Arguments } from '#core/api/client';
+import { withQuery } from '../address.js';
 
 const TOKEN_KEY = 'cadastre.token';
 
@@ -26,12 +29,23 @@ export interface RequestOptions {
   readonly token?: string;
 }
 
-export function get<Reply>(path: string, options: RequestOptions = {}): Promise<Reply> {
-  return send('GET', path, undefined, options);
+/** Calls a route of the native API. */
+export function call<Key extends RouteKey>(
+  key: Key,
+  given: Arguments<Key>,
+  { body = {}, ...options }: RequestOptions & { body?: object } = {},
+): Promise<Reply<Key>> {
+  const { method, path, query } = requestOf(key, given);
+  return send(method, withQuery(path, query), method === 'GET' ? undefined : stringifyJson(body), options);
 }
 
-export function post<Reply>(path: string, body: unknown = {}, options: RequestOptions = {}): Promise<Reply> {
-  return send('POST', path, stringifyJson(body), options);
+/** These two are for the other protocols. */
+export function get<Body>(path: string): Promise<Body> {
+  return send('GET', path, undefined, {});
+}
+
+export function post<Body>(path: string, body: object): Promise<Body> {
+  return send('POST', path, stringifyJson(body), {});
 }
 
 export async function graphql<Data>(query: string, variables: object = {}): Promise<Data> {
@@ -40,12 +54,12 @@ export async function graphql<Data>(query: string, variables: object = {}): Prom
   return reply.data;
 }
 
-async function send<Reply>(
+async function send<Body>(
   method: string,
   path: string,
   body: string | undefined,
   options: RequestOptions,
-): Promise<Reply> {
+): Promise<Body> {
   const { signal, token = localStorage.getItem(TOKEN_KEY) } = options;
   const headers = {
     ...(body && { 'content-type': 'application/json' }),
@@ -57,7 +71,7 @@ async function send<Reply>(
   const isJson = reply.headers.get('content-type')?.includes('json');
   const parsed: unknown = isJson ? parseJson(await reply.text()) : undefined;
   if (!reply.ok) throw errorOf(reply.status, parsed ?? {});
-  return parsed as Reply;
+  return parsed as Body;
 }
 
 /** The native API, Druid's, GraphQL and a refused proposal each have their own place for it. */

@@ -1,34 +1,24 @@
-import { queryOptions, type UseQueryOptions } from '@tanstack/react-query';
+import type { UseQueryOptions } from '@tanstack/react-query';
+import type { LineageLink, LineageReply } from '#core/api';
 import type { LineageDirection } from '#core/catalog';
-import { withQuery } from '../address.js';
-import { get } from './http.js';
-
-export interface LineageLink {
-  readonly upstream: string;
-  readonly downstream: string;
-}
-
-export interface Walk {
-  readonly nodes: readonly { readonly urn: string; readonly distance: number }[];
-  readonly edges: readonly LineageLink[];
-  readonly truncated: boolean;
-}
+import { call } from './http.js';
 
 export const WALK_LIMIT = 10_000;
 
 export function walkQuery(
   urn: string,
   params: { direction: LineageDirection; depth?: number; asOf?: string },
-): UseQueryOptions<Walk, Error, Walk, string[]> {
-  const path = withQuery(`/api/v1/lineage/${encodeURIComponent(urn)}`, { ...params, limit: WALK_LIMIT });
-  return queryOptions({ queryKey: [path], queryFn: () => get<Walk>(path) });
+): UseQueryOptions<LineageReply> {
+  return {
+    queryKey: ['lineage', urn, params],
+    queryFn: () => call('GET /api/v1/lineage/:urn', { ...params, urn, limit: WALK_LIMIT }),
+  };
 }
 
 /** Every edge with one of the entity's columns at either end. */
-export function columnEdgesQuery(
-  urn: string,
-  asOf: string | undefined,
-): UseQueryOptions<LineageLink[], Error, LineageLink[], string[]> {
-  const path = withQuery(`/api/v1/lineage/${encodeURIComponent(urn)}/columns`, { asOf });
-  return queryOptions({ queryKey: [path], queryFn: async () => (await get<{ edges: LineageLink[] }>(path)).edges });
+export function columnEdgesQuery(urn: string, asOf: string | undefined): UseQueryOptions<readonly LineageLink[]> {
+  return {
+    queryKey: ['column lineage', urn, asOf],
+    queryFn: async () => (await call('GET /api/v1/lineage/:urn/columns', { urn, asOf })).edges,
+  };
 }

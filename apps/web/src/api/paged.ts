@@ -4,8 +4,9 @@ import {
   type InfiniteData,
   type UseInfiniteQueryResult,
 } from '@tanstack/react-query';
-import { withQuery, type Params } from '../address.js';
-import { get } from './http.js';
+import type { PagedRouteKey, Reply } from '#core/api';
+import type { Arguments } from '#core/api/client';
+import { call } from './http.js';
 
 export interface Paged<Item, Page = unknown> {
   /** The items of every page so far. Absent until the first has come. */
@@ -34,17 +35,17 @@ export function flattened<Item, Page>(
 }
 
 /** Follows the `cursor` of a native route. With `keepPrevious`, the last result stays until one for new parameters comes. */
-export function usePages<Item, Page extends { readonly cursor?: string }>(
-  path: string,
-  params: Params,
-  itemsOf: (page: Page) => readonly Item[],
+export function usePages<Key extends PagedRouteKey, Item>(
+  key: Key,
+  given: Arguments<Key>,
+  itemsOf: (page: Reply<Key>) => readonly Item[],
   { keepPrevious = false, enabled = true } = {},
-): Paged<Item, Page> {
+): Paged<Item, Reply<Key>> {
   const query = useInfiniteQuery({
-    queryKey: [path, params],
-    queryFn: ({ pageParam: cursor }) => get<Page>(withQuery(path, { ...params, cursor })),
+    queryKey: [key, given],
+    queryFn: ({ pageParam: cursor }) => call(key, { ...given, cursor }),
     initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.cursor,
+    getNextPageParam: (page) => (page as { cursor?: string }).cursor,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     enabled,
   });

@@ -1,58 +1,27 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { LoggedChange, Reply, RollbackReply } from '#core/api';
 import type { Run } from '#core/events';
-import { withQuery } from '../address.js';
-import { post } from './http.js';
-import type { LoggedChange } from './log.js';
+import { call } from './http.js';
 import { usePages, type Paged } from './paged.js';
 
-export type { Run };
-
-export interface RunPage {
-  readonly run: Run;
-  readonly changes: readonly LoggedChange[];
-  readonly cursor?: string;
-}
-
-/** An aspect that a rollback leaves as it is. */
-export interface Kept {
-  readonly urn: string;
-  readonly aspectName: string;
-  readonly reason: 'editedLater' | 'trimmed' | 'inUse';
-  readonly actor?: string;
-}
-
-export interface RollbackReport {
-  /** The rollback's own run, if it logged anything. */
-  readonly runId?: string;
-  readonly entities: number;
-  readonly restored: number;
-  readonly deleted: number;
-  readonly kept: number;
-  /** The first of each. */
-  readonly changes: readonly LoggedChange[];
-  readonly conflicts: readonly Kept[];
-}
-
-const pathOf = (id: string): string => `/api/v1/runs/${encodeURIComponent(id)}`;
-
 export function useRuns(): Paged<Run> {
-  return usePages('/api/v1/runs', { limit: 50 }, (page: { runs: Run[]; cursor?: string }) => page.runs);
+  return usePages('GET /api/v1/runs', { limit: 50 }, (page) => page.runs);
 }
 
-export function useRun(id: string): Paged<LoggedChange, RunPage> {
-  return usePages(pathOf(id), { limit: 100 }, (page: RunPage) => page.changes);
+export function useRun(id: string): Paged<LoggedChange, Reply<'GET /api/v1/runs/:id'>> {
+  return usePages('GET /api/v1/runs/:id', { id, limit: 100 }, (page) => page.changes);
 }
 
 /** Never cached: the user is about to act on it. */
-export function useRollbackPreview(id: string): UseQueryResult<RollbackReport> {
+export function useRollbackPreview(id: string): UseQueryResult<RollbackReply> {
   return useQuery({
     queryKey: ['rollback preview', id],
-    queryFn: () => post<RollbackReport>(withQuery(`${pathOf(id)}/rollback`, { dryRun: true })),
+    queryFn: () => call('POST /api/v1/runs/:id/rollback', { id, dryRun: true }),
     gcTime: 0,
     refetchOnWindowFocus: false,
   });
 }
 
-export function rollBack(id: string): Promise<RollbackReport> {
-  return post(`${pathOf(id)}/rollback`);
+export function rollBack(id: string): Promise<RollbackReply> {
+  return call('POST /api/v1/runs/:id/rollback', { id });
 }

@@ -1,26 +1,16 @@
 import {
   keepPreviousData,
-  queryOptions,
   useInfiniteQuery,
   useQuery,
   type UseQueryOptions,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import type { BrowsePage, EntitySummary, SearchHit, SearchPage } from '#core/catalog';
-import { withQuery } from '../address.js';
-import { get, graphql } from './http.js';
+import type { BrowsePage, EntitySummary, SearchHit, SearchPage } from '#core/api';
+import type { Arguments } from '#core/api/client';
+import { call, graphql } from './http.js';
 import { flattened, usePages, type Paged } from './paged.js';
 
-export type SearchParams = {
-  readonly q?: string;
-  readonly type?: readonly string[];
-  /** Each is `field:value`. */
-  readonly filter?: readonly string[];
-  readonly sort?: string;
-  readonly facets?: string;
-  readonly facetLimit?: number;
-  readonly limit?: number;
-};
+export type SearchParams = Arguments<'GET /api/v1/search'> & Partial<Record<'type' | 'filter', readonly string[]>>;
 
 /** What every catalog starts with. It is left out of counts and searches unless its type is asked for. */
 export const REFERENCE_TYPES = ['dataPlatform', 'dataType', 'entityType', 'ownershipType'];
@@ -31,21 +21,15 @@ export function useSearch(
 ): Paged<SearchHit, SearchPage> {
   const hidden = type.length > 0 ? [] : REFERENCE_TYPES.map((name) => `-_entityType:${name}`);
   const params = { q: q || '*', type, filter: [...filter, ...hidden], limit: 20, ...rest };
-  return usePages('/api/v1/search', params, (page: SearchPage) => page.results, options);
+  return usePages('GET /api/v1/search', params, (page) => page.results, options);
 }
 
-export function suggestionsQuery(
-  q: string,
-  type: readonly string[],
-): UseQueryOptions<EntitySummary[], Error, EntitySummary[], string[]> {
-  const path =
+export function suggestionsQuery(q: string, type: readonly string[]): UseQueryOptions<readonly EntitySummary[]> {
+  const suggest = (signal: AbortSignal): Promise<{ results: readonly EntitySummary[] }> =>
     q.trim() === ''
-      ? withQuery('/api/v1/search', { q: '*', type, facets: 'none', limit: 8 })
-      : withQuery('/api/v1/autocomplete', { q, type, limit: 8 });
-  return queryOptions({
-    queryKey: [path],
-    queryFn: async ({ signal }) => (await get<{ results: EntitySummary[] }>(path, { signal })).results,
-  });
+      ? call('GET /api/v1/search', { q: '*', type, facets: 'none', limit: 8 }, { signal })
+      : call('GET /api/v1/autocomplete', { q, type, limit: 8 }, { signal });
+  return { queryKey: ['suggestions', q, type], queryFn: async ({ signal }) => (await suggest(signal)).results };
 }
 
 export function useSuggestions(q: string, type: readonly string[] = []): UseQueryResult<readonly EntitySummary[]> {
@@ -57,7 +41,7 @@ export function useSuggestions(q: string, type: readonly string[] = []): UseQuer
 }
 
 export function useBrowse(path: readonly string[]): Paged<EntitySummary, BrowsePage> {
-  return usePages('/api/v1/browse', { path, limit: 50 }, (page: BrowsePage) => page.entities);
+  return usePages('GET /api/v1/browse', { path, limit: 50 }, (page) => page.entities);
 }
 
 const ROOTS = `query ($input: ScrollAcrossEntitiesInput!) {

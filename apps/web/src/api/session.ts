@@ -1,23 +1,15 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import type { Action, Operation } from '#core/access';
-import { useAsOf, withQuery } from '../address.js';
-import { get, storeToken } from './http.js';
+import type { Reply } from '#core/api';
+import { useAsOf } from '../address.js';
+import { call, storeToken } from './http.js';
 import { queryClient } from './query-client.js';
 
-export interface Session {
-  /** Whether the server has access control. */
-  readonly auth: boolean;
-  /** Absent until the user has signed in. */
-  readonly actor?: string;
-  readonly operations: readonly Operation[];
-  /** On the URN that was asked about. */
-  readonly actions?: readonly Action[];
-}
+export type Session = Reply<'GET /api/v1/whoami'>;
 
 export function useSession(urn?: string): UseQueryResult<Session> {
   return useQuery({
     queryKey: ['session', urn],
-    queryFn: () => get<Session>(withQuery('/api/v1/whoami', { urn })),
+    queryFn: () => call('GET /api/v1/whoami', { urn }),
     staleTime: 60_000,
   });
 }
@@ -36,7 +28,7 @@ export function useEditBlocker(urn: string): string | undefined {
 export async function signIn(token: string): Promise<void> {
   const refusal = new Error('The server does not accept this token.');
   if (!/^[!-~]+$/.test(token)) throw refusal;
-  if (!(await get<Session>('/api/v1/whoami', { token })).actor) throw refusal;
+  if (!(await call('GET /api/v1/whoami', {}, { token })).actor) throw refusal;
   storeToken(token);
   await queryClient.resetQueries();
 }

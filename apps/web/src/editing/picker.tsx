@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { EntitySummary } from '#core/catalog';
+import type { EntitySummary } from '#core/api';
 import { suggestionsQuery, useSuggestions } from '../api/search.js';
 import { useSession } from '../api/session.js';
 import { Combobox, type Option } from '../ui/combobox.js';

@@ -1,11 +1,11 @@
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
-import { post } from '../api/http.js';
+import { call } from '../api/http.js';
 import { refreshAll } from '../api/query-client.js';
 import type { EntityView } from '../registry/entity-view.js';
 import { proposalOf, type Edit, type Patch } from './patches.js';
 
 async function sendPatches(patches: readonly Edit[]): Promise<void> {
-  await post('/api/v1/proposals', patches.map(proposalOf));
+  await call('POST /api/v1/proposals', {}, { body: patches.map(proposalOf) });
 }
 
 /** Throws `Overtaken` if the aspect has changed since this view of its entity was read. */

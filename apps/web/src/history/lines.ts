@@ -1,6 +1,6 @@
-import { diffAspect, type Difference } from '#core/diff';
 import { jsonEquals } from '#base/json';
-import type { LoggedChange } from '../api/log.js';
+import type { LoggedChange } from '#core/api';
+import { diffAspect, type Difference } from '#core/diff';
 import { groupBy } from '../group-by.js';
 import { counted, lastStep, words } from '../ui/names.js';
 

@@ -14,7 +14,8 @@ export default function LiveFeed(): ReactNode {
   const client = useQueryClient();
   const newest = changes?.[0]?.sequence;
   useEffect(() => {
-    if (newest !== undefined) void client.invalidateQueries({ queryKey: ['/api/v1/search'] }, { cancelRefetch: false });
+    if (newest !== undefined)
+      void client.invalidateQueries({ queryKey: ['GET /api/v1/search'] }, { cancelRefetch: false });
   }, [client, newest]);
 
   const moments = useMemo(() => {

@@ -1,4 +1,4 @@
-import type { LoggedChange } from '../api/log.js';
+import type { LoggedChange } from '#core/api';
 import { groupBy } from '../group-by.js';
 import { isFirstStatus } from './lines.js';
 

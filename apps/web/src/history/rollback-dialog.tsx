@@ -1,7 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { KeptAspect, RollbackReply } from '#core/api';
 import { refreshAll } from '../api/query-client.js';
-import { rollBack, useRollbackPreview, type Kept, type RollbackReport } from '../api/runs.js';
+import { rollBack, useRollbackPreview } from '../api/runs.js';
 import { Dialog } from '../ui/dialog.js';
 import { EntityLink, EntityName } from '../ui/links.js';
 import { counted, words } from '../ui/names.js';
@@ -11,10 +12,10 @@ import { ChangesByEntity } from './change-list.js';
 interface RollbackDialogProps {
   readonly id: string;
   readonly onClose: () => void;
-  readonly onDone: (report: RollbackReport) => void;
+  readonly onDone: (report: RollbackReply) => void;
 }
 
-const REASONS: Record<Kept['reason'], string> = {
+const REASONS: Record<KeptAspect['reason'], string> = {
   editedLater: 'edited later',
   trimmed: 'its earlier value was trimmed',
   inUse: 'other aspects still need it',
@@ -59,7 +60,7 @@ export function RollbackDialog({ id, onClose, onDone }: RollbackDialogProps): Re
   );
 }
 
-function LeftAlone({ count, sample }: { count: number; sample: readonly Kept[] }): ReactNode {
+function LeftAlone({ count, sample }: { count: number; sample: readonly KeptAspect[] }): ReactNode {
   return (
     <section className="conflict stack tighter">
       <h3>{count.toLocaleString()} left alone</h3>

@@ -1,11 +1,12 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { Download, Waypoints } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { LineageDirection } from '#core/catalog';
 import { entityTypeOf, partsOf } from '#base/urn';
+import type { LineageReply } from '#core/api';
+import type { LineageDirection } from '#core/catalog';
 import { useAddress, useAsOf } from '../address.js';
 import { useNames } from '../api/entities.js';
-import { WALK_LIMIT, walkQuery, type Walk } from '../api/lineage.js';
+import { WALK_LIMIT, walkQuery } from '../api/lineage.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { previewQuery, usePreview } from '../registry/use-entity.js';
 import { Chips } from '../ui/chip.js';
@@ -15,7 +16,7 @@ import { EntityPreview } from '../ui/preview.js';
 import { Empty, Failed, Loaded } from '../ui/states.js';
 import { finder } from './finding.js';
 
-type Reached = Walk['nodes'][number];
+type Reached = LineageReply['nodes'][number];
 
 const PAGE = 50;
 const isColumn = (urn: string): boolean => entityTypeOf(urn) === 'schemaField';
@@ -27,7 +28,7 @@ export function ImpactList({ start, direction }: { start: string; direction: Lin
   return <Loaded query={walk}>{(data) => <ImpactTable walk={data} direction={direction} />}</Loaded>;
 }
 
-function ImpactTable({ walk, direction }: { walk: Walk; direction: LineageDirection }): ReactNode {
+function ImpactTable({ walk, direction }: { walk: LineageReply; direction: LineageDirection }): ReactNode {
   const [most, setMost] = useState(PAGE);
   const find = useAddress().get('find') ?? '';
   const names = useNames(find ? walk.nodes.map(({ urn }) => urn) : []);

@@ -1,5 +1,5 @@
 import dagre from '@dagrejs/dagre';
-import type { LineageLink } from '../api/lineage.js';
+import type { LineageLink } from '#core/api';
 import { groupBy } from '../group-by.js';
 
 type Graph = InstanceType<typeof dagre.graphlib.Graph>;

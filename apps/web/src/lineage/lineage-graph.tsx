@@ -14,7 +14,8 @@ import { Waypoints } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useAddress, useAsOf } from '../address.js';
 import { useNames } from '../api/entities.js';
-import { WALK_LIMIT, walkQuery, type LineageLink, type Walk } from '../api/lineage.js';
+import { WALK_LIMIT, walkQuery } from '../api/lineage.js';
+import { type LineageLink, type LineageReply } from '#core/api';
 import { refreshAll } from '../api/query-client.js';
 import { FindBox } from '../ui/controls.js';
 import { Empty, Failed, Loading } from '../ui/states.js';
@@ -40,7 +41,7 @@ const EDGE_TYPES = {
   ),
 };
 
-function combine(walks: UseQueryResult<Walk>[]): {
+function combine(walks: UseQueryResult<LineageReply>[]): {
   edges: LineageLink[];
   truncated: boolean;
   ready: boolean;

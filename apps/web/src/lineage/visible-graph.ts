@@ -1,6 +1,6 @@
-import type { LineageDirection } from '#core/catalog';
 import { entityTypeOf } from '#base/urn';
-import type { LineageLink } from '../api/lineage.js';
+import type { LineageLink } from '#core/api';
+import type { LineageDirection } from '#core/catalog';
 import { groupBy } from '../group-by.js';
 import { finder, type Names } from './finding.js';
 

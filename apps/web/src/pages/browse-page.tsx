@@ -1,8 +1,8 @@
 import { FolderTree } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { BrowseGroup } from '#core/catalog';
 import { entityTypeOf, parseUrn } from '#base/urn';
+import type { BrowseGroup } from '#core/api';
 import { pages, useAddress } from '../address.js';
 import { useBrowse } from '../api/search.js';
 import { usePreview } from '../registry/use-entity.js';

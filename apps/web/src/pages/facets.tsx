@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import type { Facet, FacetValue } from '#core/catalog';
 import { parseUrn } from '#base/urn';
+import type { Facet, FacetValue } from '#core/api';
 import { toggled, useAddress } from '../address.js';
 import { useSearch, type SearchParams } from '../api/search.js';
 import { useRegistry } from '../registry/entity-registry.js';

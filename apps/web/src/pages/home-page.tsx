@@ -1,7 +1,7 @@
 import { Sprout } from 'lucide-react';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { FacetValue, SearchPage } from '#core/catalog';
+import type { FacetValue, SearchPage } from '#core/api';
 import { pages } from '../address.js';
 import { useSearch } from '../api/search.js';
 import { useRegistry } from '../registry/entity-registry.js';

@@ -1,6 +1,7 @@
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useRejections, type Rejection } from '../api/log.js';
+import type { ListedRejection } from '#core/api';
+import { useRejections } from '../api/log.js';
 import { PageHeading } from '../ui/controls.js';
 import { LinkedText } from '../ui/links.js';
 import { Empty, PagedList } from '../ui/states.js';
@@ -28,7 +29,7 @@ export default function RejectionsPage(): ReactNode {
 function Entry({
   rejection: { urn, aspectName, reason, source, topic, partition, offset, time },
 }: {
-  rejection: Rejection;
+  rejection: ListedRejection;
 }): ReactNode {
   return (
     <article className="padded stack tighter">

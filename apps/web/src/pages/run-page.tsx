@@ -1,8 +1,9 @@
 import { Undo2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
+import type { RollbackReply } from '#core/api';
 import { pages, useAddress } from '../address.js';
-import { useRun, type RollbackReport } from '../api/runs.js';
+import { useRun } from '../api/runs.js';
 import { ChangesByEntity } from '../history/change-list.js';
 import { RollbackDialog } from '../history/rollback-dialog.js';
 import { PageHeading } from '../ui/controls.js';
@@ -25,7 +26,7 @@ function RunDetails(): ReactNode {
   const id = address.get('id') ?? '';
   const changes = useRun(id);
   const run = changes.firstPage?.run;
-  const [done, setDone] = useState<RollbackReport>();
+  const [done, setDone] = useState<RollbackReply>();
   const close = (): void => address.replace({ rollback: undefined });
   return (
     <div className="stack">

@@ -1,7 +1,7 @@
 import { SearchX, X } from 'lucide-react';
 import { Fragment, useEffect, type ReactNode } from 'react';
-import type { FieldMatch, SearchHit } from '#core/catalog';
 import { parseUrn } from '#base/urn';
+import type { FieldMatch, SearchHit } from '#core/api';
 import { toggled, useAddress } from '../address.js';
 import { useSearch } from '../api/search.js';
 import { useRegistry } from '../registry/entity-registry.js';

@@ -1,7 +1,7 @@
 import { Search } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
-import type { EntitySummary } from '#core/catalog';
+import type { EntitySummary } from '#core/api';
 import { pages, useAddress } from '../address.js';
 import { useSuggestions } from '../api/search.js';
 import { useRegistry } from '../registry/entity-registry.js';

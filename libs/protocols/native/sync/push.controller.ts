@@ -1,15 +1,11 @@
 import { Controller, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { requireOperation } from '#core/access';
-import { changeSchema } from '#core/catalog';
-import type { Page } from '#core/events';
-import { parseInput } from '#core/api';
-import { RawBody } from '#server/http';
 import { isJsonObject } from '#base/json';
-import { Forwarder } from '../../../../apps/broker/src/remote/forwarder.js';
-import { Follower } from '../../../../apps/broker/src/follow/follower.js';
-import { ReplicaKeeper } from '../../../../apps/broker/src/follow/replica-keeper.js';
+import { changeSchema, parseInput } from '#core/api';
+import { PushReceiver } from '#core/catalog';
+import type { Page } from '#core/events';
+import { Forwarding, RawBody } from '#server/http';
 
 const count = z.int().nonnegative();
 
@@ -28,9 +24,8 @@ const page: z.ZodType<Page> = z
 @Controller()
 export class PushController {
   constructor(
-    private readonly follower: Follower,
-    private readonly keeper: ReplicaKeeper,
-    private readonly forwarder: Forwarder,
+    private readonly receiver: PushReceiver,
+    private readonly forwarder: Forwarding,
   ) {}
 
   /** Answers a page with the cursor. Any other body is one of Druid's table deltas: an edit, and so the coordinator's. */
@@ -40,9 +35,7 @@ export class PushController {
     const body = parseOrNothing(request.body?.toString() ?? '');
     if (!isJsonObject(body) || !Array.isArray(body.changes))
       return this.forwarder.forward(request, reply, request.body ?? Buffer.alloc(0));
-    requireOperation(request.principal, 'push');
-    await this.follower.push(parseInput(page, body));
-    await reply.status(200).send(this.keeper.state?.cursor ?? { sequence: 0, id: '' });
+    await reply.status(200).send(await this.receiver.receive(request.principal, () => parseInput(page, body)));
   }
 }
 

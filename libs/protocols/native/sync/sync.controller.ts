@@ -1,53 +1,38 @@
-import { Controller, Get, Query, Res } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
-import { z } from 'zod';
-import { requireOperation, type Principal } from '#core/access';
-import { LogSource } from '#core/catalog';
-import type { Cursor, Page } from '#core/events';
-import { Caller, Shutdown } from '#server/http';
-import { parseInput, queryCount } from '#core/api';
-import { pageLimit, waitMs } from '../../../../apps/coordinator/src/log/paging.js';
+import { Controller } from '@nestjs/common';
+import { LogSync } from '#core/catalog';
+import { CATALOG_PATH } from '#core/tables';
+import { Shutdown } from '#server/http';
+import { Serves, type Answer, type Call } from '../route.js';
 
-const deltaQuery = z.object({
-  after: queryCount.default(0),
-  afterId: z.string().default(''),
-  limit: pageLimit.pipe(z.number().min(1, 'must be 1 or more')).optional(),
-  wait: waitMs,
-  trimmedThrough: queryCount.optional(),
-});
+const DELTA = 'GET /sync/delta';
+const HEAD = 'GET /sync/head';
+const MODEL = 'GET /sync/model';
 
-@Controller(['sync', 'druid/coordinator/v1/catalog/sync'])
+@Controller()
 export class SyncController {
   constructor(
-    private readonly log: LogSource,
+    private readonly sync: LogSync,
     private readonly shutdown: Shutdown,
   ) {}
 
-  @Get('delta')
-  delta(
-    @Caller() principal: Principal,
-    @Query() query: unknown,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Page> {
-    requireOperation(principal, 'sync');
-    const { after, afterId, wait, ...rest } = parseInput(deltaQuery, query);
-    return this.log.page({
+  @Serves(DELTA, CATALOG_PATH)
+  delta({ principal, input, reply }: Call<typeof DELTA>): Answer<typeof DELTA> {
+    const { after, afterId, wait, ...rest } = input;
+    return this.sync.logFor(principal).page({
       ...rest,
       after: { sequence: after, id: afterId },
-      waitMs: wait,
+      waitMs: wait * 1000,
       signal: this.shutdown.signalFor(reply),
     });
   }
 
-  @Get('head')
-  head(@Caller() principal: Principal): Promise<Cursor> {
-    requireOperation(principal, 'sync');
-    return this.log.head();
+  @Serves(HEAD, CATALOG_PATH)
+  head({ principal }: Call<typeof HEAD>): Answer<typeof HEAD> {
+    return this.sync.logFor(principal).head();
   }
 
-  @Get('model')
-  model(@Caller() principal: Principal): ReturnType<LogSource['model']> {
-    requireOperation(principal, 'sync');
-    return this.log.model();
+  @Serves(MODEL, CATALOG_PATH)
+  model({ principal }: Call<typeof MODEL>): Answer<typeof MODEL> {
+    return this.sync.logFor(principal).model();
   }
 }

@@ -1,13 +1,30 @@
-import { CONDITIONS } from '#core/catalog';
 import type { JsonObject } from '#base/json';
+import { CONDITIONS } from '#core/catalog';
 import type { Version } from '../bodies.js';
-import { annotated, anyObject, flag, inPath, inQuery, json, listOf, long, mapOf, oneOfTexts } from './parts.js';
-import { operationIn, parameter, record, ref, text, type Operation, type Paths, type Schema } from './parts.js';
+import {
+  annotated,
+  anyObject,
+  flag,
+  inPath,
+  inQuery,
+  json,
+  listOf,
+  long,
+  mapOf,
+  oneOfTexts,
+  operationOf,
+  parameter,
+  record,
+  ref,
+  text,
+  type Operation,
+  type Paths,
+  type Schema,
+} from './parts.js';
 
 export const CROSS_ENTITY_TAG = 'Any entity type';
 
-const operation = (rest: Omit<Operation, 'tag'>): JsonObject =>
-  operationIn('Error_v2')({ ...rest, tag: CROSS_ENTITY_TAG });
+const operation = (rest: Omit<Operation, 'tag'>): JsonObject => operationOf({ ...rest, tag: CROSS_ENTITY_TAG });
 const texts = listOf(text);
 const end = record({ urn: text, entityType: text });
 const relationship = { relationshipType: text, source: end, destination: end };

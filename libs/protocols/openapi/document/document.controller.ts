@@ -2,13 +2,13 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { Controller, Get, Header, Param, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { LiveModel } from '#core/catalog';
-import { KeyRead, Open } from '#server/http';
-import { stringifyJson } from '#base/json';
-import { openApiDocument } from './document.js';
 import { Failure } from '#base/errors';
+import { stringifyJson } from '#base/json';
 import type { Model } from '#model/registry';
+import { LiveModel } from '#core/catalog';
+import { KeyRead, Open, Protocols, type DocumentPart } from '#server/http';
 import { VERSION } from '#server/settings';
+import { openApiDocument } from './document.js';
 import { PAGE, PAGE_POLICY, PAGE_SCRIPT } from './page.js';
 
 const SWAGGER_UI_FILES = new Map([
@@ -20,13 +20,17 @@ const SWAGGER_UI_FILES = new Map([
 export class DocumentController {
   private readonly documents = new WeakMap<Model, string>();
 
-  constructor(private readonly liveModel: LiveModel) {}
+  constructor(
+    private readonly liveModel: LiveModel,
+    private readonly protocols: Protocols,
+  ) {}
 
   @Get('v3/api-docs')
   @KeyRead()
   document(@Res() reply: FastifyReply): void {
     const { model } = this.liveModel.current;
-    const text = this.documents.get(model) ?? stringifyJson(openApiDocument(model, VERSION));
+    const parts = (): DocumentPart[] => this.protocols.flatMap(({ document }) => document?.(model) ?? []);
+    const text = this.documents.get(model) ?? stringifyJson(openApiDocument(parts(), VERSION));
     this.documents.set(model, text);
     void reply.type('application/json; charset=utf-8').send(Buffer.from(text));
   }

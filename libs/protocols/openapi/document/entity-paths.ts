@@ -1,7 +1,7 @@
 import type { JsonObject } from '#base/json';
 import type { AspectSpec, EntitySpec } from '#model/registry';
 import type { Version } from '../bodies.js';
-import { json, listOf, operationIn, parameter, ref, type Operation, type Paths } from './parts.js';
+import { json, listOf, operationOf, parameter, ref, type Operation, type Paths } from './parts.js';
 import type { SchemaNames } from './schema-names.js';
 
 /** One entity type's routes in one version of the API. */
@@ -25,8 +25,7 @@ export function entityPaths(entity: EntitySpec, names: SchemaNames, version: Ver
     entity,
     name,
     base: `/openapi/${version}/entity/${entity.name.toLowerCase()}`,
-    operation: (verb, rest) =>
-      operationIn('Error_v2')({ ...rest, tag: entity.name, id: `${verb.replace('{}', name)}_${version}` }),
+    operation: (verb, rest) => operationOf({ ...rest, tag: entity.name, id: `${verb.replace('{}', name)}_${version}` }),
   };
   const ofAspects = [...entity.aspects.values()].map((aspect) => aspectPath(family, aspect, names));
   return { ...collectionPaths(family), ...memberPath(family), ...Object.fromEntries(ofAspects) };

@@ -54,17 +54,17 @@ export interface Operation {
   readonly summary: string;
   readonly parameters?: JsonObject[];
   readonly body?: Schema;
-  /** By status. Every other status is the `error` of the route's family. */
+  /** By status. Every other status has the body `Error_v2`. */
   readonly replies: Record<number, JsonObject>;
 }
 
-export function operationIn(error: 'Error_v2' | 'Problem_v1'): (operation: Operation) => JsonObject {
-  return ({ tag, id, summary, parameters, body, replies }) => ({
+export function operationOf({ tag, id, summary, parameters, body, replies }: Operation): JsonObject {
+  return {
     tags: [tag],
     operationId: id,
     summary,
     parameters,
     requestBody: body && { required: true, content: { 'application/json': { schema: body } } },
-    responses: { ...replies, default: { $ref: `#/components/responses/${error}` } },
-  });
+    responses: { ...replies, default: { $ref: '#/components/responses/Error_v2' } },
+  };
 }

@@ -1,16 +1,14 @@
 import { Controller, Get, Head, HttpCode, Param, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { requireAccess, type Principal } from '#core/access';
-import { Catalog, LiveModel, Past } from '#core/catalog';
-import { Caller, KeyRead } from '#server/http';
-import { parseInput, queryFlag } from '#core/api';
-import { aspectBody, entityBodies, versionOf } from '../bodies.js';
-import { aspectNamed, entityNamed, locateIn } from '../path-names.js';
-import { commaSeparated } from '../query-lists.js';
-import { readAspects } from '../read-aspects.js';
 import { Failure } from '#base/errors';
 import type { EntitySpec } from '#model/registry';
+import type { Principal } from '#core/access';
+import { parseInput, queryFlag, queryNames } from '#core/api';
+import { Catalog, latestAspects, LiveModel, Past } from '#core/catalog';
+import { Caller, KeyRead } from '#server/http';
+import { aspectBody, entityBodies, versionOf, type AspectBody, type EntityBody } from '../bodies.js';
+import { aspectNamed, entityNamed, locateIn } from '../path-names.js';
 
 interface Path {
   readonly type: string;
@@ -19,7 +17,7 @@ interface Path {
 }
 
 const systemMetadata = queryFlag.default(false);
-const entityQuery = z.object({ systemMetadata, aspects: commaSeparated, aspectNames: commaSeparated });
+const entityQuery = z.object({ systemMetadata, aspects: queryNames, aspectNames: queryNames });
 const headQuery = z.object({ includeSoftDelete: queryFlag.default(false) });
 const aspectQuery = z.object({
   systemMetadata,
@@ -47,7 +45,9 @@ export class EntityReadsController {
     const { entity, urn } = this.locate(principal, path);
     const aspect = path.aspect === undefined ? entity.keyAspect : aspectNamed(entity, path.aspect);
     const status = entity.aspects.get('status');
-    const found = await readAspects(this.catalog, principal, [{ urn, aspects: status ? [aspect, status] : [aspect] }]);
+    const found = await latestAspects(this.catalog, principal, [
+      { urn, aspects: status ? [aspect, status] : [aspect] },
+    ]);
     const removed = found.some(({ aspectName, value }) => aspectName === 'status' && value.removed === true);
     if (!found.some(({ aspectName }) => aspectName === aspect.name) || (removed && !includeSoftDelete))
       throw new Failure('notFound', `${urn} has no ${aspect.name}`);
@@ -55,12 +55,16 @@ export class EntityReadsController {
 
   @Get()
   @KeyRead()
-  async entity(@Caller() principal: Principal, @Param() path: Path, @Req() request: FastifyRequest): Promise<unknown> {
+  async entity(
+    @Caller() principal: Principal,
+    @Param() path: Path,
+    @Req() request: FastifyRequest,
+  ): Promise<EntityBody | undefined> {
     const query = parseInput(entityQuery, request.query);
     const { entity, urn } = this.locate(principal, path);
     const names = [...query.aspects, ...query.aspectNames];
     const aspects = names.length > 0 ? names.map((name) => aspectNamed(entity, name)) : [...entity.aspects.values()];
-    const found = await readAspects(this.catalog, principal, [{ urn, aspects }]);
+    const found = await latestAspects(this.catalog, principal, [{ urn, aspects }]);
     if (found.length === 0)
       throw new Failure('notFound', `${urn} ${names.length > 0 ? 'has none of those aspects' : 'does not exist'}`);
     return entityBodies([urn], found, { ...query, version: versionOf(request.url) })[0];
@@ -72,13 +76,13 @@ export class EntityReadsController {
     @Caller() principal: Principal,
     @Param() path: Required<Path>,
     @Req() request: FastifyRequest,
-  ): Promise<object> {
+  ): Promise<AspectBody> {
     const { version, systemMetadata } = parseInput(aspectQuery, request.query);
     const { entity, urn } = this.locate(principal, path);
     const aspect = aspectNamed(entity, path.aspect);
     const [found] =
       version === 0
-        ? await readAspects(this.catalog, principal, [{ urn, aspects: [aspect] }])
+        ? await latestAspects(this.catalog, principal, [{ urn, aspects: [aspect] }])
         : [await this.past.version(principal, urn, aspect.name, version)];
     if (!found) throw new Failure('notFound', `${urn} has no ${aspect.name}${version ? ` of version ${version}` : ''}`);
     return aspectBody(found, { systemMetadata, version: versionOf(request.url) });
@@ -87,7 +91,6 @@ export class EntityReadsController {
   private locate(principal: Principal, path: Path): { entity: EntitySpec; urn: string } {
     const entity = entityNamed(this.liveModel.current.model, path.type);
     const urn = locateIn(this.catalog, entity, path.urn);
-    requireAccess(principal, 'READ', urn);
-    return { entity, urn };
+    return this.catalog.locateFor(principal, 'READ', urn);
   }
 }

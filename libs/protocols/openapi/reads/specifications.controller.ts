@@ -1,9 +1,16 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
+import type { Json } from '#base/json';
+import type { EntitySpec } from '#model/registry';
+import { parseInput, queryCount } from '#core/api';
 import { LiveModel } from '#core/catalog';
 import { KeyRead } from '#server/http';
-import { parseInput, queryCount } from '#core/api';
-import type { EntitySpec } from '#model/registry';
+
+interface Specification {
+  readonly name: string;
+  readonly keyAspectName: string;
+  readonly aspectSpecs: { aspectAnnotation?: Json }[];
+}
 
 const pageQuery = z.object({ start: queryCount.default(0), count: queryCount.default(100) });
 
@@ -14,7 +21,7 @@ export class SpecificationsController {
 
   @Get()
   @KeyRead()
-  list(@Query() query: unknown): object {
+  list(@Query() query: unknown): { start: number; count: number; total: number; elements: Specification[] } {
     const { start, count } = parseInput(pageQuery, query);
     const entities = [...this.liveModel.current.model.entities.values()];
     const elements = entities.slice(start, start + count).map(specificationOf);
@@ -22,7 +29,7 @@ export class SpecificationsController {
   }
 }
 
-function specificationOf({ name, keyAspect, aspects }: EntitySpec): object {
+function specificationOf({ name, keyAspect, aspects }: EntitySpec): Specification {
   const aspectSpecs = [...aspects.values()].map(({ record }) => ({ aspectAnnotation: record.properties?.Aspect }));
   return { name, keyAspectName: keyAspect.name, aspectSpecs };
 }

@@ -1,11 +1,11 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { z } from 'zod';
-import type { Principal } from '#core/access';
-import { Caller } from '#server/http';
-import { parseInput, queryFlag, queryList } from '#core/api';
 import { Failure } from '#base/errors';
-import { History } from '../../../../apps/coordinator/src/history/history.js';
-import { CATEGORIES, timelineOf, type DiffedChange } from './timeline.js';
+import type { Principal } from '#core/access';
+import { parseInput, queryFlag, queryList } from '#core/api';
+import { History } from '#core/catalog';
+import { Caller } from '#server/http';
+import { CATEGORIES, timelineOf, type DiffedChange, type Transaction } from './timeline.js';
 
 const PAGE_SIZE = 1000;
 
@@ -17,7 +17,7 @@ const bound = z
   .optional();
 
 const timelineQuery = z.object({
-  categories: queryList
+  categories: queryList()
     .transform((lists) => lists.flatMap((list) => list.toUpperCase().split(',')))
     .transform((names) => names.map((name) => (name === 'OWNER' ? 'OWNERSHIP' : name)))
     .pipe(z.array(z.enum(CATEGORIES)))
@@ -33,7 +33,11 @@ export class TimelineController {
   constructor(private readonly history: History) {}
 
   @Get()
-  async timeline(@Caller() principal: Principal, @Param('urn') urn: string, @Query() query: unknown): Promise<object> {
+  async timeline(
+    @Caller() principal: Principal,
+    @Param('urn') urn: string,
+    @Query() query: unknown,
+  ): Promise<Omit<Transaction, 'rawDiff'>[]> {
     const { categories, startTime = 0, endTime = Infinity, raw, includeVersionSet } = parseInput(timelineQuery, query);
     const changes = await this.changesOf(principal, urn);
     if (includeVersionSet && changes.some(({ aspectName }) => aspectName === 'versionProperties')) {
@@ -47,14 +51,17 @@ export class TimelineController {
 
   private async changesOf(principal: Principal, entity: string): Promise<DiffedChange[]> {
     const changes: DiffedChange[] = [];
-    for (let after: number | undefined, more = true; more;) {
-      const page = await this.history.page(principal, { urn: entity, kinds: ['aspect'], after, limit: PAGE_SIZE });
-      changes.push(
-        ...page.entries.map(({ urn, aspectName, time, actor, diff }) => ({ urn, aspectName, time, actor, diff })),
-      );
-      after = page.entries.at(-1)?.sequence;
-      more = page.more;
+    for (let through: number | undefined, more = true; more;) {
+      const page = await this.history.page(principal, {
+        urn: entity,
+        kind: 'aspect',
+        limit: PAGE_SIZE,
+        cursor: through,
+      });
+      for (const { urn, aspectName, time, actor, diff = [] } of page.changes)
+        changes.push({ urn, aspectName, time, actor, diff });
+      [through, more] = [Number(page.cursor), page.cursor !== undefined];
     }
-    return changes;
+    return changes.reverse();
   }
 }

@@ -1,23 +1,21 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { Principal } from '#core/access';
-import { Catalog, LiveModel, Search, type Facet, type SearchQuery } from '#core/catalog';
-import { Caller, IndexRead } from '#server/http';
-import { parseInput, queryFlag } from '#core/api';
-import { aspectNamed, entityNamed, findAspect } from '../path-names.js';
-import { commaSeparated } from '../query-lists.js';
-import { entityBodies, nestedBody, versionOf, type EntityBody, type Version } from '../bodies.js';
-import { readAspects } from '../read-aspects.js';
 import type { AspectSpec, EntitySpec } from '#model/registry';
+import type { Principal } from '#core/access';
+import { parseInput, queryFlag, queryNames, type Facet } from '#core/api';
+import { Catalog, latestAspects, LiveModel, Search, type SearchQuery } from '#core/catalog';
+import { Caller, IndexRead } from '#server/http';
+import { entityBodies, nestedBody, versionOf, type EntityBody, type NestedBody, type Version } from '../bodies.js';
+import { aspectNamed, entityNamed, findAspect } from '../path-names.js';
 import { scrollQuery, sliceTest, v3Filter } from './scrolling.js';
 
 const order = z.enum(['ASCENDING', 'DESCENDING']);
 const entityQuery = scrollQuery.extend({
   query: z.string().default('*'),
-  aspects: commaSeparated,
-  aspectNames: commaSeparated,
-  sort: commaSeparated,
+  aspects: queryNames,
+  aspectNames: queryNames,
+  sort: queryNames,
   sortOrder: order.default('ASCENDING'),
   systemMetadata: queryFlag.default(false),
   skipAggregation: queryFlag.default(false),
@@ -32,10 +30,15 @@ const scrollBody = z
   })
   .prefault({});
 
+interface FacetBody {
+  readonly field: string;
+  readonly aggregations: Record<string, number>;
+}
+
 interface Scrolled {
   readonly scrollId?: string;
   readonly entities: EntityBody[];
-  readonly facets: object[];
+  readonly facets: FacetBody[];
   readonly totalCount: number;
 }
 
@@ -56,7 +59,7 @@ export class EntityScrollController {
     @Caller() principal: Principal,
     @Param('type') type: string,
     @Req() request: FastifyRequest,
-  ): Promise<object> {
+  ): Promise<Partial<Scrolled> & { results?: NestedBody[] }> {
     const query = parseInput(entityQuery, request.query);
     const version = versionOf(request.url);
     const entity = entityNamed(this.liveModel.current.model, type);
@@ -72,7 +75,7 @@ export class EntityScrollController {
   @Post('v3/entity/scroll')
   @HttpCode(200)
   @IndexRead('datahub')
-  ofManyTypes(@Caller() principal: Principal, @Query() query: unknown, @Body() body: unknown): Promise<object> {
+  ofManyTypes(@Caller() principal: Principal, @Query() query: unknown, @Body() body: unknown): Promise<Scrolled> {
     const { entities, aspects, filter, sortCriteria } = parseInput(scrollBody, body);
     const entityTypes = entities?.map((name) => entityNamed(this.liveModel.current.model, name).name);
     const sort = sortCriteria?.map(({ field, order }) => ({ field, descending: order === 'DESCENDING' }));
@@ -107,7 +110,7 @@ export class EntityScrollController {
     );
     const urns = page.results.map(({ urn }) => urn).filter(inSlice);
     const wanted = urns.map((urn) => ({ urn, aspects: aspectsOf(this.catalog.locate(urn).entity) }));
-    const found = await readAspects(this.catalog, principal, wanted);
+    const found = await latestAspects(this.catalog, principal, wanted);
     return {
       scrollId: page.cursor,
       entities: entityBodies(urns, found, { version, systemMetadata: query.systemMetadata }),
@@ -121,6 +124,6 @@ function versionedAspects(entity: EntitySpec): AspectSpec[] {
   return [...entity.aspects.values()].filter(({ timeseries }) => !timeseries);
 }
 
-function facetBody({ field, values }: Facet): object {
+function facetBody({ field, values }: Facet): FacetBody {
   return { field, aggregations: Object.fromEntries(values.map(({ value, count }) => [value, count])) };
 }

@@ -1,19 +1,20 @@
 import { Body, Controller, HttpCode, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
+import { entityTypeOf } from '#base/urn';
+import type { Model } from '#model/registry';
 import type { Principal } from '#core/access';
+import { parseInput, queryNames } from '#core/api';
 import { Graph, LiveModel, type Edge } from '#core/catalog';
 import { Caller, IndexRead } from '#server/http';
-import { parseInput } from '#core/api';
-import { commaSeparated } from '../query-lists.js';
-import type { Model } from '#model/registry';
-import { entityTypeOf } from '#base/urn';
-import { relationshipBody, scrollQuery, sliceTest } from './scrolling.js';
+import { relationshipBody, scrollQuery, sliceTest, type RelationshipBody, type ScrollPage } from './scrolling.js';
 
 const lineageQuery = scrollQuery.extend({
   direction: z.enum(['UPSTREAM', 'DOWNSTREAM']).optional(),
-  relationshipTypes: commaSeparated,
+  relationshipTypes: queryNames,
 });
 const lineageBody = z.object({ urns: z.array(z.string()).nullish() }).prefault({});
+
+type Ends = Record<'upstream' | 'downstream', string>;
 
 /** A scroll around some URNs walks the edges from them, then those to them. This marks a cursor of the second walk. */
 const INCOMING = 'in.';
@@ -29,7 +30,11 @@ export class LineageScrollController {
   @Post()
   @HttpCode(200)
   @IndexRead('datahub')
-  async scroll(@Caller() principal: Principal, @Query() input: unknown, @Body() body: unknown): Promise<object> {
+  async scroll(
+    @Caller() principal: Principal,
+    @Query() input: unknown,
+    @Body() body: unknown,
+  ): Promise<ScrollPage<RelationshipBody & Ends>> {
     const query = parseInput(lineageQuery, input);
     const inSlice = sliceTest(query);
     const urns = parseInput(lineageBody, body).urns ?? [];
@@ -66,10 +71,7 @@ function lineageNames(model: Model): string[] {
   return [...new Set(fields.filter(({ isLineage }) => isLineage).map(({ name }) => name))];
 }
 
-function lineageEnds(
-  model: Model,
-  { source, target, name, aspectName }: Edge,
-): Record<'upstream' | 'downstream', string> | undefined {
+function lineageEnds(model: Model, { source, target, name, aspectName }: Edge): Ends | undefined {
   const betweenColumns = name === 'DownstreamOf' && entityTypeOf(source) === 'schemaField';
   const field = model.aspects
     .get(aspectName)

@@ -1,28 +1,25 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
-import {
-  Catalog,
-  Graph,
-  LiveModel,
-  MAX_PAGE_SIZE,
-  Search,
-  type Edge,
-  type EdgeScroll,
-  type Filter,
-} from '#core/catalog';
+import { MAX_PAGE_SIZE, parseInput, queryCount, queryNames } from '#core/api';
+import { Catalog, Graph, LiveModel, Search, type Edge, type EdgeScroll, type Filter } from '#core/catalog';
 import { Caller, IndexRead } from '#server/http';
-import { parseInput, queryCount } from '#core/api';
-import { commaSeparated } from '../query-lists.js';
 import { entityNamed, locateIn } from '../path-names.js';
-import { relationshipBody, scrollQuery, sliceTest, v3Filter } from './scrolling.js';
+import {
+  relationshipBody,
+  scrollQuery,
+  sliceTest,
+  v3Filter,
+  type RelationshipBody,
+  type ScrollPage,
+} from './scrolling.js';
 
 const direction = z
   .string()
   .toUpperCase()
   .pipe(z.enum(['INCOMING', 'OUTGOING']))
   .default('OUTGOING');
-const names = commaSeparated.transform((listed) => (listed.includes('*') ? [] : listed));
+const names = queryNames.transform((listed) => (listed.includes('*') ? [] : listed));
 
 const listQuery = z.object({
   urn: z.string(),
@@ -35,8 +32,8 @@ const entityQuery = scrollQuery.extend({ direction, relationshipType: names, 're
 const filteredQuery = scrollQuery.extend({
   direction,
   relationshipTypes: names,
-  sourceTypes: commaSeparated,
-  destinationTypes: commaSeparated,
+  sourceTypes: queryNames,
+  destinationTypes: queryNames,
 });
 const filters = z
   .object({
@@ -46,6 +43,11 @@ const filters = z
   })
   .prefault({});
 
+interface Related extends Record<'start' | 'count' | 'total', number> {
+  readonly entities: { urn: string; relationshipType: string; via?: string }[];
+}
+
+type Relationships = ScrollPage<RelationshipBody>;
 type Paging = z.output<typeof scrollQuery>;
 
 @Controller('openapi')
@@ -60,7 +62,7 @@ export class RelationshipsController {
   /** `count` is the number returned: DataHub's client pages until it is 0. */
   @Get('relationships/v1')
   @IndexRead('datahub')
-  async list(@Caller() principal: Principal, @Query() query: unknown): Promise<object> {
+  async list(@Caller() principal: Principal, @Query() query: unknown): Promise<Related> {
     const { urn, direction, relationshipTypes, start, count } = parseInput(listQuery, query);
     const incoming = direction === 'INCOMING';
     const { total, edges } = await this.graph.relationships(
@@ -83,7 +85,11 @@ export class RelationshipsController {
 
   @Get(['v2/relationship/:name', 'v3/relationship/:name'])
   @IndexRead('datahub')
-  async ofName(@Caller() principal: Principal, @Param('name') name: string, @Query() query: unknown): Promise<object> {
+  async ofName(
+    @Caller() principal: Principal,
+    @Param('name') name: string,
+    @Query() query: unknown,
+  ): Promise<Relationships> {
     return pageBody(await this.scroll(principal, parseInput(scrollQuery, query), { names: names.parse(name) }));
   }
 
@@ -93,7 +99,7 @@ export class RelationshipsController {
     @Caller() principal: Principal,
     @Param() path: { type: string; urn: string },
     @Query() input: unknown,
-  ): Promise<object> {
+  ): Promise<Relationships> {
     const query = parseInput(entityQuery, input);
     const urn = locateIn(this.catalog, entityNamed(this.liveModel.current.model, path.type), path.urn);
     const end = query.direction === 'INCOMING' ? { targets: [urn] } : { sources: [urn] };
@@ -105,7 +111,11 @@ export class RelationshipsController {
   @Post('v3/relationship/scroll')
   @HttpCode(200)
   @IndexRead('datahub')
-  async filtered(@Caller() principal: Principal, @Query() input: unknown, @Body() body: unknown): Promise<object> {
+  async filtered(
+    @Caller() principal: Principal,
+    @Query() input: unknown,
+    @Body() body: unknown,
+  ): Promise<Relationships> {
     const query = parseInput(filteredQuery, input);
     const { sourceFilter, destinationFilter } = parseInput(filters, body);
     const near = { types: query.sourceTypes, filter: sourceFilter };
@@ -147,7 +157,7 @@ interface Page {
   readonly cursor?: string;
 }
 
-function pageBody({ edges, cursor }: Page): object {
+function pageBody({ edges, cursor }: Page): Relationships {
   return { scrollId: cursor, results: edges.map(relationshipBody) };
 }
 

@@ -1,9 +1,22 @@
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
-import { CONDITIONS, MAX_PAGE_SIZE, type Edge, type Filter } from '#core/catalog';
-import { queryCount, queryFlag, queryText } from '#core/api';
 import { Failure } from '#base/errors';
 import { entityTypeOf } from '#base/urn';
+import { MAX_PAGE_SIZE, queryCount, queryFlag, queryText } from '#core/api';
+import { CONDITIONS, type Edge, type Filter } from '#core/catalog';
+
+export interface ScrollPage<Result> {
+  readonly scrollId?: string;
+  readonly results: Result[];
+}
+
+type End = Readonly<Record<'urn' | 'entityType', string>>;
+
+export interface RelationshipBody {
+  readonly relationshipType: string;
+  readonly source: End;
+  readonly destination: End;
+}
 
 /** What every scroll takes. */
 export const scrollQuery = z.object({
@@ -42,7 +55,7 @@ export function sliceTest({ sliceId, sliceMax }: { sliceId: number; sliceMax: nu
   return (urn) => crc32(urn) % sliceMax === sliceId;
 }
 
-export function relationshipBody({ name, source, target }: Edge): object {
+export function relationshipBody({ name, source, target }: Edge): RelationshipBody {
   return {
     relationshipType: name,
     source: { urn: source, entityType: entityTypeOf(source) },

@@ -1,12 +1,21 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
+import { Failure } from '#base/errors';
+import type { Json, JsonObject } from '#base/json';
 import type { Principal } from '#core/access';
+import { parseInput, queryCount, queryFlag } from '#core/api';
 import { forReading, Graph, LiveModel } from '#core/catalog';
 import { Caller, IndexRead } from '#server/http';
-import { parseInput, queryCount, queryFlag } from '#core/api';
 import { systemMetadataOf } from '#protocols/datahub-wire';
 import { aspectNamed, entityNamed } from '../path-names.js';
-import { Failure } from '#base/errors';
-import { scrollQuery } from './scrolling.js';
+import { scrollQuery, type ScrollPage } from './scrolling.js';
+
+interface PointBody {
+  readonly urn: string;
+  readonly timestampMillis?: Json;
+  readonly messageId?: Json;
+  readonly event: JsonObject;
+  readonly systemMetadata?: JsonObject;
+}
 
 const pointsQuery = scrollQuery.extend({
   startTimeMillis: queryCount.optional(),
@@ -27,7 +36,7 @@ export class TimeseriesScrollController {
     @Caller() principal: Principal,
     @Param() path: { type: string; aspect: string },
     @Query() input: unknown,
-  ): Promise<object> {
+  ): Promise<ScrollPage<PointBody>> {
     const query = parseInput(pointsQuery, input);
     const bound = this.liveModel.current;
     const entity = entityNamed(bound.model, path.type);

@@ -1,20 +1,19 @@
 import { Controller, Delete, Param, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { SYSTEM, type Principal } from '#core/access';
-import { Catalog, LiveModel } from '#core/catalog';
-import type { Proposal } from '#core/events';
-import { Caller } from '#server/http';
-import { parseInput, queryFlag } from '#core/api';
-import { aspectNamed, entityNamed, findAspect, locateIn } from '../path-names.js';
-import { commaSeparated } from '../query-lists.js';
 import { checkUrn } from '#model/registry';
+import type { Principal } from '#core/access';
+import { parseInput, queryFlag, queryNames } from '#core/api';
+import { Catalog, LiveModel } from '#core/catalog';
+import type { PlainProposal } from '#core/events';
+import { Caller } from '#server/http';
+import { aspectNamed, entityNamed, findAspect, locateIn } from '../path-names.js';
 import { deleteTargetOf } from './delete-path.js';
 import { OpenApiWriter } from './openapi-writer.js';
 
 /** Strict, because a mistyped or empty `aspects`, or a `?` in an unencoded URN, would otherwise delete more than was meant. */
 const deleteQuery = z.strictObject({
-  aspects: commaSeparated
+  aspects: queryNames
     .unwrap()
     .refine((names) => names.length > 0, 'names no aspect; leave it out to delete the whole entity')
     .default([]),
@@ -44,14 +43,14 @@ export class DeletesController {
     const target = await deleteTargetOf(request.url.replace(/^(\/[^/]*){4}\/|\?.*/g, ''), {
       isUrn: (text) => checkUrn(model, text).ok,
       isAspect: (name) => findAspect(entity, name) !== undefined,
-      exists: async (urn) => (await this.catalog.aspects(SYSTEM, [urn], [key])).length > 0,
+      exists: (urn) => this.catalog.exists(urn),
     });
     const urn = locateIn(this.catalog, entity, target.urn);
     const named = (target.aspect === undefined ? aspects : [target.aspect]).map(
       (name) => aspectNamed(entity, name).name,
     );
     const whole = clear ? [...entity.aspects.keys()].filter((name) => name !== key) : [key];
-    const proposals = (named.length > 0 ? named : whole).map((aspectName): Proposal => ({
+    const proposals = (named.length > 0 ? named : whole).map((aspectName): PlainProposal => ({
       changeType: 'DELETE',
       urn,
       aspectName,

@@ -1,13 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import type { Principal } from '#core/access';
-import { Catalog, ProposalSink } from '#core/catalog';
-import { describeRejections, type Outcome, type Proposal, type RejectionCode, type Unreadable } from '#core/events';
-import { entityBodies, type Dialect, type EntityBody } from '../bodies.js';
-import { readAspects } from '../read-aspects.js';
 import { Failure } from '#base/errors';
+import type { Principal } from '#core/access';
+import { Catalog, latestAspects, ProposalSink } from '#core/catalog';
+import {
+  describeRejections,
+  type Outcome,
+  type PlainProposal,
+  type RejectionCode,
+  type Unreadable,
+} from '#core/events';
+import { entityBodies, type Dialect, type EntityBody } from '../bodies.js';
 
-export type Proposals = readonly (Proposal | Unreadable)[];
+export type Proposals = readonly (PlainProposal | Unreadable)[];
 
 /** What these routes report with a status of its own. Any other rejection is a 400. */
 const DISTINCT_CODES = ['forbidden', 'precondition', 'tooLarge'] as const satisfies RejectionCode[];
@@ -43,10 +48,10 @@ export class OpenApiWriter {
     const accepted = outcomes.flatMap((outcome, at) => {
       if (outcome.status === 'rejected') return [];
       const aspect = this.catalog.aspectOf(this.catalog.locate(outcome.urn).entity, outcome.aspectName);
-      return [{ urn: outcome.urn, aspect, sent: proposals[at] as Proposal }];
+      return [{ urn: outcome.urn, aspect, sent: proposals[at] as PlainProposal }];
     });
     const wanted = accepted.map(({ urn, aspect }) => ({ urn, aspects: aspect.timeseries ? [] : [aspect] }));
-    const found = await readAspects(this.catalog, principal, wanted);
+    const found = await latestAspects(this.catalog, principal, wanted);
     const urns = accepted.map(({ urn }) => urn);
     const bodies = new Map(entityBodies(urns, found, dialect).map((body) => [body.urn, body]));
     for (const { urn, aspect, sent } of accepted) {
@@ -59,7 +64,7 @@ export class OpenApiWriter {
 /** The reply to an asynchronous write: what was sent, one body for each URN. */
 export function echo(proposals: Proposals): EntityBody[] {
   const bodies = new Map<string, EntityBody>();
-  for (const { urn = '', aspectName = '', value } of proposals as readonly Proposal[])
+  for (const { urn = '', aspectName = '', value } of proposals as readonly PlainProposal[])
     bodies.set(urn, { ...bodies.get(urn), urn, [aspectName]: { value } });
   return [...bodies.values()];
 }

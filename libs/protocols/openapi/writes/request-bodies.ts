@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import type { ChangeType, Proposal, Unreadable } from '#core/events';
-import { parseInput } from '#core/api';
 import { isJsonObject, type Json, type JsonObject } from '#base/json';
+import { parseUrn } from '#base/urn';
+import type { AspectSpec, EntitySpec } from '#model/registry';
+import { parseInput } from '#core/api';
+import type { ChangeType, PlainProposal, Unreadable } from '#core/events';
 import { readSystemMetadata } from '#protocols/datahub-wire';
 import { findAspect } from '../path-names.js';
-import type { AspectSpec, EntitySpec } from '#model/registry';
-import { parseUrn } from '#base/urn';
 
 const entityRequests = z.array(z.looseObject({ urn: z.string() }));
 const headersSchema = z.record(z.string(), z.string()).nullish();
 
 /** `[{urn, <aspect>: {value, systemMetadata, headers}}]`. An entity without aspects asks for its key alone. */
-export function proposalsIn(body: unknown, entity: EntitySpec, changeType: ChangeType): (Proposal | Unreadable)[] {
+export function proposalsIn(body: unknown, entity: EntitySpec, changeType: ChangeType): (PlainProposal | Unreadable)[] {
   parseInput(entityRequests, body);
   return (body as (JsonObject & { urn: string })[]).flatMap(({ urn, ...aspects }) => {
     const sent = Object.entries(aspects).filter(([, wrapper]) => wrapper !== null);
@@ -28,7 +28,7 @@ export function proposalsIn(body: unknown, entity: EntitySpec, changeType: Chang
 }
 
 /** `{value, systemMetadata, headers}`. */
-export function proposalIn(wrapper: Json | undefined, target: Proposal): Proposal | Unreadable {
+export function proposalIn(wrapper: Json | undefined, target: PlainProposal): PlainProposal | Unreadable {
   const unreadable = (why: string): Unreadable => ({
     urn: target.urn,
     aspectName: target.aspectName,
@@ -52,7 +52,7 @@ export function wrapped(body: Json | undefined, { record }: AspectSpec): Json | 
   return isWrapper ? body : { value: body };
 }
 
-function keyProposal(entity: EntitySpec, urn: string): Proposal | Unreadable {
+function keyProposal(entity: EntitySpec, urn: string): PlainProposal | Unreadable {
   const parsed = parseUrn(urn);
   const key = parsed.ok ? entity.keyOf(parsed.value) : parsed;
   const target = { urn, entityType: entity.name, aspectName: entity.keyAspect.name };

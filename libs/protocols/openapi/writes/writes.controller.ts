@@ -1,17 +1,17 @@
 import { Controller, Param, Patch, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { Failure } from '#base/errors';
+import { isJsonObject, type Json } from '#base/json';
+import { entityTypeOf } from '#base/urn';
+import type { EntitySpec } from '#model/registry';
 import type { Principal } from '#core/access';
+import { parseInput, queryFlag } from '#core/api';
 import { LiveModel } from '#core/catalog';
 import type { ChangeType } from '#core/events';
 import { Caller } from '#server/http';
-import { parseInput, queryFlag } from '#core/api';
-import { isJsonObject, type Json } from '#base/json';
-import { aspectNamed, entityNamed } from '../path-names.js';
 import { versionOf, type Dialect, type EntityBody } from '../bodies.js';
-import { Failure } from '#base/errors';
-import type { EntitySpec } from '#model/registry';
-import { entityTypeOf } from '#base/urn';
+import { aspectNamed, entityNamed } from '../path-names.js';
 import { echo, OpenApiWriter, type Proposals } from './openapi-writer.js';
 import { proposalIn, proposalsIn, wrapped } from './request-bodies.js';
 
@@ -25,6 +25,10 @@ interface Write extends Dialect {
   readonly async: boolean;
   readonly changeType: ChangeType;
 }
+
+/** An asynchronous patch has no reply. */
+type BatchReply = EntityBody[] | Record<string, EntityBody[]> | undefined;
+type SingleReply = EntityBody | EntityBody[string] | undefined;
 
 const writeQuery = z.object({
   async: queryFlag.optional(),
@@ -46,7 +50,7 @@ export class WritesController {
     @Param('type') type: string,
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<unknown> {
+  ): Promise<BatchReply> {
     return this.batch(principal, type, request, reply);
   }
 
@@ -56,7 +60,7 @@ export class WritesController {
     @Param('type') type: string,
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<unknown> {
+  ): Promise<BatchReply> {
     return this.batch(principal, type, request, reply);
   }
 
@@ -66,7 +70,7 @@ export class WritesController {
     @Param() path: AspectPath,
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<unknown> {
+  ): Promise<SingleReply> {
     return this.single(principal, path, request, reply);
   }
 
@@ -76,7 +80,7 @@ export class WritesController {
     @Param() path: AspectPath,
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<unknown> {
+  ): Promise<SingleReply> {
     return this.single(principal, path, request, reply);
   }
 
@@ -86,7 +90,7 @@ export class WritesController {
     type: string,
     request: FastifyRequest,
     reply: FastifyReply,
-  ): Promise<unknown> {
+  ): Promise<BatchReply> {
     const write = writeOf(request, 'batch');
     const generic = type === 'generic' && write.version === 'v3';
     const lists = generic ? request.body : { [type]: request.body };
@@ -106,7 +110,7 @@ export class WritesController {
     path: AspectPath,
     request: FastifyRequest,
     reply: FastifyReply,
-  ): Promise<unknown> {
+  ): Promise<SingleReply> {
     const write = writeOf(request, 'single');
     const { changeType, version } = write;
     const entity = this.entity(path.type);

@@ -1,4 +1,5 @@
-import type { BrowseGroup, BrowsePage, BrowseQuery, Criterion } from '#core/catalog';
+import type { BrowseGroup, BrowsePage } from '#core/api';
+import type { BrowseQuery, Criterion } from '#core/catalog';
 import { ENTITY_NAME, fold, PLACE, PLATFORM } from '#core/indexing';
 import { countValues } from './facets.js';
 import { planFilter } from './filter-plan.js';

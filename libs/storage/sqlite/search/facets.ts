@@ -1,4 +1,5 @@
-import type { Facet, SearchQuery } from '#core/catalog';
+import type { Facet } from '#core/api';
+import type { SearchQuery } from '#core/catalog';
 import { fieldsNamed, hasFacetIds, type FieldInfo } from '#core/indexing';
 import { FIELDS, type Hits, type Session } from './session.js';
 import { fieldPath, sql } from './sql.js';

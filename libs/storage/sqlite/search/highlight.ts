@@ -1,4 +1,4 @@
-import type { FieldMatch } from '#core/catalog';
+import type { FieldMatch } from '#core/api';
 import {
   ENTITY_NAME,
   ENTITY_TYPE,

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { MAX_PAGE_SIZE, type SearchQuery, type SortKey } from '#core/catalog';
 import { Failure } from '#base/errors';
+import { MAX_PAGE_SIZE } from '#core/api';
+import type { SearchQuery, SortKey } from '#core/catalog';
 import { decodeFields, ENTITY_NAME, fieldsNamed, URN, type Fields } from '#core/indexing';
 import type { Hits, Session } from './session.js';
-import { fieldPath, joinSql, Sql, sql } from './sql.js';
+import { fieldPath, joinSql, sql, Sql } from './sql.js';
 
 const SCORE = '_score';
 const MAX_SORT_KEYS = 8;

@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
-import type { AutocompleteQuery, EntitySummary, Search, SearchPage, SearchQuery } from '#core/catalog';
+import type { AutocompleteQuery, Search, SearchQuery } from '#core/catalog';
+import type { EntitySummary, SearchPage } from '#core/api';
 import type { Model } from '#model/registry';
 import { searchSchema, type Fields } from '#core/indexing';
 import { browse } from './browse.js';

@@ -1,4 +1,4 @@
-import type { EntitySummary } from '#core/catalog';
+import type { EntitySummary } from '#core/api';
 import { decodeFields, ENTITY_NAME, ENTITY_TYPE, labelOf, PLATFORM, REMOVED, URN, type Fields } from '#core/indexing';
 import { EVERYTHING } from './keys.js';
 import { FIELDS, urnIn, type Session } from './session.js';

@@ -1,36 +1,11 @@
-import type { Principal } from '#core/access';
-import type { Catalog, Graph, Lineage } from '#core/catalog';
-import type { Breaking, Difference } from '#core/diff';
 import { isJsonObject } from '#base/json';
-import { columnUrn, parentOf } from '#core/indexing';
 import { partsOf } from '#base/urn';
+import type { Principal } from '#core/access';
+import type { Impact, LoggedChange } from '#core/api';
+import type { Catalog, Graph, Lineage } from '#core/catalog';
+import { columnUrn, parentOf } from '#core/indexing';
 
-export interface PreviewedChange {
-  readonly urn: string;
-  readonly diff?: readonly Difference[];
-}
-
-export interface Impact {
-  readonly urn: string;
-  readonly breaking: readonly Break[];
-  /** Nearest first. An asset without column lineage may still read a broken column, so none is left out for lack of it. */
-  readonly downstream: readonly Affected[];
-  readonly truncated: boolean;
-}
-
-interface Break {
-  readonly kind: Breaking;
-  readonly column?: string;
-  readonly description: string;
-}
-
-interface Affected {
-  readonly urn: string;
-  readonly distance: number;
-  readonly owners: readonly string[];
-  /** Those of its columns that column lineage traces to a broken one. */
-  readonly columns: readonly string[];
-}
+type Break = Impact['breaking'][number];
 
 interface Readers {
   readonly graph: Graph;
@@ -41,13 +16,13 @@ interface Readers {
 const MAX_NODES = 1000;
 
 /** For each entity that the changes would break, what lies downstream of it now and who owns that. */
-export async function impactOf(changes: readonly PreviewedChange[], readers: Readers): Promise<Impact[]> {
+export async function impactOf(changes: readonly LoggedChange[], readers: Readers): Promise<Impact[]> {
   const impacts: Impact[] = [];
   for (const [urn, breaking] of breaksByEntity(changes)) impacts.push(await impactOn(urn, breaking, readers));
   return impacts;
 }
 
-function breaksByEntity(changes: readonly PreviewedChange[]): Map<string, Break[]> {
+function breaksByEntity(changes: readonly LoggedChange[]): Map<string, Break[]> {
   const breaks = new Map<string, Break[]>();
   for (const { urn, diff = [] } of changes) {
     for (const { breaking: kind, column, description } of diff) {

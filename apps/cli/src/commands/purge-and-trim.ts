@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import type { Client } from '../client.js';
-import type { PurgeReply, TrimReply } from '#core/api';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { canAsk, confirm } from '../terminal/confirm.js';
 import { print, printJson } from '../terminal/print.js';
 import { counted } from '../terminal/words.js';
@@ -33,7 +32,7 @@ export function registerTrim(program: Command): void {
 async function purge(client: Client, { json, aspect, yes }: PurgeOptions, urn: string): Promise<void> {
   const subject = aspect === undefined ? urn : `${aspect} of ${urn}`;
   if (!yes && canAsk()) await confirm(`Erase ${subject} from all history? This cannot be undone.`);
-  const report = await client.post<PurgeReply>('purge', {}, { urn, aspect });
+  const report = await client.call('POST /api/v1/purge', {}, { urn, aspect });
   if (json) return printJson(report);
   const erased = `${counted(report.erased, 'value')} and ${counted(report.rejections, 'rejection')} erased`;
   await print([
@@ -44,7 +43,7 @@ async function purge(client: Client, { json, aspect, yes }: PurgeOptions, urn: s
 
 async function trim(client: Client, { json, before, yes }: TrimOptions): Promise<void> {
   if (!yes && canAsk()) await confirm(`Drop the history before ${before}? This cannot be undone.`);
-  const report = await client.post<TrimReply>('trim', {}, { before });
+  const report = await client.call('POST /api/v1/trim', {}, { before });
   if (json) return printJson(report);
   await print(`${counted(report.removed, 'change')} dropped; history is whole from sequence ${report.trimmedThrough}`);
 }

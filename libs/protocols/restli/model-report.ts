@@ -1,23 +1,12 @@
-import {
-  isSameRegistry,
-  type ModelDefinition,
-  type PluginKind,
-  type RegistryInfo,
-  type RegistrySource,
-} from '#model/registry';
-
-/** A registry whose files, as they are now, are not what is being served. */
-export interface Refusal extends RegistryInfo {
-  readonly reason: string;
-  /** How many of its changes in a row were refused. */
-  readonly count: number;
-}
+import type { JsonObject } from '#base/json';
+import { isSameRegistry, type ModelDefinition, type PluginKind, type RegistryInfo } from '#model/registry';
+import type { ModelStatus } from '#core/catalog';
 
 /** The part of `/config` that is about models: by registry id, then by version. */
 export interface ModelReport {
   /** The custom registries, as DataHub lists them. */
-  readonly models: object;
-  readonly builtInModels: object;
+  readonly models: JsonObject;
+  readonly builtInModels: JsonObject;
 }
 
 /** DataHub's word for each kind of plugin. */
@@ -28,12 +17,8 @@ const KINDS: readonly (readonly [PluginKind, string])[] = [
   ['mclSideEffect', 'mclSideEffect'],
 ];
 
-export function modelReport(
-  served: ModelDefinition,
-  sources: readonly RegistrySource[],
-  refusals: readonly Refusal[],
-): ModelReport {
-  const statusOf = (registry: RegistryInfo): object => {
+export function modelReport(served: ModelDefinition, { sources, refusals }: ModelStatus): ModelReport {
+  const statusOf = (registry: RegistryInfo): JsonObject => {
     const same = (other: RegistryInfo): boolean => isSameRegistry(registry, other);
     const refusal = refusals.find(same);
     return {
@@ -45,7 +30,7 @@ export function modelReport(
       plugins: pluginsOf(registry, served),
     };
   };
-  const byIdAndVersion = (registries: readonly RegistryInfo[]): object =>
+  const byIdAndVersion = (registries: readonly RegistryInfo[]): JsonObject =>
     Object.fromEntries(
       registries.map(({ id }) => [
         id,
@@ -62,7 +47,7 @@ export function modelReport(
 }
 
 /** Only the latest version of a registry has plugins. */
-function pluginsOf({ id, version }: RegistryInfo, served: ModelDefinition): object {
+function pluginsOf({ id, version }: RegistryInfo, served: ModelDefinition): JsonObject {
   const isLatest = served.registries.findLast((other) => other.id === id)?.version === version;
   return Object.fromEntries(
     KINDS.flatMap(([kind, word]): [string, number | string[]][] => {

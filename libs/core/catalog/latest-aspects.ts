@@ -1,17 +1,18 @@
-import type { Principal } from '#core/access';
-import type { Catalog, ReadAspect } from '#core/catalog';
 import type { AspectSpec } from '#model/registry';
+import type { Principal } from '#core/access';
+import type { Catalog } from './catalog.js';
+import type { ReadAspect } from './read-aspect.js';
 
-export interface Wanted {
+export interface WantedAspects {
   readonly urn: string;
   readonly aspects: readonly AspectSpec[];
 }
 
 /** Current values, and the newest point of a timeseries aspect. What the caller may not read is left out. */
-export async function readAspects(
+export async function latestAspects(
   catalog: Catalog,
   principal: Principal,
-  wanted: readonly Wanted[],
+  wanted: readonly WantedAspects[],
 ): Promise<ReadAspect[]> {
   const byUrn = new Map<string, Set<AspectSpec>>();
   for (const { urn, aspects } of wanted) byUrn.set(urn, new Set([...(byUrn.get(urn) ?? []), ...aspects]));

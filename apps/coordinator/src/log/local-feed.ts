@@ -1,51 +1,34 @@
 import { Injectable } from '@nestjs/common';
-import type { Principal } from '#core/access';
-import { LiveModel, type Moment } from '#core/catalog';
 import { didYouMean, Failure, quote } from '#base/errors';
 import { unknownEntityType, type Model } from '#model/registry';
+import type { Principal } from '#core/access';
+import type { Moment } from '#core/api';
+import { ChangeFeed, LiveModel, type FeedPage, type FeedQuery } from '#core/catalog';
 import { LogReader, type ChangeQuery } from '#storage/postgres';
-import { feedEntry, type FeedEntry } from './feed-entry.js';
-
-export interface FeedQuery extends Pick<ChangeQuery, 'urn' | 'aspectName' | 'entityType' | 'runId' | 'limit'> {
-  /** Without it, the feed starts at the oldest place from which nothing has been trimmed. */
-  readonly after?: number;
-  readonly until?: number;
-  readonly waitMs: number;
-  readonly signal: AbortSignal;
-}
-
-export interface FeedPage {
-  readonly changes: readonly FeedEntry[];
-  /** The next page's `after`. It passes over changes that the filter or the caller's grants leave out. */
-  readonly through: number;
-  readonly head: number;
-}
+import { feedEntry } from './feed-entry.js';
 
 /** Most filters have no index, and the embedded database serves nobody else during a statement. */
 const MAX_SCAN = 20_000;
 
-/** The log as users read it: filtered, with previous values, and with only what the caller may read. */
 @Injectable()
-export class Feed {
+export class LocalFeed extends ChangeFeed {
   constructor(
     private readonly reader: LogReader,
     private readonly liveModel: LiveModel,
-  ) {}
-
-  sequenceOf(moment: Moment): Promise<number> {
-    return 'sequence' in moment ? Promise.resolve(moment.sequence) : this.reader.lastSequenceBy(moment.time);
+  ) {
+    super();
   }
 
-  /** Waits until a change matches, the wait is over or `until` is reached. */
-  async page(
-    { readScope: scope }: Principal,
-    { until = Infinity, waitMs, signal, ...query }: FeedQuery,
-  ): Promise<FeedPage> {
+  async page({ readScope: scope }: Principal, given: FeedQuery, signal: AbortSignal): Promise<FeedPage> {
+    const { urn, entityType, aspect: aspectName, runId, limit } = given;
+    const query = { urn, entityType, aspectName, runId, limit };
     const bound = this.liveModel.current;
     requireKnownNames(bound.model, query);
-    const deadline = Date.now() + waitMs;
+    const deadline = Date.now() + given.wait * 1000;
+    const start = given.since ? Math.max(await this.sequenceOf(given.since), given.after ?? 0) : given.after;
+    const until = given.until ? await this.sequenceOf(given.until) : Infinity;
     let head = await this.reader.head();
-    let after = query.after ?? head.trimmedThrough;
+    let after = start ?? head.trimmedThrough;
     for (;;) {
       const end = Math.max(after, Math.min(head.sequence, until));
       const through = query.urn === undefined ? Math.min(end, after + MAX_SCAN) : end;
@@ -66,12 +49,16 @@ export class Feed {
       ({ head } = await this.reader.waitPast(after, deadline - Date.now(), signal));
     }
   }
+
+  private async sequenceOf(moment: Moment): Promise<number> {
+    return 'sequence' in moment ? moment.sequence : this.reader.lastSequenceBy(moment.time);
+  }
 }
 
 /** A filter with a mistyped name would wait for ever and look like a quiet catalog. */
 function requireKnownNames(
   model: Model,
-  { entityType, aspectName }: Pick<FeedQuery, 'entityType' | 'aspectName'>,
+  { entityType, aspectName }: Pick<ChangeQuery, 'entityType' | 'aspectName'>,
 ): void {
   if (entityType !== undefined && !model.entity(entityType))
     throw new Failure('invalid', unknownEntityType(model, entityType));

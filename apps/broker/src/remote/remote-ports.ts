@@ -1,0 +1,127 @@
+import { Failure, unlessFailure } from '#base/errors';
+import { stringifyJson } from '#base/json';
+import { formatMoment, outcomeOf, type AspectReply } from '#core/api';
+import type {
+  ChangeFeed,
+  DryRun,
+  History,
+  LogSource,
+  Maintenance,
+  Past,
+  ProposalSink,
+  ReadAspect,
+  Rejections,
+  Runs,
+} from '#core/catalog';
+import type { Cursor, PlainProposal, Unreadable } from '#core/events';
+import type { Freshness } from '../reads/freshness.js';
+import type { CoordinatorClient } from './coordinator-client.js';
+
+// The coordinator's ports, as a lone broker has them. It checks permission and applies read mutators.
+
+/** Every read waits for the head, so a coordinator that is slower than this counts as down. */
+const HEAD_TIMEOUT_MS = 3000;
+const TIMEOUT_MS = 30_000;
+
+export function remoteLog(client: CoordinatorClient): LogSource {
+  return {
+    page({ after, limit, waitMs = 0, trimmedThrough, signal }) {
+      const wait = Math.ceil(waitMs / 1000);
+      const query = { after: after.sequence, afterId: after.id || undefined, limit, wait, trimmedThrough };
+      return client.call('broker', 'GET /sync/delta', query, { timeoutMs: waitMs + TIMEOUT_MS, signal });
+    },
+    head(): Promise<Cursor> {
+      // `AbortSignal.timeout` would fire after every answer too, and build an error each time.
+      const timeout = new AbortController();
+      const timer = setTimeout(() => timeout.abort(new Error('it timed out')), HEAD_TIMEOUT_MS);
+      return client.call('broker', 'GET /sync/head', {}, { signal: timeout.signal }).finally(() => clearTimeout(timer));
+    },
+    model: () => client.call('broker', 'GET /sync/model', {}, { timeoutMs: TIMEOUT_MS }),
+  };
+}
+
+export function remoteSink(client: CoordinatorClient, freshness: Freshness): ProposalSink {
+  return {
+    async submit({ proposals, principal, atomic }) {
+      const body = proposals.map(mcpOf);
+      const { sequence, results } = await client.call(principal, 'POST /api/v1/proposals', { atomic }, { body });
+      // The request that wrote may go on to read, and its own check of the head came before this write.
+      await freshness.waitFor(sequence, 'native');
+      return { sequence, outcomes: results.map(outcomeOf) };
+    },
+  };
+}
+
+export function remoteDryRun(client: CoordinatorClient): DryRun {
+  return {
+    preview: (principal, { records, atomic }) =>
+      client.call(principal, 'POST /api/v1/proposals', { dryRun: true, atomic }, { body: records }),
+  };
+}
+
+export function remotePast(client: CoordinatorClient): Past {
+  const limits = { timeoutMs: TIMEOUT_MS };
+  return {
+    async entityAsOf(principal, urn, moment) {
+      const read = client.call(principal, 'GET /api/v1/entities/:urn', { urn, asOf: formatMoment(moment) }, limits);
+      const entity = await unlessFailure('notFound', read);
+      return Object.entries(entity?.aspects ?? {}).map(([aspectName, body]) => aspectOf(urn, aspectName, body));
+    },
+    async version(principal, urn, aspect, version) {
+      const read = client.call(
+        principal,
+        'GET /api/v1/entities/:urn/aspects/:aspect',
+        { urn, aspect, version },
+        limits,
+      );
+      const body = await unlessFailure('notFound', read);
+      return body && aspectOf(urn, aspect, body);
+    },
+  };
+}
+
+export function remoteHistory(client: CoordinatorClient): History {
+  return { page: (principal, query) => client.call(principal, 'GET /api/v1/entities/:urn/history', query) };
+}
+
+export function remoteFeed(client: CoordinatorClient): ChangeFeed {
+  return {
+    page(principal, { since, until, ...query }, signal) {
+      const moments = { since: since && formatMoment(since), until: until && formatMoment(until) };
+      return client.call(principal, 'GET /api/v1/changes', { ...query, ...moments }, { signal });
+    },
+  };
+}
+
+export function remoteRejections(client: CoordinatorClient): Rejections {
+  return { page: (principal, query) => client.call(principal, 'GET /api/v1/rejections', query) };
+}
+
+export function remoteRuns(client: CoordinatorClient): Runs {
+  return {
+    list: (principal, query) => client.call(principal, 'GET /api/v1/runs', query),
+    show: (principal, query) => client.call(principal, 'GET /api/v1/runs/:id', query),
+    rollBack: (principal, order) => client.call(principal, 'POST /api/v1/runs/:id/rollback', order),
+  };
+}
+
+export function remoteMaintenance(client: CoordinatorClient): Maintenance {
+  return {
+    purge: (principal, body) => client.call(principal, 'POST /api/v1/purge', {}, { body }),
+    trim: (principal, before) =>
+      client.call(principal, 'POST /api/v1/trim', {}, { body: { before: formatMoment(before) } }),
+    export: async (principal, what) => (await client.open(principal, 'GET /api/v1/export', what)).body,
+    verify: (principal) => client.call(principal, 'POST /api/v1/verify/log', {}),
+  };
+}
+
+function mcpOf(proposal: PlainProposal | Unreadable): object {
+  if ('unreadable' in proposal) throw new Failure('invalid', proposal.unreadable);
+  const { urn, entityKey, value, ...same } = proposal;
+  const generic = (json: unknown): object | undefined => (json === undefined ? undefined : { json });
+  return { ...same, entityUrn: urn, entityKeyAspect: generic(entityKey), aspect: generic(value) };
+}
+
+function aspectOf(urn: string, aspectName: string, body: AspectReply): ReadAspect {
+  return { ...body, urn, aspectName, pointId: '', systemMetadata: stringifyJson(body.systemMetadata) };
+}

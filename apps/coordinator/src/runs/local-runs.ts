@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import { Failure, quote } from '#base/errors';
+import { requireOperation, type Principal } from '#core/access';
+import type { RollbackReply } from '#core/api';
+import {
+  LiveModel,
+  Runs,
+  type Paging,
+  type RollbackOrder,
+  type RunPage,
+  type RunQuery,
+  type RunsPage,
+} from '#core/catalog';
+import { NO_RUN, type Run } from '#core/events';
+import { LogReader, Runs as RunStore } from '#storage/postgres';
+import { diffedEntry } from '../log/feed-entry.js';
+import { Rollbacks } from './rollbacks.js';
+
+@Injectable()
+export class LocalRuns extends Runs {
+  constructor(
+    private readonly store: RunStore,
+    private readonly reader: LogReader,
+    private readonly rollbacks: Rollbacks,
+    private readonly liveModel: LiveModel,
+  ) {
+    super();
+  }
+
+  async list(principal: Principal, { limit, cursor }: Paging): Promise<RunsPage> {
+    requireOperation(principal, 'rollback');
+    const found = await this.store.latest({ limit: limit + 1, before: cursor });
+    const runs = found.slice(0, limit);
+    return { runs, cursor: found.length > limit ? runs.at(-1)?.firstSequence.toString() : undefined };
+  }
+
+  async show(principal: Principal, { id, limit, cursor = 0 }: RunQuery): Promise<RunPage> {
+    requireOperation(principal, 'rollback');
+    const run = await this.existing(id);
+    const span = { after: Math.max(cursor, run.firstSequence - 1), through: run.lastSequence };
+    const { changes, more } = await this.reader.changes({ ...span, runId: id, scope: principal.readScope, limit });
+    return {
+      run,
+      changes: changes.map((change) => diffedEntry(this.liveModel.current, change)),
+      cursor: more ? changes.at(-1)?.sequence.toString() : undefined,
+    };
+  }
+
+  async rollBack(principal: Principal, { id, dryRun }: RollbackOrder): Promise<RollbackReply> {
+    requireOperation(principal, 'rollback');
+    if (id === NO_RUN)
+      throw new Failure('invalid', `${NO_RUN} stands for every write that named no run, so it cannot be rolled back`);
+    await this.existing(id);
+    const { drafts, ...report } = await this.rollbacks.rollBack(principal, id, dryRun);
+    return { ...report, changes: drafts.map((draft) => diffedEntry(this.liveModel.current, draft)) };
+  }
+
+  private async existing(id: string): Promise<Run> {
+    const run = await this.store.get(id);
+    if (!run) throw new Failure('notFound', `no run ${quote(id)} has changed anything`);
+    return run;
+  }
+}

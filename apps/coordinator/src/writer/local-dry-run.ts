@@ -1,0 +1,31 @@
+import { Injectable } from '@nestjs/common';
+import type { Principal } from '#core/access';
+import { resultOf, type ProposalsReply } from '#core/api';
+import { DryRun, type PreviewRequest } from '#core/catalog';
+import { Database, unlockedView } from '#storage/postgres';
+import { readProposal } from '#protocols/datahub-wire';
+import { diffedEntry } from '../log/feed-entry.js';
+import { decideAt } from './commit-group.js';
+import { Writer } from './writer.js';
+
+@Injectable()
+export class LocalDryRun extends DryRun {
+  constructor(
+    private readonly writer: Writer,
+    private readonly database: Database,
+  ) {
+    super();
+  }
+
+  async preview(principal: Principal, { records, atomic }: PreviewRequest): Promise<ProposalsReply> {
+    const ready = await this.writer.check({ proposals: records.map(readProposal), principal, atomic });
+    const view = await unlockedView(this.database);
+    const [decision] = await decideAt(view, ready.bound, [ready]);
+    const readable = decision?.drafts.filter(({ urn }) => principal.can('READ', urn));
+    return {
+      sequence: view.head.sequence,
+      results: decision?.outcomes.flat().map(resultOf) ?? [],
+      changes: readable?.map((draft) => diffedEntry(ready.bound, draft)),
+    };
+  }
+}

@@ -1,0 +1,51 @@
+import type { z } from 'zod';
+import { CHANGE_ROUTES } from './changes.js';
+import { ENTITY_ROUTES } from './entities.js';
+import { LINEAGE_ROUTES } from './lineage.js';
+import { MAINTENANCE_ROUTES } from './maintenance.js';
+import { PROPOSAL_ROUTES } from './proposals.js';
+import { RUN_ROUTES } from './runs.js';
+import { SEARCH_ROUTES } from './search.js';
+import { SYNC_ROUTES } from './sync.js';
+
+type Declared = typeof PROPOSAL_ROUTES &
+  typeof ENTITY_ROUTES &
+  typeof CHANGE_ROUTES &
+  typeof SEARCH_ROUTES &
+  typeof LINEAGE_ROUTES &
+  typeof RUN_ROUTES &
+  typeof MAINTENANCE_ROUTES &
+  typeof SYNC_ROUTES;
+
+/** The native API. Its request checks, its reply types, its part of the OpenAPI document and every client come from this. */
+export const ROUTES: Declared = {
+  ...PROPOSAL_ROUTES,
+  ...ENTITY_ROUTES,
+  ...CHANGE_ROUTES,
+  ...SEARCH_ROUTES,
+  ...LINEAGE_ROUTES,
+  ...RUN_ROUTES,
+  ...MAINTENANCE_ROUTES,
+  ...SYNC_ROUTES,
+};
+
+export type RouteKey = keyof Declared;
+
+type NamesIn<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
+  ? Name | NamesIn<Rest>
+  : Path extends `${string}:${infer Name}`
+    ? Name
+    : never;
+type Part<Key extends RouteKey, Name extends string> =
+  Declared[Key] extends Record<Name, infer Schema> ? z.output<Schema> : unknown;
+
+export type PathOf<Key extends RouteKey> = Record<NamesIn<Key>, string>;
+export type QueryOf<Key extends RouteKey> = Part<Key, 'query'>;
+
+/** A route's path parameters and its query, parsed. */
+export type Input<Key extends RouteKey> = PathOf<Key> & QueryOf<Key>;
+export type Body<Key extends RouteKey> = Part<Key, 'body'>;
+export type Reply<Key extends RouteKey> = Part<Key, 'reply'>;
+
+/** The routes whose reply may have a `cursor`. */
+export type PagedRouteKey = { [Key in RouteKey]: 'cursor' extends keyof Reply<Key> ? Key : never }[RouteKey];

@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { MAX_PAGE_SIZE, queryCount, queryFlag, queryList, queryNames } from './input.js';
+import { listOf, long, nextCursor, text, type Routes } from './route.js';
+
+const summary = z
+  .object({
+    urn: text,
+    entityType: text,
+    name: text,
+    platform: text.optional().describe('The URN of its data platform.'),
+    removed: z.literal(true).optional().describe('Present on a soft-deleted entity.'),
+  })
+  .meta({ id: 'Summary_v1' });
+/** An entity as a list shows it. */
+export type EntitySummary = z.output<typeof summary>;
+
+const match = z.object({
+  field: text,
+  value: text.describe('The value, or an excerpt of a long one. It is plain text, never markup.'),
+  ranges: listOf(z.tuple([long, long]).readonly()).describe('Starts and ends in `value`, in order and apart.'),
+});
+export type FieldMatch = z.output<typeof match>;
+
+const hit = summary
+  .extend({
+    description: text.optional().describe('The start of its description.'),
+    score: z.number(),
+    matches: listOf(match),
+  })
+  .meta({ id: 'SearchHit_v1' });
+export type SearchHit = z.output<typeof hit>;
+
+const facet = z
+  .object({
+    field: text.describe('What a filter calls it.'),
+    displayName: text,
+    values: listOf(
+      z.object({ value: text, count: long, name: text.optional().describe('Of the entity, if the value is a URN.') }),
+    ).describe('Most frequent first.'),
+  })
+  .meta({ id: 'Facet_v1' });
+export type Facet = z.output<typeof facet>;
+export type FacetValue = Facet['values'][number];
+
+const searchPage = z.object({
+  total: long,
+  results: listOf(hit),
+  facets: listOf(facet).describe('Those that have values.'),
+  cursor: nextCursor,
+  correctedText: text.optional().describe('What was searched for instead, because the text as typed found nothing.'),
+});
+export type SearchPage = z.output<typeof searchPage>;
+
+const browsePage = z.object({
+  groups: listOf(
+    z.object({
+      id: text.describe('The next step of the path: the URN of a platform, instance or container, or a folder name.'),
+      name: text,
+      count: long.describe('The entities at any depth below it.'),
+    }),
+  ),
+  entities: listOf(summary).describe('Those directly here that are not themselves groups, by name.'),
+  total: long.describe('Of those entities, on all pages.'),
+  cursor: nextCursor,
+});
+export type BrowsePage = z.output<typeof browsePage>;
+export type BrowseGroup = BrowsePage['groups'][number];
+
+const repeated = queryList(text).default([]);
+const pageSize = queryCount.pipe(z.int().max(MAX_PAGE_SIZE, `must be at most ${MAX_PAGE_SIZE}; page with the cursor`));
+const cursor = text.optional().describe('From the page before.');
+const selection = z.object({
+  type: queryNames.describe('Entity types.'),
+  filter: repeated.describe('`field:value`.'),
+  includeDeleted: queryFlag.default(false).describe('Include soft-deleted entities.'),
+});
+
+export const SEARCH_ROUTES = {
+  'GET /api/v1/search': {
+    id: 'search',
+    summary: 'Search',
+    query: selection.extend({
+      q: text.default('').describe('`*` matches everything.'),
+      sort: queryNames,
+      limit: pageSize.default(20),
+      cursor,
+      facets: queryNames,
+      facetLimit: pageSize.optional(),
+      correct: queryFlag.default(true).describe('Correct typos if nothing is found.'),
+    }),
+    reply: searchPage,
+  },
+  'GET /api/v1/autocomplete': {
+    id: 'autocomplete',
+    summary: 'Complete a name',
+    query: selection.extend({ q: text.default(''), limit: pageSize.default(10) }),
+    reply: z.object({ results: listOf(summary) }),
+  },
+  'GET /api/v1/browse': {
+    id: 'browse',
+    summary: 'List one place in the tree of platforms and containers',
+    query: selection.extend({
+      path: repeated.describe('The `id` of each group on the way down.'),
+      limit: pageSize.default(100),
+      cursor,
+    }),
+    reply: browsePage,
+  },
+} as const satisfies Routes;
