@@ -3,25 +3,9 @@ import { defineConfig } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import layers from './eslint.layers.js';
 
 const TESTS = ['**/*.spec.{ts,tsx}', '**/*.fixture.ts'];
-/** The libs that exist to wrap a framework. Every other lib is domain code. */
-const ADAPTER_LIBS = ['http', 'key-reads', 'store', 'kafka'];
-
-const ownFilesOnly = { regex: '^(\\.\\./)+(apps|libs|[a-z-]+/src)/', message: 'Import another lib by its #name.' };
-const noApp = (...apps) => ({
-  regex: `^#(${apps.join('|')})$`,
-  message: 'Libs never import apps, nor one server app the other.',
-});
-const noFramework = {
-  regex: `^(@nestjs/|typeorm|fastify|@fastify/|#(${ADAPTER_LIBS.join('|')})$)`,
-  message: 'Domain libs import no Nest, TypeORM or Fastify.',
-};
-const kafkaInItsLib = { regex: '^kafkajs', message: 'kafkajs stays behind #kafka.' };
-const restrict = (files, ...patterns) => ({
-  files,
-  rules: { 'no-restricted-imports': ['error', { patterns: [ownFilesOnly, ...patterns] }] },
-});
 
 export default defineConfig(
   { ignores: ['**/dist', '.cache', '.cadastre', 'coverage'] },
@@ -29,7 +13,7 @@ export default defineConfig(
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
   {
-    files: ['{apps,libs}/**/src/**/*.{ts,tsx}'],
+    files: ['apps/*/src/**/*.{ts,tsx}', 'libs/**/*.ts'],
     ignores: TESTS,
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
@@ -44,13 +28,5 @@ export default defineConfig(
     extends: [reactHooks.configs.flat.recommended],
     languageOptions: { globals: globals.browser },
   },
-  restrict(['libs/**'], noApp('coordinator', 'broker'), noFramework, kafkaInItsLib),
-  restrict(
-    ADAPTER_LIBS.map((lib) => `libs/${lib}/**`),
-    noApp('coordinator', 'broker'),
-    kafkaInItsLib,
-  ),
-  restrict(['libs/kafka/**'], noApp('coordinator', 'broker')),
-  restrict(['apps/coordinator/**'], noApp('broker'), kafkaInItsLib),
-  restrict(['apps/broker/**'], noApp('coordinator'), kafkaInItsLib),
+  layers,
 );

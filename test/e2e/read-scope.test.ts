@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { rightsOf } from '#core/access';
 import { NO_RUN } from '#core/events';
 import { tableUrn } from '#core/tables';
-import { CurrentAspects, Database, LogReader, LogTransaction, Rejections } from '#storage/postgres';
+import { CurrentAspects, Database, LogReader, LogTransaction, RejectionStore } from '#storage/postgres';
 import { indexReader } from '../../dist/libs/storage/sqlite/read/index-reader.js';
 import { keyReader } from '../../dist/libs/storage/sqlite/read/key-reader.js';
 import { createDatabase } from '../../dist/libs/storage/sqlite/schema.js';
@@ -38,7 +38,7 @@ it('gives from each store exactly the URNs that the caller can read', async () =
     const write = { kind: 'aspect', changeType: 'UPSERT', pointId: '', version: 1, value: '{"removed":false}' };
     const rest = { runId: NO_RUN, systemMetadata: '{}', previousSequence: null, endsRequest: true };
     log.append(URNS.map((urn, at) => ({ ...facts, ...write, ...rest, urn, sequence: at + 1 })));
-    await new Rejections(log.sql).add(URNS.map((urn) => ({ ...facts, urn, code: 'invalid', reason: 'a test' })));
+    await new RejectionStore(log.sql).add(URNS.map((urn) => ({ ...facts, urn, code: 'invalid', reason: 'a test' })));
     return log.appended;
   });
   const sqlite = createDatabase(':memory:');
@@ -55,7 +55,7 @@ it('gives from each store exactly the URNs that the caller can read', async () =
     expect(urnsOf(await current.aspectsUnder('urn:', 'status', scope))).toEqual(readable);
     expect(urnsOf((await current.all(scope, head).next()).value)).toEqual(readable);
     expect(urnsOf((await new LogReader(postgres).changes({ scope, limit: head })).changes)).toEqual(readable);
-    expect(urnsOf(await new Rejections(postgres).latest(scope, head))).toEqual(readable);
+    expect(urnsOf(await new RejectionStore(postgres).latest(scope, head))).toEqual(readable);
     expect(urnsOf(keys.aspectsUnder('urn:', 'status', scope))).toEqual(readable);
     expect(urnsOf(index.summaries(URNS, scope))).toEqual(readable);
   });

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
 import { Registry } from 'prom-client';
-import { Database, HeadWatch, LogReader, LogTransaction, Rejections, Relays } from '#storage/postgres';
+import { Database, HeadWatch, LogReader, LogTransaction, RejectionStore, Relays } from '#storage/postgres';
 import { LogSubscriber } from '../../dist/apps/coordinator/src/subscriber/log-subscriber.js';
 import { eventually, scratchFolder } from '../support/server.js';
 
@@ -30,7 +30,7 @@ function subscribe(name, handle = async () => undefined, leaseMs = 600) {
   const subscriber = new LogSubscriber(
     log,
     null,
-    new Rejections(database),
+    new RejectionStore(database),
     new Relays(database),
     shutdown,
     metrics,

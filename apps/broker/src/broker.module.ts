@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { Module, type DynamicModule, type Provider } from '@nestjs/common';
-import { AspectSource, Catalog, FollowerFeed, Graph, LiveModel, LogSource, Past, ProposalSink, Search, Tables } from '#core/catalog';
 import { Logger } from '#base/logger';
 import {
   AspectSource,
   Catalog,
   ChangeFeed,
   DryRun,
+  FollowerFeed,
   Graph,
   History,
   LiveModel,

@@ -3,20 +3,6 @@ import { Registry } from 'prom-client';
 import {
   AspectSource,
   Catalog,
-  LiveModel,
-  LogSource,
-  Past,
-  ProposalSink,
-  SchemaStore,
-  StreamIntake,
-  Subscriber,
-  Tables,
-} from '#core/catalog';
-import { construct, Shutdown } from '#server/http';
-import { AvroSchemas, LogReader, Rejections as RejectionStore, Relays } from '#storage/postgres';
-import {
-  AspectSource,
-  Catalog,
   ChangeFeed,
   Deletes,
   DryRun,
@@ -31,10 +17,14 @@ import {
   ProposalSink,
   Rejections,
   Runs,
+  SchemaStore,
+  StreamIntake,
+  Subscriber,
   Tables,
   TableWrites,
 } from '#core/catalog';
-import { construct } from '#server/http';
+import { AvroSchemas, CurrentAspects, LogReader, RejectionStore, Relays } from '#storage/postgres';
+import { construct, Shutdown } from '#server/http';
 import { IndexQueries } from './index-queries.js';
 import { LocalFeed } from './log/local-feed.js';
 import { LocalHistory } from './log/local-history.js';
@@ -45,22 +35,20 @@ import { Exports } from './maintenance/exports.js';
 import { LocalMaintenance } from './maintenance/local-maintenance.js';
 import { Retention } from './maintenance/retention.js';
 import { ModelFolders } from './models/model-folders.js';
-import { Rollbacks } from './runs/rollbacks.js';
-import { StoreModule } from './store.module.js';
-import { LogSubscriber } from './subscriber/log-subscriber.js';
-import { LocalIntake } from './writer/local-intake.js';
-import { PushModule } from './push/push.module.js';
 import { LocalRuns } from './runs/local-runs.js';
 import { Rollbacks } from './runs/rollbacks.js';
 import { StoreModule } from './store.module.js';
+import { LogSubscriber } from './subscriber/log-subscriber.js';
 import { LocalDeletes } from './writer/local-deletes.js';
 import { LocalDryRun } from './writer/local-dry-run.js';
+import { LocalIntake } from './writer/local-intake.js';
 import { LocalTableWrites } from './writer/local-table-writes.js';
 import { ModelLog } from './writer/model-log.js';
 import { Writer } from './writer/writer.js';
 
 /** All that the protocols, and a broker in the same process, can see of the coordinator. */
 const PORTS: Provider[] = [
+  { provide: AspectSource, useExisting: CurrentAspects },
   construct(Catalog, AspectSource, LiveModel),
   construct(Tables, Catalog),
   { provide: LogSource, useClass: LocalLog },
@@ -99,6 +87,6 @@ const INTERNAL: Provider[] = [
 @Module({
   imports: [StoreModule],
   providers: [...PORTS, ...INTERNAL],
-  exports: [...PORTS, StoreModule],
+  exports: PORTS,
 })
 export class CoordinatorModule {}

@@ -8,13 +8,13 @@ import {
   Database,
   HeadWatch,
   LogReader,
-  Rejections,
+  RejectionStore,
   Relays,
-  Runs,
+  RunStore,
   StreamPositions,
 } from '#storage/postgres';
 
-const onDatabase = [AvroSchemas, CurrentAspects, Rejections, Relays, Runs, StreamPositions].map((Table): Provider => ({
+const onDatabase = [AvroSchemas, CurrentAspects, RejectionStore, Relays, RunStore, StreamPositions].map((Table): Provider => ({
   provide: Table,
   inject: [Database],
   useFactory: (database: Database) => new Table(database),
@@ -28,7 +28,6 @@ const providers: Provider[] = [
     inject: [Database, HeadWatch],
     useFactory: (database: Database, watch: HeadWatch) => new LogReader(database, watch),
   },
-  { provide: AspectSource, useExisting: CurrentAspects },
   ...onDatabase,
 ];
 

@@ -1,5 +1,5 @@
-import type { PlainProposal, Unreadable } from '#core/events';
 import { getOwn, isJsonObject, onlyKey, type Json, type JsonObject } from '#base/json';
+import type { PlainProposal, Unreadable } from '#core/events';
 import { expected, objectAt, orUnreadable, refuse, textField } from './envelope.js';
 import { systemMetadataIn } from './system-metadata.js';
 

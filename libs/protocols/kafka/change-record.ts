@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { decode, encode, frame, MCL_SCHEMA, unframe } from './avro/index.js';
+import { parseStored, type JsonObject } from '#base/json';
+import { entityTypeOf } from '#base/urn';
 import { changeSchema } from '#core/api';
 import type { Change, ChangeWithPrevious } from '#core/events';
-import { parseStored, type JsonObject } from '#base/json';
-import { systemMetadataOf } from '#protocols/datahub-wire';
-import { entityTypeOf } from '#base/urn';
 import type { OutgoingRecord, ReceivedRecord, Topics } from '#server/kafka-client';
+import { systemMetadataOf } from '#protocols/datahub-wire';
+import { decode, encode, frame, MCL_SCHEMA, unframe } from './avro/index.js';
 import { bytesOf, textOf } from './generic-aspect.js';
 
 const SEQUENCE = 'cadastre-sequence';

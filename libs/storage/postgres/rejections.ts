@@ -18,7 +18,7 @@ const FACTS = {
 };
 const MAX_REASON_LENGTH = 8000;
 
-export class Rejections {
+export class RejectionStore {
   constructor(private readonly sql: Sql) {}
 
   /** Must run under the lock on the log's head, which numbers them. */

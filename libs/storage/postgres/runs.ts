@@ -6,7 +6,7 @@ import { CHANGE_HEADER, IS_DATA, keyArrays, KEYS, ONLY_ROLLBACK_MARK } from './r
 import { ChangeRow, RunRow } from './tables.js';
 
 /** The runs that have logged changes, and what undoing one needs to read. */
-export class Runs {
+export class RunStore {
   constructor(private readonly sql: Sql) {}
 
   /** The most recently started first. `before` is a `firstSequence`. */

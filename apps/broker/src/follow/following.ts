@@ -7,14 +7,14 @@ import { messageOf } from '#base/errors';
 import { Follower, WAYS } from './follower.js';
 import { ReplicaKeeper } from './replica-keeper.js';
 
-const TEND_EVERY_MS = 3000;
+const MAINTAIN_EVERY_MS = 3000;
 const START_TIMEOUT_MS = 5000;
 const MAX_LAG_WHEN_READY = 20_000;
 
 /** Runs the follower for as long as the server does, and reports on it in the log, `/ready` and `/metrics`. */
 @Injectable()
 export class Following implements OnApplicationBootstrap, OnApplicationShutdown {
-  private tending?: NodeJS.Timeout;
+  private maintenance?: NodeJS.Timeout;
   private caughtUpOnce = false;
   private readonly failuresLogged = new Map<string, number>();
 
@@ -38,19 +38,19 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
   async onApplicationBootstrap(): Promise<void> {
     await this.keeper.start();
     this.follower.start();
-    this.tending = setInterval(() => void this.tend(), TEND_EVERY_MS);
+    this.maintenance = setInterval(() => void this.maintain(), MAINTAIN_EVERY_MS);
     await this.keeper.progress.until(() => this.hasCaughtUp() || this.follower.trouble !== undefined, START_TIMEOUT_MS);
     // Starts the reader's thread and compiles its model. A fault here is met again, and reported, by the first real query.
     await this.keeper.replica.query('summaries', [], null).catch(() => undefined);
   }
 
   async onApplicationShutdown(): Promise<void> {
-    clearInterval(this.tending);
+    clearInterval(this.maintenance);
     await this.follower.stop();
     await this.keeper.close();
   }
 
-  private async tend(): Promise<void> {
+  private async maintain(): Promise<void> {
     this.hasCaughtUp();
     for (const { plugin, count, sequence, message } of this.keeper.state?.pluginFailures ?? []) {
       if (count !== this.failuresLogged.get(plugin))
@@ -58,7 +58,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
       this.failuresLogged.set(plugin, count);
     }
     await this.keeper
-      .tend()
+      .maintain()
       .catch((error: unknown) => this.logger.warn('the upkeep of the replica failed', { why: messageOf(error) }));
   }
 

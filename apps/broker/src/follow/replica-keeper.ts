@@ -97,7 +97,7 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
   }
 
   /** Tries again what no change prompts: loading a plugin's code, the end of a purge, the rebuild of a stale index. */
-  async tend(): Promise<void> {
+  async maintain(): Promise<void> {
     if (this.state?.awaitsCode || this.state?.scrubPostponed) {
       await this.inTurn(() => this.writing(() => this.replica.live?.maintain()));
     }

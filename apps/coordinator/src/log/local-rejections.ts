@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '#core/access';
 import { Rejections, type Paging, type RejectionsPage } from '#core/catalog';
-import { Rejections as RejectionStore } from '#storage/postgres';
+import { RejectionStore } from '#storage/postgres';
 
 @Injectable()
 export class LocalRejections extends Rejections {

@@ -1,16 +1,9 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { pause } from '#base/async';
-import { requireAccess, requireOperation, SYSTEM, type Principal } from '#core/access';
-import { Catalog, type Purged, type Trimmed } from '#core/catalog';
-import type { Moment } from '#core/api';
-import { NO_RUN, type Slot } from '#core/events';
-import { Logger } from '#base/logger';
-import { Shutdown } from '#server/http';
-import { stringifyJson } from '#base/json';
-import { deletedVersion, Overlay, settle, StoredState } from '#core/pipeline';
 import { Failure, messageOf } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { Logger } from '#base/logger';
+import { requireOperation, SYSTEM, type Principal } from '#core/access';
 import type { Moment } from '#core/api';
 import { Catalog, type Purged, type Trimmed } from '#core/catalog';
 import { NO_RUN, type Slot } from '#core/events';
@@ -49,10 +42,10 @@ export class Retention implements OnApplicationBootstrap {
       const state = new StoredState(model, log.head.sequence);
       const { drafts } = await settle(state, log.load, () => {
         const overlay = new Overlay(state);
-        const doomed = state
+        const purged = state
           .slotsOf(urn)
           .filter((slot) => slot.value !== null && (aspectName ?? slot.aspectName) === slot.aspectName);
-        for (const slot of doomed.sort((a, b) => isKey(a) - isKey(b))) {
+        for (const slot of purged.sort((a, b) => isKey(a) - isKey(b))) {
           const version = deletedVersion(slot, model.aspects.get(slot.aspectName)?.clockField, log.time);
           overlay.put(slot, null, version, stamp, { runId: NO_RUN, systemMetadata: '{}' });
         }

@@ -12,7 +12,7 @@ import {
   type RunsPage,
 } from '#core/catalog';
 import { NO_RUN, type Run } from '#core/events';
-import { LogReader, Runs as RunStore } from '#storage/postgres';
+import { LogReader, RunStore } from '#storage/postgres';
 import { diffedEntry } from '../log/feed-entry.js';
 import { Rollbacks } from './rollbacks.js';
 

@@ -6,7 +6,7 @@ import type { Principal } from '#core/access';
 import { Backpressure, LiveModel } from '#core/catalog';
 import { keyText, ROLLBACK_RUN_PREFIX, type AspectKey, type Draft } from '#core/events';
 import { Overlay, planUndo, settle, StoredState, undoEntity, type Kept, type Undo } from '#core/pipeline';
-import { Database, Runs, unlockedView, type LogView } from '#storage/postgres';
+import { Database, RunStore, unlockedView, type LogView } from '#storage/postgres';
 import { Writer } from '../writer/writer.js';
 
 export interface RollbackReport {
@@ -32,7 +32,7 @@ const SAMPLE = 100;
 @Injectable()
 export class Rollbacks {
   constructor(
-    private readonly runs: Runs,
+    private readonly runs: RunStore,
     private readonly writer: Writer,
     private readonly backpressure: Backpressure,
     private readonly database: Database,
@@ -115,7 +115,7 @@ async function planPiece(
   { actor, ...ids }: Order,
   keys: readonly AspectKey[],
 ): Promise<Piece> {
-  const runs = new Runs(log.sql);
+  const runs = new RunStore(log.sql);
   const history = await runs.historyOf(keys);
   const bySequence = new Map(history.map((change) => [change.sequence, change]));
   const lastOfKeys = new Map(history.map((change) => [keyText(change), change]));

@@ -1,7 +1,7 @@
 import { pause } from '#base/async';
 import type { ChangeSubscription, StoredRejection } from '#core/catalog';
 import type { ChangeWithPrevious, Cursor } from '#core/events';
-import type { LogReader, Rejections } from '#storage/postgres';
+import type { LogReader, RejectionStore } from '#storage/postgres';
 
 /** The least time between two looks at a log that is busy with other entity types. */
 const LOOK_MS = 50;
@@ -37,7 +37,7 @@ export function changeBatches(
   };
 }
 
-export function rejectionBatches(rejections: Rejections, batchSize: number): NextBatch<StoredRejection> {
+export function rejectionBatches(rejections: RejectionStore, batchSize: number): NextBatch<StoredRejection> {
   return async (after, waitMs, signal) => {
     const items = await rejections.after(after, batchSize);
     if (items.length === 0) await pause(waitMs, signal);

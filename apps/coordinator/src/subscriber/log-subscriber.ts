@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BeforeApplicationShutdown } from '@nestjs/common';
 import { Gauge, type Registry } from 'prom-client';
 import { pause, retry } from '#base/async';
-import { Failure } from '#base/errors';
+import { unlessFailure } from '#base/errors';
 import {
   Subscriber,
   type ChangeSubscription,
@@ -15,7 +15,7 @@ import {
 } from '#core/catalog';
 import type { Cursor, Page } from '#core/events';
 import type { Shutdown } from '#server/http';
-import type { LogReader, Rejections, Relays } from '#storage/postgres';
+import type { LogReader, RejectionStore, Relays } from '#storage/postgres';
 import { changeBatches, rejectionBatches, type NextBatch } from './batches.js';
 import { Lease } from './lease.js';
 
@@ -33,7 +33,7 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
   constructor(
     private readonly log: LogReader,
     private readonly source: LogSource,
-    private readonly rejected: Rejections,
+    private readonly rejected: RejectionStore,
     private readonly relays: Relays,
     private readonly shutdown: Shutdown,
     metrics: Registry,
@@ -120,10 +120,7 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
   }
 
   private pageAfter(after: Cursor): Promise<Page | undefined> {
-    return this.source.page({ after, waitMs: IDLE_PAGE_MS, signal: this.shutdown.signal }).catch((error: unknown) => {
-      if (error instanceof Failure && error.code === 'conflict') return undefined;
-      throw error;
-    });
+    return unlessFailure('conflict', this.source.page({ after, waitMs: IDLE_PAGE_MS, signal: this.shutdown.signal }));
   }
 
   private track(name: string, stopped: Promise<void>, end: End, position: () => Promise<number>): Subscribed {

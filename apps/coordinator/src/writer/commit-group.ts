@@ -3,7 +3,7 @@ import type { KeysToLoad, Outcome, Slot } from '#core/events';
 import { stringifyJson } from '#base/json';
 import { keysToPrefetch, decide, settle, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
 import {
-  Rejections,
+  RejectionStore,
   StreamPositions,
   type LogTransaction,
   type LogView,
@@ -45,7 +45,7 @@ export async function commitGroup(
   const decided = new Map(admitted.map((ready, index) => [ready, decisions[index]?.outcomes ?? []]));
 
   log.append(decisions.flatMap(({ drafts }) => drafts));
-  await new Rejections(log.sql).add(
+  await new RejectionStore(log.sql).add(
     [...decided].flatMap(([{ request }, outcomes]) => unseenRejections(request, outcomes, log.time)),
   );
 

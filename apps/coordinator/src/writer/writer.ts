@@ -1,5 +1,6 @@
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Counter, Histogram, Registry } from 'prom-client';
+import { Failure, LIMITS } from '#base/errors';
 import {
   Backpressure,
   LiveModel,
@@ -9,23 +10,9 @@ import {
   type Receipt,
   type Submission,
 } from '#core/catalog';
+import type { Proposal } from '#core/events';
 import { keysToPrefetch } from '#core/pipeline';
-import { Failure, LIMITS } from '#base/errors';
-import {
-  Database,
-  DataError,
-  HeadWatch,
-  LogTransaction,
-  unlockedView,
-  type Prefetch,
-} from '#storage/postgres';
-import { commitGroup, decideAt, type Committed } from './commit-group.js';
-import { Failure, LIMITS } from '#base/errors';
-import type { Principal } from '#core/access';
-import { Backpressure, LiveModel, ProposalSink, type BoundModel, type Receipt, type Submission } from '#core/catalog';
-import type { Outcome, Proposal } from '#core/events';
-import { keysToPrefetch } from '#core/pipeline';
-import { Database, DataError, HeadWatch, LogTransaction, type Prefetch, type StreamPosition } from '#storage/postgres';
+import { Database, DataError, HeadWatch, LogTransaction, type Prefetch } from '#storage/postgres';
 import { commitGroup, type Committed } from './commit-group.js';
 import { FrequentReads } from './frequent-reads.js';
 import { GroupQueue, type Waiting } from './group-queue.js';

@@ -64,16 +64,16 @@ export function walkLineage(db: Database, query: LineageQuery, scope: ReadScope)
 
 export function columnEdges(
   db: Database,
-  query: Pick<LineageQuery, 'asOf'> & { readonly urns: readonly string[] },
+  query: Pick<LineageQuery, 'urn' | 'asOf'>,
   scope: ReadScope,
 ): LineageEdge[] {
   const view = viewOf(scope, false, sequenceOf(db, query.asOf));
-  const columns = db.prepare<[View & { urns: string }], { id: number; urn: string }>(`
+  const columns = db.prepare<[View & { urn: string }], { id: number; urn: string }>(`
     SELECT n.id, n.urn FROM nodes p JOIN nodes n ON n.parent = p.id
-    WHERE p.urn IN (SELECT value FROM json_each(@urns)) AND ${visible('n')} ORDER BY n.urn`);
+    WHERE p.urn = @urn AND ${visible('n')} ORDER BY n.urn`);
   const hops = db.prepare<[View & { node: number; flow: number }], Hop>(HOPS);
   const edges = new Map<string, LineageEdge>();
-  for (const column of columns.all({ ...view, urns: JSON.stringify(query.urns) })) {
+  for (const column of columns.all({ ...view, urn: query.urn })) {
     for (const flow of [1, -1]) {
       for (const hop of firstOfEachNode(hops.all({ ...view, node: column.id, flow }))) {
         const edge = edgeOf(column.urn, hop, flow);

@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
-import type { ReadScope } from '#core/access';
-import type { AutocompleteQuery, Search, SearchQuery } from '#core/catalog';
-import type { EntitySummary, SearchPage } from '#core/api';
 import type { Model } from '#model/registry';
+import type { ReadScope } from '#core/access';
+import type { EntitySummary, SearchPage } from '#core/api';
+import type { AutocompleteQuery, Search, SearchQuery } from '#core/catalog';
 import { searchSchema, type Fields } from '#core/indexing';
 import { browse } from './browse.js';
 import { countFacets } from './facets.js';
