@@ -23,7 +23,11 @@ const otherFrameworks = (allowed) => ({
 /** Permission is checked behind the ports, so a protocol has no use for these. */
 const BEHIND_PORTS = [
   { regex: '^#core/access$', importNamePattern: '^require', message: 'Permission is checked behind the ports.' },
-  { regex: '^#core/catalog$', importNames: ['AspectSource'], message: 'Read through Catalog, which checks permission.' },
+  {
+    regex: '^#core/catalog$',
+    importNames: ['AspectSource'],
+    message: 'Read through Catalog, which checks permission.',
+  },
 ];
 
 function patternsOf(layer) {
@@ -31,7 +35,10 @@ function patternsOf(layer) {
   const below = [...NAMES.slice(NAMES.indexOf(layer) + 1), 'coordinator', 'broker'];
   return [
     { regex: `^#${anyOf(below)}(/|$)`, message: `The layer ${layer} imports only from the layers above it.` },
-    ...skips.map((skipped) => ({ regex: `^#${skipped}/`, message: `The layer ${layer} reaches ${skipped} through a port.` })),
+    ...skips.map((skipped) => ({
+      regex: `^#${skipped}/`,
+      message: `The layer ${layer} reaches ${skipped} through a port.`,
+    })),
     ...(shares ? [{ regex: `^#${layer}/(?!${anyOf(shares)}(/|$))`, message: `Protocols share only ${shares}.` }] : []),
     ...(layer === 'protocols' ? BEHIND_PORTS : []),
     otherFrameworks(frameworks),
@@ -42,13 +49,19 @@ function patternsOf(layer) {
 const ownFilesOnly = {
   meta: { messages: { leaves: 'Import another lib by its #layer/name.' } },
   create(context) {
-    const rootOf = (path) => /^(libs\/[^/]+\/[^/]+|apps\/[^/]+)\//.exec(relative(import.meta.dirname, path).replaceAll(sep, '/'))?.[1];
+    const rootOf = (path) =>
+      /^(libs\/[^/]+\/[^/]+|apps\/[^/]+)\//.exec(relative(import.meta.dirname, path).replaceAll(sep, '/'))?.[1];
     const check = ({ source }) => {
       const path = String(source?.value);
       if (path.startsWith('.') && rootOf(resolve(context.filename, '..', path)) !== rootOf(context.filename))
         context.report({ node: source, messageId: 'leaves' });
     };
-    return { ImportDeclaration: check, ImportExpression: check, ExportAllDeclaration: check, ExportNamedDeclaration: check };
+    return {
+      ImportDeclaration: check,
+      ImportExpression: check,
+      ExportAllDeclaration: check,
+      ExportNamedDeclaration: check,
+    };
   },
 };
 

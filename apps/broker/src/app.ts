@@ -1,10 +1,10 @@
+import type { App } from '#server/http';
 import { druid } from '#protocols/druid';
 import { graphql } from '#protocols/graphql';
 import { kafka } from '#protocols/kafka';
 import { native } from '#protocols/native';
 import { openapi } from '#protocols/openapi';
 import { restli } from '#protocols/restli';
-import type { App } from '#server/http';
 import { BrokerModule } from './broker.module.js';
 
 const PROTOCOLS = [native, restli, openapi, graphql, druid, kafka];

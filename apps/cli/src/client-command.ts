@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { Client } from './client.js';
 import { Failure } from '#base/errors';
+import { Client } from './client.js';
 import { exitQuietlyWhenReaderLeaves, note } from './terminal/print.js';
 
 export interface ConnectionOptions {

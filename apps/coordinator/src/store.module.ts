@@ -1,7 +1,4 @@
 import { Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
-import { AspectSource } from '#core/catalog';
-import { Readiness } from '#server/http';
-import { Settings } from '#server/settings';
 import {
   AvroSchemas,
   CurrentAspects,
@@ -13,12 +10,16 @@ import {
   RunStore,
   StreamPositions,
 } from '#storage/postgres';
+import { Readiness } from '#server/http';
+import { Settings } from '#server/settings';
 
-const onDatabase = [AvroSchemas, CurrentAspects, RejectionStore, Relays, RunStore, StreamPositions].map((Table): Provider => ({
-  provide: Table,
-  inject: [Database],
-  useFactory: (database: Database) => new Table(database),
-}));
+const onDatabase = [AvroSchemas, CurrentAspects, RejectionStore, Relays, RunStore, StreamPositions].map(
+  (Table): Provider => ({
+    provide: Table,
+    inject: [Database],
+    useFactory: (database: Database) => new Table(database),
+  }),
+);
 
 const providers: Provider[] = [
   { provide: Database, inject: [Settings], useFactory: (settings: Settings) => Database.open(settings) },

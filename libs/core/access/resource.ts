@@ -1,5 +1,5 @@
-import { SCHEMAS, tableIdOf, tableUrn } from '#core/tables';
 import { entityTypeOf } from '#base/urn';
+import { SCHEMAS, tableIdOf, tableUrn } from '#core/tables';
 
 /** What a grant names. */
 export interface Resource {

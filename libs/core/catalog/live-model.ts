@@ -1,6 +1,6 @@
-import type { PluginSet } from '#core/plugin-sdk';
 import { Failure } from '#base/errors';
 import type { Model } from '#model/registry';
+import type { PluginSet } from '#core/plugin-sdk';
 
 /** A logged model with this process's code for its plugins. */
 export interface BoundModel {

@@ -1,5 +1,5 @@
-import { getOwn, isJsonObject, stringifyJson, type Json } from '#base/json';
 import { Failure } from '#base/errors';
+import { getOwn, isJsonObject, stringifyJson, type Json } from '#base/json';
 import type { Condition, Criterion, Filter } from './filter.js';
 
 type Test = (actual: string, wanted: string) => boolean;

@@ -1,8 +1,8 @@
-import type { StoredAspect } from '#core/events';
-import { parseStored, type JsonObject } from '#base/json';
-import type { Target } from '#core/plugin-sdk';
 import { Failure, messageOf } from '#base/errors';
+import { parseStored, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
+import type { StoredAspect } from '#core/events';
+import type { Target } from '#core/plugin-sdk';
 import type { BoundModel } from './live-model.js';
 
 /** An aspect as users see it: parsed, and after read mutators. */

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import type { BoundModel, LoggedModel } from '#core/catalog';
-import { loadPlugins } from '#core/plugins';
-import { PluginSet } from '#core/plugin-sdk';
 import { codeHashOf, compileModel, findRegistries, type ModelDefinition, type PluginEntry } from '#model/registry';
+import type { BoundModel, LoggedModel } from '#core/catalog';
+import { PluginSet } from '#core/plugin-sdk';
+import { loadPlugins } from '#core/plugins';
 
 /** Schemas come from the log, and plugin code from this process's own model folders. */
 export async function bindModel(

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '#base/json';
-import type { SearchField } from '#model/registry';
 import { entityTypeOf, partsOf } from '#base/urn';
+import type { SearchField } from '#model/registry';
 import {
   ENTITY_NAME,
   ENTITY_TYPE,

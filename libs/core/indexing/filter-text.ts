@@ -1,5 +1,5 @@
-import type { Condition, Criterion, Filter } from '#core/catalog';
 import { didYouMean, ok, quote, refused, type Result } from '#base/errors';
+import type { Condition, Criterion, Filter } from '#core/catalog';
 import { entityTypeNamed, fieldNames, fieldsNamed } from './field-names.js';
 import { ENTITY_TYPE, type SearchSchema } from './search-schema.js';
 

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { BoundModel } from '#core/catalog';
 import { stringifyJson } from '#base/json';
 import type { AspectSpec, EntitySpec, Model } from '#model/registry';
+import type { BoundModel } from '#core/catalog';
+import { lineageFields } from '#core/indexing';
 import type { StatusStore } from './index-store.js';
 import { searchSchema } from './search-schema.js';
-import { lineageFields } from '#core/indexing';
 
 /**
  * Records by which rules each kind of aspect was indexed. A new model forces a rebuild only if it changes the rules for data

@@ -1,10 +1,10 @@
+import { messageOf } from '#base/errors';
+import { isJsonObject, parseStored, type JsonObject } from '#base/json';
+import { entityTypeOf } from '#base/urn';
+import type { AspectSpec, EntitySpec, SearchField } from '#model/registry';
 import { runReadMutators, type BoundModel } from '#core/catalog';
 import { rollbackMarkOf, type AspectKey, type Change, type StoredAspect } from '#core/events';
 import type { Target } from '#core/plugin-sdk';
-import { isJsonObject, parseStored, type JsonObject } from '#base/json';
-import { messageOf } from '#base/errors';
-import type { AspectSpec, EntitySpec, SearchField } from '#model/registry';
-import { entityTypeOf } from '#base/urn';
 import { IndexRules } from './index-rules.js';
 import type { DerivedStore, IndexStore } from './index-store.js';
 import { isSearched, PendingDocuments } from './pending-documents.js';

@@ -1,6 +1,6 @@
-import type { Target } from '#core/plugin-sdk';
 import type { JsonObject } from '#base/json';
 import type { AspectSpec, EntitySpec, Model } from '#model/registry';
+import type { Target } from '#core/plugin-sdk';
 import { buildDocument } from './document.js';
 import type { IndexStore } from './index-store.js';
 import { searchSchema } from './search-schema.js';

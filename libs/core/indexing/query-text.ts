@@ -1,5 +1,5 @@
-import type { Criterion } from '#core/catalog';
 import { parseUrn } from '#base/urn';
+import type { Criterion } from '#core/catalog';
 import { parseCriterion } from './filter-text.js';
 import type { SearchSchema } from './search-schema.js';
 import { isUnspaced, termsOf, wordsOf, type Word } from './words.js';

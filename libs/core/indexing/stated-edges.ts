@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '#base/json';
-import type { AspectSpec, EntitySpec, RelationshipField } from '#model/registry';
 import { entityTypeOf } from '#base/urn';
+import type { AspectSpec, EntitySpec, RelationshipField } from '#model/registry';
 import { COLUMN_RELATIONSHIP, columnLinks, isColumn, statesColumnLinks } from './columns.js';
 
 /** 1 if the target is upstream of the source, -1 if it is downstream, 0 if the edge is not lineage. */

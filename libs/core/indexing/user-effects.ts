@@ -1,9 +1,9 @@
-import { pointIdOf, type Change, type StoredAspect } from '#core/events';
-import { parseStored, stringifyJson } from '#base/json';
-import type { BoundPlugin, DerivedEvent, Target } from '#core/plugin-sdk';
 import { LIMITS, quote } from '#base/errors';
-import type { Model } from '#model/registry';
+import { parseStored, stringifyJson } from '#base/json';
 import { parseUrn } from '#base/urn';
+import type { Model } from '#model/registry';
+import { pointIdOf, type Change, type StoredAspect } from '#core/events';
+import type { BoundPlugin, DerivedEvent, Target } from '#core/plugin-sdk';
 
 /** Runs one side effect on one change. Throws if it does, or if any of its output does not fit the model. */
 export function derive(

@@ -1,5 +1,5 @@
-import { isJsonObject, jsonEquals, nestsDeeperThan, stringifyJson, type Json, type JsonObject } from '#base/json';
 import { LIMITS, ok, quote, refused, type Result } from '#base/errors';
+import { isJsonObject, jsonEquals, nestsDeeperThan, stringifyJson, type Json, type JsonObject } from '#base/json';
 import type { AspectSpec, Model } from '#model/registry';
 import { startsWith } from './collection.js';
 import { Draft } from './draft.js';

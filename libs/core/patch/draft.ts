@@ -1,5 +1,5 @@
-import { getOwn, isJsonObject, setOwn, type Json, type JsonObject } from '#base/json';
 import { quote } from '#base/errors';
+import { getOwn, isJsonObject, setOwn, type Json, type JsonObject } from '#base/json';
 import type { Collection } from './collection.js';
 import { ColumnLineage } from './column-lineage.js';
 import { KeyedItems } from './keyed-items.js';

@@ -1,5 +1,5 @@
-import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
 import { LIMITS, quote } from '#base/errors';
+import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
 
 /** Why a patch cannot be applied. It never leaves this library: `applyPatch` turns it into a refusal. */
 export class BadPatch extends Error {}

@@ -1,6 +1,6 @@
+import { jsonEquals, parseStored, stringifyJson, type Json, type JsonObject } from '#base/json';
 import type { BoundModel } from '#core/catalog';
 import { pointIdBounds, type AspectKey, type Edit, type Slot, type TimeRange } from '#core/events';
-import { jsonEquals, parseStored, stringifyJson, type Json, type JsonObject } from '#base/json';
 import { applyPatch } from '#core/patch';
 import type { Write } from '#core/plugin-sdk';
 import { admitValue, type AspectValue } from './aspect-value.js';

@@ -1,5 +1,5 @@
-import { nestsDeeperThan, stringifyJson, type Json, type JsonObject } from '#base/json';
 import { LIMITS } from '#base/errors';
+import { nestsDeeperThan, stringifyJson, type Json, type JsonObject } from '#base/json';
 import type { AspectSpec } from '#model/registry';
 import { describeProblems, Refusal } from './refusal.js';
 

@@ -1,9 +1,9 @@
+import { LIMITS } from '#base/errors';
+import type { PluginEntry } from '#model/registry';
 import type { Principal } from '#core/access';
 import type { BoundModel } from '#core/catalog';
 import type { Proposal, Rejected, Unreadable } from '#core/events';
 import type { Request, Verdict } from '#core/plugin-sdk';
-import { LIMITS } from '#base/errors';
-import type { PluginEntry } from '#model/registry';
 import { intentOf, type Intent } from './intent.js';
 import { handTo, pluginFailure, requireAccepted } from './plugin-call.js';
 import { readProvenance } from './provenance.js';

@@ -1,9 +1,9 @@
+import { parseStored } from '#base/json';
+import { entityTypeOf } from '#base/urn';
+import type { AspectSpec, PluginEntry, PluginKind } from '#model/registry';
 import type { BoundModel } from '#core/catalog';
 import type { AspectKey } from '#core/events';
-import { parseStored } from '#base/json';
 import type { BoundPlugin, CommitContext, SideProposal, Write } from '#core/plugin-sdk';
-import type { AspectSpec, PluginEntry, PluginKind } from '#model/registry';
-import { entityTypeOf } from '#base/urn';
 import { admitValue, type AspectValue } from './aspect-value.js';
 import type { Overlay, Stamp } from './overlay.js';
 import { callPlugin, handTo, requireAccepted } from './plugin-call.js';

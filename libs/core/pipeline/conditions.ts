@@ -1,5 +1,5 @@
-import type { Slot } from '#core/events';
 import { quote } from '#base/errors';
+import type { Slot } from '#core/events';
 import { Refusal } from './refusal.js';
 
 export interface Conditions {

@@ -1,6 +1,6 @@
+import { LIMITS } from '#base/errors';
 import type { BoundModel } from '#core/catalog';
 import { keyText, type AspectKey, type Draft, type KeysToLoad, type Outcome } from '#core/events';
-import { LIMITS } from '#base/errors';
 import { keyOf } from './apply.js';
 import { isRejected, type Checked } from './check.js';
 import { CommitHooks } from './commit-hooks.js';

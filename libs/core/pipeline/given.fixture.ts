@@ -1,10 +1,10 @@
+import { parseJson } from '#base/json';
+import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS } from '#core/access';
 import { keyText } from '#core/events';
-import { parseJson } from '#base/json';
-import { loadPlugins } from '#core/plugins';
 import { PluginSet } from '#core/plugin-sdk';
-import { compileModel, loadModel } from '#model/registry';
-import { keysToPrefetch, check, decide, settle, StoredState } from './index.js';
+import { loadPlugins } from '#core/plugins';
+import { check, decide, keysToPrefetch, settle, StoredState } from './index.js';
 
 const { definition } = loadModel([]);
 const model = compileModel(definition);

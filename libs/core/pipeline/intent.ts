@@ -1,9 +1,9 @@
+import { didYouMean, quote } from '#base/errors';
+import { isJsonObject, jsonEquals, type Json, type JsonObject } from '#base/json';
+import { formatUrn } from '#base/urn';
+import { checkUrn, type AspectSpec, type EntitySpec, type Model } from '#model/registry';
 import type { Principal } from '#core/access';
 import { pointIdOf, type ChangeType, type Edit, type Proposal, type TimeRange } from '#core/events';
-import { isJsonObject, jsonEquals, type Json, type JsonObject } from '#base/json';
-import { didYouMean, quote } from '#base/errors';
-import { checkUrn, type AspectSpec, type EntitySpec, type Model } from '#model/registry';
-import { formatUrn } from '#base/urn';
 import { admitValue, requireShallow, type AspectValue } from './aspect-value.js';
 import { readConditions, type Conditions } from './conditions.js';
 import type { Provenance } from './provenance.js';

@@ -1,6 +1,6 @@
-import type { Verdict } from '#core/plugin-sdk';
 import { messageOf, type Problem } from '#base/errors';
 import type { PluginEntry } from '#model/registry';
+import type { Verdict } from '#core/plugin-sdk';
 import { describeProblems, Refusal } from './refusal.js';
 
 /** A plugin's fault rejects its own proposal and nothing else. */

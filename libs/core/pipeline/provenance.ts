@@ -1,6 +1,6 @@
-import { NO_RUN } from '#core/events';
-import { isJsonObject, isLong, stringifyJson, type Json, type JsonObject } from '#base/json';
 import { LIMITS } from '#base/errors';
+import { isJsonObject, isLong, stringifyJson, type Json, type JsonObject } from '#base/json';
+import { NO_RUN } from '#core/events';
 import { isOverBytes } from './aspect-value.js';
 import { Refusal } from './refusal.js';
 

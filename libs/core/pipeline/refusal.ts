@@ -1,5 +1,5 @@
-import type { Rejected, Rejection, RejectionCode } from '#core/events';
 import type { Problem } from '#base/errors';
+import type { Rejected, Rejection, RejectionCode } from '#core/events';
 
 const MAX_PROBLEMS = 10;
 

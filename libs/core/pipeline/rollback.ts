@@ -1,7 +1,7 @@
-import { keyText, withRollbackMark, type AspectKey, type Change, type RollbackMark, type Slot } from '#core/events';
 import { parseStored, stringifyJson } from '#base/json';
-import type { Model } from '#model/registry';
 import { entityTypeOf } from '#base/urn';
+import type { Model } from '#model/registry';
+import { keyText, withRollbackMark, type AspectKey, type Change, type RollbackMark, type Slot } from '#core/events';
 import { deletedVersion, nextVersion, Overlay, type Stamp } from './overlay.js';
 
 /** A change of a key's history, without its value. */

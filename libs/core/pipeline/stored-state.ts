@@ -1,6 +1,6 @@
-import type { AspectKey, KeysToLoad, Slot } from '#core/events';
-import type { Model } from '#model/registry';
 import { entityTypeOf } from '#base/urn';
+import type { Model } from '#model/registry';
+import type { AspectKey, KeysToLoad, Slot } from '#core/events';
 import { KeyMap } from './key-map.js';
 
 /** Aspects by key. A key that was never written has no slot. */

@@ -1,6 +1,6 @@
+import { LIMITS } from '#base/errors';
 import type { AspectKey, Outcome, Rejected } from '#core/events';
 import type { SideProposal, Write } from '#core/plugin-sdk';
-import { LIMITS } from '#base/errors';
 import { apply, keyOf, type Scope } from './apply.js';
 import { isRejected, type Checked } from './check.js';
 import { intentOf, type Intent } from './intent.js';

@@ -1,7 +1,7 @@
-import type { ChangeType } from '#core/events';
-import type { Json, JsonObject } from '#base/json';
 import type { Problem } from '#base/errors';
+import type { Json, JsonObject } from '#base/json';
 import type { Model } from '#model/registry';
+import type { ChangeType } from '#core/events';
 
 export interface Target {
   readonly urn: string;

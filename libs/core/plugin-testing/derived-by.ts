@@ -1,9 +1,9 @@
+import { parseStored } from '#base/json';
+import { entityTypeOf } from '#base/urn';
+import { checkUrn, type Model } from '#model/registry';
 import type { BoundModel } from '#core/catalog';
 import type { Draft } from '#core/events';
-import { parseStored } from '#base/json';
 import type { DerivedEvent } from '#core/plugin-sdk';
-import { checkUrn, type Model } from '#model/registry';
-import { entityTypeOf } from '#base/urn';
 
 /** Runs the MCL side effects for one change. Throws if one fails, or derives what the model does not allow. */
 export function derivedBy({ model, plugins }: BoundModel, change: Draft): DerivedEvent[] {

@@ -1,14 +1,14 @@
 import { fileURLToPath } from 'node:url';
+import { parseStored, type Json, type JsonObject } from '#base/json';
+import { entityTypeOf } from '#base/urn';
+import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS } from '#core/access';
 import { applyReadMutators, type BoundModel } from '#core/catalog';
 import { keyText, type Draft, type Proposal } from '#core/events';
-import { parseStored, type Json, type JsonObject } from '#base/json';
 import { check, decide } from '#core/pipeline';
-import { loadPlugins } from '#core/plugins';
 import type { DerivedEvent } from '#core/plugin-sdk';
-import { compileModel, loadModel } from '#model/registry';
+import { loadPlugins } from '#core/plugins';
 import { seedProposals } from '#core/seed';
-import { entityTypeOf } from '#base/urn';
 import { derivedBy } from './derived-by.js';
 
 export interface TestOutcome {

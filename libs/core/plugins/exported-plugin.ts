@@ -1,6 +1,6 @@
-import type { BoundPlugin, PluginsByKind } from '#core/plugin-sdk';
 import { didYouMean, ok, refused, type Result } from '#base/errors';
 import type { PluginEntry, PluginKind } from '#model/registry';
+import type { BoundPlugin, PluginsByKind } from '#core/plugin-sdk';
 
 const HOOKS: { readonly [Kind in PluginKind]: readonly (keyof PluginsByKind[Kind])[] } = {
   validator: ['onRequest', 'preCommit'],

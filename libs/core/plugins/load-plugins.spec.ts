@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from '@jest/globals';
-import type { Validator } from '#core/plugin-sdk';
 import { loadModel, type PluginEntry } from '#model/registry';
+import type { Validator } from '#core/plugin-sdk';
 import { loadPlugins } from './index.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'cadastre-plugins-'));

@@ -1,9 +1,15 @@
 import { resolve } from 'node:path';
-import { BUILT_IN_PLUGINS } from './built-in/index.js';
-import { PluginSet, type BoundPlugin } from '#core/plugin-sdk';
 import { didYouMean, messageOf, ok, refused, type Result } from '#base/errors';
-import { compileModel, findRegistries } from '#model/registry';
-import type { AspectSpec, Model, ModelDefinition, PluginEntry } from '#model/registry';
+import {
+  compileModel,
+  findRegistries,
+  type AspectSpec,
+  type Model,
+  type ModelDefinition,
+  type PluginEntry,
+} from '#model/registry';
+import { PluginSet, type BoundPlugin } from '#core/plugin-sdk';
+import { BUILT_IN_PLUGINS } from './built-in/index.js';
 import { exportedPlugin } from './exported-plugin.js';
 import { createFileLoader, type FileLoader } from './file-loader.js';
 

@@ -1,7 +1,7 @@
-import type { Proposal } from '#core/events';
 import type { JsonObject } from '#base/json';
-import type { Model } from '#model/registry';
 import { formatUrn } from '#base/urn';
+import type { Model } from '#model/registry';
+import type { Proposal } from '#core/events';
 import { PATH_PLATFORMS, PLATFORMS } from './platforms.js';
 
 const DATA_TYPES = [

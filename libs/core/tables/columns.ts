@@ -1,5 +1,5 @@
-import type { Json } from '#base/json';
 import { quote } from '#base/errors';
+import type { Json } from '#base/json';
 import { arrayAt, firstRepeat, given, invalid, merged, nameAt, objectAt, requireFinite, textAt } from './input.js';
 import { TIME_COLUMN, type ColumnSpec } from './spec.js';
 import type { TableType } from './table-id.js';

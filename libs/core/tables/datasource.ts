@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '#base/json';
 import { quote } from '#base/errors';
+import type { Json, JsonObject } from '#base/json';
 import { arrayAt, firstRepeat, given, invalid, nameAt, namesAt, objectAt, textAt } from './input.js';
 import { TIME_COLUMN } from './spec.js';
 

@@ -1,5 +1,5 @@
-import type { Change, Proposal } from '#core/events';
 import { parseStored, type Json, type JsonObject } from '#base/json';
+import type { Change, Proposal } from '#core/events';
 import { specOf, type SpecAspect } from './aspect.js';
 import { readColumns } from './columns.js';
 import { invalid, objectAt, textAt } from './input.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import type { EditResult, Proposal } from '#core/events';
 import type { JsonObject } from '#base/json';
+import type { EditResult, Proposal } from '#core/events';
 import { aspectOf, specOf, type SpecAspect } from './aspect.js';
 import { readDelta } from './delta.js';
 import { planTables } from './plan.js';

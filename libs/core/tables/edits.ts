@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '#base/json';
 import { quote } from '#base/errors';
+import type { Json, JsonObject } from '#base/json';
 import { readColumns } from './columns.js';
 import { hiddenColumnsOf, readClusterKeys } from './datasource.js';
 import { arrayAt, invalid, merged, namesAt, objectAt, textAt } from './input.js';

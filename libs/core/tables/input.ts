@@ -1,5 +1,5 @@
-import { getOwn, isJsonObject, nestsDeeperThan, parseJson, setOwn, type Json, type JsonObject } from '#base/json';
 import { Failure, LIMITS } from '#base/errors';
+import { getOwn, isJsonObject, nestsDeeperThan, parseJson, setOwn, type Json, type JsonObject } from '#base/json';
 
 /** Causes name the place and the rule. Those about a source never repeat a value, which may be a credential. */
 export function invalid(path: string, cause: string): never {

@@ -1,6 +1,6 @@
-import type { Mutator, Validator } from '#core/plugin-sdk';
 import { Failure } from '#base/errors';
 import { encodeUrnPart, formatUrn } from '#base/urn';
+import type { Mutator, Validator } from '#core/plugin-sdk';
 import { aspectOf, specOf, type SpecAspect } from './aspect.js';
 import { hiddenColumnsOf } from './datasource.js';
 import { attempt, invalid } from './input.js';

@@ -1,6 +1,6 @@
-import type { Edit, EditResult, Proposal } from '#core/events';
-import type { Json } from '#base/json';
 import { Failure } from '#base/errors';
+import type { Json } from '#base/json';
+import type { Edit, EditResult, Proposal } from '#core/events';
 import { aspectOf, specOf, type SpecAspect } from './aspect.js';
 import { readEdit } from './edits.js';
 import { attempt } from './input.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { parseJson, stringifyJson, type Json, type JsonObject } from '#base/json';
 import { Failure } from '#base/errors';
+import { parseJson, stringifyJson, type Json, type JsonObject } from '#base/json';
 import { aspectOf, specOf } from './aspect.js';
 import { attempt } from './input.js';
 import { readSpec } from './rules.js';

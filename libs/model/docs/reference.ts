@@ -1,7 +1,7 @@
 import { stringifyJson } from '#base/json';
-import { type Documented, type Field, type NamedType, simpleName, type Type } from '#model/pdl';
+import { simpleName, type Documented, type Field, type NamedType, type Type } from '#model/pdl';
 import type { AspectSpec, EntitySpec, Leaf, Model, SearchField } from '#model/registry';
-import { type Arrow, type EdgeKind, edgeKindsOf, lineageOf, mermaid } from './edges.js';
+import { edgeKindsOf, lineageOf, mermaid, type Arrow, type EdgeKind } from './edges.js';
 import { blocks, code, heading, link, section, table, text } from './markdown.js';
 
 /** A Markdown reference of a whole model, as one page. The entity types named in `first` lead it. */

@@ -1,4 +1,4 @@
-import { type Documented, type Field, type NamedType, type PrimitiveName, simpleName, type Type } from '#model/pdl';
+import { simpleName, type Documented, type Field, type NamedType, type PrimitiveName, type Type } from '#model/pdl';
 import type { Model } from '#model/registry';
 
 const PREAMBLE = `// Written by \`cadastre model types\`. Run that again after a change to the model.

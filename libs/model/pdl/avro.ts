@@ -1,9 +1,9 @@
-import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
 import { quote } from '#base/errors';
+import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
 import type { Declaration, Mention } from './declaration.js';
 import { readJson } from './json-value.js';
 import type { Documented, Field, NamedType, Type } from './schema.js';
-import { located, type Location, ModelError, type Source, startOf } from './source.js';
+import { located, ModelError, startOf, type Location, type Source } from './source.js';
 import { Tokens } from './tokens.js';
 import { isPrimitiveName, pegasusName, simpleName } from './type-graph.js';
 

@@ -1,5 +1,5 @@
-import { type Json, type JsonObject, parseJson, setOwn } from '#base/json';
 import { LIMITS } from '#base/errors';
+import { parseJson, setOwn, type Json, type JsonObject } from '#base/json';
 import type { Token, Tokens } from './tokens.js';
 
 const LITERALS = new Map<string, Json>([

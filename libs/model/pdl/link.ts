@@ -1,8 +1,8 @@
-import { isJsonObject, type JsonObject, setOwn, getOwn } from '#base/json';
 import { nearest } from '#base/errors';
-import { type Declaration, MAX_NESTING, type Mention } from './declaration.js';
+import { getOwn, isJsonObject, setOwn, type JsonObject } from '#base/json';
+import { MAX_NESTING, type Declaration, type Mention } from './declaration.js';
 import type { Field, NamedType, RecordType, Type, UnionMember } from './schema.js';
-import { located, type Location, ModelError } from './source.js';
+import { located, ModelError, type Location } from './source.js';
 import { isPrimitiveName, referencesOf, simpleName } from './type-graph.js';
 
 /** Named types whose every reference resolves, and in which no typeref or `includes` leads back to itself. */

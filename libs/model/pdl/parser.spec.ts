@@ -5,10 +5,10 @@ import {
   decodeSource,
   link,
   ModelError,
-  type NamedType,
   parsePdl,
-  type RecordType,
   Source,
+  type NamedType,
+  type RecordType,
   type Type,
 } from './index.js';
 

@@ -1,9 +1,9 @@
-import { type Declaration, MAX_NESTING, type Mention } from './declaration.js';
+import { MAX_NESTING, type Declaration, type Mention } from './declaration.js';
 import { readJson } from './json-value.js';
 import { readPreamble } from './preamble.js';
 import type { Documented, EnumType, Field, NamedType, Type, UnionMember } from './schema.js';
 import type { Location, Source } from './source.js';
-import { type Token, Tokens } from './tokens.js';
+import { Tokens, type Token } from './tokens.js';
 import { isPrimitiveName, simpleName } from './type-graph.js';
 
 const DECLARATION_KEYWORDS = ['record', 'enum', 'typeref', 'fixed'];

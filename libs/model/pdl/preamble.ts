@@ -1,4 +1,4 @@
-import { getOwn, isJsonObject, type Json, type JsonObject, setOwn } from '#base/json';
+import { getOwn, isJsonObject, setOwn, type Json, type JsonObject } from '#base/json';
 import { MAX_NESTING } from './declaration.js';
 import { readJson } from './json-value.js';
 import type { Documented } from './schema.js';

@@ -5,7 +5,7 @@ import { annotationReader } from './annotations/aspect-annotations.js';
 import { aspectHeader } from './annotations/aspect-header.js';
 import type { FaultListener } from './annotations/leaf-finder.js';
 import { stringOption } from './annotations/options.js';
-import { type KeyShape, UrnReferences } from './check/urn-reference.js';
+import { UrnReferences, type KeyShape } from './check/urn-reference.js';
 import { Validators } from './check/validators.js';
 import { keyOf, urnOf } from './entity-key.js';
 import type { AspectSpec, EntityDefinition, EntitySpec, Model, ModelDefinition } from './model.js';

@@ -1,5 +1,5 @@
-import { getOwn, type JsonObject } from '#base/json';
 import { didYouMean, LIMITS, ok, quote, refused, type Result } from '#base/errors';
+import { getOwn, type JsonObject } from '#base/json';
 import { formatUrn, parseUrn, type Urn } from '#base/urn';
 import { partCountFault } from './check/urn-reference.js';
 import type { AspectSpec, EntitySpec, Model } from './model.js';

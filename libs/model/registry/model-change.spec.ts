@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from '@jest/globals';
 import { compileModel, filesUnder, judgeChange } from './index.js';
-import { builtInModel, type Files, load, loadOverBuiltIn, probeFiles } from './model.fixture.js';
+import { builtInModel, load, loadOverBuiltIn, probeFiles, type Files } from './model.fixture.js';
 
 function judge(before: Files, after: Files) {
   const loaded = load(after);

@@ -1,6 +1,6 @@
 import { stringifyJson } from '#base/json';
-import { located, type Location, reachableFrom, startOf } from '#model/pdl';
-import { describeIncompatibility, type EntityAspect, incompatibilities, removedAspects } from './compatibility.js';
+import { located, reachableFrom, startOf, type Location } from '#model/pdl';
+import { describeIncompatibility, incompatibilities, removedAspects, type EntityAspect } from './compatibility.js';
 import type { LoadedModel } from './load/load-model.js';
 import type { AspectSpec, Model } from './model.js';
 

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { aspectHeader } from './annotations/aspect-header.js';
-import { compileModel, type LoadedModel, loadModel, type Model } from './index.js';
+import { compileModel, loadModel, type LoadedModel, type Model } from './index.js';
 import { discoverRegistries } from './load/discover.js';
-import { type Layer, readLayer } from './load/layer.js';
+import { readLayer, type Layer } from './load/layer.js';
 import { assembleModel } from './load/load-model.js';
 
 export type Files = Record<string, string | Buffer>;

@@ -1,7 +1,7 @@
-import type { Json, JsonObject } from '#base/json';
-import type { NamedType, RecordType, Reference, Type, TyperefType } from '#model/pdl';
 import type { Problem, Result } from '#base/errors';
+import type { Json, JsonObject } from '#base/json';
 import type { Urn } from '#base/urn';
+import type { NamedType, RecordType, Reference, Type, TyperefType } from '#model/pdl';
 
 /** A model as plain JSON. This is what the log holds, so its shape is a stored format. */
 export interface ModelDefinition {

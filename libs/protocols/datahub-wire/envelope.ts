@@ -1,6 +1,6 @@
-import type { Unreadable } from '#core/events';
-import { getOwn, isJsonObject, onlyKey, parseJson, setOwn, type Json, type JsonObject } from '#base/json';
 import { Failure, messageOf } from '#base/errors';
+import { getOwn, isJsonObject, onlyKey, parseJson, setOwn, type Json, type JsonObject } from '#base/json';
+import type { Unreadable } from '#core/events';
 
 /** What Avro's JSON encoding wraps an optional field of the envelope in. */
 const AVRO_BRANCH = /^(string|long|bytes|map|com\.linkedin\.[\w.]+\.(GenericAspect|SystemMetadata|AuditStamp))$/;

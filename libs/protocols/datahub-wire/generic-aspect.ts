@@ -1,5 +1,5 @@
-import { getOwn, toAsciiJson, type Json, type JsonObject } from '#base/json';
 import { LIMITS, quote } from '#base/errors';
+import { getOwn, toAsciiJson, type Json, type JsonObject } from '#base/json';
 import { field, objectAt, parseAt, refuse, textField } from './envelope.js';
 
 export interface GenericAspect {

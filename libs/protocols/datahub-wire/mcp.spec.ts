@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Json, JsonObject } from '#base/json';
-import { LIMITS } from '#base/errors';
 import fc from 'fast-check';
+import { LIMITS } from '#base/errors';
+import type { Json, JsonObject } from '#base/json';
 import { readProposal, snapshotProposals, systemMetadataOf, unescapeUrn } from './index.js';
 
 const urn = 'urn:li:tag:pii';

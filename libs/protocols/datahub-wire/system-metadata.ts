@@ -1,6 +1,6 @@
-import { NO_RUN, type StoredAspect } from '#core/events';
-import { isLong, parseStored, setOwn, type Json, type JsonObject } from '#base/json';
 import { messageOf, ok, refused, type Result } from '#base/errors';
+import { isLong, parseStored, setOwn, type Json, type JsonObject } from '#base/json';
+import { NO_RUN, type StoredAspect } from '#core/events';
 import { expected, field, objectAt, parseAt, refuse, textField, textMapField } from './envelope.js';
 
 const TEXTS = new Set(['runId', 'lastRunId', 'pipelineName', 'registryName', 'registryVersion']);

@@ -1,8 +1,8 @@
 import { All, Controller, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { RawBody } from '#server/http';
 import { Failure, quote } from '#base/errors';
 import { BROKER_PATH, CATALOG_PATH } from '#core/tables';
+import { RawBody } from '#server/http';
 
 const METHODS_BY_PATH = Object.entries({
   [`${CATALOG_PATH}/(schemas|schemas/*/tables|entry/tables)`]: 'GET',

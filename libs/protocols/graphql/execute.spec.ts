@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { buildClientSchema, getIntrospectionQuery, validateSchema, type IntrospectionQuery } from 'graphql';
+import { Failure } from '#base/errors';
+import { stringifyJson, type JsonObject } from '#base/json';
+import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS, type Principal } from '#core/access';
 import { Catalog, LiveModel, type AspectSource } from '#core/catalog';
-import { stringifyJson, type JsonObject } from '#base/json';
 import { PluginSet } from '#core/plugin-sdk';
-import { Failure } from '#base/errors';
-import { compileModel, loadModel } from '#model/registry';
 import { executeGraphql, type Ports } from './index.js';
 
 /** Names that GraphQL forbids, or that the schema uses already. */

@@ -1,7 +1,7 @@
 import { execute, GraphQLError, parse, validate, type DocumentNode, type GraphQLFormattedError } from 'graphql';
-import type { Principal } from '#core/access';
 import { Failure } from '#base/errors';
 import type { Model } from '#model/registry';
+import type { Principal } from '#core/access';
 import { MAX_COST } from './budget.js';
 import { Reads, type Ports } from './reads.js';
 import { schemaOf } from './schema.js';

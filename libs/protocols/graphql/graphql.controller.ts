@@ -1,11 +1,11 @@
 import { Body, Controller, HttpCode, Post } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
-import { Catalog, Graph, LiveModel, Past, Search } from '#core/catalog';
-import { executeGraphql, type GraphqlReply } from './execute.js';
-import { type Ports } from './reads.js';
-import { Caller, IndexRead } from '#server/http';
 import { parseInput } from '#core/api';
+import { Catalog, Graph, LiveModel, Past, Search } from '#core/catalog';
+import { Caller, IndexRead } from '#server/http';
+import { executeGraphql, type GraphqlReply } from './execute.js';
+import type { Ports } from './reads.js';
 
 const graphqlRequest = z.object({
   query: z.string(),

@@ -15,8 +15,8 @@ import {
   type ValueNode,
 } from 'graphql';
 import { parseJson } from '#base/json';
-import type { Model } from '#model/registry';
 import { entityTypeOf } from '#base/urn';
+import type { Model } from '#model/registry';
 import { Draft } from './draft.js';
 import { draftEntityTypes, UNKNOWN_ENTITY } from './entity-types.js';
 import { FIXED_TYPES } from './fixed-types.js';

@@ -1,6 +1,6 @@
-import type { ReadAspect } from '#core/catalog';
 import { stringifyJson } from '#base/json';
 import { entityTypeOf, partsOf } from '#base/urn';
+import type { ReadAspect } from '#core/catalog';
 import type { DraftField, DraftFields } from './draft.js';
 import { pageOf, type PageInput } from './inputs.js';
 import { OTHER } from './names.js';

@@ -1,7 +1,7 @@
 import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
+import { entityTypeOf } from '#base/urn';
 import type { EnumType, Field, MapType, RecordType, Type, UnionType } from '#model/pdl';
 import type { Model } from '#model/registry';
-import { entityTypeOf } from '#base/urn';
 import { FIELD_ALIASES, REFERENCE_TARGETS } from './datahub-shapes.js';
 import type { Draft, DraftField, DraftFields } from './draft.js';
 import { capitalise, freeName, legalName, simpleName } from './names.js';

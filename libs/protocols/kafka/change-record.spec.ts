@@ -1,9 +1,9 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { decode, MCL_SCHEMA } from './avro/index.js';
 import type { Change, ChangeWithPrevious } from '#core/events';
-import { changeRecord, readChangeRecord } from './change-record.js';
 import type { OutgoingRecord, ReceivedRecord } from '#server/kafka-client';
+import { decode, MCL_SCHEMA } from './avro/index.js';
+import { changeRecord, readChangeRecord } from './change-record.js';
 
 const topics = { proposals: 'p', snapshots: 's', failed: 'f', versioned: 'versioned', timeseries: 'timeseries' };
 const change: Change = {

@@ -1,6 +1,6 @@
-import type { Catalog } from '#core/catalog';
 import { didYouMean, Failure, quote } from '#base/errors';
 import type { AspectSpec, EntitySpec, Model } from '#model/registry';
+import type { Catalog } from '#core/catalog';
 
 /** Names in these routes match in any case, because the document spells its paths in lower case. */
 export function entityNamed(model: Model, name: string): EntitySpec {

@@ -1,5 +1,5 @@
-import { describeRejections, type Outcome } from '#core/events';
 import { Failure } from '#base/errors';
+import { describeRejections, type Outcome } from '#core/events';
 
 /** A synchronous request is all or nothing. */
 export function requireAccepted(outcomes: readonly Outcome[]): void {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { CONDITIONS, type Criterion, type Filter } from '#core/catalog';
 import { Failure } from '#base/errors';
+import { CONDITIONS, type Criterion, type Filter } from '#core/catalog';
 
 /** An optional `long` of an action. */
 export const restliLong = z

@@ -1,7 +1,7 @@
 import { parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
-import { ACTIONS, isLoopback, OPERATIONS, type Grant } from '#core/access';
 import { didYouMean, Failure, quote } from '#base/errors';
+import { ACTIONS, isLoopback, OPERATIONS, type Grant } from '#core/access';
 import { SCHEMAS, TABLE_ENTITY } from '#core/tables';
 import { TOKEN_HASH } from './token.js';
 

@@ -1,6 +1,6 @@
-import { ANONYMOUS, type Principal, type Rights } from '#core/access';
 import { Failure, quote } from '#base/errors';
 import { encodeUrnPart, formatUrn } from '#base/urn';
+import { ANONYMOUS, type Principal, type Rights } from '#core/access';
 import { readCredential } from './credential.js';
 import { PolicyFile, type ReloadLogger } from './policy-file.js';
 import type { Policy } from './policy.js';

@@ -1,6 +1,6 @@
 import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload, type JWTVerifyGetKey } from 'jose';
-import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
 import { Failure, messageOf } from '#base/errors';
+import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
 import { isTrustedUrl, type OidcSettings } from './auth-file.js';
 
 const TIMEOUT_MS = 5000;

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
-import { nestsDeeperThan, parseJson, stringifyJson, type Json } from '#base/json';
 import { Failure, LIMITS, messageOf, quote } from '#base/errors';
+import { nestsDeeperThan, parseJson, stringifyJson, type Json } from '#base/json';
 
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 /** The levels that a protocol wraps around an aspect. The aspect's own depth is checked with its proposal. */

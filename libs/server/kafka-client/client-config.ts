@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext, type SecureContextOptions } from 'node:tls';
 import type { KafkaOptions } from '@nestjs/microservices';
-import type { Logger } from '#base/logger';
 import { Failure, messageOf } from '#base/errors';
+import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
 import { logLevel } from './kafkajs.js';
 

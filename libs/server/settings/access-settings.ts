@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { isLoopback } from '#core/access';
 import { Failure, messageOf } from '#base/errors';
+import { isLoopback } from '#core/access';
 import { COORDINATORS, EVERY_SERVER, toggle, type Setting } from './setting.js';
 
 export const accessSettings = {

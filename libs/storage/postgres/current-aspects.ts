@@ -1,9 +1,9 @@
 import type { ReadScope } from '#core/access';
 import { AspectSource, type PointPage } from '#core/catalog';
 import type { AspectKey, KeysToLoad, Slot, StoredAspect } from '#core/events';
-import type { Sql } from './sql.js';
 import { scopePattern } from './read-scope.js';
 import { ITS_CHANGE, keyArrays, KEYS, SLOT, STORED_ASPECT } from './rows.js';
+import type { Sql } from './sql.js';
 
 const CURRENT = `SELECT ${STORED_ASPECT} FROM aspects a ${ITS_CHANGE} WHERE c.value IS NOT NULL`;
 

@@ -1,5 +1,5 @@
-import type { StreamPosition } from '#core/catalog';
 import { randomBytes } from 'node:crypto';
+import type { StreamPosition } from '#core/catalog';
 import { NO_RUN, type AspectKey, type Change, type Draft, type KeysToLoad, type Slot } from '#core/events';
 import { CurrentAspects } from './current-aspects.js';
 import type { Database } from './database.js';

@@ -1,8 +1,8 @@
 import type { KeysToLoad, Slot } from '#core/events';
 import { CurrentAspects } from './current-aspects.js';
-import type { Sql } from './sql.js';
 import { LogReader } from './log-reader.js';
 import type { Head } from './rows.js';
+import type { Sql } from './sql.js';
 
 /** What a decision reads: the head, the time that its changes would carry, and stored state. */
 export interface LogView {

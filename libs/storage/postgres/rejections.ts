@@ -1,7 +1,7 @@
 import { LessThan, MoreThan, Raw } from 'typeorm';
+import { LIMITS } from '#base/errors';
 import type { ReadScope } from '#core/access';
 import type { NewRejection, Origin, StoredRejection } from '#core/catalog';
-import { LIMITS } from '#base/errors';
 import { scopePattern } from './read-scope.js';
 import type { Sql } from './sql.js';
 import { RejectionRow } from './tables.js';

@@ -1,8 +1,8 @@
 import { Any, LessThan } from 'typeorm';
 import { rollbackMarkOf, type AspectKey, type Run } from '#core/events';
 import type { ChangeHeader } from '#core/pipeline';
-import type { Sql } from './sql.js';
 import { CHANGE_HEADER, IS_DATA, keyArrays, KEYS, ONLY_ROLLBACK_MARK } from './rows.js';
+import type { Sql } from './sql.js';
 import { ChangeRow, RunRow } from './tables.js';
 
 /** The runs that have logged changes, and what undoing one needs to read. */

@@ -1,7 +1,7 @@
 import { LessThanOrEqual } from 'typeorm';
-import type { Sql } from './sql.js';
 import type { LogTransaction } from './log-transaction.js';
 import { IS_DATA } from './rows.js';
+import type { Sql } from './sql.js';
 import { ChangeRow } from './tables.js';
 
 const SWEEP_STEP = 20_000;

@@ -1,7 +1,7 @@
 import type { AspectKey } from '#core/events';
-import type { Sql } from './sql.js';
 import { LogReader } from './log-reader.js';
 import { IS_DATA } from './rows.js';
+import type { Sql } from './sql.js';
 
 const STEP = 20_000;
 const MAX_PROBLEMS = 100;

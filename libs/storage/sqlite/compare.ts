@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import { dumpDocuments, dumpPostings } from './search/index.js';
 import { FOREVER } from './schema.js';
+import { dumpDocuments, dumpPostings } from './search/index.js';
 import { readPosition } from './state.js';
 
 const MAX_PROBLEMS = 100;

@@ -1,6 +1,6 @@
+import { entityTypeOf } from '#base/urn';
 import { matchesGlob, type ReadScope } from '#core/access';
 import { tableIdOf, tableUrnPrefix } from '#core/tables';
-import { entityTypeOf } from '#base/urn';
 
 const TABLE_PREFIX = tableUrnPrefix();
 

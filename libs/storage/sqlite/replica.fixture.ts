@@ -1,11 +1,11 @@
 import type { Database } from 'better-sqlite3';
+import { stringifyJson, type JsonObject } from '#base/json';
+import { entityTypeOf, parseUrn } from '#base/urn';
+import { compileModel, loadModel, type PluginKind } from '#model/registry';
 import type { ReadScope } from '#core/access';
 import type { BoundModel } from '#core/catalog';
 import { keyText, NO_RUN, pointIdOf, withRollbackMark, type AspectKey, type Change, type Page } from '#core/events';
-import { stringifyJson, type JsonObject } from '#base/json';
 import { PluginSet, type BoundPlugin } from '#core/plugin-sdk';
-import { compileModel, loadModel, type PluginKind } from '#model/registry';
-import { entityTypeOf, parseUrn } from '#base/urn';
 import { indexReader, type IndexReader } from './read/index-reader.js';
 import { keyReader, type KeyReader } from './read/key-reader.js';
 import { createDatabase } from './schema.js';

@@ -1,10 +1,10 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
+import { Failure, messageOf } from '#base/errors';
 import type { ReadScope } from '#core/access';
 import type { LoggedModel } from '#core/catalog';
 import { lockFolder, type FolderLock } from '#storage/folder-lock';
-import { Failure, messageOf } from '#base/errors';
 import type { IndexReader } from './read/index-reader.js';
 import { keyReader, type KeyReader } from './read/key-reader.js';
 import { removeDatabase, ReplicaFile } from './replica-file.js';

@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
-import type { LoggedModel } from '#core/catalog';
-import type { Cursor } from '#core/events';
 import { parseJson } from '#base/json';
 import type { ModelDefinition } from '#model/registry';
+import type { LoggedModel } from '#core/catalog';
+import type { Cursor } from '#core/events';
 import { statement } from './statements.js';
 
 /** Where a replica stands in the log. */

@@ -1,8 +1,8 @@
 import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals';
 import fc from 'fast-check';
+import { Failure } from '#base/errors';
 import type { PageRequest } from '#core/catalog';
 import type { Change, Page } from '#core/events';
-import { Failure } from '#base/errors';
 import { EarlyChanges } from './early-changes.js';
 import { Follower, type Followed, type Way } from './follower.js';
 

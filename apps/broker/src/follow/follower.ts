@@ -1,7 +1,7 @@
 import { oneAtATime, retry, Signal } from '#base/async';
+import { Failure } from '#base/errors';
 import type { FollowerFeed, LogSource } from '#core/catalog';
 import type { Change, Page } from '#core/events';
-import { Failure } from '#base/errors';
 import { pagesAfter, type Position } from '#storage/sqlite';
 import { EarlyChanges } from './early-changes.js';
 

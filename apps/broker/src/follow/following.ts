@@ -1,9 +1,9 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Counter, Gauge, Registry } from 'prom-client';
-import { Backpressure } from '#core/catalog';
-import { Logger } from '#base/logger';
-import { Readiness, Shutdown } from '#server/http';
 import { messageOf } from '#base/errors';
+import { Logger } from '#base/logger';
+import { Backpressure } from '#core/catalog';
+import { Readiness, Shutdown } from '#server/http';
 import { Follower, WAYS } from './follower.js';
 import { ReplicaKeeper } from './replica-keeper.js';
 

@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
-import type { LogSource } from '#core/catalog';
 import type { Logger } from '#base/logger';
+import type { LogSource } from '#core/catalog';
 import type { Replica } from '#storage/sqlite';
 import { ReplicaKeeper } from './replica-keeper.js';
 

@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
 import { oneAtATime, Signal } from '#base/async';
+import { Failure, messageOf } from '#base/errors';
+import type { Logger } from '#base/logger';
 import type { LogSource } from '#core/catalog';
 import type { Page } from '#core/events';
-import type { Logger } from '#base/logger';
-import { Failure, messageOf } from '#base/errors';
 import {
   isCorruption,
   pagesAfter,

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals';
+import type { Logger } from '#base/logger';
 import type { LogSource } from '#core/catalog';
 import type { Cursor } from '#core/events';
-import type { Logger } from '#base/logger';
 import type { Replica, ReplicaState } from '#storage/sqlite';
 import type { Follower } from '../follow/follower.js';
 import { ReplicaKeeper } from '../follow/replica-keeper.js';

@@ -1,8 +1,8 @@
 import { expect, it } from '@jest/globals';
+import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS } from '#core/access';
 import { LiveModel, type AspectSource, type BoundModel, type Graph, type ProposalSink } from '#core/catalog';
 import type { Outcome, Proposal } from '#core/events';
-import { compileModel, loadModel } from '#model/registry';
 import { ReferenceRemover } from './reference-remover.js';
 
 const [TABLE, OLD, NEW] = ['urn:li:dataset:(urn:li:dataPlatform:hive,t,PROD)', 'urn:li:tag:old', 'urn:li:tag:new'];

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { Client } from '../client.js';
 import { Failure } from '#base/errors';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { ingest } from '../ingest/ingest.js';
 import { Preview, previewLines } from '../ingest/preview.js';
 import { startProgress } from '../ingest/progress.js';

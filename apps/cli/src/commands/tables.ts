@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Client } from '../client.js';
 import { Failure } from '#base/errors';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
+import type { Client } from '../client.js';
 import { applySteps } from '../tables/apply.js';
 import { makePlan, planJson, planLines } from '../tables/plan.js';
 import { print, printJson } from '../terminal/print.js';

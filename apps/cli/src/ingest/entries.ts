@@ -1,6 +1,6 @@
-import { NO_RUN, type Proposal } from '#core/events';
-import { stringifyJson } from '#base/json';
 import { LIMITS } from '#base/errors';
+import { stringifyJson } from '#base/json';
+import { NO_RUN, type Proposal } from '#core/events';
 import { BrokenFile, proposalsIn, readRecords } from '#protocols/datahub-wire/files';
 import { systemCause, type Source } from './sources.js';
 

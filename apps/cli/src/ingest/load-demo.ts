@@ -1,5 +1,5 @@
-import { Client } from '../client.js';
 import { Failure } from '#base/errors';
+import { Client } from '../client.js';
 import { ingest } from './ingest.js';
 import { findSources } from './sources.js';
 import { faultLine, reasonLines, succeeded } from './tally.js';

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
-import type { LineageReply } from '#core/api';
 import { entityTypeOf, partsOf } from '#base/urn';
+import type { LineageReply } from '#core/api';
 import { printable } from '../terminal/print.js';
 
 export type Direction = 'upstream' | 'downstream';

@@ -1,7 +1,7 @@
-import type { ValueChange } from '#core/api';
-import { diffAspect, type Difference } from '#core/diff';
 import type { JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
+import type { ValueChange } from '#core/api';
+import { diffAspect, type Difference } from '#core/diff';
 import { counted, indented } from '../terminal/words.js';
 import { differenceLines } from './change-lines.js';
 

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { compileModel, judgeChange, ModelError, type LoadedModel } from '#model/registry';
 import { loadPlugins } from '#core/plugins';
-import { compileModel, judgeChange, type LoadedModel, ModelError } from '#model/registry';
 import { print, printJson } from '../terminal/print.js';
 import { counted } from '../terminal/words.js';
 import { loadFolders, noteMistakes, noteWarnings } from './load.js';

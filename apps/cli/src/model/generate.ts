@@ -1,7 +1,7 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
-import { modelReference, modelTypes } from '#model/docs';
 import { Failure, messageOf } from '#base/errors';
+import { modelReference, modelTypes } from '#model/docs';
 import { compileModel, type LoadedModel } from '#model/registry';
 import { note, write } from '../terminal/print.js';
 import { loadFolders, noteMistakes, noteWarnings } from './load.js';

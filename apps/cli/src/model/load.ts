@@ -1,4 +1,4 @@
-import { filesUnder, isModelFile, type LoadedModel, loadModel, ModelError } from '#model/registry';
+import { filesUnder, isModelFile, loadModel, ModelError, type LoadedModel } from '#model/registry';
 import { note } from '../terminal/print.js';
 
 /** A server takes an empty folder, to watch it. For a command it is more likely the wrong folder. */

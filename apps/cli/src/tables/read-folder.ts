@@ -1,9 +1,9 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Json } from '#base/json';
 import { Failure, messageOf } from '#base/errors';
-import { BrokenFile, readRecords } from '#protocols/datahub-wire/files';
+import type { Json } from '#base/json';
 import { readSpec, requireLegalId, SCHEMAS, tableUrn, type DeclaredTable, type TableId } from '#core/tables';
+import { BrokenFile, readRecords } from '#protocols/datahub-wire/files';
 
 const SPEC_FILE = /\.(ya?ml|json)$/i;
 

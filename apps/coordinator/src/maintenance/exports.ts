@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
+import { Failure } from '#base/errors';
+import { parseStored, stringifyJson } from '#base/json';
+import { entityTypeOf } from '#base/urn';
 import { requireOperation, type Principal, type ReadScope } from '#core/access';
 import { LogSource } from '#core/catalog';
 import { withoutRollbackMark, type StoredAspect } from '#core/events';
-import { parseStored, stringifyJson } from '#base/json';
-import { Failure } from '#base/errors';
 import { AvroSchemas, CurrentAspects, StreamPositions } from '#storage/postgres';
-import { entityTypeOf } from '#base/urn';
 import { Writer } from '../writer/writer.js';
 import { LOG_FILE_VERSION, type logHeader } from './log-file.js';
 

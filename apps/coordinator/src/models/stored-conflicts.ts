@@ -1,9 +1,9 @@
-import type { StoredAspect } from '#core/events';
-import { parseStored } from '#base/json';
-import { located } from '#model/pdl';
 import { quote } from '#base/errors';
-import type { ModelChange } from '#model/registry';
+import { parseStored } from '#base/json';
 import { entityTypeOf } from '#base/urn';
+import { located } from '#model/pdl';
+import type { ModelChange } from '#model/registry';
+import type { StoredAspect } from '#core/events';
 
 /** Why stored data forbids a change to the model, with the first value that does. */
 export interface Conflict {

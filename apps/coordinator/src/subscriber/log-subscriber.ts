@@ -14,8 +14,8 @@ import {
   type Subscription,
 } from '#core/catalog';
 import type { Cursor, Page } from '#core/events';
-import type { Shutdown } from '#server/http';
 import type { LogReader, RejectionStore, Relays } from '#storage/postgres';
+import type { Shutdown } from '#server/http';
 import { changeBatches, rejectionBatches, type NextBatch } from './batches.js';
 import { Lease } from './lease.js';
 

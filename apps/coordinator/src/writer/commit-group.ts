@@ -1,14 +1,8 @@
+import { stringifyJson } from '#base/json';
 import { samePosition, type BoundModel, type NewRejection, type StreamPosition } from '#core/catalog';
 import type { KeysToLoad, Outcome, Slot } from '#core/events';
-import { stringifyJson } from '#base/json';
-import { keysToPrefetch, decide, settle, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
-import {
-  RejectionStore,
-  StreamPositions,
-  type LogTransaction,
-  type LogView,
-  type Prefetch,
-} from '#storage/postgres';
+import { decide, keysToPrefetch, settle, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
+import { RejectionStore, StreamPositions, type LogTransaction, type LogView, type Prefetch } from '#storage/postgres';
 import type { ReadyRequest, WriteRequest } from './write-request.js';
 
 export type Committed =

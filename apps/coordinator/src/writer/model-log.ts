@@ -1,17 +1,17 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { oneAtATime, pause } from '#base/async';
+import { Failure, messageOf } from '#base/errors';
+import { parseJson, stringifyJson } from '#base/json';
+import { Logger } from '#base/logger';
+import { compileModel, type ModelDefinition } from '#model/registry';
 import { SYSTEM } from '#core/access';
 import { LiveModel, type BoundModel, type LoggedModel } from '#core/catalog';
 import { describeRejections } from '#core/events';
-import { Logger } from '#base/logger';
-import { Readiness, Shutdown } from '#server/http';
-import { parseJson, stringifyJson } from '#base/json';
 import { loadPlugins } from '#core/plugins';
-import { Failure, messageOf } from '#base/errors';
-import { compileModel, type ModelDefinition } from '#model/registry';
 import { seedProposals } from '#core/seed';
-import { Settings } from '#server/settings';
 import { CurrentAspects, Database, HeadWatch, LogReader, LogTransaction } from '#storage/postgres';
+import { Readiness, Shutdown } from '#server/http';
+import { Settings } from '#server/settings';
 import { decideAt } from './commit-group.js';
 import { prepare } from './write-request.js';
 

@@ -1,7 +1,7 @@
+import { stringifyJson } from '#base/json';
 import type { Principal } from '#core/access';
 import type { Advance, BoundModel, Origin } from '#core/catalog';
 import type { Proposal, Unreadable } from '#core/events';
-import { stringifyJson } from '#base/json';
 import { check, isRejected, type Checked, type CheckedRequest } from '#core/pipeline';
 
 /** Proposals that stand or fall together, and the stream record that they came in, if any. */

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
-import type { RecordType, Type } from '#model/pdl';
 import { parseUrn } from '#base/urn';
+import type { RecordType, Type } from '#model/pdl';
 import type { ModelSchema } from '../api/model.js';
 import { EntityLink } from '../ui/links.js';
 import { lastStep, words } from '../ui/names.js';

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { AspectSchema } from '../api/model.js';
 import { Labels, Owners } from '../editing/sections.js';
 import type { EntityProps } from '../registry/entity-registry.js';
-import { Chips } from '../ui/chip.js';
 import { usePreview } from '../registry/use-entity.js';
+import { Chips } from '../ui/chip.js';
 import { EntityLink, EntityName, LinkedText, OutsideLink } from '../ui/links.js';
 
 /** Offers what the model allows this entity type, so a custom type with `ownership` gets owners. */

@@ -1,5 +1,5 @@
-import type { PluginsByKind } from '#core/plugin-sdk';
 import type { PluginKind } from '#model/registry';
+import type { PluginsByKind } from '#core/plugin-sdk';
 import { druidTableFields, druidTableRules } from '#core/tables';
 import { defaultAspects } from './default-aspects.js';
 import { domainsAgree, syncDomains } from './domains.js';

@@ -1,5 +1,12 @@
-import { encodeUrnPart, formatUrn, partsOf } from '#core/plugin-sdk';
-import type { CommitContext, McpSideEffect, SideProposal, Target } from '#core/plugin-sdk';
+import {
+  encodeUrnPart,
+  formatUrn,
+  partsOf,
+  type CommitContext,
+  type McpSideEffect,
+  type SideProposal,
+  type Target,
+} from '#core/plugin-sdk';
 import { platformOf } from './platform.js';
 
 type BrowseEntry = { id: string; urn?: string };

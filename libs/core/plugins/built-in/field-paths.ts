@@ -1,5 +1,5 @@
-import type { Problem, Validator } from '#core/plugin-sdk';
 import { quote } from '#base/errors';
+import type { Problem, Validator } from '#core/plugin-sdk';
 
 type Column = { fieldPath: string };
 type Schema = { fields?: Column[]; editableSchemaFieldInfo?: Column[] };

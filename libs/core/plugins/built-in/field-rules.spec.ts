@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
 import type { JsonObject } from '#base/json';
-import { testCatalog } from '#core/plugin-testing';
 import { compileModel, loadModel } from '#model/registry';
+import { testCatalog } from '#core/plugin-testing';
 import { pattern } from './field-rules.js';
 
 const entry = (className: string, aspectName: string, options: JsonObject): JsonObject => ({

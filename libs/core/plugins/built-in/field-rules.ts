@@ -1,9 +1,16 @@
 import { z } from 'zod';
-import type { Json, JsonObject, Mutator, Problem, Validator } from '#core/plugin-sdk';
 import { messageOf, quote } from '#base/errors';
 import type { AspectSpec, Model } from '#model/registry';
-import { mapLeaves, parseSelector, select, selectLeaves, selectType } from './field-selector.js';
-import type { Selected, Selector } from './field-selector.js';
+import type { Json, JsonObject, Mutator, Problem, Validator } from '#core/plugin-sdk';
+import {
+  mapLeaves,
+  parseSelector,
+  select,
+  selectLeaves,
+  selectType,
+  type Selected,
+  type Selector,
+} from './field-selector.js';
 
 /** A plugin that is set up by its `options` alone. */
 export interface FieldRule {

@@ -1,6 +1,6 @@
+import { didYouMean, ok, refused, type Result } from '#base/errors';
 import { getOwn, isJsonObject, type Json } from '#base/json';
 import type { Type } from '#model/pdl';
-import { didYouMean, ok, refused, type Result } from '#base/errors';
 import type { Model, ResolvedType } from '#model/registry';
 
 /** The names that lead to a field. Arrays on the way stand for each of their items, and `*` for each value of a map. */

@@ -1,6 +1,6 @@
+import { quote } from '#base/errors';
 import { jsonEquals, stringifyJson } from '#base/json';
 import type { Problem, Validator } from '#core/plugin-sdk';
-import { quote } from '#base/errors';
 import { valueProblem, type PropertyDefinition } from './property-values.js';
 
 /** A definition may grow, but not change in a way that makes the values already assigned invalid. */

@@ -1,5 +1,5 @@
-import { parseUrn } from '#core/plugin-sdk';
 import { quote } from '#base/errors';
+import { parseUrn } from '#core/plugin-sdk';
 
 export type PropertyValue = { string?: string; double?: number | bigint | string };
 

@@ -1,6 +1,6 @@
+import { quote } from '#base/errors';
 import { jsonEquals } from '#base/json';
 import { entityTypeOf, partsOf, type CommitContext, type Problem, type Validator } from '#core/plugin-sdk';
-import { quote } from '#base/errors';
 import { platformOf } from './platform.js';
 import { valueProblem, type PropertyDefinition, type PropertyValue } from './property-values.js';
 

@@ -1,7 +1,15 @@
-import { parseUrn, partsOf } from '#core/plugin-sdk';
-import type { CommitContext, Context, JsonObject, Problem, Target, Validator } from '#core/plugin-sdk';
 import { quote } from '#base/errors';
 import type { Model, UrnRule } from '#model/registry';
+import {
+  parseUrn,
+  partsOf,
+  type CommitContext,
+  type Context,
+  type JsonObject,
+  type Problem,
+  type Target,
+  type Validator,
+} from '#core/plugin-sdk';
 
 type UrnCheck = (urn: string, rule: UrnRule) => string | undefined;
 

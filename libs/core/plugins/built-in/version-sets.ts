@@ -1,6 +1,14 @@
-import { entityTypeOf, partsOf } from '#core/plugin-sdk';
-import type { CommitContext, McpSideEffect, Mutator, SideProposal, Validator, Write } from '#core/plugin-sdk';
 import { quote } from '#base/errors';
+import {
+  entityTypeOf,
+  partsOf,
+  type CommitContext,
+  type McpSideEffect,
+  type Mutator,
+  type SideProposal,
+  type Validator,
+  type Write,
+} from '#core/plugin-sdk';
 
 type Version = { versionSet: string; sortId: string; versioningScheme?: string; isLatest?: boolean };
 type VersionSet = { latest: string; versioningScheme: string };

@@ -1,6 +1,6 @@
 import type { AspectSpec, RelationshipField, UrnRule } from '../model.js';
 import type { TypeIndex } from '../type-index.js';
-import { type AnnotatedLeaf, type FaultListener, LeafFinder } from './leaf-finder.js';
+import { LeafFinder, type AnnotatedLeaf, type FaultListener } from './leaf-finder.js';
 import { leafAt, stepsAlong } from './leaf.js';
 import { stringOption, stringsOption } from './options.js';
 import { searchFieldsOf } from './search-fields.js';

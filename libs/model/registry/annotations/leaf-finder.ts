@@ -1,9 +1,9 @@
-import { isJsonObject, type Json, type JsonObject } from '#base/json';
-import { type Documented, referencesOf, type Type } from '#model/pdl';
 import { LIMITS, quote } from '#base/errors';
+import { isJsonObject, type Json, type JsonObject } from '#base/json';
+import { referencesOf, type Documented, type Type } from '#model/pdl';
 import type { ResolvedType } from '../model.js';
 import { isLeaf, type TypeIndex } from '../type-index.js';
-import { type Step, stepsAlong, stepsInto } from './leaf.js';
+import { stepsAlong, stepsInto, type Step } from './leaf.js';
 
 /** A type, or one of its fields. */
 export interface Site {

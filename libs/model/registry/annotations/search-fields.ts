@@ -1,5 +1,5 @@
-import { isJsonObject, type Json, stringifyJson } from '#base/json';
 import { didYouMean, quote } from '#base/errors';
+import { isJsonObject, stringifyJson, type Json } from '#base/json';
 import type { Leaf, SearchField, SearchFieldType } from '../model.js';
 import type { AnnotatedLeaf, FaultListener } from './leaf-finder.js';
 import { leafAt, type Step } from './leaf.js';

@@ -1,6 +1,6 @@
-import { getOwn, isJsonObject, type Json, type JsonObject, onlyKey, setOwn } from '#base/json';
-import { pegasusName } from '#model/pdl';
 import { quote } from '#base/errors';
+import { getOwn, isJsonObject, onlyKey, setOwn, type Json, type JsonObject } from '#base/json';
+import { pegasusName } from '#model/pdl';
 import type { Validator } from './findings.js';
 
 export interface Slot {

@@ -1,5 +1,5 @@
-import { type Json, stringifyJson } from '#base/json';
-import { type Problem, quote } from '#base/errors';
+import { quote, type Problem } from '#base/errors';
+import { stringifyJson, type Json } from '#base/json';
 
 /** Checks a value and gives what to store: the same value, unless it had to be rewritten. */
 export type Validator = (value: Json, findings: Findings) => Json;

@@ -1,6 +1,6 @@
-import { type EnumType, type PrimitiveName, simpleName } from '#model/pdl';
 import { didYouMean, quote } from '#base/errors';
 import { isLong } from '#base/json';
+import { simpleName, type EnumType, type PrimitiveName } from '#model/pdl';
 import type { Validator } from './findings.js';
 
 const NOT_FINITE = new Set<unknown>(['NaN', 'Infinity', '-Infinity']);

@@ -1,6 +1,6 @@
-import { type Field, simpleName } from '#model/pdl';
 import { quote } from '#base/errors';
 import { parseUrn, type Urn } from '#base/urn';
+import { simpleName, type Field } from '#model/pdl';
 import type { RelationshipField } from '../model.js';
 import type { TypeIndex } from '../type-index.js';
 import type { Validator } from './findings.js';

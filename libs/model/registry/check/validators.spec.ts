@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { type Json, parseJson, stringifyJson } from '#base/json';
+import { parseJson, stringifyJson, type Json } from '#base/json';
 import { aspectOf, builtInModel, probe } from '../model.fixture.js';
 
 const everything = probe(

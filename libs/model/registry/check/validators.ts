@@ -1,15 +1,15 @@
-import type { Json, JsonObject } from '#base/json';
-import { type Field, simpleName, type Type } from '#model/pdl';
 import { LIMITS } from '#base/errors';
+import type { Json, JsonObject } from '#base/json';
+import { simpleName, type Field, type Type } from '#model/pdl';
 import type { CheckedValue, RelationshipField, ResolvedType } from '../model.js';
 import { isLeaf, type TypeIndex } from '../type-index.js';
 import {
   arrayValidator,
-  type FieldSlot,
   mapValidator,
   recordValidator,
   unionValidator,
   unwrapping,
+  type FieldSlot,
 } from './containers.js';
 import { Findings, type Validator } from './findings.js';
 import { enumValidator, fixedValidator, PRIMITIVE_VALIDATORS } from './scalars.js';

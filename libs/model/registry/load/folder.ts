@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { decodeSource, located, ModelError, type Source, startOf } from '#model/pdl';
 import { messageOf } from '#base/errors';
+import { decodeSource, located, ModelError, startOf, type Source } from '#model/pdl';
 
 /** Every file of a model folder, in a stable order. Links are followed, each folder once. */
 export function filesUnder(folder: string): string[] {

@@ -1,9 +1,9 @@
-import { type Declaration, located, type Location, ModelError, parseAvro, parsePdl } from '#model/pdl';
+import { located, ModelError, parseAvro, parsePdl, type Declaration, type Location } from '#model/pdl';
 import { aspectHeader } from '../annotations/aspect-header.js';
 import { stringOption, stringsOption } from '../annotations/options.js';
 import type { RegistrySource } from './discover.js';
 import { readSource } from './folder.js';
-import { type EntityEntry, parseRegistryFile, type RegistryFile } from './registry-file.js';
+import { parseRegistryFile, type EntityEntry, type RegistryFile } from './registry-file.js';
 
 export interface LocatedEntity extends EntityEntry {
   /** Where the entry, or a value in it, is. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { parseJson, stringifyJson } from '#base/json';
 import { compileModel, findRegistries, loadModel, type ModelDefinition } from '../index.js';
-import { aspectOf, builtInModel, type Files, inFolder, load, loadOverBuiltIn, probeFiles } from '../model.fixture.js';
+import { aspectOf, builtInModel, inFolder, load, loadOverBuiltIn, probeFiles, type Files } from '../model.fixture.js';
 
 const under = (folder: string, files: Files): Files =>
   Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));

@@ -1,12 +1,12 @@
-import { located, type Location, ModelError, startOf } from '#model/pdl';
+import { located, ModelError, startOf, type Location } from '#model/pdl';
 import { aspectHeader } from '../annotations/aspect-header.js';
 import type { Site } from '../annotations/leaf-finder.js';
 import { describeIncompatibility, incompatibilities } from '../compatibility.js';
 import { compileModel } from '../compile.js';
 import type { Model, ModelDefinition, PluginEntry, RegistryInfo } from '../model.js';
-import { discoverRegistries, type RegistrySource, rootsOf } from './discover.js';
-import { type Layer, readLayer } from './layer.js';
-import { type Merged, mergeLayers } from './merge.js';
+import { discoverRegistries, rootsOf, type RegistrySource } from './discover.js';
+import { readLayer, type Layer } from './layer.js';
+import { mergeLayers, type Merged } from './merge.js';
 import { pluginsOf } from './plugin-entries.js';
 import { checkSchemaRules } from './schema-rules.js';
 

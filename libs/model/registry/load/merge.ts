@@ -1,5 +1,5 @@
-import { type Declaration, link, located, type Location, ModelError, reachableFrom, type Schemas } from '#model/pdl';
 import { didYouMean, quote } from '#base/errors';
+import { link, located, ModelError, reachableFrom, type Declaration, type Location, type Schemas } from '#model/pdl';
 import { aspectHeader } from '../annotations/aspect-header.js';
 import type { EntityDefinition, ModelDefinition } from '../model.js';
 import { keepDetail } from './avro-detail.js';

@@ -4,7 +4,7 @@ import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { compileModel, ModelError } from '../index.js';
 import { inFolder } from '../model.fixture.js';
-import { type Layer, readLayer } from './layer.js';
+import { readLayer, type Layer } from './layer.js';
 import { assembleModel } from './load-model.js';
 
 /** A model that stands alone, so that no time goes into the built-in one, and that uses every construct. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { located, type Location, ModelError } from '#model/pdl';
 import { didYouMean, messageOf, quote } from '#base/errors';
+import { located, ModelError, type Location } from '#model/pdl';
 import type { Model, PluginEntry, PluginKind } from '../model.js';
 import { codeHashOf } from './code-hash.js';
 import type { Layer } from './layer.js';

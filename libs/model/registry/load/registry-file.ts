@@ -1,8 +1,8 @@
-import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar, parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
-import { type JsonObject, nestsDeeperThan, type Json } from '#base/json';
-import { located, type Location, ModelError, type Source } from '#model/pdl';
 import { didYouMean, LIMITS, messageOf, quote } from '#base/errors';
+import { nestsDeeperThan, type Json, type JsonObject } from '#base/json';
+import { located, ModelError, type Location, type Source } from '#model/pdl';
 
 const OPERATIONS = ['*', 'UPSERT', 'CREATE', 'CREATE_ENTITY', 'UPDATE', 'DELETE', 'PATCH', 'RESTATE'] as const;
 

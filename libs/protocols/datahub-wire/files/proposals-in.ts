@@ -1,7 +1,7 @@
-import type { Proposal, Unreadable } from '#core/events';
-import { isJsonObject, nestsDeeperThan, type Json } from '#base/json';
-import { readProposal, snapshotProposals } from '../index.js';
 import { LIMITS } from '#base/errors';
+import { isJsonObject, nestsDeeperThan, type Json } from '#base/json';
+import type { Proposal, Unreadable } from '#core/events';
+import { readProposal, snapshotProposals } from '../index.js';
 
 /** The proposals of one record, in order: an MCP, an MCE, or the body of a Rest.li request that holds MCPs. */
 export function proposalsIn(record: Json): (Proposal | Unreadable)[] {

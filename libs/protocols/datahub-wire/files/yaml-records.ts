@@ -1,8 +1,8 @@
 import { isAlias, isNode, isSeq, parseDocument, visit, type Document, type Node } from 'yaml';
-import type { Json } from '#base/json';
 import { messageOf } from '#base/errors';
-import { hintFor } from './hints.js';
+import type { Json } from '#base/json';
 import { BrokenFile, countNewlines, MAX_RECORD_LENGTH, tooLong, type FileRecord } from './file-record.js';
+import { hintFor } from './hints.js';
 
 /** Lines that parse on their own: one document, or one item of a document that is a list. */
 interface Piece {

@@ -1,6 +1,6 @@
 import avro from 'avsc';
-import { getOwn, setOwn, type Json, type JsonObject } from '#base/json';
 import { LIMITS, messageOf, ok, refused, type Result } from '#base/errors';
+import { getOwn, setOwn, type Json, type JsonObject } from '#base/json';
 import { ByteReader } from './byte-reader.js';
 import { branchesOf, isOptional, type AvroSchema } from './schema.js';
 

@@ -1,5 +1,5 @@
-import { CHANGE_TYPES, NO_RUN } from '#core/events';
 import type { Json, JsonObject } from '#base/json';
+import { CHANGE_TYPES, NO_RUN } from '#core/events';
 import { schemaOf, type AvroSchema } from './schema.js';
 
 // DataHub's envelopes. Names, field order and the order of union branches are all part of the wire format.

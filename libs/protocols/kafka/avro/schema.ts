@@ -1,6 +1,6 @@
 import avro from 'avsc';
-import { isJsonObject, nestsDeeperThan, type Json } from '#base/json';
 import { LIMITS, messageOf, ok, refused, type Result } from '#base/errors';
+import { isJsonObject, nestsDeeperThan, type Json } from '#base/json';
 
 export interface AvroSchema {
   /** The schema's JSON without white space, so that equal schemas have equal text. */

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Counter } from 'prom-client';
+import type { Logger } from '#base/logger';
 import type { Principal } from '#core/access';
 import type { StreamIntake, StreamRecord } from '#core/catalog';
-import type { Logger } from '#base/logger';
 import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from '#server/kafka-client';
 import { PartitionCursor, positionOf } from './partition-cursor.js';
 import type { RecordReader } from './record-reader.js';

@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { decode, encode, FAILED_MCP_SCHEMA, frame, MCP_SCHEMA } from '../avro/index.js';
 import { stringifyJson } from '#base/json';
+import { decode, encode, FAILED_MCP_SCHEMA, frame, MCP_SCHEMA } from '../avro/index.js';
 import { bytesOf } from '../generic-aspect.js';
 import { failedRecord } from '../publish/failed-record.js';
 import { RecordReader } from './record-reader.js';

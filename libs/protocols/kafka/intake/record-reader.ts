@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { decode, parseSchema, unframe, type AvroSchema } from '../avro/index.js';
-import type { Proposal, Unreadable } from '#core/events';
-import { isJsonObject, parseJson, type Json } from '#base/json';
 import { LIMITS, ok, refused, type Result } from '#base/errors';
+import { isJsonObject, parseJson, type Json } from '#base/json';
+import type { Proposal, Unreadable } from '#core/events';
 import { proposalsIn } from '#protocols/datahub-wire/files';
+import { decode, parseSchema, unframe, type AvroSchema } from '../avro/index.js';
 import { textOf } from '../generic-aspect.js';
 import type { SchemaRegistry } from '../schema-registry/schema-registry.js';
 

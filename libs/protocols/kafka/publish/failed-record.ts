@@ -1,9 +1,9 @@
-import { encode, FAILED_MCP_SCHEMA, frame } from '../avro/index.js';
-import type { Proposal } from '#core/events';
 import { parseStored, stringifyJson, type Json, type JsonObject } from '#base/json';
-import type { OutgoingRecord } from '#server/kafka-client';
-import type { StoredRejection } from '#core/catalog';
 import { entityTypeOf } from '#base/urn';
+import type { StoredRejection } from '#core/catalog';
+import type { Proposal } from '#core/events';
+import type { OutgoingRecord } from '#server/kafka-client';
+import { encode, FAILED_MCP_SCHEMA, frame } from '../avro/index.js';
 import { bytesOf } from '../generic-aspect.js';
 
 /** A rejection as DataHub's FailedMetadataChangeProposal. What could not be read travels as the aspect of a placeholder. */

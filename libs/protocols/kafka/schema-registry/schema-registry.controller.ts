@@ -1,11 +1,11 @@
 import { Body, Controller, Get, HttpCode, Param, Post, UseFilters } from '@nestjs/common';
 import { z } from 'zod';
-import { incompatibility, parseSchema, type AvroSchema } from '../avro/index.js';
+import { Failure, quote } from '#base/errors';
+import { SchemaStore, type RegisteredSchema } from '#core/catalog';
 import { Open } from '#server/http';
 import { topicsOf } from '#server/kafka-client';
-import { Failure, quote } from '#base/errors';
 import { Settings } from '#server/settings';
-import { SchemaStore, type RegisteredSchema } from '#core/catalog';
+import { incompatibility, parseSchema, type AvroSchema } from '../avro/index.js';
 import { RegistryError, RegistryErrorFilter } from './registry-error.js';
 import { subjectsOf } from './subjects.js';
 

@@ -1,5 +1,5 @@
-import { FAILED_MCP_SCHEMA, MCE_OUTLINE, MCL_SCHEMA, MCP_SCHEMA, type AvroSchema } from '../avro/index.js';
 import type { Topics } from '#server/kafka-client';
+import { FAILED_MCP_SCHEMA, MCE_OUTLINE, MCL_SCHEMA, MCP_SCHEMA, type AvroSchema } from '../avro/index.js';
 import { subjectOf, type SchemaRegistry } from './schema-registry.js';
 
 /** The subjects that the built-in registry knows, each with the envelope that its schemas must be compatible with. */

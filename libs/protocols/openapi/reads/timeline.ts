@@ -1,5 +1,5 @@
-import type { Difference, Noun } from '#core/diff';
 import { encodeUrnPart, formatUrn } from '#base/urn';
+import type { Difference, Noun } from '#core/diff';
 
 export const CATEGORIES = [
   'TAG',

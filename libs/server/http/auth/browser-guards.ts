@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { FastifyRequest } from 'fastify';
-import { isLoopback } from '#core/access';
 import { Failure, quote } from '#base/errors';
+import { isLoopback } from '#core/access';
 
 const REMEDY = 'a server without --auth or --no-auth answers only this machine';
 

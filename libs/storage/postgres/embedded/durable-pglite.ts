@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { type Extension, PGlite } from '@electric-sql/pglite';
+import { PGlite, type Extension } from '@electric-sql/pglite';
 
 const EIO = 29;
 

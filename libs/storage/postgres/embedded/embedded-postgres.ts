@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import pg from 'pg';
 import { Failure, messageOf } from '#base/errors';
-import { ensureDataFolder } from './data-folder.js';
 import { lockFolder } from '#storage/folder-lock';
+import { ensureDataFolder } from './data-folder.js';
 import { WorkerServer } from './worker-server.js';
 
 export interface EmbeddedPostgres {

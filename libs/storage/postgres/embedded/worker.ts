@@ -1,8 +1,8 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '#base/errors';
 import { startDurablePglite } from './durable-pglite.js';
-import { joinBytes, type Reply, type Request } from './messages.js';
 import { runMaintenance } from './maintenance.js';
+import { joinBytes, type Reply, type Request } from './messages.js';
 
 const MAINTENANCE_DELAY_MS = 2000;
 const AUTHENTICATION_OK = Buffer.from('R\0\0\0\x08\0\0\0\0', 'latin1');

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import type { Graph, Search } from '#core/catalog';
 import { compileModel } from '#model/registry';
+import type { Graph, Search } from '#core/catalog';
 import { searchReader, type SearchReader, type Synchronous } from '../search/index.js';
 import { readModel, readModelSequence } from '../state.js';
 import { columnEdges, walkLineage } from './lineage.js';

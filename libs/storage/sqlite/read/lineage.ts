@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
-import type { ReadScope } from '#core/access';
-import type { Lineage, LineageEdge, LineageNode, LineageQuery } from '#core/catalog';
 import { Failure } from '#base/errors';
 import { entityTypeOf } from '#base/urn';
+import type { ReadScope } from '#core/access';
+import type { Lineage, LineageEdge, LineageNode, LineageQuery } from '#core/catalog';
 import { readPosition } from '../state.js';
 import { holds, NOW, OWNER_READABLE, present, VIA, viewOf, visible, type View } from './visibility.js';
 
@@ -62,11 +62,7 @@ export function walkLineage(db: Database, query: LineageQuery, scope: ReadScope)
   return { nodes: [...reached.values()], edges, truncated };
 }
 
-export function columnEdges(
-  db: Database,
-  query: Pick<LineageQuery, 'urn' | 'asOf'>,
-  scope: ReadScope,
-): LineageEdge[] {
+export function columnEdges(db: Database, query: Pick<LineageQuery, 'urn' | 'asOf'>, scope: ReadScope): LineageEdge[] {
   const view = viewOf(scope, false, sequenceOf(db, query.asOf));
   const columns = db.prepare<[View & { urn: string }], { id: number; urn: string }>(`
     SELECT n.id, n.urn FROM nodes p JOIN nodes n ON n.parent = p.id

@@ -1,6 +1,6 @@
-import type { Criterion, Filter } from '#core/catalog';
 import { Failure, quote } from '#base/errors';
 import { parseUrn } from '#base/urn';
+import type { Criterion, Filter } from '#core/catalog';
 import { ENTITY_TYPE, entityTypeNamed, fieldsNamed, REMOVED, type FieldInfo } from '#core/indexing';
 import { candidatesOf, predicateOf, type Check, type Comparison } from './conditions.js';
 import { EVERYTHING } from './keys.js';

@@ -1,9 +1,9 @@
 import Database from 'better-sqlite3';
+import type { JsonObject } from '#base/json';
+import { checkUrn, compileModel, loadModel, type Model } from '#model/registry';
 import type { ReadScope } from '#core/access';
 import type { Criterion, SearchQuery } from '#core/catalog';
 import { buildDocument, searchSchema } from '#core/indexing';
-import type { JsonObject } from '#base/json';
-import { checkUrn, compileModel, loadModel, type Model } from '#model/registry';
 import { createSearchTables, documentStore, searchReader } from './index.js';
 
 export const coreModel = compileModel(loadModel([]).definition);

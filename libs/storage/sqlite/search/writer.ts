@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import { encodeFields, REMOVED, termsOf, type DocumentStore, type SearchDocument } from '#core/indexing';
 import { entityTypeOf } from '#base/urn';
+import { encodeFields, REMOVED, termsOf, type DocumentStore, type SearchDocument } from '#core/indexing';
 import { openDictionary } from './dictionary.js';
 import { postingsOf } from './postings.js';
 import { sweepStalePostings } from './tables.js';

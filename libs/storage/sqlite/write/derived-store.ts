@@ -3,8 +3,8 @@ import type { AspectKey, StoredAspect } from '#core/events';
 import type { DerivedStore } from '#core/indexing';
 import { FOREVER } from '../schema.js';
 import { STORED_COLUMNS } from '../stored-columns.js';
-import { TRIMMED_POINT } from './retention.js';
 import type { Nodes } from './nodes.js';
+import { TRIMMED_POINT } from './retention.js';
 
 export function derivedStore(db: Database, nodes: Nodes): DerivedStore {
   const insert = db.prepare(`

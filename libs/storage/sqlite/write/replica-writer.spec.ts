@@ -2,9 +2,9 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from '@jest/globals';
+import { compileModel, type ModelDefinition } from '#model/registry';
 import { pointIdBounds } from '#core/events';
 import { PluginSet, type MclSideEffect } from '#core/plugin-sdk';
-import { compileModel, type ModelDefinition } from '#model/registry';
 import { compareReplicas } from '../compare.js';
 import {
   bound,

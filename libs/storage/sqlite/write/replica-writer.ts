@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
+import { Failure } from '#base/errors';
+import { stringifyJson } from '#base/json';
 import type { BoundModel } from '#core/catalog';
 import type { Page } from '#core/events';
-import { stringifyJson } from '#base/json';
-import { Failure } from '#base/errors';
 import { codeStamp, Indexer, lacksLoggedCode, type IndexStore } from '#core/indexing';
 import { readPosition, type PluginFailure, type Position, type ReplicaState } from '../state.js';
 import { statement } from '../statements.js';

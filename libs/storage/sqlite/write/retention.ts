@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { Change } from '#core/events';
-import { eraseSearchResidue } from '../search/index.js';
 import { FOREVER } from '../schema.js';
+import { eraseSearchResidue } from '../search/index.js';
 import { statement } from '../statements.js';
 
 type Scrub = 'none' | 'file' | 'journal';
