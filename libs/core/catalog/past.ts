@@ -1,5 +1,7 @@
+import { Failure } from '#base/errors';
 import type { Principal } from '#core/access';
 import type { Moment } from '#core/api';
+import type { Catalog } from './catalog.js';
 import type { ReadAspect } from './read-aspect.js';
 
 /** Values that are no longer current. Only the log has them, so a broker asks the coordinator with the caller's credential. */
@@ -14,4 +16,18 @@ export abstract class Past {
     aspectName: string,
     version: number,
   ): Promise<ReadAspect | undefined>;
+}
+
+/** One version of an aspect: the current one from the catalog, and any other from the past. Throws if there is none. */
+export async function requireVersion(
+  { catalog, past }: { catalog: Catalog; past: Past },
+  principal: Principal,
+  urn: string,
+  name: string,
+  version: number,
+): Promise<ReadAspect> {
+  const [found] =
+    version === 0 ? await catalog.entity(principal, urn, [name]) : [await past.version(principal, urn, name, version)];
+  if (!found) throw new Failure('notFound', `${urn} has no ${name}${version === 0 ? '' : ` of version ${version}`}`);
+  return found;
 }

@@ -9,7 +9,8 @@ import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS, type Principal } from '#core/access';
 import { Catalog, LiveModel, type AspectSource } from '#core/catalog';
 import { PluginSet } from '#core/plugin-sdk';
-import { executeGraphql, type Ports } from './index.js';
+import { executeGraphql } from './execute.js';
+import type { Ports } from './reads.js';
 
 /** Names that GraphQL forbids, or that the schema uses already. */
 const AWKWARD_MODEL = {

@@ -1,48 +1,36 @@
 import { Readable } from 'node:stream';
-import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { messageOf } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { parseInput, queryCount } from '#core/api';
 import { ChangeFeed, History, type FeedPage, type FeedQuery } from '#core/catalog';
 import { Shutdown } from '#server/http';
-import { Serves, type Answer, type Call } from './route.js';
+import { controller } from './controller.js';
 
-const HISTORY = 'GET /api/v1/entities/:urn/history';
-const CHANGES = 'GET /api/v1/changes';
 const HEARTBEAT_SECONDS = 15;
 
 const resumeHeaders = z.object({ 'last-event-id': queryCount.optional() });
 
-@Controller()
-export class ChangesController {
-  constructor(
-    private readonly history: History,
-    private readonly feed: ChangeFeed,
-    private readonly shutdown: Shutdown,
-  ) {}
+export const ChangesController = controller(
+  { history: History, feed: ChangeFeed, shutdown: Shutdown },
+  {
+    'GET /api/v1/entities/:urn/history': ({ principal, input }, { history }) => history.page(principal, input),
 
-  @Serves(HISTORY)
-  ofEntity({ principal, input }: Call<typeof HISTORY>): Answer<typeof HISTORY> {
-    return this.history.page(principal, input);
-  }
+    async 'GET /api/v1/changes'({ principal, input, reply }, { feed, shutdown }) {
+      const { headers } = reply.request;
+      const resumed = parseInput(resumeHeaders, headers)['last-event-id'];
+      const query = resumed === undefined ? input : { ...input, after: Math.max(input.after ?? 0, resumed) };
+      const signal = shutdown.signalFor(reply);
+      if (!headers.accept?.includes('text/event-stream')) return feed.page(principal, query, signal);
 
-  @Serves(CHANGES)
-  async changes({ principal, input, reply }: Call<typeof CHANGES>): Answer<typeof CHANGES> {
-    const { headers } = reply.request;
-    const resumed = parseInput(resumeHeaders, headers)['last-event-id'];
-    const query = resumed === undefined ? input : { ...input, after: Math.max(input.after ?? 0, resumed) };
-    const signal = this.shutdown.signalFor(reply);
-    if (!headers.accept?.includes('text/event-stream')) return this.feed.page(principal, query, signal);
-
-    const read: Read = (more) =>
-      this.feed.page(principal, { ...query, limit: Math.max(query.limit, 1), ...more }, signal);
-    // The first page is read before the stream starts, so that a bad cursor still gets its status.
-    const first = await read({ wait: 0 });
-    reply.type('text/event-stream; charset=utf-8').header('cache-control', 'no-cache');
-    return Readable.from(events(first, read, query, signal), { highWaterMark: 1 });
-  }
-}
+      const read: Read = (more) => feed.page(principal, { ...query, limit: Math.max(query.limit, 1), ...more }, signal);
+      // The first page is read before the stream starts, so that a bad cursor still gets its status.
+      const first = await read({ wait: 0 });
+      reply.type('text/event-stream; charset=utf-8').header('cache-control', 'no-cache');
+      return Readable.from(events(first, read, query, signal), { highWaterMark: 1 });
+    },
+  },
+);
 
 type Read = (more: Partial<FeedQuery>) => Promise<FeedPage>;
 

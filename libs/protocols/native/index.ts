@@ -3,9 +3,8 @@ import { ChangesController } from './changes.controller.js';
 import { nativeDocument } from './document.js';
 import { EntitiesController } from './entities.controller.js';
 import { LineageController } from './lineage.controller.js';
-import { MaintenanceController } from './maintenance.controller.js';
+import { MaintenanceController, ReplicaController } from './maintenance.controller.js';
 import { ProposalsController } from './proposals.controller.js';
-import { ReplicaController } from './replica.controller.js';
 import { RunsController } from './runs.controller.js';
 import { SearchController } from './search.controller.js';
 import { PagePushes } from './sync/page-push.js';
@@ -24,9 +23,8 @@ export const native: Protocol = {
       RunsController,
       WhoamiController,
     ],
-    providers: [PagePushes],
   },
-  coordinator: { controllers: [SyncController] },
+  coordinator: { controllers: [SyncController], providers: [PagePushes] },
   broker: { controllers: [SearchController, LineageController, ReplicaController] },
   loneBroker: { controllers: [PushController] },
   isIndexQuery: (url) => /^\/api\/v1\/(search|autocomplete|browse|lineage|verify\/replica)\b/.test(url),

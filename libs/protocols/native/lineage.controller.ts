@@ -1,34 +1,24 @@
-import { Controller } from '@nestjs/common';
 import type { LineageLink } from '#core/api';
 import { Catalog, Graph, type LineageEdge } from '#core/catalog';
 import { IndexRead } from '#server/http';
-import { Serves, type Answer, type Call } from './route.js';
+import { controller } from './controller.js';
 
-const WALK = 'GET /api/v1/lineage/:urn';
-const COLUMNS = 'GET /api/v1/lineage/:urn/columns';
+export const LineageController = controller(
+  { graph: Graph, catalog: Catalog },
+  {
+    async 'GET /api/v1/lineage/:urn'({ principal, input }, { graph, catalog }) {
+      const { urn } = catalog.locate(input.urn);
+      const { nodes, edges, truncated } = await graph.lineage({ ...input, urn }, principal);
+      return { nodes: nodes.map(({ urn, distance }) => ({ urn, distance })), edges: edges.map(linkOf), truncated };
+    },
 
-@Controller()
-export class LineageController {
-  constructor(
-    private readonly graph: Graph,
-    private readonly catalog: Catalog,
-  ) {}
-
-  @Serves(WALK)
-  @IndexRead('native')
-  async lineage({ principal, input }: Call<typeof WALK>): Answer<typeof WALK> {
-    const { urn } = this.catalog.locate(input.urn);
-    const { nodes, edges, truncated } = await this.graph.lineage({ ...input, urn }, principal);
-    return { nodes: nodes.map(({ urn, distance }) => ({ urn, distance })), edges: edges.map(linkOf), truncated };
-  }
-
-  @Serves(COLUMNS)
-  @IndexRead('native')
-  async columns({ principal, input }: Call<typeof COLUMNS>): Answer<typeof COLUMNS> {
-    const { urn } = this.catalog.locate(input.urn);
-    return { edges: (await this.graph.columnEdges({ ...input, urn }, principal)).map(linkOf) };
-  }
-}
+    async 'GET /api/v1/lineage/:urn/columns'({ principal, input }, { graph, catalog }) {
+      const { urn } = catalog.locate(input.urn);
+      return { edges: (await graph.columnEdges({ ...input, urn }, principal)).map(linkOf) };
+    },
+  },
+  { facts: IndexRead('native') },
+);
 
 function linkOf({ upstream, downstream, via }: LineageEdge): LineageLink {
   return { upstream, downstream, via };

@@ -1,37 +1,28 @@
 import { Readable } from 'node:stream';
-import { Controller } from '@nestjs/common';
-import type { Verdict } from '#core/api';
-import { Maintenance } from '#core/catalog';
-import { Serves, withSequence, type Answer, type Call } from './route.js';
+import { Maintenance, ReplicaStatus } from '#core/catalog';
+import { controller, withSequence } from './controller.js';
 
-const PURGE = 'POST /api/v1/purge';
-const TRIM = 'POST /api/v1/trim';
-const EXPORT = 'GET /api/v1/export';
-const VERIFY = 'POST /api/v1/verify/log';
+export const MaintenanceController = controller(
+  { maintenance: Maintenance },
+  {
+    'POST /api/v1/purge': async ({ principal, body, reply }, { maintenance }) =>
+      withSequence(reply, await maintenance.purge(principal, body)),
+    'POST /api/v1/trim': async ({ principal, body, reply }, { maintenance }) =>
+      withSequence(reply, await maintenance.trim(principal, body.before)),
+    'POST /api/v1/verify/log': ({ principal }, { maintenance }) => maintenance.verify(principal),
 
-@Controller()
-export class MaintenanceController {
-  constructor(private readonly maintenance: Maintenance) {}
+    async 'GET /api/v1/export'({ principal, input, reply }, { maintenance }) {
+      const text = await maintenance.export(principal, input);
+      reply.type(input.current ? 'application/json' : 'application/x-ndjson');
+      return Readable.from(text, { highWaterMark: 1 });
+    },
+  },
+);
 
-  @Serves(PURGE)
-  async purge({ principal, body, reply }: Call<typeof PURGE>): Answer<typeof PURGE> {
-    return withSequence(reply, await this.maintenance.purge(principal, body));
-  }
-
-  @Serves(TRIM)
-  async trim({ principal, body, reply }: Call<typeof TRIM>): Answer<typeof TRIM> {
-    return withSequence(reply, await this.maintenance.trim(principal, body.before));
-  }
-
-  @Serves(EXPORT)
-  async export({ principal, input, reply }: Call<typeof EXPORT>): Promise<Readable> {
-    const text = await this.maintenance.export(principal, input);
-    reply.type(input.current ? 'application/json' : 'application/x-ndjson');
-    return Readable.from(text, { highWaterMark: 1 });
-  }
-
-  @Serves(VERIFY)
-  verify({ principal }: Call<typeof VERIFY>): Promise<Verdict> {
-    return this.maintenance.verify(principal);
-  }
-}
+export const ReplicaController = controller(
+  { replica: ReplicaStatus },
+  {
+    'GET /api/v1/replica': ({ principal }, { replica }) => replica.status(principal),
+    'POST /api/v1/verify/replica': ({ principal, input }, { replica }) => replica.verify(principal, input.repair),
+  },
+);

@@ -1,28 +1,18 @@
-import { Controller } from '@nestjs/common';
 import { parseInput, queryText } from '#core/api';
 import { Runs } from '#core/catalog';
-import { Serves, withSequence, type Answer, type Call } from './route.js';
+import { controller, withSequence } from './controller.js';
 
-const LIST = 'GET /api/v1/runs';
-const SHOW = 'GET /api/v1/runs/:id';
-const ROLL_BACK = 'POST /api/v1/runs/:id/rollback';
+const withId = <Input extends { id: string }>(input: Input): Input => ({
+  ...input,
+  id: parseInput(queryText, input.id),
+});
 
-@Controller()
-export class RunsController {
-  constructor(private readonly runs: Runs) {}
-
-  @Serves(LIST)
-  list({ principal, input }: Call<typeof LIST>): Answer<typeof LIST> {
-    return this.runs.list(principal, input);
-  }
-
-  @Serves(SHOW)
-  show({ principal, input }: Call<typeof SHOW>): Answer<typeof SHOW> {
-    return this.runs.show(principal, { ...input, id: parseInput(queryText, input.id) });
-  }
-
-  @Serves(ROLL_BACK)
-  async rollBack({ principal, input, reply }: Call<typeof ROLL_BACK>): Answer<typeof ROLL_BACK> {
-    return withSequence(reply, await this.runs.rollBack(principal, { ...input, id: parseInput(queryText, input.id) }));
-  }
-}
+export const RunsController = controller(
+  { runs: Runs },
+  {
+    'GET /api/v1/runs': ({ principal, input }, { runs }) => runs.list(principal, input),
+    'GET /api/v1/runs/:id': ({ principal, input }, { runs }) => runs.show(principal, withId(input)),
+    'POST /api/v1/runs/:id/rollback': async ({ principal, input, reply }, { runs }) =>
+      withSequence(reply, await runs.rollBack(principal, withId(input))),
+  },
+);

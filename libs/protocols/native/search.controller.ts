@@ -1,42 +1,26 @@
-import { Controller } from '@nestjs/common';
 import { LiveModel, Search } from '#core/catalog';
 import { searchSchema, type SearchSchema } from '#core/indexing';
 import { IndexRead } from '#server/http';
-import { Serves, type Answer, type Call } from './route.js';
+import { controller } from './controller.js';
 import { searchQueryOf, selectionOf } from './search-input.js';
 
-const SEARCH = 'GET /api/v1/search';
-const COMPLETE = 'GET /api/v1/autocomplete';
-const BROWSE = 'GET /api/v1/browse';
+export const SearchController = controller(
+  { index: Search, live: LiveModel },
+  {
+    'GET /api/v1/search': ({ principal, input }, { index, live }) =>
+      index.search(searchQueryOf(schemaOf(live), input), principal),
 
-@Controller()
-export class SearchController {
-  constructor(
-    private readonly index: Search,
-    private readonly liveModel: LiveModel,
-  ) {}
+    async 'GET /api/v1/autocomplete'({ principal, input }, { index, live }) {
+      const query = { ...selectionOf(schemaOf(live), input), text: input.q, limit: input.limit };
+      return { results: await index.autocomplete(query, principal) };
+    },
 
-  @Serves(SEARCH)
-  @IndexRead('native')
-  search({ principal, input }: Call<typeof SEARCH>): Answer<typeof SEARCH> {
-    return this.index.search(searchQueryOf(this.schema, input), principal);
-  }
+    'GET /api/v1/browse': ({ principal, input: { path, limit, cursor, ...input } }, { index, live }) =>
+      index.browse({ ...selectionOf(schemaOf(live), input), path, limit, cursor }, principal),
+  },
+  { facts: IndexRead('native') },
+);
 
-  @Serves(COMPLETE)
-  @IndexRead('native')
-  async autocomplete({ principal, input }: Call<typeof COMPLETE>): Answer<typeof COMPLETE> {
-    const query = { ...selectionOf(this.schema, input), text: input.q, limit: input.limit };
-    return { results: await this.index.autocomplete(query, principal) };
-  }
-
-  @Serves(BROWSE)
-  @IndexRead('native')
-  browse({ principal, input }: Call<typeof BROWSE>): Answer<typeof BROWSE> {
-    const { path, limit, cursor } = input;
-    return this.index.browse({ ...selectionOf(this.schema, input), path, limit, cursor }, principal);
-  }
-
-  private get schema(): SearchSchema {
-    return searchSchema(this.liveModel.current.model);
-  }
+function schemaOf({ current }: LiveModel): SearchSchema {
+  return searchSchema(current.model);
 }

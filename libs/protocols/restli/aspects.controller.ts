@@ -5,7 +5,7 @@ import { stringifyJson } from '#base/json';
 import { parseUrn } from '#base/urn';
 import type { Principal } from '#core/access';
 import { parseInput, queryVersion } from '#core/api';
-import { Catalog, LiveModel, Past } from '#core/catalog';
+import { Catalog, LiveModel, Past, requireVersion } from '#core/catalog';
 import { Caller, KeyRead } from '#server/http';
 import { genericAspectOf, systemMetadataOf } from '#protocols/datahub-wire';
 import { RestliAction, type ActionReply } from './action.js';
@@ -54,11 +54,7 @@ export class AspectsController {
     const spec = entity.aspects.get(name);
     if (!spec) throw new Failure('notFound', `${entity.name} has no aspect ${quote(name)}`);
 
-    const found =
-      version === 0
-        ? (await this.catalog.entity(principal, urn, [name]))[0]
-        : await this.past.version(principal, urn, name, version);
-    if (!found) throw new Failure('notFound', `${urn} has no ${name}${version === 0 ? '' : ` of version ${version}`}`);
+    const found = await requireVersion({ catalog: this.catalog, past: this.past }, principal, urn, name, version);
     return { version: version === 0 ? 0 : found.version, aspect: { [spec.record.name]: found.value } };
   }
 

@@ -51,7 +51,7 @@ it('gives up on an aspect that keeps changing, and names it', async () => {
 
 it('changes nothing if the caller may not write an entity that refers to the URN', async () => {
   const { table, remover } = tableEditedMeanwhile(0);
-  const reader = { ...ANONYMOUS, can: (action: string) => action === 'READ' };
+  const reader = { ...ANONYMOUS, can: (action: string, urn: string) => action === 'READ' || urn === OLD };
   await expect(remover.remove(reader, OLD, false)).rejects.toThrow(`lacks WRITE on ${TABLE}`);
   expect(table.value).toEqual({ tags: [{ tag: OLD }] });
 });

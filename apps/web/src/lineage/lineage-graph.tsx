@@ -15,7 +15,7 @@ import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useAddress, useAsOf } from '../address.js';
 import { useNames } from '../api/entities.js';
 import { WALK_LIMIT, walkQuery } from '../api/lineage.js';
-import { type LineageLink, type LineageReply } from '#core/api';
+import type { LineageLink, LineageReply } from '#core/api';
 import { refreshAll } from '../api/query-client.js';
 import { FindBox } from '../ui/controls.js';
 import { Empty, Failed, Loading } from '../ui/states.js';
