@@ -7,7 +7,7 @@ import { Failure } from '#base/errors';
 import { stringifyJson, type JsonObject } from '#base/json';
 import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS, type Principal } from '#core/access';
-import { Catalog, LiveModel, type AspectSource } from '#core/catalog';
+import { Catalog, LiveModel } from '#core/catalog';
 import { PluginSet } from '#core/plugin-sdk';
 import { executeGraphql } from './execute.js';
 import type { Ports } from './reads.js';
@@ -62,7 +62,7 @@ function given(stored: Record<string, Record<string, JsonObject>>, principal: Pr
           .map(([aspectName, value]) => ({ urn, aspectName, value: stringifyJson(value) })),
       );
     },
-  } as AspectSource;
+  } as ConstructorParameters<typeof Catalog>[0];
   const ports = { catalog: new Catalog(source, liveModel) } as Ports;
   const ask = (query: string, variables = {}) => executeGraphql({ query, variables }, { model, principal, ports });
   return { ask, reads, source };
