@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { Failure } from '#base/errors';
 import { Client } from './client.js';
-import { exitQuietlyWhenReaderLeaves, note } from './terminal/print.js';
+import { exitOnBrokenPipe, note } from './terminal/print.js';
 
 export interface ConnectionOptions {
   readonly server: string;
@@ -29,7 +29,7 @@ export function withClient<Options extends ConnectionOptions, Args extends unkno
   action: (client: Client, options: Options, ...args: Args) => Promise<void>,
 ): (this: Command) => Promise<void> {
   return async function () {
-    exitQuietlyWhenReaderLeaves();
+    exitOnBrokenPipe();
     const options = this.opts<Options & Record<string, unknown>>();
     try {
       await action(connect(options), options, ...(this.processedArgs as Args));

@@ -1,17 +1,16 @@
 import { useSearchParams } from 'react-router';
+import type { Query } from '#core/api/client';
 
-export type Params = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
-
-export function withQuery(path: string, params: Params): string {
+export function withQuery(path: string, params: Query): string {
   const query = merged(new URLSearchParams(), params).toString();
   return query ? `${path}?${query}` : path;
 }
 
 /** Pages live under `/ui`, clear of every API route. URNs go in the query, where no proxy or router decodes them twice. */
 export const pages = {
-  search: (params: Params = {}): string => withQuery('/ui/search', params),
+  search: (params: Query = {}): string => withQuery('/ui/search', params),
   browse: (path: readonly string[] = []): string => withQuery('/ui/browse', { path }),
-  entity: (urn: string, params: Params = {}): string => withQuery('/ui/entity', { urn, ...params }),
+  entity: (urn: string, params: Query = {}): string => withQuery('/ui/entity', { urn, ...params }),
   run: (id: string): string => withQuery('/ui/run', { id }),
   model: (entity?: string): string => withQuery('/ui/model', { entity }),
 };
@@ -20,9 +19,9 @@ export interface Address {
   readonly get: (name: string) => string | undefined;
   readonly getAll: (name: string) => string[];
   /** A link to this page with some parameters changed. `undefined` removes one. */
-  readonly linkWith: (changes: Params) => string;
+  readonly linkWith: (changes: Query) => string;
   /** Changes parameters without adding to the browser's history. */
-  readonly replace: (changes: Params) => void;
+  readonly replace: (changes: Query) => void;
 }
 
 /** The state of a view is kept in its URL, so that it survives a reload and can be shared. */
@@ -45,7 +44,7 @@ export function toggled(list: readonly string[], item: string): string[] {
   return list.includes(item) ? list.filter((each) => each !== item) : [...list, item];
 }
 
-function merged(base: URLSearchParams, changes: Params): URLSearchParams {
+function merged(base: URLSearchParams, changes: Query): URLSearchParams {
   const params = new URLSearchParams(base);
   for (const [name, values] of Object.entries(changes)) {
     params.delete(name);

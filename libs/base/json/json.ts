@@ -29,6 +29,11 @@ export function getOwn(object: JsonObject, key: string): Json | undefined {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
+/** The same of a value that may be no object, and then has no members. */
+export function memberOf(value: Json | undefined, key: string): Json | undefined {
+  return isJsonObject(value) ? getOwn(value, key) : undefined;
+}
+
 /** Writes a key that came from a user. Plain assignment would lose `__proto__`. */
 export function setOwn(object: JsonObject, key: string, value: Json): void {
   if (key === '__proto__')

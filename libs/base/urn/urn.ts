@@ -40,6 +40,11 @@ export function partsOf(urn: string): readonly string[] {
   return parsed.ok ? parsed.value.parts : [];
 }
 
+/** The dataset of a column. Any other entity is its own asset. */
+export function assetOf(urn: string): string {
+  return entityTypeOf(urn) === 'schemaField' ? (partsOf(urn)[0] ?? urn) : urn;
+}
+
 /** Makes a name safe as a key part the way DataHub's clients do. `%` is left alone, so this cannot be reversed. */
 export function encodeUrnPart(name: string): string {
   return name.replace(/[,()␟]/g, (reserved) =>

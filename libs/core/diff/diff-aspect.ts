@@ -1,7 +1,7 @@
-import { isJsonObject, jsonEquals, type Json, type JsonObject } from '#base/json';
+import { isJsonObject, jsonEquals, memberOf, type Json, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
 import type { Difference } from './difference.js';
-import { memberOf, pairItems, type Pair } from './items.js';
+import { pairItems, type Pair } from './items.js';
 import { difference, fieldPlace, itemPlace, itemSentence, nameOf, TOP, valueSentence, type Place } from './place.js';
 
 export interface AspectVersions {

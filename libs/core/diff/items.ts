@@ -1,4 +1,5 @@
-import { getOwn, isJsonObject, jsonEquals, stringifyJson, type Json, type JsonObject } from '#base/json';
+import { isJsonObject, jsonEquals, memberOf, stringifyJson, type Json, type JsonObject } from '#base/json';
+import { appendTo } from '#base/multimap';
 import type { Noun } from './difference.js';
 
 /** An array item with its key, on either side or both. */
@@ -75,10 +76,6 @@ export function pairItems(
   };
 }
 
-export function memberOf(value: Json | undefined, name: string): Json | undefined {
-  return isJsonObject(value) ? getOwn(value, name) : undefined;
-}
-
 /** The free places of each identity, last first. */
 function placesBy(
   items: readonly Json[],
@@ -87,11 +84,7 @@ function placesBy(
 ): Map<string, number[]> {
   const places = new Map<string, number[]>();
   for (const [at, item] of [...items.entries()].reverse()) {
-    if (taken.has(at)) continue;
-    const identity = identify(item);
-    const known = places.get(identity);
-    if (known) known.push(at);
-    else places.set(identity, [at]);
+    if (!taken.has(at)) appendTo(places, identify(item), at);
   }
   return places;
 }

@@ -1,7 +1,7 @@
-import { stringifyJson, type Json } from '#base/json';
+import { memberOf, stringifyJson, type Json } from '#base/json';
 import { partsOf } from '#base/urn';
 import type { Difference } from './difference.js';
-import { memberOf, type Pair } from './items.js';
+import type { Pair } from './items.js';
 
 const MAX_SHOWN_LENGTH = 160;
 const CONTEXT_LENGTH = 40;

@@ -21,9 +21,3 @@ export interface Collection {
 export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((segment, at) => path[at] === segment);
 }
-
-export function appendTo<T>(index: Map<string, T[]>, key: string, item: T): void {
-  const items = index.get(key);
-  if (items) items.push(item);
-  else index.set(key, [item]);
-}

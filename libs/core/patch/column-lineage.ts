@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '#base/json';
-import { appendTo, startsWith, type Collection } from './collection.js';
+import { appendTo } from '#base/multimap';
+import { startsWith, type Collection } from './collection.js';
 import { BadPatch, type Path } from './operation.js';
 
 const NONE = 'NONE';

@@ -1,5 +1,6 @@
-import { getOwn, isJsonObject, setOwn, type Json } from '#base/json';
-import { appendTo, startsWith, type Collection } from './collection.js';
+import { getOwn, isJsonObject, memberOf, setOwn, type Json } from '#base/json';
+import { appendTo } from '#base/multimap';
+import { startsWith, type Collection } from './collection.js';
 import { BadPatch, type Path } from './operation.js';
 import type { Shape } from './shape.js';
 
@@ -105,10 +106,6 @@ export class KeyedItems implements Collection {
 
 function itemsIn(slots: readonly Slot[]): Json[] {
   return slots.map((slot) => slot.item).filter((item) => item !== undefined);
-}
-
-function memberOf(value: Json | undefined, name: string): Json | undefined {
-  return isJsonObject(value) ? getOwn(value, name) : undefined;
 }
 
 /** A union is named by what it holds, and a missing field by the empty key. */

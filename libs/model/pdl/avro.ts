@@ -1,5 +1,5 @@
 import { quote } from '#base/errors';
-import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
+import { isJsonObject, memberOf, type Json, type JsonObject } from '#base/json';
 import type { Declaration, Mention } from './declaration.js';
 import { readJson } from './json-value.js';
 import type { Documented, Field, NamedType, Type } from './schema.js';
@@ -162,8 +162,8 @@ function addMember(name: Json | undefined, scope: Scope, members: Map<string, Lo
 }
 
 function symbolOf(name: string, { symbolDocs, deprecatedSymbols }: JsonObject): Documented & { name: string } {
-  const doc = isJsonObject(symbolDocs) ? getOwn(symbolDocs, name) : undefined;
-  const deprecated = isJsonObject(deprecatedSymbols) ? getOwn(deprecatedSymbols, name) : undefined;
+  const doc = memberOf(symbolDocs, name);
+  const deprecated = memberOf(deprecatedSymbols, name);
   return { name, ...documented({ doc, ...(deprecated !== undefined && { deprecated }) }) };
 }
 

@@ -4,7 +4,8 @@ import type { JsonObject } from '#base/json';
 export type Type = PrimitiveType | Reference | ArrayType | MapType | UnionType;
 export type NamedType = RecordType | EnumType | TyperefType | FixedType;
 
-export type PrimitiveName = 'int' | 'long' | 'float' | 'double' | 'boolean' | 'string' | 'bytes' | 'null';
+export const PRIMITIVE_NAMES = ['int', 'long', 'float', 'double', 'boolean', 'string', 'bytes', 'null'] as const;
+export type PrimitiveName = (typeof PRIMITIVE_NAMES)[number];
 
 export interface PrimitiveType {
   readonly kind: PrimitiveName;

@@ -1,18 +1,7 @@
-import type { NamedType, PrimitiveName, Type } from './schema.js';
-
-const PRIMITIVES: ReadonlySet<string> = new Set<PrimitiveName>([
-  'int',
-  'long',
-  'float',
-  'double',
-  'boolean',
-  'string',
-  'bytes',
-  'null',
-]);
+import { PRIMITIVE_NAMES, type NamedType, type PrimitiveName, type Type } from './schema.js';
 
 export function isPrimitiveName(name: string): name is PrimitiveName {
-  return PRIMITIVES.has(name);
+  return PRIMITIVE_NAMES.some((primitive) => primitive === name);
 }
 
 /** `Status` for `com.linkedin.common.Status`. */

@@ -1,6 +1,6 @@
 import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload, type JWTVerifyGetKey } from 'jose';
 import { Failure, messageOf } from '#base/errors';
-import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
+import { getOwn, memberOf, type Json, type JsonObject } from '#base/json';
 import { isTrustedUrl, type OidcSettings } from './auth-file.js';
 
 const TIMEOUT_MS = 5000;
@@ -78,7 +78,5 @@ function explain(error: unknown): never {
 
 /** A claim by its name, which may be a URL, or else by a dotted path such as `realm_access.roles`. */
 function claimAt(claims: JsonObject, path: string): Json | undefined {
-  const step = (value: Json | undefined, key: string): Json | undefined =>
-    isJsonObject(value) ? getOwn(value, key) : undefined;
-  return getOwn(claims, path) ?? path.split('.').reduce(step, claims);
+  return getOwn(claims, path) ?? path.split('.').reduce(memberOf, claims);
 }

@@ -1,12 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { Failure, messageOf } from '#base/errors';
+import type { Logger } from '#base/logger';
 import { parseAuthDocument, readAuthDocument } from './auth-file.js';
 import { Policy } from './policy.js';
 
-export interface ReloadLogger {
-  info(message: string): void;
-  error(message: string): void;
-}
+export type ReloadLogger = Pick<Logger, 'info' | 'error'>;
 
 /** The auth file as it is now. It is looked at for each request rather than watched, so a revoked token is never let in. */
 export class PolicyFile {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { Failure, messageOf } from '#base/errors';
 import { isLoopback } from '#core/access';
-import { COORDINATORS, EVERY_SERVER, toggle, type Setting } from './setting.js';
+import { COORDINATORS, EVERY_SERVER, optionalText, toggle, type Setting } from './setting.js';
 
 export const accessSettings = {
   auth: {
@@ -12,12 +12,7 @@ export const accessSettings = {
     schema: z.string().min(1, 'must name a file').optional(),
   },
   noAuth: { description: 'allow an address other than loopback without --auth', roles: EVERY_SERVER, schema: toggle },
-  tokenFile: {
-    description: 'file that holds the value of --token',
-    argument: 'file',
-    roles: EVERY_SERVER,
-    schema: z.string().optional(),
-  },
+  tokenFile: optionalText('file that holds the value of --token', 'file'),
   kafkaPrincipal: {
     description: 'principal of the auth file that writes what arrives on Kafka',
     argument: 'name',

@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { COORDINATORS, EVERY_SERVER, httpUrl, toggle, wholeNumber, type Role, type Setting } from './setting.js';
+import {
+  COORDINATORS,
+  EVERY_SERVER,
+  httpUrl,
+  optionalText,
+  toggle,
+  wholeNumber,
+  type Role,
+  type Setting,
+} from './setting.js';
 
 const HOST_AND_PORT = /^[\w.-]+:([1-9]\d{0,4})$/;
 const MIB = 1024 * 1024;
@@ -18,10 +27,6 @@ function topic(content: string, name: string, roles: readonly Role[]): Setting &
   return { description: `topic of ${content}`, argument: 'name', roles, schema: kafkaName.default(name) };
 }
 
-function text(description: string, argument: string): Setting & { schema: z.ZodType<string | undefined> } {
-  return { description, argument, roles: EVERY_SERVER, schema: z.string().optional() };
-}
-
 export const kafkaSettings = {
   kafka: {
     description: 'Kafka brokers, as host:port separated by commas',
@@ -30,9 +35,9 @@ export const kafkaSettings = {
     schema: hosts.optional(),
   },
   kafkaTls: { description: 'connect to Kafka with TLS', roles: EVERY_SERVER, schema: toggle },
-  kafkaTlsCa: text("PEM certificates to trust instead of Node's own; turns TLS on", 'file'),
-  kafkaTlsCert: text('PEM client certificate; turns TLS on', 'file'),
-  kafkaTlsKey: text('PEM private key of the client certificate', 'file'),
+  kafkaTlsCa: optionalText("PEM certificates to trust instead of Node's own; turns TLS on", 'file'),
+  kafkaTlsCert: optionalText('PEM client certificate; turns TLS on', 'file'),
+  kafkaTlsKey: optionalText('PEM private key of the client certificate', 'file'),
   kafkaSasl: {
     description: 'SASL mechanism: plain, scram-sha-256 or scram-sha-512',
     argument: 'mechanism',
@@ -43,8 +48,8 @@ export const kafkaSettings = {
       .pipe(z.enum(['plain', 'scram-sha-256', 'scram-sha-512'], 'must be plain, scram-sha-256 or scram-sha-512'))
       .optional(),
   },
-  kafkaUsername: text('SASL user name', 'name'),
-  kafkaPassword: text('SASL password; prefer the variable, since flags show in process lists', 'password'),
+  kafkaUsername: optionalText('SASL user name', 'name'),
+  kafkaPassword: optionalText('SASL password; prefer the variable, since flags show in process lists', 'password'),
   kafkaProposalTopic: topic('proposals (MCPs)', 'MetadataChangeProposal_v1', COORDINATORS),
   kafkaSnapshotTopic: topic('legacy snapshots (MCEs)', 'MetadataChangeEvent_v4', COORDINATORS),
   kafkaFailedTopic: topic('rejected proposals', 'FailedMetadataChangeProposal_v1', COORDINATORS),

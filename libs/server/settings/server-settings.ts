@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { COORDINATORS, durationMs, EVERY_SERVER, httpUrl, toggle, wholeNumber, type Setting } from './setting.js';
+import {
+  COORDINATORS,
+  durationMs,
+  EVERY_SERVER,
+  httpUrl,
+  optionalText,
+  toggle,
+  wholeNumber,
+  type Setting,
+} from './setting.js';
 
 export const serverSettings = {
   port: {
@@ -53,12 +62,7 @@ export const serverSettings = {
     roles: ['broker'],
     schema: z.enum(['kafka', 'poll', 'push'], 'must be kafka, poll or push').optional(),
   },
-  token: {
-    description: 'token with which this server authenticates to other Cadastre servers',
-    argument: 'token',
-    roles: EVERY_SERVER,
-    schema: z.string().optional(),
-  },
+  token: optionalText('token with which this server authenticates to other Cadastre servers', 'token'),
   retention: {
     description: 'trim history older than this, such as 90d; without it all is kept',
     argument: 'duration',

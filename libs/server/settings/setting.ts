@@ -19,9 +19,17 @@ export const COORDINATORS = ['serve', 'coordinator'] as const;
 
 export const toggle = z.stringbool({ error: 'must be true or false' }).default(false);
 
-export function wholeNumber(least: number, most: number): z.ZodType<number, string> {
-  const error = `must be a whole number from ${least} to ${most}`;
-  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(least, error).max(most, error));
+/** A setting of every server that takes any text and has no default. */
+export function optionalText(
+  description: string,
+  argument: string,
+): Setting & { schema: z.ZodType<string | undefined> } {
+  return { description, argument, roles: EVERY_SERVER, schema: z.string().optional() };
+}
+
+export function wholeNumber(min: number, max: number): z.ZodType<number, string> {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error));
 }
 
 export const httpUrl = z

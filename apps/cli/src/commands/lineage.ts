@@ -2,9 +2,10 @@ import { Option, type Command } from 'commander';
 import { Failure } from '#base/errors';
 import { encodeUrnPart, formatUrn } from '#base/urn';
 import type { LineageReply } from '#core/api';
+import type { LineageDirection } from '#core/catalog';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
-import { csv, dot, edgesCsv, mermaid, tree, type Direction } from '../lineage/formats.js';
+import { csv, dot, edgesCsv, mermaid, tree } from '../lineage/formats.js';
 import { impactOf, impactTable } from '../lineage/impact.js';
 import { note, print, printJson } from '../terminal/print.js';
 import { counted } from '../terminal/words.js';
@@ -12,7 +13,7 @@ import { counted } from '../terminal/words.js';
 const FORMATS = { tree, csv: edgesCsv, mermaid, dot };
 
 interface LineageOptions extends ConnectionOptions {
-  readonly direction?: Direction;
+  readonly direction?: LineageDirection;
   readonly depth?: number;
   readonly limit?: number;
   readonly column?: string;

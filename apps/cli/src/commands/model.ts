@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { repeatable } from '../client-command.js';
 
 const FOLDERS = 'model folders, laid over the built-in model';
 
@@ -18,11 +19,7 @@ export function registerModelCommands(program: Command): void {
     .command('check')
     .description('load a model and its plugins as a server would, and count its entity types and aspects')
     .argument('<dir...>', FOLDERS)
-    .option(
-      '--against <dir>',
-      'an earlier version that it must be compatible with (repeatable)',
-      (folder, earlier: string[] = []) => [...earlier, folder],
-    )
+    .option('--against <dir>', 'an earlier version that it must be compatible with (repeatable)', repeatable)
     .option('--json', 'print {entities, aspects}, or {errors}')
     .action(async (folders: string[], options: { against?: string[]; json?: boolean }) => {
       const { checkModel } = await import('../model/check.js');

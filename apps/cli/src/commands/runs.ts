@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Failure } from '#base/errors';
+import { Failure, isFailure } from '#base/errors';
 import type { Run } from '#core/events';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
@@ -61,15 +61,15 @@ async function show(client: Client, { json }: ConnectionOptions, runId: string):
 async function rollBack(client: Client, { json, dryRun, yes }: RollbackOptions, runId: string): Promise<void> {
   const preview = await client.call('POST /api/v1/runs/:id/rollback', { id: runId, dryRun: true });
   const endsHere = dryRun === true || preview.entities === 0;
-  const hasLeave = yes === true || (canAsk() && !json);
+  const mayProceed = yes === true || (canAsk() && !json);
   if (!json) await print([...rollbackLines(preview), `Preview: ${rollbackTotals(preview)}`]);
-  else if (endsHere || !hasLeave) await printJson(preview);
+  else if (endsHere || !mayProceed) await printJson(preview);
   if (endsHere) return;
-  if (!hasLeave) throw new Failure('precondition', 'nothing was changed; pass --yes to roll the run back');
+  if (!mayProceed) throw new Failure('precondition', 'nothing was changed; pass --yes to roll the run back');
   if (!yes) await confirm(`Roll back ${runId}?`);
 
   const report = await client.call('POST /api/v1/runs/:id/rollback', { id: runId }).catch((error: unknown) => {
-    if (!(error instanceof Failure && error.code === 'unavailable')) throw error;
+    if (!isFailure(error, 'unavailable')) throw error;
     throw new Failure(error.code, `${error.message}. A part may be done; the same command resumes it`);
   });
   if (json) return printJson(report);

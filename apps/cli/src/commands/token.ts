@@ -1,4 +1,6 @@
 import { Option, type Command } from 'commander';
+import { repeatable } from '../client-command.js';
+import { counted } from '../terminal/words.js';
 
 const authOption = (): Option =>
   new Option('--auth <file>', 'file of principals and roles').env('CADASTRE_AUTH').makeOptionMandatory();
@@ -11,10 +13,7 @@ export function registerTokenCommands(program: Command): void {
     .description('print a new token, once; the auth file keeps only its hash, and is created if need be')
     .argument('<principal>', 'whom the token stands for')
     .addOption(authOption())
-    .option('--role <role>', 'role to give the principal (repeatable)', (role, roles: string[] = []) => [
-      ...roles,
-      role,
-    ])
+    .option('--role <role>', 'role to give the principal (repeatable)', repeatable)
     .action(async (principal: string, { auth, role = [] }: { auth: string; role?: string[] }) => {
       const { createToken } = await import('#server/auth');
       console.log(createToken(auth, principal, role));
@@ -29,7 +28,7 @@ export function registerTokenCommands(program: Command): void {
     .action(async (principal: string, { auth }: { auth: string }) => {
       const { revokeTokens } = await import('#server/auth');
       const count = revokeTokens(auth, principal);
-      console.log(`Revoked ${count} ${count === 1 ? 'token' : 'tokens'} of ${principal}.`);
+      console.log(`Revoked ${counted(count, 'token')} of ${principal}.`);
     });
 
   token

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Failure } from '#base/errors';
+import { isFailure } from '#base/errors';
 import type { Verdict } from '#core/api';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
@@ -19,7 +19,7 @@ export function registerVerify(program: Command): void {
 async function run(client: Client, { json, repair }: VerifyOptions): Promise<void> {
   const log = await client.call('POST /api/v1/verify/log', {});
   const replica = await client.call('POST /api/v1/verify/replica', { repair }).catch((error: unknown) => {
-    if (error instanceof Failure && error.code === 'misdirected' && !repair) return undefined;
+    if (isFailure(error, 'misdirected') && !repair) return undefined;
     throw error;
   });
   const ok = [log, replica].every((verdict) => !verdict || verdict.problems.length === 0 || verdict.repaired);

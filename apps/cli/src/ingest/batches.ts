@@ -18,7 +18,7 @@ export async function* batchesOf(entries: AsyncGenerator<Entry>, limits: BatchLi
   };
   for (;;) {
     const pending = entries.next();
-    if (batch.length > 0 && limits.lingerMs !== undefined && (await outlasts(pending, limits.lingerMs))) yield take();
+    if (batch.length > 0 && limits.lingerMs !== undefined && (await timesOut(pending, limits.lingerMs))) yield take();
     const next = await pending;
     if (next.done) break;
     const size = 'mcp' in next.value ? Buffer.byteLength(next.value.mcp) + 2 : 0;
@@ -29,7 +29,7 @@ export async function* batchesOf(entries: AsyncGenerator<Entry>, limits: BatchLi
   if (batch.length > 0) yield batch;
 }
 
-function outlasts(work: Promise<unknown>, ms: number): Promise<boolean> {
+function timesOut(work: Promise<unknown>, ms: number): Promise<boolean> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, ms, true);
     const settled = (): void => {

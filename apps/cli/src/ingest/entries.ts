@@ -19,7 +19,7 @@ export interface FileFault {
   readonly error: string;
 }
 
-export interface Reading {
+export interface ReadOptions {
   /** Replaces the run that a file names. */
   readonly runId?: string;
   /** For proposals that name no run, so that every ingest can be rolled back. */
@@ -29,7 +29,7 @@ export interface Reading {
 }
 
 /** The proposals of all sources in order. A broken file ends at its fault, and the next one is still read. */
-export async function* entriesOf(sources: readonly Source[], reading: Reading): AsyncGenerator<Entry> {
+export async function* entriesOf(sources: readonly Source[], reading: ReadOptions): AsyncGenerator<Entry> {
   for (const source of sources) {
     const file = source.name;
     try {
@@ -46,14 +46,14 @@ export async function* entriesOf(sources: readonly Source[], reading: Reading): 
   }
 }
 
-async function* counting(chunks: AsyncIterable<Buffer>, reading: Reading): AsyncGenerator<Buffer> {
+async function* counting(chunks: AsyncIterable<Buffer>, reading: ReadOptions): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {
     reading.onBytes(chunk.length);
     yield chunk;
   }
 }
 
-function sendable(proposal: Proposal, reading: Reading): { mcp: string; runId: string } | { error: string } {
+function sendable(proposal: Proposal, reading: ReadOptions): { mcp: string; runId: string } | { error: string } {
   const { urn, entityKey, value, systemMetadata, ...rest } = proposal;
   const own = systemMetadata?.runId;
   const runId = reading.runId ?? (typeof own === 'string' && own !== '' && own !== NO_RUN ? own : reading.defaultRunId);

@@ -1,19 +1,15 @@
 import type { Impact, ProposalsReply } from '#core/api';
-import type { Breaking } from '#core/diff';
 import { impactTable } from '../lineage/impact.js';
 import { entityLines, NetChanges, totalsLine, type EntityChange } from '../log/net-changes.js';
 import { counted, indented } from '../terminal/words.js';
 
 /** `downstream` is absent if the server has no lineage to ask. */
-interface Broken extends Partial<Impact> {
-  readonly urn: string;
-  readonly breaking: readonly { readonly kind: Breaking; readonly column?: string; readonly description: string }[];
-}
+type BrokenEntity = Pick<Impact, 'urn' | 'breaking'> & Partial<Impact>;
 
 export interface PreviewResult {
   readonly entities: readonly EntityChange[];
   readonly points: number;
-  readonly impact: readonly Broken[];
+  readonly impact: readonly BrokenEntity[];
 }
 
 /** Gathers the replies of a dry run into what the files would change in the end. */
@@ -58,7 +54,7 @@ export function previewLines({ entities, points, impact }: PreviewResult): strin
   ];
 }
 
-function downstreamLines({ downstream, truncated }: Broken): string[] {
+function downstreamLines({ downstream, truncated }: BrokenEntity): string[] {
   if (!downstream)
     return ['What lies downstream is not known: ask a broker or "cadastre serve", not a lone coordinator.'];
   const lines = downstream.length > 0 ? impactTable(downstream) : ['Nothing is known downstream of it.'];

@@ -1,3 +1,4 @@
+import { groupBy } from '#base/multimap';
 import type { ProposalResult } from '#core/api';
 import { counted, indented } from '../terminal/words.js';
 import type { Entry, FileFault } from './entries.js';
@@ -62,12 +63,7 @@ export function faultLine({ file, line, column, error }: FileFault): string {
 
 /** Each reason once, with the first places that it applies to. */
 export function reasonLines(label: string, remarks: readonly Remark[]): string[] {
-  const reasons = new Map<string, Remark[]>();
-  for (const remark of remarks) {
-    const known = reasons.get(remark.message);
-    if (known) known.push(remark);
-    else reasons.set(remark.message, [remark]);
-  }
+  const reasons = groupBy(remarks, ({ message }) => message);
   const lines = [...reasons].slice(0, MAX_REASONS_SHOWN).flatMap(([message, places]) => {
     const more = places.length > PLACES_PER_REASON ? [`and ${places.length - PLACES_PER_REASON} more`] : [];
     return [`${label}: ${message}`, ...indented([...places.slice(0, PLACES_PER_REASON).map(placeLine), ...more])];

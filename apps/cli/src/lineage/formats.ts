@@ -1,15 +1,14 @@
 import { stringify } from 'csv-stringify/sync';
 import { entityTypeOf, partsOf } from '#base/urn';
 import type { LineageReply } from '#core/api';
+import type { LineageDirection } from '#core/catalog';
 import { printable } from '../terminal/print.js';
-
-export type Direction = 'upstream' | 'downstream';
 
 /** Deeper levels get no more indentation, so the output of a long chain stays linear in size. */
 const MAX_INDENT = 40;
 
 /** Each node is expanded once, at its least distance. Every other edge to it is a line that says so. */
-export function tree({ nodes, edges }: LineageReply, direction: Direction): string[] {
+export function tree({ nodes, edges }: LineageReply, direction: LineageDirection): string[] {
   const distances = new Map(nodes.map(({ urn, distance }) => [urn, distance]));
   const children = new Map<string, string[]>(nodes.map(({ urn }) => [urn, []]));
   for (const edge of edges) {
@@ -43,7 +42,7 @@ export function csv(rows: readonly (readonly (string | number)[])[]): string[] {
 }
 
 /** One row an edge, with the distance of the end that the edge leads to. */
-export function edgesCsv({ nodes, edges }: LineageReply, direction: Direction): string[] {
+export function edgesCsv({ nodes, edges }: LineageReply, direction: LineageDirection): string[] {
   const distances = new Map(nodes.map(({ urn, distance }) => [urn, distance]));
   const rows = edges.map((edge) => [edge.upstream, edge.downstream, distances.get(edge[direction]) ?? 0] as const);
   return csv([['upstream', 'downstream', 'distance'], ...rows.sort((a, b) => a[2] - b[2])]);

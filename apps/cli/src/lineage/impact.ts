@@ -1,11 +1,11 @@
 import { Failure } from '#base/errors';
 import { isJsonObject } from '#base/json';
-import { entityTypeOf, partsOf } from '#base/urn';
+import { assetOf, entityTypeOf } from '#base/urn';
 import type { Affected, LineageReply } from '#core/api';
 import type { Client } from '../client.js';
 import { table } from '../terminal/table.js';
 
-const READS_AT_ONCE = 8;
+const MAX_CONCURRENT_READS = 8;
 
 /** Every node but the start, with its owners. A column has those of its dataset. */
 export async function impactOf(
@@ -19,7 +19,7 @@ export async function impactOf(
   const read = async (): Promise<void> => {
     for (const urn of queue) owners.set(urn, await ownersOf(client, urn, asOf));
   };
-  await Promise.all(Array.from({ length: READS_AT_ONCE }, read));
+  await Promise.all(Array.from({ length: MAX_CONCURRENT_READS }, read));
   return affected.map(({ urn, distance }) => ({
     urn,
     entityType: entityTypeOf(urn),
@@ -36,10 +36,6 @@ export function impactTable(affected: readonly (Omit<Affected, 'columns'> & Part
     columns.join(', '),
   ]);
   return table([['HOPS', 'AFFECTED', 'OWNERS', rows.some((row) => row[3]) ? 'COLUMNS' : ''], ...rows]);
-}
-
-function assetOf(urn: string): string {
-  return (entityTypeOf(urn) === 'schemaField' ? partsOf(urn)[0] : undefined) ?? urn;
 }
 
 /** Lineage may name what was never ingested, or is of a type that has no owners. */

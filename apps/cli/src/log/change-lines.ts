@@ -26,9 +26,9 @@ export function feedLine(change: LoggedChange): string {
 }
 
 /** Audit stamps show only if nothing else differs. Breaking changes always show, however many the others are. */
-export function differenceLines(differences: readonly Difference[], most = Infinity): string[] {
+export function differenceLines(differences: readonly Difference[], max = Infinity): string[] {
   const telling = differences.some(({ audit }) => !audit) ? differences.filter(({ audit }) => !audit) : differences;
-  const shown = telling.filter(({ breaking }, at) => breaking !== undefined || at < most);
+  const shown = telling.filter(({ breaking }, at) => breaking !== undefined || at < max);
   const lines = shown.map(
     ({ op, description, breaking }) => `${MARKS[op]} ${description}${breaking ? '  [breaking]' : ''}`,
   );

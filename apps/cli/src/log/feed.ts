@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure } from '#base/errors';
+import { isFailure } from '#base/errors';
 import type { LoggedChange, Reply } from '#core/api';
 import type { Arguments } from '#core/api/client';
 import type { Client } from '../client.js';
@@ -42,7 +42,7 @@ async function withRetries(client: Client, query: FeedQuery): Promise<Reply<'GET
     try {
       return await client.call('GET /api/v1/changes', query);
     } catch (error) {
-      if (!(error instanceof Failure && error.code === 'unavailable')) throw error;
+      if (!isFailure(error, 'unavailable')) throw error;
       if (attempt === 0) note(`warning: ${error.message}. Trying again.`);
       await sleep(RETRY_MS);
     }

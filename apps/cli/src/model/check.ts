@@ -4,7 +4,7 @@ import { compileModel, judgeChange, ModelError, type LoadedModel } from '#model/
 import { loadPlugins } from '#core/plugins';
 import { print, printJson } from '../terminal/print.js';
 import { counted } from '../terminal/words.js';
-import { loadFolders, noteMistakes, noteWarnings } from './load.js';
+import { loadFolders, reportModelErrors, reportWarnings } from './load.js';
 
 export interface CheckOptions {
   readonly against?: readonly string[];
@@ -19,14 +19,14 @@ interface Counts {
 export async function checkModel(folders: readonly string[], { against, json }: CheckOptions): Promise<void> {
   try {
     const loaded = loadFolders(folders);
-    noteWarnings(loaded.warnings);
+    reportWarnings(loaded.warnings);
     const missing = loaded.locateMissing(await loadPlugins(loaded.definition, folders));
     const mistakes = [...missing, ...(against ? breaksOf(loadFolders(against), loaded) : [])];
     if (mistakes.length > 0) throw new ModelError(mistakes);
     const counts = countsOf(loaded, folders);
     await (json ? printJson(counts, 'oneLine') : print(summaryOf(counts, loaded, against)));
   } catch (error) {
-    const errors = noteMistakes(error);
+    const errors = reportModelErrors(error);
     if (json) await printJson({ errors });
   }
 }

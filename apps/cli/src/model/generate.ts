@@ -4,7 +4,7 @@ import { Failure, messageOf } from '#base/errors';
 import { modelReference, modelTypes } from '#model/docs';
 import { compileModel, type LoadedModel } from '#model/registry';
 import { note, write } from '../terminal/print.js';
-import { loadFolders, noteMistakes, noteWarnings } from './load.js';
+import { loadFolders, reportModelErrors, reportWarnings } from './load.js';
 
 export function writeReference(folders: readonly string[], out?: string): Promise<void> {
   return generate(folders, out, 'model.md', ({ definition, registries }) =>
@@ -27,11 +27,11 @@ async function generate(
 ): Promise<void> {
   try {
     const loaded = loadFolders(folders);
-    noteWarnings(loaded.warnings);
+    reportWarnings(loaded.warnings);
     if (out === undefined) await write(render(loaded));
     else save(out, defaultName, render(loaded));
   } catch (error) {
-    noteMistakes(error);
+    reportModelErrors(error);
   }
 }
 

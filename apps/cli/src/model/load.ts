@@ -9,12 +9,12 @@ export function loadFolders(folders: readonly string[]): LoadedModel {
   return loadModel(folders);
 }
 
-export function noteWarnings(warnings: readonly string[]): void {
+export function reportWarnings(warnings: readonly string[]): void {
   for (const warning of warnings) note(`warning: ${warning}`);
 }
 
 /** Prints the mistakes in a model one to a line, as compilers do, and gives them. Any other error is thrown on. */
-export function noteMistakes(error: unknown): readonly string[] {
+export function reportModelErrors(error: unknown): readonly string[] {
   if (!(error instanceof ModelError)) throw error;
   for (const line of error.message.split('\n')) note(line);
   process.exitCode = 1;

@@ -39,7 +39,7 @@ export function note(line: string): void {
 }
 
 /** A reader such as `head` may leave early, which is no fault. The exit code stays what the command has made it. */
-export function exitQuietlyWhenReaderLeaves(): void {
+export function exitOnBrokenPipe(): void {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code === 'EPIPE') process.exit();
     note(`cadastre: cannot write the output: ${error.message}`);

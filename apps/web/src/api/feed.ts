@@ -13,10 +13,10 @@ export interface Feed {
 type ChangesPage = Reply<'GET /api/v1/changes'>;
 type Read = (query: Arguments<'GET /api/v1/changes'>) => Promise<ChangesPage>;
 
-const KEPT = 100;
+const MAX_CHANGES = 100;
 /** How far back the first edits are looked for, behind statistics and what the user may not read. */
-const LOOKED_BACK = 5000;
-const ENOUGH = 20;
+const MAX_LOOKBACK = 5000;
+const MIN_INITIAL_EDITS = 20;
 const WAIT_SECONDS = 25;
 /** Between polls, so that a large ingestion does not redraw the page for every commit. */
 const PAUSE_MS = 1000;
@@ -40,16 +40,16 @@ async function follow(signal: AbortSignal, show: (feed: Feed) => void): Promise<
     try {
       if (last) {
         const page: ChangesPage = await read({
-          after: Math.max(last.through, last.head - KEPT),
-          limit: KEPT,
+          after: Math.max(last.through, last.head - MAX_CHANGES),
+          limit: MAX_CHANGES,
           wait: WAIT_SECONDS,
         });
-        changes = [...editsIn(page), ...(changes ?? [])].slice(0, KEPT);
+        changes = [...editsIn(page), ...(changes ?? [])].slice(0, MAX_CHANGES);
         last = page;
       } else {
         // With no cursor and no changes asked for, `through` is the oldest place that the log still has.
         const { through: oldest, head } = await read({ limit: 0 });
-        changes = await latestEdits(read, Math.max(oldest, head - LOOKED_BACK), head);
+        changes = await latestEdits(read, Math.max(oldest, head - MAX_LOOKBACK), head);
         last = { through: head, head };
       }
       show({ changes });
@@ -64,12 +64,16 @@ async function follow(signal: AbortSignal, show: (feed: Feed) => void): Promise<
 /** The log is read forwards only, so this takes ever longer stretches of it, from its end. */
 async function latestEdits(read: Read, oldest: number, head: number): Promise<LoggedChange[]> {
   const edits: LoggedChange[] = [];
-  for (let until = head, limit = KEPT; until > oldest && edits.length < ENOUGH; limit = Math.min(2 * limit, 1000)) {
+  for (
+    let until = head, limit = MAX_CHANGES;
+    until > oldest && edits.length < MIN_INITIAL_EDITS;
+    limit = Math.min(2 * limit, 1000)
+  ) {
     const after = Math.max(oldest, until - limit);
     edits.push(...editsIn(await read({ after, until, limit })));
     until = after;
   }
-  return edits.slice(0, KEPT);
+  return edits.slice(0, MAX_CHANGES);
 }
 
 /** Newest first. Statistics arrive by the thousand and would bury what people did. */

@@ -16,7 +16,7 @@ export class ApiError extends Error {
 }
 
 /** Somebody else wrote between a read and the write that relied on it, which was therefore refused. */
-export class Overtaken extends Error {}
+export class WriteConflict extends Error {}
 
 export function storeToken(token: string | undefined): void {
   if (token === undefined) localStorage.removeItem(TOKEN_KEY);
@@ -84,7 +84,7 @@ interface ErrorBody {
 
 function errorOf(status: number, body: ErrorBody): Error {
   if (body.results?.some(({ code }) => code === 'precondition'))
-    return new Overtaken('Somebody else was saving at the same time, so nothing was written. Try again.');
+    return new WriteConflict('Somebody else was saving at the same time, so nothing was written. Try again.');
   return new ApiError(status, causeIn(body) ?? `The server answered ${status}.`);
 }
 

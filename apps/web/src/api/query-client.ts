@@ -1,7 +1,7 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { ApiError } from './http.js';
 
-const isPassing = (error: Error): boolean => error instanceof ApiError && [0, 429, 503].includes(error.status);
+const isTransient = (error: Error): boolean => error instanceof ApiError && [0, 429, 503].includes(error.status);
 
 /** A token that has expired brings back the sign-in page. */
 function noticeSignOut(error: Error): void {
@@ -13,7 +13,7 @@ const networkMode = 'always';
 
 export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
-    queries: { networkMode, staleTime: 10_000, retry: (failures, error) => failures < 2 && isPassing(error) },
+    queries: { networkMode, staleTime: 10_000, retry: (failures, error) => failures < 2 && isTransient(error) },
     mutations: { networkMode },
   },
   queryCache: new QueryCache({ onError: noticeSignOut }),

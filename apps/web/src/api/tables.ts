@@ -1,7 +1,7 @@
 import type { JsonObject } from '#base/json';
-import { tableIdOf, type TableSpec } from '#core/tables';
+import { CATALOG_PATH, tableIdOf, type TableSpec } from '#core/tables';
 import { withQuery } from '../address.js';
-import { ApiError, get, Overtaken, post } from './http.js';
+import { ApiError, get, post, WriteConflict } from './http.js';
 
 export type TableEdit =
   | { readonly type: 'hideColumns' | 'unhideColumns' | 'dropColumns'; readonly columns: readonly string[] }
@@ -15,7 +15,7 @@ export type TableEdit =
   | { readonly type: 'updateProperties'; readonly properties: JsonObject };
 
 /** Somebody else has changed the table since the version that an edit was made against. */
-export class TableConflict extends Overtaken {
+export class TableConflict extends WriteConflict {
   constructor(readonly seenVersion: number) {
     super('The table has changed since it was loaded.');
   }
@@ -24,7 +24,7 @@ export class TableConflict extends Overtaken {
 function pathOf(urn: string): string {
   const id = tableIdOf(urn);
   if (!id) throw new ApiError(400, `${urn} does not name a table.`);
-  return `/druid/coordinator/v1/catalog/schemas/${id.schema}/tables/${encodeURIComponent(id.name)}`;
+  return `${CATALOG_PATH}/schemas/${id.schema}/tables/${encodeURIComponent(id.name)}`;
 }
 
 export function editTable(urn: string, edit: TableEdit, version: number): Promise<void> {

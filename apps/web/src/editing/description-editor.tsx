@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { fetchEntity } from '../api/entities.js';
-import { Overtaken } from '../api/http.js';
+import { WriteConflict } from '../api/http.js';
 import { refreshAll } from '../api/query-client.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
@@ -20,7 +20,7 @@ export interface DescriptionTarget {
   /** Whether it is kept apart from the source's, which shows again if it is emptied. */
   readonly coversSource?: boolean;
   readonly textOf: (entity: EntityView) => string | undefined;
-  /** `latest` is the entity as it was read just before. Throws `Overtaken` if that is no longer so. */
+  /** `latest` is the entity as it was read just before. Throws `WriteConflict` if that is no longer so. */
   readonly save: (latest: EntityView, text: string) => Promise<void>;
 }
 
@@ -58,7 +58,7 @@ export function DescriptionEditor({
       if (!isNews) finish();
     },
     // Reading again shows whether the other write changed this text or only something stored beside it.
-    retry: (failures, error) => error instanceof Overtaken && failures < MAX_RETRIES,
+    retry: (failures, error) => error instanceof WriteConflict && failures < MAX_RETRIES,
     retryDelay: (failures) => failures * 200,
   });
   return (

@@ -8,7 +8,7 @@ async function sendPatches(patches: readonly Edit[]): Promise<void> {
   await call('POST /api/v1/proposals', {}, { body: patches.map(proposalOf) });
 }
 
-/** Throws `Overtaken` if the aspect has changed since this view of its entity was read. */
+/** Throws `WriteConflict` if the aspect has changed since this view of its entity was read. */
 export function sendPatchOver({ versions }: EntityView, patch: Patch): Promise<void> {
   return sendPatches([{ ...patch, ifVersion: versions && (versions.get(patch.aspectName) ?? -1) }]);
 }

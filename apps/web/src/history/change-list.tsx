@@ -1,9 +1,9 @@
 import { Minus, Pencil, Plus } from 'lucide-react';
 import { Fragment, useMemo, useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
+import { groupBy } from '#base/multimap';
 import { entityTypeOf, parseUrn } from '#base/urn';
 import { pages } from '../address.js';
-import { groupBy } from '../group-by.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { EntityLink, EntityName } from '../ui/links.js';
 import { counted, guessName, words } from '../ui/names.js';
@@ -14,8 +14,8 @@ import { hasRun, type Moment } from './moments.js';
 const MARKS = { added: Plus, removed: Minus, changed: Pencil };
 
 /** What some changes did, in sentences. Of an entity that came or went, the details start folded. */
-export function Differences({ changes, most = 8 }: { changes: readonly DiffedChange[]; most?: number }): ReactNode {
-  const [limit, setLimit] = useState(changes.some(isWholeEntity) ? 1 : most);
+export function Differences({ changes, max = 8 }: { changes: readonly DiffedChange[]; max?: number }): ReactNode {
+  const [limit, setLimit] = useState(changes.some(isWholeEntity) ? 1 : max);
   const lines = useMemo(() => linesOf(changes), [changes]);
   // A button for one more line would take the room of that line.
   const shown = limit > 1 && lines.length === limit + 1 ? lines : lines.slice(0, limit);
@@ -115,7 +115,7 @@ export function ChangesByEntity({ changes }: { changes: readonly DiffedChange[] 
           <header className="row">
             <ChangedEntity urn={urn} />
           </header>
-          <Differences changes={ofEntity} most={5} />
+          <Differences changes={ofEntity} max={5} />
         </article>
       ))}
     </div>

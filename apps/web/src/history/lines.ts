@@ -1,7 +1,7 @@
 import { jsonEquals } from '#base/json';
+import { groupBy } from '#base/multimap';
 import type { LoggedChange } from '#core/api';
 import { diffAspect, type Difference } from '#core/diff';
-import { groupBy } from '../group-by.js';
 import { counted, lastStep, words } from '../ui/names.js';
 
 export type DiffedChange = Pick<LoggedChange, 'kind' | 'urn' | 'aspectName' | 'value' | 'previousValue'>;

@@ -7,7 +7,7 @@ import { Failed, Loading } from '../ui/states.js';
 import { Byline, ChangedEntity, Differences } from './change-list.js';
 import { newsOf } from './moments.js';
 
-const SHOWN = 10;
+const MAX_SHOWN = 10;
 
 export default function LiveFeed(): ReactNode {
   const { changes, error } = useFeed();
@@ -20,7 +20,7 @@ export default function LiveFeed(): ReactNode {
 
   const moments = useMemo(() => {
     const edits = changes?.filter(({ urn }) => !REFERENCE_TYPES.includes(entityTypeOf(urn)));
-    return edits && newsOf(edits).slice(0, SHOWN);
+    return edits && newsOf(edits).slice(0, MAX_SHOWN);
   }, [changes]);
 
   return (
@@ -40,7 +40,7 @@ export default function LiveFeed(): ReactNode {
                 <ChangedEntity urn={moment.urn} />
                 <Byline moment={moment} />
               </header>
-              <Differences changes={moment.changes} most={2} />
+              <Differences changes={moment.changes} max={2} />
             </article>
           ))}
         </div>

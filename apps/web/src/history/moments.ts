@@ -1,5 +1,5 @@
+import { groupBy } from '#base/multimap';
 import type { LoggedChange } from '#core/api';
-import { groupBy } from '../group-by.js';
 import { isFirstStatus } from './lines.js';
 
 /** Changes to one entity that were made together. */

@@ -1,7 +1,7 @@
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { Download, Waypoints } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { entityTypeOf, partsOf } from '#base/urn';
+import { assetOf, entityTypeOf } from '#base/urn';
 import type { LineageReply } from '#core/api';
 import type { LineageDirection } from '#core/catalog';
 import { useAddress, useAsOf } from '../address.js';
@@ -14,13 +14,13 @@ import { FindBox } from '../ui/controls.js';
 import { counted, guessName } from '../ui/names.js';
 import { EntityPreview } from '../ui/preview.js';
 import { Empty, Failed, Loaded } from '../ui/states.js';
+import { TableHead } from '../ui/table-head.js';
 import { finder } from './finding.js';
 
 type Reached = LineageReply['nodes'][number];
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 const isColumn = (urn: string): boolean => entityTypeOf(urn) === 'schemaField';
-const ownedOf = (urn: string): string => (isColumn(urn) ? (partsOf(urn)[0] ?? urn) : urn);
 
 /** Everything upstream or downstream at any distance, with its owners. */
 export function ImpactList({ start, direction }: { start: string; direction: LineageDirection }): ReactNode {
@@ -29,7 +29,7 @@ export function ImpactList({ start, direction }: { start: string; direction: Lin
 }
 
 function ImpactTable({ walk, direction }: { walk: LineageReply; direction: LineageDirection }): ReactNode {
-  const [most, setMost] = useState(PAGE);
+  const [maxShown, setMaxShown] = useState(PAGE_SIZE);
   const find = useAddress().get('find') ?? '';
   const names = useNames(find ? walk.nodes.map(({ urn }) => urn) : []);
   const isFound = finder(find, names.data);
@@ -52,22 +52,16 @@ function ImpactTable({ walk, direction }: { walk: LineageReply; direction: Linea
       </div>
       <div className="panel">
         <table className="impact">
-          <thead>
-            <tr>
-              <th>Entity</th>
-              <th>Hops</th>
-              <th>Owners</th>
-            </tr>
-          </thead>
+          <TableHead headings={['Entity', 'Hops', 'Owners']} />
           <tbody>
-            {reached.slice(0, most).map((node) => (
+            {reached.slice(0, maxShown).map((node) => (
               <Row key={node.urn} {...node} />
             ))}
           </tbody>
         </table>
       </div>
-      {reached.length > most && (
-        <button className="button more" onClick={() => setMost(most + 2 * PAGE)}>
+      {reached.length > maxShown && (
+        <button className="button more" onClick={() => setMaxShown(maxShown + 2 * PAGE_SIZE)}>
           Show more
         </button>
       )}
@@ -76,7 +70,7 @@ function ImpactTable({ walk, direction }: { walk: LineageReply; direction: Linea
 }
 
 function Row({ urn, distance }: Reached): ReactNode {
-  const { owners } = usePreview(ownedOf(urn));
+  const { owners } = usePreview(assetOf(urn));
   return (
     <tr>
       <td>
@@ -96,7 +90,7 @@ function ExportButton({ reached, fileName }: { reached: readonly Reached[]; file
   const exporting = useMutation({
     mutationFn: async () => {
       const impacts = reached.map(async ({ urn, distance }) => {
-        const entity = await client.fetchQuery(previewQuery(registry, ownedOf(urn)));
+        const entity = await client.fetchQuery(previewQuery(registry, assetOf(urn)));
         return { urn, distance, entity, column: isColumn(urn) ? guessName(urn) : undefined };
       });
       const [{ impactCsv }, loaded] = await Promise.all([import('./impact-csv.js'), Promise.all(impacts)]);

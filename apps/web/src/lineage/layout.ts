@@ -1,6 +1,6 @@
 import dagre from '@dagrejs/dagre';
+import { groupBy } from '#base/multimap';
 import type { LineageLink } from '#core/api';
-import { groupBy } from '../group-by.js';
 
 type Graph = InstanceType<typeof dagre.graphlib.Graph>;
 

@@ -1,7 +1,7 @@
+import { groupBy } from '#base/multimap';
 import { entityTypeOf } from '#base/urn';
 import type { LineageLink } from '#core/api';
 import type { LineageDirection } from '#core/catalog';
-import { groupBy } from '../group-by.js';
 import { finder, type Names } from './finding.js';
 
 export const DIRECTIONS = ['upstream', 'downstream'] as const;
@@ -101,6 +101,6 @@ function shownOf(
   names?: Names,
 ): readonly string[] {
   if (neighbours.length <= FIRST_NEIGHBOURS + 1) return neighbours;
-  const most = FIRST_NEIGHBOURS + MORE_NEIGHBOURS * widened.filter((each) => each === id).length;
-  return neighbours.filter(finder(find, names)).slice(0, most);
+  const maxShown = FIRST_NEIGHBOURS + MORE_NEIGHBOURS * widened.filter((each) => each === id).length;
+  return neighbours.filter(finder(find, names)).slice(0, maxShown);
 }

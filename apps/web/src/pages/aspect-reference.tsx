@@ -4,6 +4,7 @@ import { describeType, type Field, type RecordType, type Type } from '#model/pdl
 import { toggled, useAddress } from '../address.js';
 import type { AspectSchema, ModelSchema } from '../api/model.js';
 import { firstLine } from '../ui/preview.js';
+import { TableHead } from '../ui/table-head.js';
 
 interface AspectReferenceProps {
   readonly model: ModelSchema;
@@ -37,13 +38,7 @@ export function AspectReference({ model, schema, isKey }: AspectReferenceProps):
       </button>
       {open && (
         <table className="reference">
-          <thead>
-            <tr>
-              <th>Field</th>
-              <th>Type</th>
-              <th>Meaning</th>
-            </tr>
-          </thead>
+          <TableHead headings={['Field', 'Type', 'Meaning']} />
           <tbody>
             {rowsOf(model, schema.record, []).map((row) => (
               <Row key={row.names.join('.')} model={model} row={row} schema={schema} />

@@ -1,10 +1,10 @@
 import { Braces } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { groupBy } from '#base/multimap';
 import type { EntityDefinition } from '#model/registry';
 import { pages, useAddress } from '../address.js';
 import { ANY_TYPE, useModel, type Connection, type ModelSchema } from '../api/model.js';
-import { groupBy } from '../group-by.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { PageHeading } from '../ui/controls.js';
 import { EntityIcon } from '../ui/links.js';

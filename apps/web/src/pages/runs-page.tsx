@@ -7,6 +7,7 @@ import { useSession } from '../api/session.js';
 import { PageHeading } from '../ui/controls.js';
 import { EntityName } from '../ui/links.js';
 import { Empty, PagedList } from '../ui/states.js';
+import { TableHead } from '../ui/table-head.js';
 import { formatTime } from '../ui/time.js';
 
 export default function RunsPage(): ReactNode {
@@ -33,14 +34,7 @@ function Runs(): ReactNode {
       {(runs) => (
         <div className="panel">
           <table className="runs">
-            <thead>
-              <tr>
-                <th>Run</th>
-                <th>Started</th>
-                <th>By</th>
-                <th>Changes</th>
-              </tr>
-            </thead>
+            <TableHead headings={['Run', 'Started', 'By', 'Changes']} />
             <tbody>
               {runs.map(({ runId, startedAt, actor, changes }) => (
                 <tr key={runId}>

@@ -1,10 +1,10 @@
 import { ArrowRight, Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { groupBy } from '#base/multimap';
 import { pages } from '../address.js';
 import { useRelated, type Related, type Relation } from '../api/entities.js';
 import { useSearch } from '../api/search.js';
-import { groupBy } from '../group-by.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { counted, words } from '../ui/names.js';
 import { PreviewList } from '../ui/preview.js';

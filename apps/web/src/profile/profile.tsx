@@ -15,7 +15,7 @@ import { CopyButton } from '../ui/controls.js';
 import { EntityIcon, EntityLink, OutsideLink } from '../ui/links.js';
 import { StatusBadges } from '../ui/preview.js';
 import { safeUrl } from '../ui/safe-url.js';
-import { Boundary, Loading } from '../ui/states.js';
+import { ErrorBoundary, Loading } from '../ui/states.js';
 import { SidePanel } from './side-panel.js';
 import { historyTab, type Tab } from './tabs.js';
 
@@ -54,11 +54,11 @@ function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] })
         <div className="stack">
           {current === offered[0] && <About entity={entity} schemas={schemas} />}
           {asOf && !current.showsPast && <p className="notice">This list shows the present.</p>}
-          <Boundary key={current.id}>
+          <ErrorBoundary key={current.id}>
             <Suspense fallback={<Loading />}>
               <current.Panel entity={entity} />
             </Suspense>
-          </Boundary>
+          </ErrorBoundary>
         </div>
         {!current.wide && <SidePanel entity={entity} schemas={schemas} />}
       </div>

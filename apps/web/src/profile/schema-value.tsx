@@ -17,7 +17,7 @@ interface ValueProps {
   readonly name?: string;
 }
 
-const PAGE = 25;
+const PAGE_SIZE = 25;
 const TIME_FIELD = /^(time|date|created|lastModified|lastRefreshed)$|(Time|At|Timestamp|imeMillis|stampMillis|TimeMs)$/;
 const DURATION_FIELD = /[dD]uration(Millis|Ms)$/;
 
@@ -93,8 +93,8 @@ function Stamp({ time, actor }: AuditStamp): ReactNode {
 }
 
 function Items({ model, type, items }: { model: ModelSchema; type: Type | undefined; items: Json[] }): ReactNode {
-  const [most, setMost] = useState(PAGE);
-  const shown = items.slice(0, most);
+  const [maxShown, setMaxShown] = useState(PAGE_SIZE);
+  const shown = items.slice(0, maxShown);
   const record = type && model.resolve(type);
   const rows = shown.filter(isJsonObject);
   const columns = record?.kind === 'record' && rows.length === shown.length ? flatColumns(record, rows) : undefined;
@@ -130,8 +130,8 @@ function Items({ model, type, items }: { model: ModelSchema; type: Type | undefi
           </div>
         ))
       )}
-      {items.length > most && (
-        <button className="link" onClick={() => setMost(most * 4)}>
+      {items.length > maxShown && (
+        <button className="link" onClick={() => setMaxShown(maxShown * 4)}>
           Show more of {items.length.toLocaleString()}
         </button>
       )}

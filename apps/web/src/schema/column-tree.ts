@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.js';
+import { groupBy } from '#base/multimap';
 import type { Column } from '../registry/entity-view.js';
 import { plainPath } from '../ui/names.js';
 

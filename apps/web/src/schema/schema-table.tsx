@@ -139,7 +139,7 @@ function Cells({ row: { column, name, path, depth, hasChildren }, isFolded, onTo
       </span>
       <span role="cell" className="column-about">
         {column.description && <span className="preview-text">{firstLine(column.description)}</span>}
-        <Chips urns={[...column.tags, ...column.addedTags, ...column.terms, ...column.addedTerms]} most={4} />
+        <Chips urns={[...column.tags, ...column.addedTags, ...column.terms, ...column.addedTerms]} max={4} />
       </span>
     </>
   );

@@ -9,7 +9,7 @@ import { DomainsPage, GlossaryPage } from '../pages/hierarchy-pages.js';
 import { HomePage } from '../pages/home-page.js';
 import { SearchPage } from '../pages/search-page.js';
 import { PageHeading } from '../ui/controls.js';
-import { Boundary, Empty, Loaded, Loading } from '../ui/states.js';
+import { Empty, ErrorBoundary, Loaded, Loading } from '../ui/states.js';
 import { Navigation } from './navigation.js';
 import { SearchBox } from './search-box.js';
 import { SignIn } from './sign-in.js';
@@ -37,11 +37,11 @@ export function App(): ReactNode {
         <SearchBox />
       </header>
       <main id="content" tabIndex={-1}>
-        <Boundary key={page}>
+        <ErrorBoundary key={page}>
           <Suspense fallback={<Loading />}>
             <Loaded query={session}>{() => <Pages />}</Loaded>
           </Suspense>
-        </Boundary>
+        </ErrorBoundary>
       </main>
     </div>
   );

@@ -4,6 +4,7 @@ import { usePoints, type Long } from '../api/timeseries.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { plainPath } from '../ui/names.js';
 import { Empty, Loaded } from '../ui/states.js';
+import { TableHead } from '../ui/table-head.js';
 import { Chart, type Sample } from './chart.js';
 import { TopUsers, type UserCount } from './top-users.js';
 
@@ -106,13 +107,7 @@ function FieldProfiles({ fields }: { fields: readonly FieldProfile[] }): ReactNo
   return (
     <div className="panel">
       <table className="figures">
-        <thead>
-          <tr>
-            {['Column', 'Distinct', 'Nulls', 'Least', 'Mean', 'Greatest'].map((heading) => (
-              <th key={heading}>{heading}</th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead headings={['Column', 'Distinct', 'Nulls', 'Least', 'Mean', 'Greatest']} />
         <tbody>
           {fields.map(({ fieldPath, uniqueCount, nullCount, min, mean, max }, at) => (
             <tr key={at}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { groupBy } from '../group-by.js';
+import { groupBy } from '#base/multimap';
 import { Chip } from '../ui/chip.js';
 
 /** Datasets and queries have `count`, dashboards and charts the others. */
@@ -11,7 +11,7 @@ export interface UserCount {
   readonly executionsCount?: number;
 }
 
-const SHOWN = 8;
+const MAX_SHOWN = 8;
 const usesIn = (each: UserCount): number =>
   each.count ?? each.usageCount ?? each.viewsCount ?? each.executionsCount ?? 0;
 
@@ -25,7 +25,7 @@ export function TopUsers({ counts }: { counts: readonly UserCount[] }): ReactNod
     <section className="stack tight">
       <h2 className="section-title">Most frequent users</h2>
       <div className="row wrap top-users">
-        {totals.slice(0, SHOWN).map(({ user, uses }) => (
+        {totals.slice(0, MAX_SHOWN).map(({ user, uses }) => (
           <span key={user} className="row">
             <Chip urn={user} />
             <span className="muted small">{uses.toLocaleString()}</span>

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp, Eye, EyeOff, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { IconButton } from '../ui/controls.js';
 import { counted } from '../ui/names.js';
+import { TableHead } from '../ui/table-head.js';
 import type { EditorProps } from './actions.js';
 
 const DATA_TYPES = [
@@ -15,10 +16,10 @@ const DATA_TYPES = [
   'DOUBLE ARRAY',
   'COMPLEX<json>',
 ];
-const PAGE = 100;
+const PAGE_SIZE = 100;
 
 export function ColumnsEditor(props: EditorProps): ReactNode {
-  const [most, setMost] = useState(PAGE);
+  const [maxShown, setMaxShown] = useState(PAGE_SIZE);
   const { columns, properties } = props.table.spec;
   const hidden = Array.isArray(properties.hiddenColumns)
     ? properties.hiddenColumns.filter((name) => typeof name === 'string')
@@ -30,15 +31,9 @@ export function ColumnsEditor(props: EditorProps): ReactNode {
       <h2 className="section-title">{counted(columns.length, 'column')}</h2>
       <div className="panel">
         <table className="editable">
-          <thead>
-            <tr>
-              <th>Column</th>
-              <th>Type</th>
-              <th>Actions</th>
-            </tr>
-          </thead>
+          <TableHead headings={['Column', 'Type', 'Actions']} />
           <tbody>
-            {rows.slice(0, most).map(({ name, dataType }, at) => (
+            {rows.slice(0, maxShown).map(({ name, dataType }, at) => (
               <tr key={name}>
                 <td>
                   <span className={hidden.includes(name) ? 'muted' : 'strong'}>{name}</span>{' '}
@@ -52,8 +47,8 @@ export function ColumnsEditor(props: EditorProps): ReactNode {
             ))}
           </tbody>
         </table>
-        {rows.length > most && (
-          <button className="link padded" onClick={() => setMost(most + 4 * PAGE)}>
+        {rows.length > maxShown && (
+          <button className="link padded" onClick={() => setMaxShown(maxShown + 4 * PAGE_SIZE)}>
             Show more
           </button>
         )}

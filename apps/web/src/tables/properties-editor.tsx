@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { getOwn, jsonEquals, parseJson, stringifyJson, type Json } from '#base/json';
 import type { TableMetadata } from '#core/tables';
 import { IconButton } from '../ui/controls.js';
+import { TableHead } from '../ui/table-head.js';
 import type { EditorProps } from './actions.js';
 
 /** These have controls of their own. */
@@ -53,13 +54,7 @@ export function PropertiesEditor({ table, blocker, act }: EditorProps): ReactNod
       <h2 className="section-title">Properties</h2>
       <div className="panel">
         <table className="editable">
-          <thead>
-            <tr>
-              <th>Property</th>
-              <th>Value</th>
-              <th>Actions</th>
-            </tr>
-          </thead>
+          <TableHead headings={['Property', 'Value', 'Actions']} />
           <tbody>
             {properties.map(([property, value]) => (
               <tr key={property}>

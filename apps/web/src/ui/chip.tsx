@@ -37,15 +37,15 @@ export function Chip({ urn, note, onRemove, blocker }: ChipProps): ReactNode {
   );
 }
 
-export function Chips({ urns, most = Infinity }: { urns: readonly string[]; most?: number }): ReactNode {
+export function Chips({ urns, max = Infinity }: { urns: readonly string[]; max?: number }): ReactNode {
   const unique = [...new Set(urns)];
   if (unique.length === 0) return null;
   return (
     <div className="chips">
-      {unique.slice(0, most).map((urn) => (
+      {unique.slice(0, max).map((urn) => (
         <Chip key={urn} urn={urn} />
       ))}
-      {unique.length > most && <span className="muted small">+{unique.length - most}</span>}
+      {unique.length > max && <span className="muted small">+{unique.length - max}</span>}
     </div>
   );
 }

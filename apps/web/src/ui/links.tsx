@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { entityTypeOf, parseUrn, partsOf } from '#base/urn';
-import { pages, useAsOf, type Params } from '../address.js';
+import type { Query } from '#core/api/client';
+import { pages, useAsOf } from '../address.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { usePreview } from '../registry/use-entity.js';
 import { monogram } from './names.js';
@@ -28,7 +29,7 @@ export function OutsideLink({
 }
 
 /** Where an entity's page is, at the moment that this page shows. A column's page is its lineage. */
-export function useEntityPage(urn: string, params: Params = {}): string {
+export function useEntityPage(urn: string, params: Query = {}): string {
   const asOf = useAsOf();
   const [parent = '', column] = partsOf(urn);
   if (entityTypeOf(urn) === 'schemaField' && entityTypeOf(parent) === 'dataset')

@@ -41,23 +41,23 @@ export function Preview({ entity, variant, title, excerpt, children }: PreviewPr
       <div className="preview-body">
         <div className="preview-heading">
           <Link className="preview-name ellipsis" to={page} title={entity.subtitle ?? entity.name}>
-            {isCard ? (title ?? entity.name) : <BothEnds text={splitName(entity.name).own} />}
+            {isCard ? (title ?? entity.name) : <MiddleEllipsis text={splitName(entity.name).own} />}
           </Link>
           {isCard && <StatusBadges entity={entity} />}
         </div>
         <div className="muted small ellipsis">
-          {isCard ? <Whereabouts entity={entity} /> : <Nearest entity={entity} />}
+          {isCard ? <Breadcrumbs entity={entity} /> : <ShortBreadcrumbs entity={entity} />}
         </div>
         {isCard && entity.description && <p className="preview-text">{excerpt || firstLine(entity.description)}</p>}
         {children}
       </div>
-      {isCard && <Chips urns={[...entity.tags, ...entity.terms]} most={3} />}
+      {isCard && <Chips urns={[...entity.tags, ...entity.terms]} max={3} />}
     </article>
   );
 }
 
 /** Identifiers of neighbours often differ only in how they end, so what does not fit is cut from the middle. */
-function BothEnds({ text }: { text: string }): ReactNode {
+function MiddleEllipsis({ text }: { text: string }): ReactNode {
   if (text.includes(' ')) return text;
   const cut = text.search(KEPT_ENDING);
   return (
@@ -84,7 +84,7 @@ function Step({ step }: { step: string }): ReactNode {
   return parseUrn(step).ok ? <EntityName urn={step} /> : step;
 }
 
-function Whereabouts({ entity }: EntityProps): ReactNode {
+function Breadcrumbs({ entity }: EntityProps): ReactNode {
   const { label } = useRegistry().get(entity.entityType);
   return (
     <>
@@ -100,7 +100,7 @@ function Whereabouts({ entity }: EntityProps): ReactNode {
   );
 }
 
-function Nearest({ entity }: EntityProps): ReactNode {
+function ShortBreadcrumbs({ entity }: EntityProps): ReactNode {
   const { label } = useRegistry().get(entity.entityType);
   const step = entity.path.at(-1) ?? splitName(entity.name).parent;
   return (

@@ -82,7 +82,7 @@ export function PagedList<Item>({ pages, empty, children }: PagedListProps<Item>
 }
 
 /** Keeps a fault in one part, or a script that failed to load after an upgrade, from blanking the page. */
-export class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
+export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {};
 
   static getDerivedStateFromError(error: Error): { error: Error } {

@@ -1,6 +1,7 @@
 import { quote } from '#base/errors';
 import { jsonEquals } from '#base/json';
-import { entityTypeOf, partsOf, type CommitContext, type Problem, type Validator } from '#core/plugin-sdk';
+import { assetOf } from '#base/urn';
+import type { CommitContext, Problem, Validator } from '#core/plugin-sdk';
 import { platformOf } from './platform.js';
 import { valueProblem, type PropertyDefinition, type PropertyValue } from './property-values.js';
 
@@ -87,7 +88,7 @@ function isImmutable(propertyUrn: string, context: CommitContext): boolean {
 }
 
 function platformOfAsset(urn: string, { read }: CommitContext): string | undefined {
-  const asset = entityTypeOf(urn) === 'schemaField' ? (partsOf(urn)[0] ?? urn) : urn;
+  const asset = assetOf(urn);
   const platform = platformOf(asset) ?? read(asset, 'dataPlatformInstance')?.platform;
   return typeof platform === 'string' ? platform : undefined;
 }

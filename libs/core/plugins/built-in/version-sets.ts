@@ -5,6 +5,7 @@ import {
   type CommitContext,
   type McpSideEffect,
   type Mutator,
+  type Problem,
   type SideProposal,
   type Validator,
   type Write,
@@ -50,7 +51,7 @@ export const versionFitsSet: Validator<Version | VersionSet> = {
   },
 };
 
-function typeProblem(set: string, member: string, path: string): { path: string; message: string } | undefined {
+function typeProblem(set: string, member: string, path: string): Problem | undefined {
   const [, holds = ''] = partsOf(set);
   const entityType = entityTypeOf(member);
   return holds === entityType

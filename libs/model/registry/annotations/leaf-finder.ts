@@ -1,5 +1,6 @@
 import { LIMITS, quote } from '#base/errors';
 import { isJsonObject, type Json, type JsonObject } from '#base/json';
+import { appendTo } from '#base/multimap';
 import { referencesOf, type Documented, type Type } from '#model/pdl';
 import type { ResolvedType } from '../model.js';
 import { isLeaf, type TypeIndex } from '../type-index.js';
@@ -139,10 +140,7 @@ function typesWithAnnotation(types: TypeIndex, annotation: string): Set<string> 
   for (const type of types.byName.values()) {
     const holders = type.kind === 'record' ? [type, ...type.fields] : [type];
     if (holders.some(({ properties }) => properties?.[annotation] !== undefined)) annotated.add(type.name);
-    for (const used of referencesOf(type)) {
-      if (!users.has(used)) users.set(used, []);
-      users.get(used)?.push(type.name);
-    }
+    for (const used of referencesOf(type)) appendTo(users, used, type.name);
   }
   for (const name of annotated) for (const user of users.get(name) ?? []) annotated.add(user);
   return annotated;
