@@ -29,7 +29,7 @@ import { Settings } from '#server/settings';
 import { Follower } from './follow/follower.js';
 import { Following } from './follow/following.js';
 import { modelFromReplica } from './follow/model-from-replica.js';
-import { ReplicaKeeper } from './follow/replica-keeper.js';
+import { ReplicaKeeper } from './follow/replica-manager.js';
 import { pushReceiver, replicaStatus } from './follow/replica-ports.js';
 import { Verifier } from './follow/verifier.js';
 import { DerivedReads } from './reads/derived-reads.js';

@@ -5,7 +5,7 @@ import { Logger } from '#base/logger';
 import { Backpressure } from '#core/catalog';
 import { Readiness, Shutdown } from '#server/http';
 import { Follower, WAYS } from './follower.js';
-import { ReplicaKeeper } from './replica-keeper.js';
+import { ReplicaKeeper } from './replica-manager.js';
 
 const MAINTAIN_EVERY_MS = 3000;
 const START_TIMEOUT_MS = 5000;

@@ -1,7 +1,7 @@
 import { requireOperation } from '#core/access';
 import type { PushReceiver, ReplicaStatus } from '#core/catalog';
 import type { Follower } from './follower.js';
-import type { ReplicaKeeper } from './replica-keeper.js';
+import type { ReplicaKeeper } from './replica-manager.js';
 import type { Verifier } from './verifier.js';
 
 export function replicaStatus(keeper: ReplicaKeeper, verifier: Verifier): ReplicaStatus {

@@ -5,7 +5,7 @@ import type { Verdict } from '#core/api';
 import { LogSource } from '#core/catalog';
 import { isCorruption, type ReplicaFile } from '#storage/sqlite';
 import { Follower } from './follower.js';
-import { ReplicaKeeper } from './replica-keeper.js';
+import { ReplicaKeeper } from './replica-manager.js';
 
 const CATCH_UP_TIMEOUT_MS = 60_000;
 

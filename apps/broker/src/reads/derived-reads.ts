@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AspectSource, Catalog, LiveModel } from '#core/catalog';
-import { ReplicaKeeper } from '../follow/replica-keeper.js';
+import { ReplicaKeeper } from '../follow/replica-manager.js';
 import { Freshness } from './freshness.js';
 import { replicaAspects } from './replica-reads.js';
 

@@ -4,7 +4,7 @@ import type { LogSource } from '#core/catalog';
 import type { Cursor } from '#core/events';
 import type { Replica, ReplicaState } from '#storage/sqlite';
 import type { Follower } from '../follow/follower.js';
-import { ReplicaKeeper } from '../follow/replica-keeper.js';
+import { ReplicaKeeper } from '../follow/replica-manager.js';
 import { Freshness } from './freshness.js';
 
 const cursor = (sequence: number): Cursor => ({ sequence, id: `id${sequence}` });

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Failure } from '#base/errors';
 import { LogSource, type Behind } from '#core/catalog';
 import { Follower } from '../follow/follower.js';
-import { ReplicaKeeper } from '../follow/replica-keeper.js';
+import { ReplicaKeeper } from '../follow/replica-manager.js';
 
 export type Protocol = 'datahub' | 'native';
 

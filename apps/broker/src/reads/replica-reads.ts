@@ -2,7 +2,7 @@ import { Failure, messageOf } from '#base/errors';
 import { requireAccess, type Principal } from '#core/access';
 import type { AspectSource, Graph, Search } from '#core/catalog';
 import { isCorruption, type IndexReader, type Replica } from '#storage/sqlite';
-import type { ReplicaKeeper } from '../follow/replica-keeper.js';
+import type { ReplicaKeeper } from '../follow/replica-manager.js';
 
 export function replicaAspects(keeper: ReplicaKeeper): AspectSource {
   const read: Replica['readKeys'] = (from) => noticingDamage(keeper, () => keeper.replica.readKeys(from));

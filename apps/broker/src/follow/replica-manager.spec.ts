@@ -2,7 +2,7 @@ import { expect, it } from '@jest/globals';
 import type { Logger } from '#base/logger';
 import type { LogSource } from '#core/catalog';
 import type { Replica } from '#storage/sqlite';
-import { ReplicaKeeper } from './replica-keeper.js';
+import { ReplicaKeeper } from './replica-manager.js';
 
 it('has no lag left when the log is restored to where the replica stands', async () => {
   const replica = { live: { state: { cursor: { sequence: 100, id: 'id100' } } } } as Replica;
