@@ -36,12 +36,12 @@ function subscribe(name, handle = async () => undefined, leaseMs = 600) {
     metrics,
     leaseMs,
   );
-  const seen = { sequences: [], leases: [], troubles: [] };
+  const seen = { sequences: [], leases: [], outages: [] };
   const handler = ([{ sequence }], signal) => (seen.sequences.push(sequence), handle(sequence, signal));
   const { lag } = subscriber.changes({
     name,
     batchSize: 1,
-    retry: { firstWaitMs: 1, maxWaitMs: 1, onTrouble: (cause) => seen.troubles.push(cause) },
+    retry: { firstWaitMs: 1, maxWaitMs: 1, onOutage: (cause) => seen.outages.push(cause) },
     onLease: (held) => seen.leases.push(held),
     open: (follow) => follow(handler),
   });
@@ -115,7 +115,7 @@ it('aborts the handler of a lost lease, and stands by without calling that a fai
   await reaches(replaced, [1, 2]);
   await takeOver('lost');
   await eventually(() => expect(replaced.leases.at(-1)).toBe(false));
-  expect([replaced.troubles, await replaced.lag()]).toEqual([[undefined], 2]);
+  expect([replaced.outages, await replaced.lag()]).toEqual([[undefined], 2]);
 });
 
 it('retries what a handler failed on, and nothing before it', async () => {
@@ -125,5 +125,5 @@ it('retries what a handler failed on, and nothing before it', async () => {
   });
   await catchesUp(flaky);
   expect(flaky.sequences).toEqual([1, 2, 2, 2, 3]);
-  expect(flaky.troubles).toEqual([undefined, 'down', undefined]);
+  expect(flaky.outages).toEqual([undefined, 'down', undefined]);
 });

@@ -29,7 +29,7 @@ import { Settings } from '#server/settings';
 import { Follower } from './follow/follower.js';
 import { Following } from './follow/following.js';
 import { modelFromReplica } from './follow/model-from-replica.js';
-import { ReplicaKeeper } from './follow/replica-manager.js';
+import { ReplicaManager } from './follow/replica-manager.js';
 import { pushReceiver, replicaStatus } from './follow/replica-ports.js';
 import { Verifier } from './follow/verifier.js';
 import { DerivedReads } from './reads/derived-reads.js';
@@ -54,8 +54,8 @@ import {
 import { Site } from './web/site.js';
 import { WebController } from './web/web.controller.js';
 
-const keeper: Provider = {
-  provide: ReplicaKeeper,
+const manager: Provider = {
+  provide: ReplicaManager,
   inject: [Settings, LogSource, Logger, Shutdown, LiveModel],
   async useFactory(
     { data, models, role }: Settings,
@@ -68,17 +68,17 @@ const keeper: Provider = {
       logger.warn('the stored replica cannot be used, and will be rebuilt', { why }),
     );
     const beforeShowing = role === 'broker' ? modelFromReplica(replica, liveModel, models) : undefined;
-    return new ReplicaKeeper(replica, { log, logger, stopping: shutdown.signal, beforeShowing });
+    return new ReplicaManager(replica, { log, logger, stopping: shutdown.signal, beforeShowing });
   },
 };
 
 const follower: Provider = {
   provide: Follower,
-  inject: [Settings, ReplicaKeeper, LogSource, Logger],
-  useFactory: ({ role, follow, kafka }: Settings, replica: ReplicaKeeper, log: LogSource, logger: Logger) =>
+  inject: [Settings, ReplicaManager, LogSource, Logger],
+  useFactory: ({ role, follow, kafka }: Settings, replica: ReplicaManager, log: LogSource, logger: Logger) =>
     new Follower(replica, log, {
       polls: role === 'serve' || (follow ?? (kafka ? 'kafka' : 'poll')) === 'poll',
-      onTrouble(why) {
+      onOutage(why) {
         if (why) logger.warn('the replica cannot follow the coordinator, and keeps trying', { why });
         else logger.info('the replica follows the coordinator again');
         replica.progress.notify();
@@ -89,11 +89,11 @@ const follower: Provider = {
 /** What the protocols can see of any broker. */
 const PORTS: Provider[] = [
   { provide: FollowerFeed, useExisting: Follower },
-  { provide: Graph, inject: [ReplicaKeeper], useFactory: replicaGraph },
-  { provide: Search, inject: [ReplicaKeeper], useFactory: replicaSearch },
+  { provide: Graph, inject: [ReplicaManager], useFactory: replicaGraph },
+  { provide: Search, inject: [ReplicaManager], useFactory: replicaSearch },
   { provide: Preview, useClass: ImpactPreview },
   { provide: References, useClass: ReferenceRemover },
-  { provide: ReplicaStatus, inject: [ReplicaKeeper, Verifier], useFactory: replicaStatus },
+  { provide: ReplicaStatus, inject: [ReplicaManager, Verifier], useFactory: replicaStatus },
 ];
 
 /** What a lone broker has in place of a coordinator's ports: key reads from its replica, and the rest by asking. */
@@ -109,19 +109,19 @@ const COORDINATOR_PORTS: Provider[] = [
   { provide: Maintenance, inject: [CoordinatorClient], useFactory: remoteMaintenance },
   { provide: DryRun, inject: [CoordinatorClient], useFactory: remoteDryRun },
   { provide: ProposalSink, inject: [CoordinatorClient, Freshness], useFactory: remoteSink },
-  { provide: PushReceiver, inject: [ReplicaKeeper, Follower], useFactory: pushReceiver },
+  { provide: PushReceiver, inject: [ReplicaManager, Follower], useFactory: pushReceiver },
   { provide: Forwarding, useClass: Forwarder },
 ];
 
 /** Log in, reads out. */
 @Module({
   controllers: [WebController],
-  providers: [...PORTS, keeper, follower, Following, Freshness, FreshnessHook, Site, Verifier],
+  providers: [...PORTS, manager, follower, Following, Freshness, FreshnessHook, Site, Verifier],
   exports: PORTS,
 })
 export class BrokerModule {
   static alone(): DynamicModule {
-    const aspects = { provide: AspectSource, inject: [ReplicaKeeper], useFactory: replicaAspects };
+    const aspects = { provide: AspectSource, inject: [ReplicaManager], useFactory: replicaAspects };
     return {
       module: BrokerModule,
       providers: [...COORDINATOR_PORTS, CoordinatorClient, aspects],

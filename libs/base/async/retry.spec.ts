@@ -4,7 +4,7 @@ import { retry, type RetryPolicy } from './retry.js';
 /** Each step is one attempt: `ok` calls `working`, and any other word is thrown. */
 async function outcomeOf(steps: string[], policy: Partial<RetryPolicy> = {}) {
   const stop = new AbortController();
-  const seen = { waits: [] as number[], troubles: [] as unknown[], failures: 0 };
+  const seen = { waits: [] as number[], outages: [] as unknown[], failures: 0 };
   const attempt = async (working: () => void) => {
     const step = steps.shift();
     if (step === undefined) stop.abort();
@@ -18,7 +18,7 @@ async function outcomeOf(steps: string[], policy: Partial<RetryPolicy> = {}) {
     {
       firstWaitMs: 100,
       maxWaitMs: 300,
-      onTrouble: (cause) => seen.troubles.push(cause),
+      onOutage: (cause) => seen.outages.push(cause),
       onFailure: () => seen.failures++,
       wait: async (ms) => seen.waits.push(ms),
       ...policy,
@@ -31,7 +31,7 @@ async function outcomeOf(steps: string[], policy: Partial<RetryPolicy> = {}) {
 it('doubles its wait up to the maximum, starts afresh after working, and reports each cause once', async () => {
   expect(await outcomeOf(['down', 'down', 'refused', 'refused', 'ok', 'ok down'])).toEqual({
     waits: [100, 200, 300, 300, 100],
-    troubles: ['down', 'refused', undefined, 'down'],
+    outages: ['down', 'refused', undefined, 'down'],
     failures: 5,
   });
 });
@@ -43,7 +43,7 @@ it('goes on backing off from attempts that work only briefly', async () => {
 
 it('stops without an attempt that is stuck', async () => {
   const stop = new AbortController();
-  const policy = { firstWaitMs: 1, maxWaitMs: 1, stopTimeoutMs: 1, onTrouble: () => undefined };
+  const policy = { firstWaitMs: 1, maxWaitMs: 1, stopTimeoutMs: 1, onOutage: () => undefined };
   const stopped = retry(() => new Promise(() => undefined), policy, stop.signal);
   stop.abort();
   await expect(stopped).resolves.toBeUndefined();

@@ -12,7 +12,7 @@ export interface RetryPolicy {
   /** How long a stop waits for the attempt in hand. The default is until it ends. */
   readonly stopTimeoutMs?: number;
   /** Told when failures start or change their cause, and with nothing when the work starts or resumes. */
-  readonly onTrouble: (cause: string | undefined, earlier: string | undefined) => void;
+  readonly onOutage: (cause: string | undefined, earlier: string | undefined) => void;
   readonly onFailure?: () => void;
   /** In place of a plain pause, for work that can be woken early. */
   readonly wait?: (ms: number) => Promise<unknown>;
@@ -27,7 +27,7 @@ export function retry(attempt: Attempt, policy: RetryPolicy, signal: AbortSignal
   let last: { cause: string | undefined } | undefined;
 
   function report(cause: string | undefined): void {
-    if (!last || cause !== last.cause) policy.onTrouble(cause, last?.cause);
+    if (!last || cause !== last.cause) policy.onOutage(cause, last?.cause);
     last = { cause };
   }
 

@@ -4,7 +4,7 @@ import { ANONYMOUS } from '#core/access';
 import { keyText } from '#core/events';
 import { PluginSet } from '#core/plugin-sdk';
 import { loadPlugins } from '#core/plugins';
-import { check, decide, keysToPrefetch, settle, StoredState } from './index.js';
+import { check, decide, keysToPrefetch, loadAndDecide, StoredState } from './index.js';
 
 const { definition } = loadModel([]);
 const model = compileModel(definition);
@@ -59,7 +59,7 @@ export function catalogWith(...plugins) {
     const state = new StoredState(model, head);
     const toLoad = keysToPrefetch(requests);
     state.supply(toLoad, await load(toLoad));
-    const decisions = await settle(state, load, () => decide(bound, state, requests, time));
+    const decisions = await loadAndDecide(state, load, () => decide(bound, state, requests, time));
     const drafts = decisions.flatMap((decision) => decision.drafts);
     for (const draft of drafts) slots.set(keyText(draft), draft);
     head += drafts.length;

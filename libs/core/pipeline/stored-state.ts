@@ -63,7 +63,7 @@ export class StoredState implements StateView {
 }
 
 /** Runs a pure decision, loading what it asks for, until it asks for nothing more. */
-export async function settle<T>(
+export async function loadAndDecide<T>(
   state: StoredState,
   load: (missing: KeysToLoad) => Promise<Slot[]>,
   decision: () => T,

@@ -12,7 +12,7 @@ export function retryPolicy(name: string, readiness: Readiness, logger: Logger):
     healthyAfterMs: 30_000,
     // It may be stuck connecting to a host that does not answer.
     stopTimeoutMs: 8000,
-    onTrouble(cause) {
+    onOutage(cause) {
       problem = cause;
       if (cause === undefined) logger.info(`${name} is running`);
       else logger.warn(`${name} has stopped and will be restarted`, { cause });

@@ -41,7 +41,7 @@ export function pushRetries(metrics: Registry, logger: Logger): (target: PushTar
     firstWaitMs: 100,
     maxWaitMs: 2000,
     onFailure: () => failures.inc({ target }),
-    onTrouble(cause, earlier) {
+    onOutage(cause, earlier) {
       if (cause !== undefined) logger.warn('a push failed, and is tried again until it works', { target, cause });
       else if (earlier !== undefined) logger.info('pushing works again', { target });
     },

@@ -40,11 +40,11 @@ async function following(early?: EarlyChanges) {
     },
   };
   let applied: (Change & { way: Way })[] = [];
-  let disowned = false;
+  let diverged = false;
   const replica: Followed = {
     get position() {
       const cursor = { sequence: applied.length, id: applied.at(-1)?.id ?? '' };
-      return disowned ? undefined : { cursor, replayHorizon: 0, trimmedThrough: 0 };
+      return diverged ? undefined : { cursor, replayHorizon: 0, trimmedThrough: 0 };
     },
     async apply(page, way) {
       const fresh = page.changes.filter(({ sequence }) => sequence > applied.length);
@@ -52,12 +52,12 @@ async function following(early?: EarlyChanges) {
         throw new Failure('conflict', 'does not follow');
       applied.push(...fresh.map((it) => ({ ...it, way })));
     },
-    disown: () => void (disowned = true),
+    markDiverged: () => void (diverged = true),
     async rebuild() {
-      [applied, disowned] = [log.changes.map((it) => ({ ...it, way: 'rebuild' })), false];
+      [applied, diverged] = [log.changes.map((it) => ({ ...it, way: 'rebuild' })), false];
     },
   };
-  const follower = new Follower(replica, log, { polls: false, onTrouble: () => undefined, early });
+  const follower = new Follower(replica, log, { polls: false, onOutage: () => undefined, early });
   follower.start();
   await jest.advanceTimersByTimeAsync(0);
   return { follower, log, applied: () => applied.map(({ sequence, way }) => `${sequence} ${way}`) };
@@ -116,10 +116,10 @@ describe('the follower', () => {
     Object.assign(log, { changes: upTo(2), down: true });
     await follower.offer([change(2)]);
     await jest.advanceTimersByTimeAsync(5000);
-    expect(follower.trouble).toBe('down');
+    expect(follower.outage).toBe('down');
     log.down = false;
     await jest.advanceTimersByTimeAsync(2100);
-    expect([applied(), follower.trouble]).toEqual([['1 pull', '2 pull'], undefined]);
+    expect([applied(), follower.outage]).toEqual([['1 pull', '2 pull'], undefined]);
   });
 
   it("drops another log's changes, without a rebuild and without asking for ever", async () => {

@@ -16,7 +16,7 @@ export interface Followed {
   /** Drops the changes that it has seen. Throws a `conflict` failure if the rest do not continue it. */
   apply(page: Page, way: Way): Promise<void>;
   /** Marks the replica as not of the coordinator's log. */
-  disown(why: string): void;
+  markDiverged(why: string): void;
   /** Resolves once there is a position again. */
   rebuild(): Promise<void>;
 }
@@ -25,7 +25,7 @@ export interface FollowerOptions {
   /** Whether to long-poll. Otherwise changes are offered or pushed, and the coordinator is asked only for what is missing. */
   readonly polls: boolean;
   /** Told when following starts to fail, and with nothing when it works again. */
-  readonly onTrouble: (trouble: string | undefined) => void;
+  readonly onOutage: (outage: string | undefined) => void;
   readonly early?: EarlyChanges;
 }
 
@@ -38,9 +38,9 @@ const BACKOFF = { firstWaitMs: 100, maxWaitMs: 2000 };
 /** Brings changes to the replica in sequence order, whichever way and in whichever order they arrive. */
 export class Follower implements FollowerFeed {
   /** Why the last attempt to reach the head failed. */
-  trouble?: string;
+  outage?: string;
   private readonly early: EarlyChanges;
-  private readonly inTurn = oneAtATime();
+  private readonly enqueue = oneAtATime();
   private readonly wake = new Signal();
   private request = new AbortController();
   private gap?: { after: number; timer: NodeJS.Timeout };
@@ -57,7 +57,7 @@ export class Follower implements FollowerFeed {
   }
 
   start(): void {
-    const policy = { ...BACKOFF, onTrouble: this.report.bind(this), wait: this.backOff.bind(this) };
+    const policy = { ...BACKOFF, onOutage: this.report.bind(this), wait: this.backOff.bind(this) };
     this.running = retry((working) => this.attempt(working), policy, this.stopping.signal);
   }
 
@@ -75,7 +75,7 @@ export class Follower implements FollowerFeed {
 
   /** A long-poll that is working brings the change anyway. */
   announce(sequence: number): void {
-    if (sequence > this.sequence && (!this.options.polls || this.trouble !== undefined)) this.pull();
+    if (sequence > this.sequence && (!this.options.polls || this.outage !== undefined)) this.pull();
   }
 
   /** Takes a page from the coordinator. One that does not continue the replica is a reason to ask what does. */
@@ -110,7 +110,7 @@ export class Follower implements FollowerFeed {
   }
 
   private async attempt(working: () => void): Promise<void> {
-    const isWell = this.trouble === undefined;
+    const isWell = this.outage === undefined;
     if (isWell && !this.options.polls) await this.wake.until(() => this.pullWanted, IDLE_CHECK_MS);
     if (this.stopped) return;
     const { signal } = (this.request = new AbortController());
@@ -142,7 +142,7 @@ export class Follower implements FollowerFeed {
       }
     } catch (error) {
       if (!isConflict(error) || signal.aborted) throw error;
-      this.replica.disown(error.message);
+      this.replica.markDiverged(error.message);
       return this.pull();
     }
     // The head has passed whatever was held before the pull. What it did not bring is of another log.
@@ -156,7 +156,7 @@ export class Follower implements FollowerFeed {
   }
 
   private applyHeld(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       try {
         for (let page = this.nextHeld(); page; page = this.nextHeld()) await this.replica.apply(page, 'kafka');
       } catch {
@@ -182,7 +182,7 @@ export class Follower implements FollowerFeed {
     clearTimeout(this.gap?.timer);
     this.gap = undefined;
     if (this.early.isEmpty || this.stopped) return;
-    const timer = setTimeout(() => void this.inTurn(() => this.onGapOld(after)), GAP_TIMEOUT_MS);
+    const timer = setTimeout(() => void this.enqueue(() => this.onGapOld(after)), GAP_TIMEOUT_MS);
     this.gap = { after, timer };
   }
 
@@ -193,10 +193,10 @@ export class Follower implements FollowerFeed {
     if (!this.early.isEmpty) this.pull();
   }
 
-  private report(trouble: string | undefined): void {
-    if (trouble === this.trouble) return;
-    this.trouble = trouble;
-    this.options.onTrouble(trouble);
+  private report(outage: string | undefined): void {
+    if (outage === this.outage) return;
+    this.outage = outage;
+    this.options.onOutage(outage);
   }
 }
 

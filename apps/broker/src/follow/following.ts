@@ -5,7 +5,7 @@ import { Logger } from '#base/logger';
 import { Backpressure } from '#core/catalog';
 import { Readiness, Shutdown } from '#server/http';
 import { Follower, WAYS } from './follower.js';
-import { ReplicaKeeper } from './replica-manager.js';
+import { ReplicaManager } from './replica-manager.js';
 
 const MAINTAIN_EVERY_MS = 3000;
 const START_TIMEOUT_MS = 5000;
@@ -19,7 +19,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
   private readonly failuresLogged = new Map<string, number>();
 
   constructor(
-    private readonly keeper: ReplicaKeeper,
+    private readonly manager: ReplicaManager,
     private readonly follower: Follower,
     private readonly logger: Logger,
     shutdown: Shutdown,
@@ -28,59 +28,59 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
     metrics: Registry,
   ) {
     readiness.add('replica', () => this.whyNotReady());
-    backpressure.follow(() => (keeper.position && !keeper.fault ? keeper.lag : 0));
-    registerMetrics(metrics, keeper);
-    keeper.on('moved', () => follower.restart());
+    backpressure.follow(() => (manager.position && !manager.fault ? manager.lag : 0));
+    registerMetrics(metrics, manager);
+    manager.on('moved', () => follower.restart());
     shutdown.signal.addEventListener('abort', () => void follower.stop());
   }
 
   /** Holds the start back for a short backlog, so that a server's first answers are whole. */
   async onApplicationBootstrap(): Promise<void> {
-    await this.keeper.start();
+    await this.manager.start();
     this.follower.start();
     this.maintenance = setInterval(() => void this.maintain(), MAINTAIN_EVERY_MS);
-    await this.keeper.progress.until(() => this.hasCaughtUp() || this.follower.trouble !== undefined, START_TIMEOUT_MS);
+    await this.manager.progress.until(() => this.hasCaughtUp() || this.follower.outage !== undefined, START_TIMEOUT_MS);
     // Starts the reader's thread and compiles its model. A fault here is met again, and reported, by the first real query.
-    await this.keeper.replica.query('summaries', [], null).catch(() => undefined);
+    await this.manager.replica.query('summaries', [], null).catch(() => undefined);
   }
 
   async onApplicationShutdown(): Promise<void> {
     clearInterval(this.maintenance);
     await this.follower.stop();
-    await this.keeper.close();
+    await this.manager.close();
   }
 
   private async maintain(): Promise<void> {
     this.hasCaughtUp();
-    for (const { plugin, count, sequence, message } of this.keeper.state?.pluginFailures ?? []) {
+    for (const { plugin, count, sequence, message } of this.manager.state?.pluginFailures ?? []) {
       if (count !== this.failuresLogged.get(plugin))
         this.logger.warn('a plugin failed while indexing', { plugin, count, sequence, why: message });
       this.failuresLogged.set(plugin, count);
     }
-    await this.keeper
+    await this.manager
       .maintain()
       .catch((error: unknown) => this.logger.warn('the upkeep of the replica failed', { why: messageOf(error) }));
   }
 
   private hasCaughtUp(): boolean {
-    const { position, head, lag } = this.keeper;
+    const { position, head, lag } = this.manager;
     return (this.caughtUpOnce ||= position !== undefined && head !== undefined && lag === 0);
   }
 
   /** A broker whose coordinator is down stays ready, because it still answers from its replica. */
   private whyNotReady(): string | undefined {
-    const { state, disowned, fault, head, lag } = this.keeper;
-    const { trouble } = this.follower;
-    if (!state) return `there is no replica yet${trouble ? `: ${trouble}` : ''}`;
-    if (disowned) return `it is being rebuilt: ${disowned}`;
+    const { state, divergence, fault, head, lag } = this.manager;
+    const { outage } = this.follower;
+    if (!state) return `there is no replica yet${outage ? `: ${outage}` : ''}`;
+    if (divergence) return `it is being rebuilt: ${divergence}`;
     if (fault) return `it cannot apply changes: ${fault}`;
     if (state.missingPlugins.length > 0) return `this process lacks ${state.missingPlugins.join('; ')}`;
-    if (head === undefined) return trouble ? undefined : 'it has not heard from the coordinator yet';
+    if (head === undefined) return outage ? undefined : 'it has not heard from the coordinator yet';
     return lag > MAX_LAG_WHEN_READY || !this.hasCaughtUp() ? `it is ${lag} changes behind` : undefined;
   }
 }
 
-function registerMetrics(registry: Registry, keeper: ReplicaKeeper): void {
+function registerMetrics(registry: Registry, manager: ReplicaManager): void {
   const registers = [registry];
   const changes = new Counter({
     name: 'cadastre_replica_changes_total',
@@ -89,14 +89,14 @@ function registerMetrics(registry: Registry, keeper: ReplicaKeeper): void {
     registers,
   });
   for (const way of WAYS) changes.inc({ way }, 0);
-  keeper.on('applied', (way, count) => changes.inc({ way }, count));
+  manager.on('applied', (way, count) => changes.inc({ way }, count));
 
   const rebuilds = new Counter({
     name: 'cadastre_replica_rebuilds_total',
     help: 'Rebuilt replicas swapped in',
     registers,
   });
-  keeper.on('rebuilt', () => rebuilds.inc());
+  manager.on('rebuilt', () => rebuilds.inc());
 
   const gauge = (name: string, help: string, read: () => number): Gauge =>
     new Gauge({
@@ -107,8 +107,8 @@ function registerMetrics(registry: Registry, keeper: ReplicaKeeper): void {
         this.set(read());
       },
     });
-  gauge('cadastre_replica_sequence', 'The last change applied', () => keeper.state?.cursor.sequence ?? 0);
-  gauge('cadastre_replica_lag', 'Changes known to be in the log and not yet applied', () => keeper.lag);
+  gauge('cadastre_replica_sequence', 'The last change applied', () => manager.state?.cursor.sequence ?? 0);
+  gauge('cadastre_replica_lag', 'Changes known to be in the log and not yet applied', () => manager.lag);
 
   new Gauge({
     name: 'cadastre_replica_plugin_failures',
@@ -117,7 +117,7 @@ function registerMetrics(registry: Registry, keeper: ReplicaKeeper): void {
     registers,
     collect() {
       this.reset();
-      for (const { plugin, count } of keeper.state?.pluginFailures ?? []) this.set({ plugin }, count);
+      for (const { plugin, count } of manager.state?.pluginFailures ?? []) this.set({ plugin }, count);
     },
   });
 }

@@ -14,14 +14,14 @@ import {
 } from '#storage/sqlite';
 import { isConflict, type Followed, type Way } from './follower.js';
 
-interface KeeperEvents {
+interface ReplicaManagerEvents {
   applied: [way: Way, changes: number];
   /** The position was lost, or a rebuilt file has taken the live one's place. */
   moved: [];
   rebuilt: [];
 }
 
-export interface KeeperOptions {
+export interface ReplicaManagerOptions {
   readonly log: LogSource;
   readonly logger: Logger;
   /** Ends a rebuild when the server stops. */
@@ -31,7 +31,7 @@ export interface KeeperOptions {
 }
 
 /** Makes every write to the replica, one at a time, and rebuilds it when it cannot be continued. */
-export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followed {
+export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implements Followed {
   /** Notified whenever anything below has changed. */
   readonly progress = new Signal();
   /** What readers may rely on. Absent while there is no replica. */
@@ -39,24 +39,24 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
   /** The head of the log, as last heard. Absent until the coordinator has been heard. */
   head?: number;
   /** Why the replica is not of the coordinator's log. It still answers until a rebuilt one is ready. */
-  disowned?: string;
+  divergence?: string;
   /** Why the last write to the replica failed. */
   fault?: string;
   /** When the rebuild that is running began. */
   rebuildingSince?: number;
   private rebuilding?: Promise<void>;
-  private readonly inTurn = oneAtATime();
+  private readonly enqueue = oneAtATime();
   private readonly betweenSwaps = oneAtATime();
 
   constructor(
     readonly replica: Replica,
-    private readonly options: KeeperOptions,
+    private readonly options: ReplicaManagerOptions,
   ) {
     super();
   }
 
   get position(): Position | undefined {
-    return this.disowned ? undefined : this.state;
+    return this.divergence ? undefined : this.state;
   }
 
   get lag(): number {
@@ -65,13 +65,13 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
 
   /** Shows the stored replica, if there is one. */
   start(): Promise<void> {
-    return this.inTurn(() => this.show(true));
+    return this.enqueue(() => this.show(true));
   }
 
   /** Waits for the write in progress. */
   async close(): Promise<void> {
     await this.rebuilding?.catch(() => undefined);
-    await this.inTurn(() => this.replica.close());
+    await this.enqueue(() => this.replica.close());
   }
 
   noteHead(sequence: number): void {
@@ -86,7 +86,7 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
   apply(page: Page, way: Way): Promise<void> {
     // The coordinator's own answer may lower the head, as after a restore. What is offered or pushed counts once it has applied.
     if (way === 'poll' || way === 'pull') this.head = page.head;
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const { live } = this.replica;
       const before = live?.state.cursor.sequence ?? 0;
       if (!live || page.through <= before) return this.progress.notify();
@@ -99,21 +99,21 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
   /** Tries again what no change prompts: loading a plugin's code, the end of a purge, the rebuild of a stale index. */
   async maintain(): Promise<void> {
     if (this.state?.awaitsCode || this.state?.scrubPostponed) {
-      await this.inTurn(() => this.writing(() => this.replica.live?.maintain()));
+      await this.enqueue(() => this.writing(() => this.replica.live?.maintain()));
     }
     this.rebuildIfStale();
   }
 
-  disown(why: string): void {
-    if (this.disowned) return;
+  markDiverged(why: string): void {
+    if (this.divergence) return;
     this.options.logger.warn("the replica cannot continue from the coordinator's log, and will be rebuilt", { why });
-    [this.disowned, this.head] = [why, undefined];
+    [this.divergence, this.head] = [why, undefined];
     this.emit('moved');
   }
 
   /** Takes a damaged file out of service. The follower then builds a new one. */
   discard(damaged: ReplicaFile | undefined, why: string): Promise<void> {
-    return this.inTurn(() => (this.replica.live === damaged ? this.discardLive(why) : undefined));
+    return this.enqueue(() => (this.replica.live === damaged ? this.discardLive(why) : undefined));
   }
 
   /** Builds a new file beside the live one, which goes on answering, and then swaps them. Callers share one that is running. */
@@ -151,7 +151,7 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
     try {
       // With nothing to answer from meanwhile, the empty file goes live at once and fills as any replica does.
       if (replaces) await this.replay(draft);
-      await this.betweenSwaps(() => this.inTurn(() => this.swapIn(draft)));
+      await this.betweenSwaps(() => this.enqueue(() => this.swapIn(draft)));
     } catch (error) {
       if (this.replica.live !== draft) await draft.remove();
       throw error;
@@ -166,7 +166,7 @@ export class ReplicaKeeper extends EventEmitter<KeeperEvents> implements Followe
     if (draft.state.cursor.sequence < (this.position?.cursor.sequence ?? 0)) await this.replay(draft);
     await this.replica.replaceWith(draft);
     await this.show(true);
-    this.disowned = this.fault = undefined;
+    this.divergence = this.fault = undefined;
     this.emit('moved');
     this.progress.notify();
   }

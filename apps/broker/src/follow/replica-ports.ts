@@ -1,14 +1,14 @@
 import { requireOperation } from '#core/access';
 import type { PushReceiver, ReplicaStatus } from '#core/catalog';
 import type { Follower } from './follower.js';
-import type { ReplicaKeeper } from './replica-manager.js';
+import type { ReplicaManager } from './replica-manager.js';
 import type { Verifier } from './verifier.js';
 
-export function replicaStatus(keeper: ReplicaKeeper, verifier: Verifier): ReplicaStatus {
+export function replicaStatus(manager: ReplicaManager, verifier: Verifier): ReplicaStatus {
   return {
     status(principal) {
       requireOperation(principal, 'verify');
-      const { state, head, rebuildingSince } = keeper;
+      const { state, head, rebuildingSince } = manager;
       return {
         sequence: state?.cursor.sequence ?? 0,
         head,
@@ -24,12 +24,12 @@ export function replicaStatus(keeper: ReplicaKeeper, verifier: Verifier): Replic
   };
 }
 
-export function pushReceiver(keeper: ReplicaKeeper, follower: Follower): PushReceiver {
+export function pushReceiver(manager: ReplicaManager, follower: Follower): PushReceiver {
   return {
     async receive(principal, readPage) {
       requireOperation(principal, 'push');
       await follower.push(readPage());
-      return keeper.state?.cursor ?? { sequence: 0, id: '' };
+      return manager.state?.cursor ?? { sequence: 0, id: '' };
     },
   };
 }

@@ -5,37 +5,37 @@ import type { Verdict } from '#core/api';
 import { LogSource } from '#core/catalog';
 import { isCorruption, type ReplicaFile } from '#storage/sqlite';
 import { Follower } from './follower.js';
-import { ReplicaKeeper } from './replica-manager.js';
+import { ReplicaManager } from './replica-manager.js';
 
 const CATCH_UP_TIMEOUT_MS = 60_000;
 
 /** Compares the live replica with one rebuilt from the log, while the live one goes on following. */
 @Injectable()
 export class Verifier {
-  private readonly inTurn = oneAtATime();
+  private readonly enqueue = oneAtATime();
 
   constructor(
-    private readonly keeper: ReplicaKeeper,
+    private readonly manager: ReplicaManager,
     private readonly follower: Follower,
     private readonly log: LogSource,
   ) {}
 
   verify(repair: boolean): Promise<Verdict> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const verdict = await this.compare();
       if (!repair) return verdict;
       const repaired = verdict.problems.length > 0;
-      if (repaired) await this.keeper.rebuild();
+      if (repaired) await this.manager.rebuild();
       return { ...verdict, repaired };
     });
   }
 
   private async compare(): Promise<Verdict> {
-    const rebuilt = await this.keeper.replica.draft('verify', await this.log.model());
+    const rebuilt = await this.manager.replica.draft('verify', await this.log.model());
     try {
-      await this.keeper.replay(rebuilt);
+      await this.manager.replay(rebuilt);
       await this.awaitLive(rebuilt.state.cursor.sequence);
-      return await this.keeper.withoutSwap((live) => this.compareWith(live, rebuilt));
+      return await this.manager.withoutSwap((live) => this.compareWith(live, rebuilt));
     } finally {
       await rebuilt.remove();
     }
@@ -45,7 +45,7 @@ export class Verifier {
     let { sequence } = live.state.cursor;
     try {
       sequence = await rebuilt.pin(live.path);
-      if (sequence > rebuilt.state.cursor.sequence) await this.keeper.replay(rebuilt, sequence);
+      if (sequence > rebuilt.state.cursor.sequence) await this.manager.replay(rebuilt, sequence);
       return { sequence, problems: await rebuilt.compare() };
     } catch (error) {
       if (!isCorruption(error)) throw error;
@@ -57,10 +57,10 @@ export class Verifier {
 
   /** A rebuild that is running has already been found necessary, so what is worth verifying is its result. */
   private async awaitLive(sequence: number): Promise<void> {
-    const { keeper } = this;
+    const { manager } = this;
     this.follower.announce(sequence);
-    const isThere = (): boolean => !keeper.rebuildingSince && (keeper.position?.cursor.sequence ?? -1) >= sequence;
-    if (await keeper.progress.until(isThere, CATCH_UP_TIMEOUT_MS)) return;
+    const isThere = (): boolean => !manager.rebuildingSince && (manager.position?.cursor.sequence ?? -1) >= sequence;
+    if (await manager.progress.until(isThere, CATCH_UP_TIMEOUT_MS)) return;
     throw new Failure(
       'unavailable',
       `the replica has not reached sequence ${sequence}: verify it once it has caught up`,

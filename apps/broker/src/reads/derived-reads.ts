@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { AspectSource, Catalog, LiveModel } from '#core/catalog';
-import { ReplicaKeeper } from '../follow/replica-manager.js';
+import { ReplicaManager } from '../follow/replica-manager.js';
 import { Freshness } from './freshness.js';
 import { replicaAspects } from './replica-reads.js';
 
@@ -10,11 +10,11 @@ export class DerivedReads {
   constructor(
     catalog: Catalog,
     database: AspectSource,
-    keeper: ReplicaKeeper,
+    manager: ReplicaManager,
     freshness: Freshness,
     liveModel: LiveModel,
   ) {
-    const replica = replicaAspects(keeper);
+    const replica = replicaAspects(manager);
     const current = async (): Promise<AspectSource> =>
       (await freshness.forKeyRead()) === 'coordinator' ? database : replica;
     const whicheverIsCurrent: AspectSource = {

@@ -4,7 +4,7 @@ import type { LogSource } from '#core/catalog';
 import type { Cursor } from '#core/events';
 import type { Replica, ReplicaState } from '#storage/sqlite';
 import type { Follower } from '../follow/follower.js';
-import { ReplicaKeeper } from '../follow/replica-manager.js';
+import { ReplicaManager } from '../follow/replica-manager.js';
 import { Freshness } from './freshness.js';
 
 const cursor = (sequence: number): Cursor => ({ sequence, id: `id${sequence}` });
@@ -14,19 +14,19 @@ function atFive() {
   const checks: { answer(head: Cursor): void; fail(error: Error): void }[] = [];
   const log = { head: () => new Promise<Cursor>((answer, fail) => checks.push({ answer, fail })) } as LogSource;
   const logger = { warn: () => undefined } as unknown as Logger;
-  const keeper = new ReplicaKeeper({} as Replica, { log, logger, stopping: new AbortController().signal });
+  const manager = new ReplicaManager({} as Replica, { log, logger, stopping: new AbortController().signal });
   const moveTo = (sequence: number): void => {
-    keeper.state = { cursor: cursor(sequence), missingPlugins: [] } as unknown as ReplicaState;
-    keeper.progress.notify();
+    manager.state = { cursor: cursor(sequence), missingPlugins: [] } as unknown as ReplicaState;
+    manager.progress.notify();
   };
   moveTo(5);
   const pull = jest.fn();
   return {
-    freshness: new Freshness(keeper, { pull, announce: pull } as unknown as Follower, log),
+    freshness: new Freshness(manager, { pull, announce: pull } as unknown as Follower, log),
     checks,
     moveTo,
     pull,
-    keeper,
+    manager,
   };
 }
 
@@ -84,10 +84,10 @@ describe('freshness', () => {
   it.each([cursor(4), { sequence: 5, id: 'foreign' }])(
     'stops trusting a replica whose cursor is not in a log with the head %j',
     async (head) => {
-      const { freshness, checks, keeper } = atFive();
+      const { freshness, checks, manager } = atFive();
       const read = freshness.forKeyRead();
       checks[0]?.answer(head);
-      expect([await read, keeper.position]).toEqual(['coordinator', undefined]);
+      expect([await read, manager.position]).toEqual(['coordinator', undefined]);
     },
   );
 });

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Failure } from '#base/errors';
 import { LogSource, type Behind } from '#core/catalog';
 import { Follower } from '../follow/follower.js';
-import { ReplicaKeeper } from '../follow/replica-manager.js';
+import { ReplicaManager } from '../follow/replica-manager.js';
 
 export type Protocol = 'datahub' | 'native';
 
@@ -15,7 +15,7 @@ export class Freshness {
   private nextCheck?: Promise<number>;
 
   constructor(
-    private readonly keeper: ReplicaKeeper,
+    private readonly manager: ReplicaManager,
     private readonly follower: Follower,
     private readonly log: LogSource,
   ) {}
@@ -24,7 +24,7 @@ export class Freshness {
   async forKeyRead(): Promise<'replica' | 'coordinator' | 'unknown'> {
     const head = await this.head().catch(() => undefined);
     if (head === undefined) return 'unknown';
-    const { state } = this.keeper;
+    const { state } = this.manager;
     // Without a plugin's code, this process could show what a read mutator is there to hide.
     if (state?.missingPlugins.length) return 'coordinator';
     // Derived events are only here, and must not come and go with the lag.
@@ -50,20 +50,20 @@ export class Freshness {
   async waitFor(sequence: number, protocol: Protocol): Promise<Behind> {
     if (this.behind(sequence) === 0) return 0;
     this.follower.announce(sequence);
-    await this.keeper.reaches(sequence, TIMEOUT_MS[protocol]);
+    await this.manager.reaches(sequence, TIMEOUT_MS[protocol]);
     return this.behind(sequence);
   }
 
   private behind(head: number): Behind {
-    return this.keeper.disowned ? 'unknown' : Math.max(0, head - (this.keeper.state?.cursor.sequence ?? 0));
+    return this.manager.divergence ? 'unknown' : Math.max(0, head - (this.manager.state?.cursor.sequence ?? 0));
   }
 
   /** A short rebuild for a new model is waited out. A long one must not slow every query, so the wait counts from its start. */
   private async waitForReindexing(protocol: Protocol): Promise<void> {
-    const { keeper } = this;
-    if (!keeper.state?.stale || !keeper.rebuildingSince) return;
-    const timeoutMs = keeper.rebuildingSince + TIMEOUT_MS[protocol] - Date.now();
-    if (timeoutMs > 0) await keeper.progress.until(() => !keeper.state?.stale, timeoutMs);
+    const { manager } = this;
+    if (!manager.state?.stale || !manager.rebuildingSince) return;
+    const timeoutMs = manager.rebuildingSince + TIMEOUT_MS[protocol] - Date.now();
+    if (timeoutMs > 0) await manager.progress.until(() => !manager.state?.stale, timeoutMs);
   }
 
   /** A check in flight may have begun before the caller's last write, so those who arrive during one share the next. */
@@ -73,12 +73,12 @@ export class Freshness {
   }
 
   private async check(): Promise<number> {
-    const cursor = this.keeper.position?.cursor;
+    const cursor = this.manager.position?.cursor;
     const head = await this.log.head();
     const diverged =
       cursor && (head.sequence < cursor.sequence || (head.sequence === cursor.sequence && head.id !== cursor.id));
-    if (diverged) this.keeper.disown(`change ${cursor.sequence} of the replica is not in the log`);
-    this.keeper.noteHead(head.sequence);
+    if (diverged) this.manager.markDiverged(`change ${cursor.sequence} of the replica is not in the log`);
+    this.manager.noteHead(head.sequence);
     return head.sequence;
   }
 }

@@ -2,10 +2,10 @@ import { Failure, messageOf } from '#base/errors';
 import { requireAccess, type Principal } from '#core/access';
 import type { AspectSource, Graph, Search } from '#core/catalog';
 import { isCorruption, type IndexReader, type Replica } from '#storage/sqlite';
-import type { ReplicaKeeper } from '../follow/replica-manager.js';
+import type { ReplicaManager } from '../follow/replica-manager.js';
 
-export function replicaAspects(keeper: ReplicaKeeper): AspectSource {
-  const read: Replica['readKeys'] = (from) => noticingDamage(keeper, () => keeper.replica.readKeys(from));
+export function replicaAspects(manager: ReplicaManager): AspectSource {
+  const read: Replica['readKeys'] = (from) => noticingDamage(manager, () => manager.replica.readKeys(from));
   return {
     aspects: (urns, aspectNames) => read((keys) => keys.aspects(urns, aspectNames)),
     aspectsUnder: (urnPrefix, aspectName, scope) => read((keys) => keys.aspectsUnder(urnPrefix, aspectName, scope)),
@@ -13,32 +13,32 @@ export function replicaAspects(keeper: ReplicaKeeper): AspectSource {
   };
 }
 
-export function replicaSearch(keeper: ReplicaKeeper): Search {
+export function replicaSearch(manager: ReplicaManager): Search {
   return {
-    search: queryOf(keeper, 'search'),
-    autocomplete: queryOf(keeper, 'autocomplete'),
-    browse: queryOf(keeper, 'browse'),
-    summaries: queryOf(keeper, 'summaries'),
+    search: queryOf(manager, 'search'),
+    autocomplete: queryOf(manager, 'autocomplete'),
+    browse: queryOf(manager, 'browse'),
+    summaries: queryOf(manager, 'summaries'),
   };
 }
 
-export function replicaGraph(keeper: ReplicaKeeper): Graph {
+export function replicaGraph(manager: ReplicaManager): Graph {
   return {
-    lineage: fromReadable(queryOf(keeper, 'lineage')),
-    relationships: fromReadable(queryOf(keeper, 'relationships')),
-    columnEdges: fromReadable(queryOf(keeper, 'columnEdges')),
-    scrollEdges: queryOf(keeper, 'scrollEdges'),
-    scrollPoints: queryOf(keeper, 'scrollPoints'),
+    lineage: fromReadable(queryOf(manager, 'lineage')),
+    relationships: fromReadable(queryOf(manager, 'relationships')),
+    columnEdges: fromReadable(queryOf(manager, 'columnEdges')),
+    scrollEdges: queryOf(manager, 'scrollEdges'),
+    scrollPoints: queryOf(manager, 'scrollPoints'),
   };
 }
 
 type Asking<Query, Answer> = (query: Query, principal: Principal) => Promise<Answer>;
 
 function queryOf<Name extends keyof IndexReader>(
-  keeper: ReplicaKeeper,
+  manager: ReplicaManager,
   name: Name,
 ): Asking<Parameters<IndexReader[Name]>[0], ReturnType<IndexReader[Name]>> {
-  return (query, { readScope }) => noticingDamage(keeper, () => keeper.replica.query(name, query, readScope));
+  return (query, { readScope }) => noticingDamage(manager, () => manager.replica.query(name, query, readScope));
 }
 
 function fromReadable<Query extends { urn: string }, Answer>(ask: Asking<Query, Answer>): Asking<Query, Answer> {
@@ -48,13 +48,13 @@ function fromReadable<Query extends { urn: string }, Answer>(ask: Asking<Query, 
   };
 }
 
-async function noticingDamage<Answer>(keeper: ReplicaKeeper, read: () => Promise<Answer>): Promise<Answer> {
-  const file = keeper.replica.live;
+async function noticingDamage<Answer>(manager: ReplicaManager, read: () => Promise<Answer>): Promise<Answer> {
+  const file = manager.replica.live;
   try {
     return await read();
   } catch (cause) {
     if (!isCorruption(cause)) throw cause;
-    await keeper.discard(file, messageOf(cause));
+    await manager.discard(file, messageOf(cause));
     throw new Failure('unavailable', "this broker's replica was damaged and is being rebuilt: try again", { cause });
   }
 }

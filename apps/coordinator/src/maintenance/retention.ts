@@ -7,7 +7,7 @@ import { requireOperation, SYSTEM, type Principal } from '#core/access';
 import type { Moment } from '#core/api';
 import { Catalog, type Purged, type Trimmed } from '#core/catalog';
 import { NO_RUN, type Slot } from '#core/events';
-import { deletedVersion, Overlay, settle, StoredState } from '#core/pipeline';
+import { deletedVersion, loadAndDecide, Overlay, StoredState } from '#core/pipeline';
 import { Database, erase, LogReader, moveHorizon, requestEndBy, sweep, vacuum } from '#storage/postgres';
 import { Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
@@ -40,7 +40,7 @@ export class Retention implements OnApplicationBootstrap {
     const report = await this.writer.locked(async (log, { model }) => {
       const stamp = { time: log.time, actor: principal.actor };
       const state = new StoredState(model, log.head.sequence);
-      const { drafts } = await settle(state, log.load, () => {
+      const { drafts } = await loadAndDecide(state, log.load, () => {
         const overlay = new Overlay(state);
         const purged = state
           .slotsOf(urn)

@@ -5,7 +5,7 @@ import type { Model } from '#model/registry';
 import type { Principal } from '#core/access';
 import { Backpressure, LiveModel } from '#core/catalog';
 import { keyText, ROLLBACK_RUN_PREFIX, type AspectKey, type Draft } from '#core/events';
-import { Overlay, planUndo, settle, StoredState, undoEntity, type Kept, type Undo } from '#core/pipeline';
+import { loadAndDecide, Overlay, planUndo, StoredState, undoEntity, type Kept, type Undo } from '#core/pipeline';
 import { Database, RunStore, unlockedView, type LogView } from '#storage/postgres';
 import { Writer } from '../writer/writer.js';
 
@@ -134,7 +134,7 @@ async function planPiece(
   };
 
   const state = new StoredState(model, log.head.sequence);
-  return settle(state, log.load, () => {
+  return loadAndDecide(state, log.load, () => {
     const overlay = new Overlay(state);
     const kept = [...undos].flatMap(([urn, ofEntity]) => undoEntity(overlay, rollback, urn, ofEntity));
     return {

@@ -1,7 +1,7 @@
 import { stringifyJson } from '#base/json';
 import { samePosition, type BoundModel, type NewRejection, type StreamPosition } from '#core/catalog';
 import type { KeysToLoad, Outcome, Slot } from '#core/events';
-import { decide, keysToPrefetch, settle, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
+import { decide, keysToPrefetch, loadAndDecide, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
 import { RejectionStore, StreamPositions, type LogTransaction, type LogView, type Prefetch } from '#storage/postgres';
 import type { ReadyRequest, WriteRequest } from './write-request.js';
 
@@ -23,7 +23,7 @@ export async function decideAt(
     onMiss?.(late.keys, found);
     return found;
   };
-  return settle(state, loadLate, () => decide(bound, state, requests, time));
+  return loadAndDecide(state, loadLate, () => decide(bound, state, requests, time));
 }
 
 /** Decides a group of requests and writes their changes, rejections and stream positions. One result a request. */

@@ -24,7 +24,7 @@ const FOLLOW_MS = 1000;
 @Injectable()
 export class ModelLog implements OnApplicationBootstrap {
   /** So that a slow refresh cannot put an older model over a newer one. */
-  private readonly inTurn = oneAtATime();
+  private readonly enqueue = oneAtATime();
 
   constructor(
     private readonly database: Database,
@@ -40,7 +40,7 @@ export class ModelLog implements OnApplicationBootstrap {
 
   /** Logs the definition unless the log has it already, and serves it. An empty log gets the seed data in the same transaction. */
   publish(definition: ModelDefinition, admit?: Admit): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const code = await this.bind(definition);
       if (code.plugins.missing.length > 0) throw new Failure('invalid', code.plugins.missing.join('\n'));
       const value = stringifyJson(definition);
@@ -66,7 +66,7 @@ export class ModelLog implements OnApplicationBootstrap {
 
   /** Serves the logged model, looking again for any plugin that was missing. */
   refresh(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const { modelSequence } = await new LogReader(this.database).head();
       const served = this.liveModel.loaded;
       if (served?.sequence === modelSequence && served.plugins.missing.length === 0) return;

@@ -39,7 +39,7 @@ export class Intake implements PartitionReader {
     // In this order: a position read after the range could lie beyond it, and pass for one in a re-created topic.
     const stored = await this.parts.streams.position(stream);
     const cursor = new PartitionCursor(stored, await range(), this.cursors.get(stream));
-    if (cursor.surprise) this.parts.logger.warn(cursor.surprise, partition);
+    if (cursor.warning) this.parts.logger.warn(cursor.warning, partition);
     this.cursors.set(stream, cursor);
     return cursor.next;
   }

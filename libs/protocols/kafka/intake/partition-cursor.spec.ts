@@ -8,7 +8,7 @@ const record = (offset: number, text = 'a') => ({
 const stored = positionOf(record(5));
 
 it('starts a new partition at its oldest record', () => {
-  expect(new PartitionCursor(undefined, { low: 3, high: 9 })).toMatchObject({ next: 3, surprise: undefined });
+  expect(new PartitionCursor(undefined, { low: 3, high: 9 })).toMatchObject({ next: 3, warning: undefined });
 });
 
 it('reads the last stored record again, and admits only those after it', () => {
@@ -37,11 +37,11 @@ it.each([record(5, 'other'), { ...record(5), timestamp: 2000 }])(
 it('starts again when the topic no longer reaches the stored offset', () => {
   expect(new PartitionCursor(stored, { low: 0, high: 5 })).toMatchObject({
     next: 0,
-    surprise: expect.stringContaining('re-created'),
+    warning: expect.stringContaining('re-created'),
   });
 });
 
 it('goes on after retention, and says what it took unread', () => {
-  expect(new PartitionCursor(stored, { low: 6, high: 9 })).toMatchObject({ next: 6, surprise: undefined });
-  expect(new PartitionCursor(stored, { low: 8, high: 9 }).surprise).toContain('offsets 6 to 7');
+  expect(new PartitionCursor(stored, { low: 6, high: 9 })).toMatchObject({ next: 6, warning: undefined });
+  expect(new PartitionCursor(stored, { low: 8, high: 9 }).warning).toContain('offsets 6 to 7');
 });

@@ -16,7 +16,7 @@ export class PartitionCursor {
   /** The offset to fetch next. */
   next: number;
   /** Why the topic cannot simply be continued, for the log. */
-  readonly surprise: string | undefined;
+  readonly warning: string | undefined;
   /** Set when the record at the stored offset has turned out to be another. */
   private disproved = false;
   private expected: StreamPosition | undefined;
@@ -30,12 +30,12 @@ export class PartitionCursor {
     this.next = low;
     if (!stored) return;
     if (last >= high || (earlier?.disproved && samePosition(earlier.stored, stored))) {
-      this.surprise = 'the topic has been re-created, and is read from its start';
+      this.warning = 'the topic has been re-created, and is read from its start';
     } else if (last >= low) {
       this.next = last;
       this.expected = stored;
     } else if (last + 1 < low) {
-      this.surprise = `Kafka deleted offsets ${last + 1} to ${low - 1} before they were read`;
+      this.warning = `Kafka deleted offsets ${last + 1} to ${low - 1} before they were read`;
     }
   }
 
