@@ -4,22 +4,14 @@ import { Logger } from '#base/logger';
 import {
   AspectSource,
   Catalog,
-  ChangeFeed,
-  DryRun,
   FollowerFeed,
   Graph,
-  History,
   LiveModel,
   LogSource,
-  Maintenance,
-  Past,
   Preview,
-  ProposalSink,
   PushReceiver,
   References,
-  Rejections,
   ReplicaStatus,
-  Runs,
   Search,
   Tables,
 } from '#core/catalog';
@@ -40,17 +32,7 @@ import { replicaAspects, replicaGraph, replicaSearch } from './reads/replica-rea
 import { ReferenceRemover } from './references/reference-remover.js';
 import { CoordinatorClient } from './remote/coordinator-client.js';
 import { Forwarder } from './remote/forwarder.js';
-import {
-  remoteDryRun,
-  remoteFeed,
-  remoteHistory,
-  remoteLog,
-  remoteMaintenance,
-  remotePast,
-  remoteRejections,
-  remoteRuns,
-  remoteSink,
-} from './remote/remote-ports.js';
+import { REMOTE_PORTS } from './remote/remote-ports.js';
 import { Site } from './web/site.js';
 import { WebController } from './web/web.controller.js';
 
@@ -100,15 +82,7 @@ const PORTS: Provider[] = [
 const COORDINATOR_PORTS: Provider[] = [
   construct(Catalog, AspectSource, LiveModel),
   construct(Tables, Catalog),
-  { provide: LogSource, inject: [CoordinatorClient], useFactory: remoteLog },
-  { provide: Past, inject: [CoordinatorClient], useFactory: remotePast },
-  { provide: History, inject: [CoordinatorClient], useFactory: remoteHistory },
-  { provide: ChangeFeed, inject: [CoordinatorClient], useFactory: remoteFeed },
-  { provide: Rejections, inject: [CoordinatorClient], useFactory: remoteRejections },
-  { provide: Runs, inject: [CoordinatorClient], useFactory: remoteRuns },
-  { provide: Maintenance, inject: [CoordinatorClient], useFactory: remoteMaintenance },
-  { provide: DryRun, inject: [CoordinatorClient], useFactory: remoteDryRun },
-  { provide: ProposalSink, inject: [CoordinatorClient, Freshness], useFactory: remoteSink },
+  ...REMOTE_PORTS,
   { provide: PushReceiver, inject: [ReplicaManager, Follower], useFactory: pushReceiver },
   { provide: Forwarding, useClass: Forwarder },
 ];

@@ -23,7 +23,15 @@ import {
   Tables,
   TableWrites,
 } from '#core/catalog';
-import { AvroSchemas, CurrentAspects, LogReader, RejectionStore, Relays } from '#storage/postgres';
+import {
+  AvroSchemas,
+  CurrentAspects,
+  Database,
+  LogReader,
+  RejectionStore,
+  Relays,
+  StreamPositions,
+} from '#storage/postgres';
 import { construct, Shutdown } from '#server/http';
 import { IndexQueries } from './index-queries.js';
 import { LocalFeed } from './log/local-feed.js';
@@ -32,7 +40,7 @@ import { LocalLog, logSync } from './log/local-log.js';
 import { LocalPast } from './log/local-past.js';
 import { LocalRejections } from './log/local-rejections.js';
 import { Exports } from './maintenance/exports.js';
-import { LocalMaintenance } from './maintenance/local-maintenance.js';
+import { localMaintenance } from './maintenance/local-maintenance.js';
 import { Retention } from './maintenance/retention.js';
 import { ModelFolders } from './models/model-folders.js';
 import { LocalRuns } from './runs/local-runs.js';
@@ -41,7 +49,7 @@ import { StoreModule } from './store.module.js';
 import { LogSubscriber } from './subscriber/log-subscriber.js';
 import { LocalDeletes } from './writer/local-deletes.js';
 import { LocalDryRun } from './writer/local-dry-run.js';
-import { LocalIntake } from './writer/local-intake.js';
+import { localIntake } from './writer/local-intake.js';
 import { LocalTableWrites } from './writer/local-table-writes.js';
 import { ModelLog } from './writer/model-log.js';
 import { Writer } from './writer/writer.js';
@@ -58,11 +66,11 @@ const PORTS: Provider[] = [
   { provide: ChangeFeed, useClass: LocalFeed },
   { provide: Rejections, useClass: LocalRejections },
   { provide: Runs, useClass: LocalRuns },
-  { provide: Maintenance, useClass: LocalMaintenance },
+  { provide: Maintenance, inject: [Retention, Exports, Database], useFactory: localMaintenance },
   { provide: ModelStatus, useExisting: ModelFolders },
   { provide: ProposalSink, useExisting: Writer },
   { provide: SchemaStore, useExisting: AvroSchemas },
-  { provide: StreamIntake, useClass: LocalIntake },
+  { provide: StreamIntake, inject: [Writer, StreamPositions], useFactory: localIntake },
   { provide: Subscriber, useExisting: LogSubscriber },
   { provide: Deletes, useClass: LocalDeletes },
   { provide: TableWrites, useClass: LocalTableWrites },

@@ -10,26 +10,19 @@ import {
   RunStore,
   StreamPositions,
 } from '#storage/postgres';
-import { Readiness } from '#server/http';
+import { construct, Readiness } from '#server/http';
 import { Settings } from '#server/settings';
-
-const onDatabase = [AvroSchemas, CurrentAspects, RejectionStore, Relays, RunStore, StreamPositions].map(
-  (Table): Provider => ({
-    provide: Table,
-    inject: [Database],
-    useFactory: (database: Database) => new Table(database),
-  }),
-);
 
 const providers: Provider[] = [
   { provide: Database, inject: [Settings], useFactory: (settings: Settings) => Database.open(settings) },
   { provide: HeadWatch, inject: [Database], useFactory: ({ url }: Database) => new HeadWatch(url) },
-  {
-    provide: LogReader,
-    inject: [Database, HeadWatch],
-    useFactory: (database: Database, watch: HeadWatch) => new LogReader(database, watch),
-  },
-  ...onDatabase,
+  construct(LogReader, Database, HeadWatch),
+  construct(AvroSchemas, Database),
+  construct(CurrentAspects, Database),
+  construct(RejectionStore, Database),
+  construct(Relays, Database),
+  construct(RunStore, Database),
+  construct(StreamPositions, Database),
 ];
 
 /** Opens the database, and closes it after the last request has been answered. */

@@ -1,6 +1,6 @@
-import { didYouMean, Failure, quote } from '#base/errors';
+import { Failure } from '#base/errors';
 import type { JsonObject } from '#base/json';
-import { checkUrn, type AspectSpec, type EntitySpec } from '#model/registry';
+import { checkUrn, unknownAspect, type AspectSpec, type EntitySpec } from '#model/registry';
 import { requireAccess, type Action, type Principal } from '#core/access';
 import { isAtOrBefore, type Moment } from '#core/api';
 import { pointIdBounds, type TimeRange } from '#core/events';
@@ -66,10 +66,7 @@ export class Catalog {
   aspectOf(entity: EntitySpec, aspectName: string): AspectSpec {
     const aspect = entity.aspects.get(aspectName);
     if (aspect) return aspect;
-    throw new Failure(
-      'invalid',
-      `${entity.name} has no aspect ${quote(aspectName)}.${didYouMean(aspectName, entity.aspects.keys())}`,
-    );
+    throw new Failure('invalid', unknownAspect(entity, aspectName));
   }
 
   /** One entity's versioned aspects, all or those named; none if it does not exist. Throws without `READ`. */

@@ -27,3 +27,21 @@ export interface Criterion {
 
 /** An OR of ANDs. No group at all, or an empty group, matches everything. */
 export type Filter = readonly (readonly Criterion[])[];
+
+/** As DataHub's protocols send it, with null for whatever is unset. */
+export interface CriterionInput {
+  readonly field: string;
+  readonly value?: string | null;
+  readonly values?: readonly string[] | null;
+  readonly condition?: Condition | null;
+  readonly negated?: boolean | null;
+}
+
+export function criterionOf({ field, value, values, condition, negated }: CriterionInput): Criterion {
+  return {
+    field,
+    values: values ?? (value == null ? [] : [value]),
+    condition: condition ?? 'EQUAL',
+    negated: negated ?? false,
+  };
+}

@@ -109,10 +109,3 @@ export abstract class Graph {
     principal: Principal,
   ): Promise<{ total: number; points: StoredAspect[]; cursor?: string }>;
 }
-
-/** For each node, the URNs of a shortest path from the start to it, both included. */
-export function shortestPaths({ nodes }: Lineage): Map<string, readonly string[]> {
-  const paths = new Map<string, readonly string[]>();
-  for (const { urn, reachedFrom } of nodes) paths.set(urn, [...(paths.get(reachedFrom ?? '') ?? []), urn]);
-  return paths;
-}

@@ -32,6 +32,10 @@ export function unknownEntityType(model: Model, name: string): string {
   return `unknown entity type ${quote(name)}.${didYouMean(name, model.entities.keys())} To add a type, load a model that defines it with --models DIR.`;
 }
 
+export function unknownAspect(entity: EntitySpec, name: string): string {
+  return `${entity.name} has no aspect ${quote(name)}.${didYouMean(name, entity.aspects.keys())}`;
+}
+
 function textFault(text: string): Result<never> | undefined {
   const bytes = Buffer.byteLength(text);
   if (bytes > LIMITS.urnBytes)

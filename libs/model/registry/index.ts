@@ -1,6 +1,6 @@
 export { ModelError } from '#model/pdl';
 export { compileModel } from './compile.js';
-export { type CheckedUrn, checkUrn, unknownEntityType } from './entity-key.js';
+export { type CheckedUrn, checkUrn, unknownAspect, unknownEntityType } from './entity-key.js';
 export { codeHashOf } from './load/code-hash.js';
 export {
   discoverRegistries,

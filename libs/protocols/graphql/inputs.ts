@@ -1,20 +1,13 @@
 import { Failure } from '#base/errors';
 import type { Model } from '#model/registry';
 import { MAX_PAGE_SIZE } from '#core/api';
-import type { Condition, Filter, Selection } from '#core/catalog';
+import { criterionOf, type CriterionInput, type Filter, type Selection } from '#core/catalog';
 import { UNSEARCHED_BY_DEFAULT } from './datahub-shapes.js';
 
 /** DataHub's client sends null for whatever it leaves unset. */
 export type Unset<Fields> = { readonly [Name in keyof Fields]?: Fields[Name] | null };
 
 export type PageInput = Unset<{ start: number; count: number }>;
-
-type CriterionInput = { readonly field: string } & Unset<{
-  value: string;
-  values: string[];
-  condition: Condition;
-  negated: boolean;
-}>;
 
 export type SelectionInput = Unset<{
   query: string;
@@ -40,14 +33,7 @@ export function pageOf(input: PageInput, countName = 'count'): { start: number; 
 }
 
 export function filterOf({ orFilters }: SelectionInput): Filter {
-  return (orFilters ?? []).map(({ and }) =>
-    (and ?? []).map(({ field, value, values, condition, negated }) => ({
-      field,
-      values: values ?? (value == null ? [] : [value]),
-      condition: condition ?? 'EQUAL',
-      negated: negated ?? false,
-    })),
-  );
+  return (orFilters ?? []).map(({ and }) => (and ?? []).map(criterionOf));
 }
 
 export function selectionOf(input: SelectionInput, model: Model): Selection {

@@ -1,5 +1,5 @@
 import { didYouMean, Failure, quote } from '#base/errors';
-import type { AspectSpec, EntitySpec, Model } from '#model/registry';
+import { unknownAspect, type AspectSpec, type EntitySpec, type Model } from '#model/registry';
 import type { Catalog } from '#core/catalog';
 
 /** Names in these routes match in any case, because the document spells its paths in lower case. */
@@ -18,10 +18,7 @@ export function findAspect({ aspects }: EntitySpec, name: string): AspectSpec | 
 export function aspectNamed(entity: EntitySpec, name: string): AspectSpec {
   const aspect = findAspect(entity, name);
   if (aspect) return aspect;
-  throw new Failure(
-    'invalid',
-    `${entity.name} has no aspect ${quote(name)}.${didYouMean(name, entity.aspects.keys())}`,
-  );
+  throw new Failure('invalid', unknownAspect(entity, name));
 }
 
 /** The normalised URN. Throws unless it is of the entity type that the path names. */

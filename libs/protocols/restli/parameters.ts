@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Failure } from '#base/errors';
-import { CONDITIONS, type Criterion, type Filter } from '#core/catalog';
+import { CONDITIONS, criterionOf, type Filter } from '#core/catalog';
 
 /** An optional `long` of an action. */
 export const restliLong = z
@@ -18,12 +18,7 @@ const criterion = z
     condition: z.enum(CONDITIONS).nullish(),
     negated: z.boolean().nullish(),
   })
-  .transform(({ field, value, values, condition, negated }): Criterion => ({
-    field,
-    values: values?.length ? values : value == null ? [] : [value],
-    condition: condition ?? 'EQUAL',
-    negated: negated ?? false,
-  }));
+  .transform((sent) => criterionOf({ ...sent, values: sent.values?.length ? sent.values : null }));
 
 /** `{or: [{and: [...]}]}`, or the older `{criteria: [...]}`. */
 export const restliFilter = z

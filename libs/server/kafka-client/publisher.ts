@@ -1,4 +1,5 @@
 import { ClientKafka } from '@nestjs/microservices';
+import { batchesBySize } from '#base/bytes';
 import type { ClientConfig } from './client-config.js';
 import { PRODUCER } from './kafkajs.js';
 import type { OutgoingRecord } from './records.js';
@@ -33,7 +34,7 @@ export class Publisher {
   /** Resolves when every in-sync replica has the records, with the number that had to be abridged. */
   async publish(records: readonly OutgoingRecord[]): Promise<number> {
     let abridged = 0;
-    for (const batch of batchesOf(records)) abridged += await this.publishBatch(batch);
+    for (const batch of batchesBySize(records, sizeOf, BATCH_BYTES)) abridged += await this.publishBatch(batch);
     return abridged;
   }
 
@@ -64,21 +65,6 @@ export class Publisher {
       throw error;
     }
   }
-}
-
-function* batchesOf(records: readonly OutgoingRecord[]): Generator<OutgoingRecord[]> {
-  let batch: OutgoingRecord[] = [];
-  let bytes = 0;
-  for (const record of records) {
-    const size = sizeOf(record);
-    if (bytes + size > BATCH_BYTES) {
-      yield batch;
-      [batch, bytes] = [[], 0];
-    }
-    batch.push(record);
-    bytes += size;
-  }
-  yield batch;
 }
 
 function sizeOf({ key, value, headers }: OutgoingRecord): number {

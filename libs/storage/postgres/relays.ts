@@ -27,8 +27,7 @@ export class Relays {
   /** Moves the cursor and renews the lease. False if another owner has taken over. */
   async advance(name: string, owner: string, position: number, leaseMs: number): Promise<boolean> {
     const moved = await this.sql.query(
-      `WITH moved AS (UPDATE relays SET position = $3, leased_until = now() + $4 * interval '1 ms' WHERE name = $1 AND owner = $2 RETURNING 1)
-       SELECT * FROM moved`,
+      `UPDATE relays SET position = $3, leased_until = now() + $4 * interval '1 ms' WHERE name = $1 AND owner = $2 RETURNING 1`,
       [name, owner, position, leaseMs],
     );
     return moved.length > 0;

@@ -10,11 +10,9 @@ export class RunStore {
   constructor(private readonly sql: Sql) {}
 
   /** The most recently started first. `before` is a `firstSequence`. */
-  latest({ limit, before, offset }: { limit: number; before?: number; offset?: number }): Promise<Run[]> {
+  latest({ limit, before }: { limit: number; before?: number }): Promise<Run[]> {
     const where = before === undefined ? {} : { firstSequence: LessThan(before) };
-    return this.sql.use((manager) =>
-      manager.find(RunRow, { where, order: { firstSequence: 'DESC' }, skip: offset, take: limit }),
-    );
+    return this.sql.use((manager) => manager.find(RunRow, { where, order: { firstSequence: 'DESC' }, take: limit }));
   }
 
   async get(runId: string): Promise<Run | undefined> {

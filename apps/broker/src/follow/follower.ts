@@ -1,5 +1,5 @@
 import { oneAtATime, retry, Signal } from '#base/async';
-import { Failure } from '#base/errors';
+import { isFailure } from '#base/errors';
 import type { FollowerFeed, LogSource } from '#core/catalog';
 import type { Change, Page } from '#core/events';
 import { pagesAfter, type Position } from '#storage/sqlite';
@@ -85,7 +85,7 @@ export class Follower implements FollowerFeed {
     try {
       await this.replica.apply(page, 'push');
     } catch (error) {
-      if (!isConflict(error)) throw error;
+      if (!isFailure(error, 'conflict')) throw error;
       this.pull();
     }
   }
@@ -141,7 +141,7 @@ export class Follower implements FollowerFeed {
         await this.replica.apply(page, this.options.polls ? 'poll' : 'pull');
       }
     } catch (error) {
-      if (!isConflict(error) || signal.aborted) throw error;
+      if (!isFailure(error, 'conflict') || signal.aborted) throw error;
       this.replica.markDiverged(error.message);
       return this.pull();
     }
@@ -198,8 +198,4 @@ export class Follower implements FollowerFeed {
     this.outage = outage;
     this.options.onOutage(outage);
   }
-}
-
-export function isConflict(error: unknown): error is Failure {
-  return error instanceof Failure && error.code === 'conflict';
 }

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { oneAtATime, Signal } from '#base/async';
-import { Failure, messageOf } from '#base/errors';
+import { Failure, isFailure, messageOf } from '#base/errors';
 import type { Logger } from '#base/logger';
 import type { LogSource } from '#core/catalog';
 import type { Page } from '#core/events';
@@ -12,7 +12,7 @@ import {
   type ReplicaFile,
   type ReplicaState,
 } from '#storage/sqlite';
-import { isConflict, type Followed, type Way } from './follower.js';
+import type { Followed, Way } from './follower.js';
 
 interface ReplicaManagerEvents {
   applied: [way: Way, changes: number];
@@ -177,7 +177,7 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
       this.fault = undefined;
     } catch (error) {
       if (isCorruption(error)) await this.discardLive(messageOf(error));
-      else if (!isConflict(error)) this.fault = messageOf(error);
+      else if (!isFailure(error, 'conflict')) this.fault = messageOf(error);
       throw error;
     }
     await this.show(false);

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { batchesBySize } from '#base/bytes';
 import { Failure, LIMITS } from '#base/errors';
 import { jsonEquals, parseStored } from '#base/json';
 import { entityTypeOf } from '#base/urn';
@@ -86,8 +87,10 @@ export class ReferenceRemover implements References {
   /** An aspect that somebody changed meanwhile is read again, so their edit stays. */
   private async write(principal: Principal, removals: readonly Removal[], attempt = 1): Promise<void> {
     const outcomes: Outcome[] = [];
-    for (const proposals of batchesOf(removals))
+    for (const batch of batchesBySize(removals, ({ size }) => size, TEXT_PER_WRITE)) {
+      const proposals = batch.map(({ proposal }) => proposal);
       outcomes.push(...(await this.sink.submit({ proposals, principal, atomic: false })).outcomes);
+    }
     const isOvertaken = (outcome?: Outcome): boolean =>
       outcome?.status === 'rejected' && outcome.rejection.code === 'precondition' && attempt < MAX_ATTEMPTS;
     const culprits = describeRejections(outcomes.filter((outcome) => !isOvertaken(outcome)));
@@ -95,17 +98,4 @@ export class ReferenceRemover implements References {
     const overtaken = removals.filter((_, at) => isOvertaken(outcomes[at])).map(({ reference }) => reference);
     if (overtaken.length > 0) await this.write(principal, await this.plan(overtaken), attempt + 1);
   }
-}
-
-function* batchesOf(removals: readonly Removal[]): Generator<PlainProposal[]> {
-  let [batch, total] = [[] as PlainProposal[], 0];
-  for (const { proposal, size } of removals) {
-    if (batch.length > 0 && total + size > TEXT_PER_WRITE) {
-      yield batch;
-      [batch, total] = [[], 0];
-    }
-    batch.push(proposal);
-    total += size;
-  }
-  if (batch.length > 0) yield batch;
 }

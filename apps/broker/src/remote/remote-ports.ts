@@ -1,7 +1,8 @@
+import type { Provider } from '@nestjs/common';
 import { Failure, unlessFailure } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { formatMoment, outcomeOf, type AspectReply } from '#core/api';
-import type {
+import {
   ChangeFeed,
   DryRun,
   History,
@@ -9,21 +10,32 @@ import type {
   Maintenance,
   Past,
   ProposalSink,
-  ReadAspect,
   Rejections,
   Runs,
+  type ReadAspect,
 } from '#core/catalog';
 import type { Cursor, PlainProposal, Unreadable } from '#core/events';
-import type { Freshness } from '../reads/freshness.js';
-import type { CoordinatorClient } from './coordinator-client.js';
-
-// The coordinator's ports, as a lone broker has them. It checks permission and applies read mutators.
+import { Freshness } from '../reads/freshness.js';
+import { CoordinatorClient } from './coordinator-client.js';
 
 /** Every read waits for the head, so a coordinator that is slower than this counts as down. */
 const HEAD_TIMEOUT_MS = 3000;
 const TIMEOUT_MS = 30_000;
 
-export function remoteLog(client: CoordinatorClient): LogSource {
+/** The coordinator's ports, as a lone broker has them. It checks permission and applies read mutators. */
+export const REMOTE_PORTS: Provider[] = [
+  { provide: LogSource, inject: [CoordinatorClient], useFactory: remoteLog },
+  { provide: Past, inject: [CoordinatorClient], useFactory: remotePast },
+  { provide: History, inject: [CoordinatorClient], useFactory: remoteHistory },
+  { provide: ChangeFeed, inject: [CoordinatorClient], useFactory: remoteFeed },
+  { provide: Rejections, inject: [CoordinatorClient], useFactory: remoteRejections },
+  { provide: Runs, inject: [CoordinatorClient], useFactory: remoteRuns },
+  { provide: Maintenance, inject: [CoordinatorClient], useFactory: remoteMaintenance },
+  { provide: DryRun, inject: [CoordinatorClient], useFactory: remoteDryRun },
+  { provide: ProposalSink, inject: [CoordinatorClient, Freshness], useFactory: remoteSink },
+];
+
+function remoteLog(client: CoordinatorClient): LogSource {
   return {
     page({ after, limit, waitMs = 0, trimmedThrough, signal }) {
       const wait = Math.ceil(waitMs / 1000);
@@ -40,7 +52,7 @@ export function remoteLog(client: CoordinatorClient): LogSource {
   };
 }
 
-export function remoteSink(client: CoordinatorClient, freshness: Freshness): ProposalSink {
+function remoteSink(client: CoordinatorClient, freshness: Freshness): ProposalSink {
   return {
     async submit({ proposals, principal, atomic }) {
       const body = proposals.map(mcpOf);
@@ -52,14 +64,14 @@ export function remoteSink(client: CoordinatorClient, freshness: Freshness): Pro
   };
 }
 
-export function remoteDryRun(client: CoordinatorClient): DryRun {
+function remoteDryRun(client: CoordinatorClient): DryRun {
   return {
     preview: (principal, { records, atomic }) =>
       client.call(principal, 'POST /api/v1/proposals', { dryRun: true, atomic }, { body: records }),
   };
 }
 
-export function remotePast(client: CoordinatorClient): Past {
+function remotePast(client: CoordinatorClient): Past {
   const limits = { timeoutMs: TIMEOUT_MS };
   return {
     async entityAsOf(principal, urn, moment) {
@@ -80,11 +92,11 @@ export function remotePast(client: CoordinatorClient): Past {
   };
 }
 
-export function remoteHistory(client: CoordinatorClient): History {
+function remoteHistory(client: CoordinatorClient): History {
   return { page: (principal, query) => client.call(principal, 'GET /api/v1/entities/:urn/history', query) };
 }
 
-export function remoteFeed(client: CoordinatorClient): ChangeFeed {
+function remoteFeed(client: CoordinatorClient): ChangeFeed {
   return {
     page(principal, { since, until, ...query }, signal) {
       const moments = { since: since && formatMoment(since), until: until && formatMoment(until) };
@@ -93,11 +105,11 @@ export function remoteFeed(client: CoordinatorClient): ChangeFeed {
   };
 }
 
-export function remoteRejections(client: CoordinatorClient): Rejections {
+function remoteRejections(client: CoordinatorClient): Rejections {
   return { page: (principal, query) => client.call(principal, 'GET /api/v1/rejections', query) };
 }
 
-export function remoteRuns(client: CoordinatorClient): Runs {
+function remoteRuns(client: CoordinatorClient): Runs {
   return {
     list: (principal, query) => client.call(principal, 'GET /api/v1/runs', query),
     show: (principal, query) => client.call(principal, 'GET /api/v1/runs/:id', query),
@@ -105,7 +117,7 @@ export function remoteRuns(client: CoordinatorClient): Runs {
   };
 }
 
-export function remoteMaintenance(client: CoordinatorClient): Maintenance {
+function remoteMaintenance(client: CoordinatorClient): Maintenance {
   return {
     purge: (principal, body) => client.call(principal, 'POST /api/v1/purge', {}, { body }),
     trim: (principal, before) =>

@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Failure, messageOf } from '#base/errors';
+import { Failure, isFailure, messageOf } from '#base/errors';
 import { Logger } from '#base/logger';
 import {
   compileModel,
@@ -103,7 +103,7 @@ export class ModelFolders implements ModelStatus, OnApplicationBootstrap {
       return undefined;
     } catch (error) {
       if (error instanceof ModelError) return error;
-      if (!loaded || !(error instanceof Failure) || error.code !== 'invalid') throw error;
+      if (!loaded || !isFailure(error, 'invalid')) throw error;
       const missing = loaded.locateMissing(await loadPlugins(loaded.definition, this.settings.models));
       return new ModelError(missing.length > 0 ? missing : [error.message]);
     }

@@ -1,23 +1,11 @@
-import { Injectable } from '@nestjs/common';
-import { StreamIntake, type Consumption, type StreamPosition } from '#core/catalog';
-import { StreamPositions } from '#storage/postgres';
-import { Writer } from './writer.js';
+import type { StreamIntake } from '#core/catalog';
+import type { StreamPositions } from '#storage/postgres';
+import type { Writer } from './writer.js';
 
 /** Takes streams to this coordinator's writer. */
-@Injectable()
-export class LocalIntake extends StreamIntake {
-  constructor(
-    private readonly writer: Writer,
-    private readonly positions: StreamPositions,
-  ) {
-    super();
-  }
-
-  position(stream: string): Promise<StreamPosition | undefined> {
-    return this.positions.get(stream);
-  }
-
-  check(consumption: Consumption): Promise<() => Promise<boolean>> {
-    return this.writer.checkRecords(consumption);
-  }
+export function localIntake(writer: Writer, positions: StreamPositions): StreamIntake {
+  return {
+    position: (stream) => positions.get(stream),
+    check: (consumption) => writer.checkRecords(consumption),
+  };
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Failure } from '#base/errors';
 import { entityTypeOf } from '#base/urn';
 import { MAX_PAGE_SIZE, queryCount, queryFlag, queryText } from '#core/api';
-import { CONDITIONS, type Edge, type Filter } from '#core/catalog';
+import { CONDITIONS, criterionOf, type Edge, type Filter } from '#core/catalog';
 
 export interface ScrollPage<Result> {
   readonly scrollId?: string;
@@ -38,16 +38,7 @@ const criterion = z.object({
 export const v3Filter = z
   .object({ and: z.array(z.object({ criteria: z.array(criterion) })) })
   .nullish()
-  .transform((filter): Filter =>
-    (filter?.and ?? []).map(({ criteria }) =>
-      criteria.map(({ field, values, condition, negated }) => ({
-        field,
-        values: values ?? [],
-        condition: condition ?? 'EQUAL',
-        negated: negated ?? false,
-      })),
-    ),
-  );
+  .transform((filter): Filter => (filter?.and ?? []).map(({ criteria }) => criteria.map(criterionOf)));
 
 /** Slices let several workers share one scroll. Each walks all pages and keeps the URNs that hash to it. */
 export function sliceTest({ sliceId, sliceMax }: { sliceId: number; sliceMax: number }): (urn: string) => boolean {

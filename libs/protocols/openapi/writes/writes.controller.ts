@@ -44,52 +44,13 @@ export class WritesController {
     private readonly liveModel: LiveModel,
   ) {}
 
-  @Post(['v2/entity/:type', 'v3/entity/:type'])
-  createEntities(
-    @Caller() principal: Principal,
-    @Param('type') type: string,
-    @Req() request: FastifyRequest,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<BatchReply> {
-    return this.batch(principal, type, request, reply);
-  }
-
-  @Patch('v3/entity/:type')
-  patchEntities(
-    @Caller() principal: Principal,
-    @Param('type') type: string,
-    @Req() request: FastifyRequest,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<BatchReply> {
-    return this.batch(principal, type, request, reply);
-  }
-
-  @Post(['v2/entity/:type/:urn/:aspect', 'v3/entity/:type/:urn/:aspect'])
-  createAspect(
-    @Caller() principal: Principal,
-    @Param() path: AspectPath,
-    @Req() request: FastifyRequest,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<SingleReply> {
-    return this.single(principal, path, request, reply);
-  }
-
-  @Patch(['v2/entity/:type/:urn/:aspect', 'v3/entity/:type/:urn/:aspect'])
-  patchAspect(
-    @Caller() principal: Principal,
-    @Param() path: AspectPath,
-    @Req() request: FastifyRequest,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<SingleReply> {
-    return this.single(principal, path, request, reply);
-  }
-
   /** The type `generic` takes and gives lists by entity type. */
-  private async batch(
-    principal: Principal,
-    type: string,
-    request: FastifyRequest,
-    reply: FastifyReply,
+  @Post(['v2/entity/:type', 'v3/entity/:type'])
+  async writeEntities(
+    @Caller() principal: Principal,
+    @Param('type') type: string,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<BatchReply> {
     const write = writeOf(request, 'batch');
     const generic = type === 'generic' && write.version === 'v3';
@@ -104,12 +65,23 @@ export class WritesController {
     return Object.fromEntries(typed.map(({ name, entity }) => [name, ofType(entity)]));
   }
 
+  @Patch('v3/entity/:type')
+  patchEntities(
+    @Caller() principal: Principal,
+    @Param('type') type: string,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<BatchReply> {
+    return this.writeEntities(principal, type, request, reply);
+  }
+
   /** v3 answers with the entity, v2 with the aspect alone. */
-  private async single(
-    principal: Principal,
-    path: AspectPath,
-    request: FastifyRequest,
-    reply: FastifyReply,
+  @Post(['v2/entity/:type/:urn/:aspect', 'v3/entity/:type/:urn/:aspect'])
+  async writeAspect(
+    @Caller() principal: Principal,
+    @Param() path: AspectPath,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<SingleReply> {
     const write = writeOf(request, 'single');
     const { changeType, version } = write;
@@ -125,6 +97,16 @@ export class WritesController {
     });
     const [written] = (await this.write(principal, [proposal], write, reply)) ?? [];
     return version === 'v2' ? written?.[aspect.name] : written;
+  }
+
+  @Patch(['v2/entity/:type/:urn/:aspect', 'v3/entity/:type/:urn/:aspect'])
+  patchAspect(
+    @Caller() principal: Principal,
+    @Param() path: AspectPath,
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<SingleReply> {
+    return this.writeAspect(principal, path, request, reply);
   }
 
   private async write(

@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import type { ReadScope } from '#core/access';
-import { shortestPaths, type LineageDirection, type LineageQuery } from '#core/catalog';
+import type { Lineage, LineageDirection, LineageQuery } from '#core/catalog';
 import {
   column,
   columnLineage,
@@ -317,3 +317,10 @@ describe('against a plain graph walk', () => {
     );
   });
 });
+
+/** For each node, the URNs of a shortest path from the start to it, both included. */
+function shortestPaths({ nodes }: Lineage): Map<string, readonly string[]> {
+  const paths = new Map<string, readonly string[]>();
+  for (const { urn, reachedFrom } of nodes) paths.set(urn, [...(paths.get(reachedFrom ?? '') ?? []), urn]);
+  return paths;
+}
