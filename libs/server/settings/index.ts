@@ -1,3 +1,4 @@
 export * from './installation.js';
+export * from './own-token.js';
 export * from './settings.js';
 export { durationMs, type Role } from './setting.js';

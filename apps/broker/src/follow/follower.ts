@@ -3,6 +3,7 @@ import { isFailure } from '#base/errors';
 import type { FollowerFeed, LogSource } from '#core/catalog';
 import type { Change, Page } from '#core/events';
 import { pagesAfter, type Position } from '#storage/sqlite';
+import { Refusal } from '../remote/refusal.js';
 import { EarlyChanges } from './early-changes.js';
 
 /** How a change reached the replica. `pull` is a follower of Kafka or push filling in from the coordinator. */
@@ -39,6 +40,8 @@ const BACKOFF = { firstWaitMs: 100, maxWaitMs: 2000 };
 export class Follower implements FollowerFeed {
   /** Why the last attempt to reach the head failed. */
   outage?: string;
+  /** Why the log was refused, until it is given again. */
+  refusal?: string;
   private readonly early: EarlyChanges;
   private readonly enqueue = oneAtATime();
   private readonly wake = new Signal();
@@ -116,8 +119,10 @@ export class Follower implements FollowerFeed {
     const { signal } = (this.request = new AbortController());
     try {
       await this.catchUp(signal, isWell);
+      this.refusal = undefined;
       working();
     } catch (error) {
+      if (error instanceof Refusal) this.refusal = error.message;
       if (!signal.aborted) throw error;
     }
   }

@@ -4,10 +4,13 @@ import { messageOf } from '#base/errors';
 import { Logger } from '#base/logger';
 import { Backpressure } from '#core/catalog';
 import { Readiness, Shutdown } from '#server/http';
+import { Freshness } from '../reads/freshness.js';
 import { Follower, WAYS } from './follower.js';
 import { ReplicaManager } from './replica-manager.js';
 
 const MAINTAIN_EVERY_MS = 3000;
+/** An idle broker would otherwise learn of a revoked token or a lost coordinator only with its next request. */
+const PROBE_EVERY_MS = 1000;
 const START_TIMEOUT_MS = 5000;
 const MAX_LAG_WHEN_READY = 20_000;
 
@@ -15,12 +18,15 @@ const MAX_LAG_WHEN_READY = 20_000;
 @Injectable()
 export class Following implements OnApplicationBootstrap, OnApplicationShutdown {
   private maintenance?: NodeJS.Timeout;
+  private probing?: NodeJS.Timeout;
+  private refusalLogged?: string;
   private caughtUpOnce = false;
   private readonly failuresLogged = new Map<string, number>();
 
   constructor(
     private readonly manager: ReplicaManager,
     private readonly follower: Follower,
+    private readonly freshness: Freshness,
     private readonly logger: Logger,
     shutdown: Shutdown,
     readiness: Readiness,
@@ -29,7 +35,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
   ) {
     readiness.add('replica', () => this.whyNotReady());
     backpressure.follow(() => (manager.position && !manager.fault ? manager.lag : 0));
-    registerMetrics(metrics, manager);
+    registerMetrics(metrics, manager, () => this.reportedLag());
     manager.on('moved', () => follower.restart());
     shutdown.signal.addEventListener('abort', () => void follower.stop());
   }
@@ -39,6 +45,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
     await this.manager.start();
     this.follower.start();
     this.maintenance = setInterval(() => void this.maintain(), MAINTAIN_EVERY_MS);
+    this.probing = setInterval(() => void this.probe(), PROBE_EVERY_MS);
     await this.manager.progress.until(() => this.hasCaughtUp() || this.follower.outage !== undefined, START_TIMEOUT_MS);
     // Starts the reader's thread and compiles its model. A fault here is met again, and reported, by the first real query.
     await this.manager.replica.query('summaries', [], null).catch(() => undefined);
@@ -46,6 +53,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
 
   async onApplicationShutdown(): Promise<void> {
     clearInterval(this.maintenance);
+    clearInterval(this.probing);
     await this.follower.stop();
     await this.manager.close();
   }
@@ -62,6 +70,27 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
       .catch((error: unknown) => this.logger.warn('the upkeep of the replica failed', { why: messageOf(error) }));
   }
 
+  private async probe(): Promise<void> {
+    await this.freshness.probe();
+    const { refusal } = this;
+    if (refusal === this.refusalLogged) return;
+    this.refusalLogged = refusal;
+    if (refusal) this.logger.error('this broker is refused the log, and is not ready', { why: refusal });
+    else this.logger.info('this broker is given the log again');
+    this.follower.pull();
+  }
+
+  private get refusal(): string | undefined {
+    return this.manager.refusal ?? this.follower.refusal;
+  }
+
+  /** A backlog that is known is reported. That there is none, only a coordinator that answers can say. */
+  private reportedLag(): number {
+    const { head, headFailure, lag } = this.manager;
+    const isInTouch = head !== undefined && headFailure === undefined && this.follower.outage === undefined;
+    return isInTouch || lag > 0 ? lag : NaN;
+  }
+
   private hasCaughtUp(): boolean {
     const { position, head, lag } = this.manager;
     return (this.caughtUpOnce ||= position !== undefined && head !== undefined && lag === 0);
@@ -71,6 +100,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
   private whyNotReady(): string | undefined {
     const { state, divergence, fault, head, lag } = this.manager;
     const { outage } = this.follower;
+    if (this.refusal) return this.refusal;
     if (!state) return `there is no replica yet${outage ? `: ${outage}` : ''}`;
     if (divergence) return `it is being rebuilt: ${divergence}`;
     if (fault) return `it cannot apply changes: ${fault}`;
@@ -80,7 +110,7 @@ export class Following implements OnApplicationBootstrap, OnApplicationShutdown 
   }
 }
 
-function registerMetrics(registry: Registry, manager: ReplicaManager): void {
+function registerMetrics(registry: Registry, manager: ReplicaManager, lag: () => number): void {
   const registers = [registry];
   const changes = new Counter({
     name: 'cadastre_replica_changes_total',
@@ -108,7 +138,7 @@ function registerMetrics(registry: Registry, manager: ReplicaManager): void {
       },
     });
   gauge('cadastre_replica_sequence', 'The last change applied', () => manager.state?.cursor.sequence ?? 0);
-  gauge('cadastre_replica_lag', 'Changes known to be in the log and not yet applied', () => manager.lag);
+  gauge('cadastre_replica_lag', 'Changes known to be in the log and not yet applied; NaN while that is unknown', lag);
 
   new Gauge({
     name: 'cadastre_replica_plugin_failures',

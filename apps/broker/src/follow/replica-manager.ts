@@ -38,6 +38,10 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
   state?: ReplicaState;
   /** The head of the log, as last heard. Absent until the coordinator has been heard. */
   head?: number;
+  /** Why the last question for the head got no answer. The log may then be any way past `head`. */
+  headFailure?: string;
+  /** Why the head was refused, until it is given again: an outage that follows makes the replica no fresher. */
+  refusal?: string;
   /** Why the replica is not of the coordinator's log. It still answers until a rebuilt one is ready. */
   divergence?: string;
   /** Why the last write to the replica failed. */

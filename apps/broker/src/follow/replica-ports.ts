@@ -8,10 +8,10 @@ export function replicaStatus(manager: ReplicaManager, verifier: Verifier): Repl
   return {
     status(principal) {
       requireOperation(principal, 'verify');
-      const { state, head, rebuildingSince } = manager;
+      const { state, head, headFailure, rebuildingSince } = manager;
       return {
         sequence: state?.cursor.sequence ?? 0,
-        head,
+        head: headFailure === undefined ? head : undefined,
         trimmedThrough: state?.trimmedThrough ?? 0,
         rebuilding: rebuildingSince !== undefined,
         pluginFailures: state?.pluginFailures ?? [],

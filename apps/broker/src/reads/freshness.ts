@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Failure } from '#base/errors';
+import { Failure, messageOf } from '#base/errors';
 import { LogSource, type Behind } from '#core/catalog';
 import { Follower } from '../follow/follower.js';
 import { ReplicaManager } from '../follow/replica-manager.js';
+import { Refusal } from '../remote/refusal.js';
 
 export type Protocol = 'datahub' | 'native';
 
@@ -22,7 +23,7 @@ export class Freshness {
 
   /** Where a key read is to be answered. `unknown` is the replica, for want of a coordinator. */
   async forKeyRead(): Promise<'replica' | 'coordinator' | 'unknown'> {
-    const head = await this.head().catch(() => undefined);
+    const head = await this.headForRead();
     if (head === undefined) return 'unknown';
     const { state } = this.manager;
     // Without a plugin's code, this process could show what a read mutator is there to hide.
@@ -36,7 +37,7 @@ export class Freshness {
 
   /** Waits for the replica. DataHub's clients cannot be told that an answer is old, so for them that is a failure. */
   async forIndexRead(protocol: Protocol): Promise<Behind> {
-    const head = await this.head().catch(() => undefined);
+    const head = await this.headForRead();
     if (head === undefined) return 'unknown';
     const behind = await this.waitFor(head, protocol);
     if (behind === 0) await this.waitForReindexing(protocol);
@@ -52,6 +53,20 @@ export class Freshness {
     this.follower.announce(sequence);
     await this.manager.reaches(sequence, TIMEOUT_MS[protocol]);
     return this.behind(sequence);
+  }
+
+  /** Asks for the head as a read does, and gives nothing without an answer. The manager is told either way. */
+  probe(): Promise<number | undefined> {
+    return this.head().catch(() => undefined);
+  }
+
+  /** A coordinator that refuses this broker still takes writes, so the replica falls behind without end. */
+  private async headForRead(): Promise<number | undefined> {
+    const head = await this.probe();
+    const { refusal } = this.manager;
+    if (head === undefined && refusal)
+      throw new Failure('unavailable', `this broker cannot follow the log: ${refusal}`);
+    return head;
   }
 
   private behind(head: number): Behind {
@@ -74,7 +89,12 @@ export class Freshness {
 
   private async check(): Promise<number> {
     const cursor = this.manager.position?.cursor;
-    const head = await this.log.head();
+    const head = await this.log.head().catch((error: unknown) => {
+      this.manager.headFailure = messageOf(error);
+      if (error instanceof Refusal) this.manager.refusal = error.message;
+      throw error;
+    });
+    this.manager.headFailure = this.manager.refusal = undefined;
     const diverged =
       cursor && (head.sequence < cursor.sequence || (head.sequence === cursor.sequence && head.id !== cursor.id));
     if (diverged) this.manager.markDiverged(`change ${cursor.sequence} of the replica is not in the log`);

@@ -8,7 +8,8 @@ import type { Principal } from '#core/access';
 import { ROUTES, type Reply, type Route, type RouteKey } from '#core/api';
 import { requestOf, urlOf, type Arguments } from '#core/api/client';
 import { STATUS_OF } from '#server/http';
-import { Settings } from '#server/settings';
+import { OwnToken, Settings } from '#server/settings';
+import { isForeignProtocol, isOutageStatus, isReplyOf, notACoordinator, tokenRefused } from './refusal.js';
 
 /** Marks a caller's request that a broker passes on, so that a `--coordinator` which leads to a broker does not loop. */
 export const FORWARDED = 'cadastre-forwarded';
@@ -33,43 +34,42 @@ interface CallOptions extends Limits {
   readonly body?: object;
 }
 
-/** Whose credential a call carries: a caller's, or this broker's own `--token`. */
-type Sender = Principal | 'broker';
-
 /** A lone broker's client of its coordinator. A refusal is thrown as the failure that the coordinator named. */
 @Injectable()
 export class CoordinatorClient implements OnApplicationShutdown {
   private readonly pool: Pool;
   private readonly prefix: string;
+  private readonly token: OwnToken;
 
-  constructor(private readonly settings: Settings) {
+  constructor(settings: Settings) {
+    this.token = new OwnToken(settings);
     const { origin, pathname } = new URL(settings.coordinator ?? '');
     this.pool = new Pool(origin, { connectTimeout: CONNECT_TIMEOUT_MS });
     this.prefix = pathname.replace(/\/$/, '');
   }
 
+  /** Carries a caller's credential, or else this broker's own token. Only the latter can meet a `Refusal`. */
   async call<Key extends RouteKey>(
-    sender: Sender,
+    sender: Principal | 'broker',
     key: Key,
     given: Arguments<Key>,
     options?: CallOptions,
   ): Promise<Reply<Key>> {
+    if (sender === 'broker') return this.callAsBroker(key, given, options);
     return (await jsonOf(await this.open(sender, key, given, options))) as Reply<Key>;
   }
 
   /** For a reply of any size. The caller must consume its body. */
   async open<Key extends RouteKey>(
-    sender: Sender,
+    { credential: authorization }: Principal,
     key: Key,
     given: Arguments<Key>,
     { body, ...limits }: CallOptions = {},
   ): Promise<Dispatcher.ResponseData> {
     const request = requestOf(key, given);
-    const { token } = this.settings;
-    const authorization = sender === 'broker' ? token && `Bearer ${token}` : sender.credential;
     const headers = {
       ...(authorization && { authorization }),
-      ...(sender !== 'broker' && { [FORWARDED]: '1' }),
+      [FORWARDED]: '1',
       ...(body && { 'content-type': 'application/json' }),
     };
     const reply = await this.send({
@@ -81,14 +81,43 @@ export class CoordinatorClient implements OnApplicationShutdown {
     });
     const { statusCode } = reply;
     const { statuses }: Route = ROUTES[key];
-    const isProblem = String(reply.headers['content-type']).startsWith('application/problem');
+    const isProblem = holdsProblem(reply);
     if (statusCode === 200 || (statuses?.[statusCode] && !isProblem)) return reply;
 
-    const json = await jsonOf(reply);
     const code = Object.entries(STATUS_OF).find(([, status]) => status === statusCode)?.[0] as FailureCode | undefined;
-    const detail = isJsonObject(json) && typeof json.detail === 'string' ? json.detail : `status ${statusCode}`;
-    const isCallers = code && isProblem && sender !== 'broker';
-    throw new Failure(code ?? 'unavailable', isCallers ? detail : `the coordinator answered: ${detail}`);
+    const detail = detailOf(await jsonOf(reply), statusCode);
+    throw new Failure(code ?? 'unavailable', code && isProblem ? detail : `the coordinator answered: ${detail}`);
+  }
+
+  private async callAsBroker<Key extends RouteKey>(
+    key: Key,
+    given: Arguments<Key>,
+    limits?: Limits,
+  ): Promise<Reply<Key>> {
+    const request = requestOf(key, given);
+    const token = this.token.value;
+    const headers = token ? { authorization: `Bearer ${token}` } : {};
+    const reply = await this.send({ ...limits, method: request.method, path: urlOf(request), headers }).catch(
+      (error: Failure) => {
+        throw isForeignProtocol(error.cause) ? notACoordinator(messageOf(error.cause)) : error;
+      },
+    );
+    const json = await jsonIfAny(reply);
+    const { statusCode } = reply;
+    if (statusCode === 200) {
+      if (isReplyOf(key, json)) return json as Reply<Key>;
+      throw notACoordinator(`it answers ${key} with something else`);
+    }
+
+    const detail = detailOf(json, statusCode);
+    if (statusCode === 401 || statusCode === 403) {
+      this.token.reload();
+      if (this.token.value !== token) return this.callAsBroker(key, given, limits);
+      throw tokenRefused(statusCode, detail);
+    }
+    if (statusCode === 409 && holdsProblem(reply)) throw new Failure('conflict', `the coordinator answered: ${detail}`);
+    if (isOutageStatus(statusCode)) throw new Failure('unavailable', `the coordinator answered: ${detail}`);
+    throw notACoordinator(`it answers ${key} with: ${detail}`);
   }
 
   /** Adds no credential. Throws an `unavailable` failure if no reply begins. The caller must consume the reply's body. */
@@ -110,12 +139,27 @@ export class CoordinatorClient implements OnApplicationShutdown {
   }
 }
 
-async function jsonOf({ statusCode, body }: Dispatcher.ResponseData): Promise<Json> {
+async function jsonOf(reply: Dispatcher.ResponseData): Promise<Json> {
+  const json = await jsonIfAny(reply);
+  if (json === undefined) throw unreachable(`its reply, of status ${reply.statusCode}, is not JSON`);
+  return json;
+}
+
+async function jsonIfAny({ body }: Dispatcher.ResponseData): Promise<Json | undefined> {
   try {
     return parseJson(await body.text());
   } catch (cause) {
-    throw unreachable(cause instanceof SyntaxError ? `its reply, of status ${statusCode}, is not JSON` : cause);
+    if (cause instanceof SyntaxError) return undefined;
+    throw unreachable(cause);
   }
+}
+
+function holdsProblem({ headers }: Dispatcher.ResponseData): boolean {
+  return String(headers['content-type']).startsWith('application/problem');
+}
+
+function detailOf(json: Json | undefined, status: number): string {
+  return isJsonObject(json) && typeof json.detail === 'string' ? json.detail : `status ${status}`;
 }
 
 function unreachable(cause: unknown): Failure {

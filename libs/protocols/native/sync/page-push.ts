@@ -8,7 +8,7 @@ import { Logger } from '#base/logger';
 import { LogSource, Subscriber } from '#core/catalog';
 import type { Cursor, Page } from '#core/events';
 import { pushRetries, pushTarget, type PushTarget } from '#server/http';
-import { Settings } from '#server/settings';
+import { OwnToken, Settings } from '#server/settings';
 
 const CATCH_UP_MS = 250;
 
@@ -28,7 +28,7 @@ export class PagePushes implements OnApplicationBootstrap {
   onApplicationBootstrap(): void {
     const retryOf = pushRetries(this.metrics, this.logger);
     for (const url of new Set(this.settings.pushTo)) {
-      const target = pushTarget(url, (path) => `${path}/sync/delta`, this.settings.token);
+      const target = pushTarget(url, (path) => `${path}/sync/delta`, new OwnToken(this.settings));
       this.subscriber.pages({
         name: `pages ${target.name}`,
         retry: retryOf(target),
