@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { flawsOf, tour } from '../screenshots/tour.js';
 import { see, seeNo, startVisit } from '../support/browser.js';
-import { schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
+import { allToAll, schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
 import { datasetUrn, eventually, mcp, ROOT } from '../support/server.js';
 import {
   ana,
@@ -213,6 +213,16 @@ describe('lineage', () => {
     await button('Try again').click();
     await see(node('daily_revenue'));
     expect(new Set(ana.problems.splice(0))).toEqual(new Set([expect.stringContaining('500')]));
+  });
+
+  it('says when there is more column lineage than it has read', async () => {
+    const wide = datasetUrn('wide');
+    const fineGrainedLineages = [allToAll(datasetUrn('wide_source'), wide, 224)];
+    await write(mcp(wide, 'upstreamLineage', { upstreams: [], fineGrainedLineages }));
+    const columns = `/api/v1/lineage/${encodeURIComponent(wide)}/columns?limit=1`;
+    await eventually(async () => expect((await server.get(columns, asBen)).body.edges).toHaveLength(1));
+    await page.goto(profile(wide, { tab: 'lineage' }));
+    await see(page.getByText('more column lineage than can be read'));
   });
 
   it('stays small around a hub of 1,000, and exports all of them as harmless CSV', async () => {

@@ -34,3 +34,14 @@ export function upstreamOf(urn: string, upstream: string, ...columns: string[]) 
     })),
   });
 }
+
+/** An entry of `fineGrainedLineages` in which each of `count` columns comes from each of `count` others. */
+export function allToAll(upstream: string, downstream: string, count: number) {
+  const columnsOf = (urn: string) => Array.from({ length: count }, (_, at) => `urn:li:schemaField:(${urn},c${at})`);
+  return {
+    upstreamType: 'FIELD_SET',
+    upstreams: columnsOf(upstream),
+    downstreamType: 'FIELD_SET',
+    downstreams: columnsOf(downstream),
+  };
+}

@@ -29,6 +29,7 @@ import { FreshnessHook } from './reads/freshness-hook.js';
 import { Freshness } from './reads/freshness.js';
 import { ImpactPreview } from './reads/impact-preview.js';
 import { replicaAspects, replicaGraph, replicaSearch } from './reads/replica-reads.js';
+import { UnindexedReport } from './reads/unindexed-report.js';
 import { ReferenceRemover } from './references/reference-remover.js';
 import { CoordinatorClient } from './remote/coordinator-client.js';
 import { Forwarder } from './remote/forwarder.js';
@@ -90,7 +91,7 @@ const COORDINATOR_PORTS: Provider[] = [
 /** Log in, reads out. */
 @Module({
   controllers: [WebController],
-  providers: [...PORTS, manager, follower, Following, Freshness, FreshnessHook, Site, Verifier],
+  providers: [...PORTS, manager, follower, Following, Freshness, FreshnessHook, Site, UnindexedReport, Verifier],
   exports: PORTS,
 })
 export class BrokerModule {

@@ -10,6 +10,12 @@ export const LIMITS = {
   loggedBytesPerRequest: 128 * MIB,
   proposalsPerRequest: 10_000,
   jsonDepth: 128,
+  /** In one aspect. Only an entry with several upstreams and several downstreams states more edges than it names columns. */
+  manyToManyColumnEdges: 100_000,
+  /** In one reply. */
+  lineageEdges: 500_000,
+  /** Items that a patch goes over again, beyond reading itself and the stored value once. */
+  patchSteps: 5_000_000,
   sideEffectDepth: 8,
   requestValidatorMs: 2000,
 } as const;

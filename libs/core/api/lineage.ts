@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from '#base/errors';
 import { positive, queryCount, queryFlag, queryMoment } from './input.js';
 import { listOf, long, text, type Routes } from './route.js';
 
@@ -30,7 +31,13 @@ export const LINEAGE_ROUTES = {
   'GET /api/v1/lineage/:urn/columns': {
     id: 'getColumnLineage',
     summary: "List the lineage edges at an entity's columns",
-    query: z.object({ asOf: queryMoment.optional() }),
-    reply: lineage.pick({ edges: true }),
+    query: z.object({
+      asOf: queryMoment.optional(),
+      limit: queryCount
+        .pipe(positive.max(LIMITS.lineageEdges, `must be at most ${LIMITS.lineageEdges}`))
+        .optional()
+        .describe('The most edges. Without it, 50,000.'),
+    }),
+    reply: lineage.pick({ edges: true, truncated: true }),
   },
 } as const satisfies Routes;

@@ -15,6 +15,15 @@ export interface LineageQuery {
   readonly limit?: number;
   /** Soft-deleted entities are neither shown nor walked through, unless this is set. */
   readonly includeRemoved?: boolean;
+  /** More starts, all at distance 0. Those that have no lineage, or that the caller may not read, are left out. */
+  readonly alsoFrom?: readonly string[];
+  /** Gives no edges, which can be far more than the nodes. */
+  readonly nodesOnly?: boolean;
+}
+
+export interface ColumnEdgeQuery extends Pick<LineageQuery, 'urn' | 'asOf'> {
+  /** The most edges. */
+  readonly limit?: number;
 }
 
 export interface LineageNode {
@@ -40,7 +49,7 @@ export interface Lineage {
   readonly nodes: readonly LineageNode[];
   /** Every edge between those nodes, one for each pair. */
   readonly edges: readonly LineageEdge[];
-  /** Whether the limit on nodes left any out. `depth` is part of the question, and does not set this. */
+  /** Whether the limit on nodes or on edges left any out. `depth` is part of the question, and does not set this. */
   readonly truncated: boolean;
 }
 
@@ -94,8 +103,8 @@ export abstract class Graph {
   /** Throws a `gone` failure if `asOf` is before a trim. */
   abstract lineage(query: LineageQuery, principal: Principal): Promise<Lineage>;
 
-  /** The lineage edges with a column of this entity at either end. */
-  abstract columnEdges(query: Pick<LineageQuery, 'urn' | 'asOf'>, principal: Principal): Promise<LineageEdge[]>;
+  /** The lineage edges with a column of this entity at either end. `truncated` says that the limit or the index left some out. */
+  abstract columnEdges(query: ColumnEdgeQuery, principal: Principal): Promise<Omit<Lineage, 'nodes'>>;
 
   /** Ordered by the other end's URN, then by name. */
   abstract relationships(query: RelationshipQuery, principal: Principal): Promise<{ total: number; edges: Edge[] }>;

@@ -1,3 +1,4 @@
+import { LIMITS } from '#base/errors';
 import { isJsonObject, type Json, type JsonObject } from '#base/json';
 import { encodeUrnPart, entityTypeOf, formatUrn, partsOf } from '#base/urn';
 
@@ -27,7 +28,14 @@ export function columnUrn(parent: string, fieldPath: string): string {
   return formatUrn(COLUMN_TYPE, [parent, encodeUrnPart(fieldPath)]);
 }
 
-const READERS = new Map<string, (urn: string, value: JsonObject) => ColumnLink[]>([
+/** Links each of its upstreams to each of its downstreams. */
+interface LinkSet {
+  readonly upstreams: readonly string[];
+  readonly downstreams: readonly string[];
+  readonly via?: string;
+}
+
+const READERS = new Map<string, (urn: string, value: JsonObject) => LinkSet[]>([
   ['upstreamLineage', (_urn, value) => fineGrainedLinks(value)],
   ['dataJobInputOutput', (urn, value) => fineGrainedLinks(value, urn)],
   ['inputFields', inputFieldLinks],
@@ -37,29 +45,50 @@ export function statesColumnLinks(aspectName: string): boolean {
   return READERS.has(aspectName);
 }
 
+/** Leaves out the many-to-many entries of a value that `whyTooManyColumnLinks` objects to. */
 export function columnLinks(urn: string, aspectName: string, value: JsonObject): ColumnLink[] {
-  return READERS.get(aspectName)?.(urn, value) ?? [];
+  const sets = READERS.get(aspectName)?.(urn, value) ?? [];
+  const fits = countManyToMany(sets) <= LIMITS.manyToManyColumnEdges;
+  return (fits ? sets : sets.filter((set) => !isManyToMany(set))).flatMap(({ upstreams, downstreams, via }) =>
+    downstreams.flatMap((downstream) => upstreams.map((upstream) => ({ upstream, downstream, via }))),
+  );
 }
 
-function fineGrainedLinks(value: JsonObject, job?: string): ColumnLink[] {
+/** Counts the links without making them. */
+export function whyTooManyColumnLinks(aspectName: string, value: JsonObject): string | undefined {
+  const count = countManyToMany(READERS.get(aspectName)?.('', value) ?? []);
+  if (count <= LIMITS.manyToManyColumnEdges) return undefined;
+  return (
+    `its entries with several upstreams and several downstreams state ${count} column edges, over the limit of ` +
+    `${LIMITS.manyToManyColumnEdges} for one aspect; give each downstream an entry with the upstreams that it reads`
+  );
+}
+
+function isManyToMany({ upstreams, downstreams }: LinkSet): boolean {
+  return upstreams.length > 1 && downstreams.length > 1;
+}
+
+function countManyToMany(sets: readonly LinkSet[]): number {
+  return sets.filter(isManyToMany).reduce((sum, set) => sum + set.upstreams.length * set.downstreams.length, 0);
+}
+
+function fineGrainedLinks(value: JsonObject, job?: string): LinkSet[] {
   return itemsOf(value.fineGrainedLineages)
     .filter(isJsonObject)
-    .flatMap((entry) => {
-      const via = job ?? (isText(entry.query) ? entry.query : undefined);
-      const upstreams = itemsOf(entry.upstreams).filter(isText);
-      return itemsOf(entry.downstreams)
-        .filter(isText)
-        .flatMap((downstream) => upstreams.map((upstream) => ({ upstream, downstream, via })));
-    });
+    .map((entry) => ({
+      upstreams: itemsOf(entry.upstreams).filter(isText),
+      downstreams: itemsOf(entry.downstreams).filter(isText),
+      via: job ?? (isText(entry.query) ? entry.query : undefined),
+    }));
 }
 
-function inputFieldLinks(urn: string, value: JsonObject): ColumnLink[] {
+function inputFieldLinks(urn: string, value: JsonObject): LinkSet[] {
   return itemsOf(value.fields)
     .filter(isJsonObject)
     .flatMap(({ schemaFieldUrn, schemaField }) => {
       const fieldPath = isJsonObject(schemaField) ? schemaField.fieldPath : undefined;
       if (!isText(schemaFieldUrn) || !isText(fieldPath)) return [];
-      return [{ upstream: schemaFieldUrn, downstream: columnUrn(urn, fieldPath) }];
+      return [{ upstreams: [schemaFieldUrn], downstreams: [columnUrn(urn, fieldPath)] }];
     });
 }
 

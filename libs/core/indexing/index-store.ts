@@ -25,7 +25,7 @@ export interface IndexStore {
 export interface ValueStore {
   /** No value removes the key. `derived` says that a user's side effect wrote it. */
   put(key: AspectKey, stored: StoredAspect | undefined, derived: boolean): void;
-  /** Of the versioned aspects that an entity has, sorted. */
+  /** Of the versioned aspects that an entity has, sorted, but for those that could not be indexed at all. */
   aspectNames(urn: string): string[];
   get(urn: string, aspectName: string): string | undefined;
 }
@@ -68,6 +68,8 @@ export interface StatusStore {
   /** Past edges are wrong, unless this index was built at or after the sequence. */
   markHistoryStale(sequence: number): void;
   countPluginFailure(plugin: string, sequence: number, message: string): void;
+  /** Notes what the index lacks of a key's current value. The note goes with that value. */
+  putUnindexed(key: AspectKey, sequence: number, lack: { readonly why: string; readonly whole: boolean }): void;
 }
 
 /** Stands for all that the model contributes to the index through one aspect of one entity type. */

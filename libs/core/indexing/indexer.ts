@@ -5,6 +5,7 @@ import type { AspectSpec, EntitySpec, SearchField } from '#model/registry';
 import { runReadMutators, type BoundModel } from '#core/catalog';
 import { rollbackMarkOf, type AspectKey, type Change, type StoredAspect } from '#core/events';
 import type { Target } from '#core/plugin-sdk';
+import { whyTooManyColumnLinks } from './columns.js';
 import { IndexRules } from './index-rules.js';
 import type { DerivedStore, IndexStore } from './index-store.js';
 import { isSearched, PendingDocuments } from './pending-documents.js';
@@ -44,6 +45,18 @@ export class Indexer {
     if (change.kind === 'purge') this.purge(change);
     else if (change.kind === 'trim') this.trim(Number(parseStored(change.value ?? '{}').through ?? 0));
     else if (change.kind !== 'model') this.write(change);
+  }
+
+  /** In place of `apply`, for a change on which that threw: its value can be read by key, and nothing is made of it. */
+  applyUnindexed(change: Change, error: unknown): void {
+    const { values, graph, status } = this.store;
+    this.sequence = change.sequence;
+    values.put(change, change.value === null ? undefined : (change as StoredAspect), false);
+    status.putUnindexed(change, change.sequence, { why: messageOf(error).slice(0, MAX_MESSAGE_LENGTH), whole: true });
+    const spec = this.specOf(change);
+    if (!spec) return;
+    if (statesEdges(spec.aspect)) graph.putEdges(change, change.sequence, []);
+    if (isSearched(spec.entity, spec.aspect)) this.documents.add(change.urn, spec.entity, change.aspectName, undefined);
   }
 
   /** Must come before each commit. */
@@ -93,6 +106,8 @@ export class Indexer {
     if (!hasEdges && !searched) return;
     const value = this.indexedValue({ urn, entityType, aspectName }, stored?.value);
     if (hasEdges) graph.putEdges(key, this.sequence, value ? statedEdges(urn, entity, aspect, value) : []);
+    const why = value && whyTooManyColumnLinks(aspectName, value);
+    if (why) this.store.status.putUnindexed(key, this.sequence, { why, whole: false });
     // An entity whose creation is rolled back is left as if it had never been, and not as deleted.
     if (aspectName === entity.keyAspect.name)
       graph.putRemoval(key, this.sequence, stored || cause === 'undone' ? undefined : 'hard');

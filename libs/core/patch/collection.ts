@@ -1,5 +1,7 @@
 import type { Json } from '#base/json';
+import { appendTo, groupBy } from '#base/multimap';
 import type { Path } from './operation.js';
+import type { Steps } from './steps.js';
 
 /**
  * An array seen as nested maps, one level per key, while a patch runs. Items that no operation addresses keep their
@@ -20,4 +22,32 @@ export interface Collection {
 
 export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((segment, at) => path[at] === segment);
+}
+
+/** Finds items by their keys, or by the first few of them. */
+export class KeyIndex<Item extends { readonly keys: Path }> {
+  private readonly items: Item[] = [];
+  /** One index for each number of keys that has been asked by. */
+  private readonly byLength = new Map<number, Map<string, Item[]>>();
+
+  constructor(private readonly steps: Steps) {}
+
+  get all(): readonly Item[] {
+    return this.items;
+  }
+
+  add(item: Item): void {
+    this.items.push(item);
+    for (const [length, index] of this.byLength) appendTo(index, JSON.stringify(item.keys.slice(0, length)), item);
+  }
+
+  under(keys: Path): readonly Item[] {
+    const { length } = keys;
+    const index =
+      this.byLength.get(length) ?? groupBy(this.items, (item) => JSON.stringify(item.keys.slice(0, length)));
+    this.byLength.set(length, index);
+    const found = index.get(JSON.stringify(keys)) ?? [];
+    this.steps.take(Math.max(found.length - 1, 0));
+    return found;
+  }
 }

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '#base/json';
-import { appendTo } from '#base/multimap';
-import { startsWith, type Collection } from './collection.js';
+import { KeyIndex, type Collection } from './collection.js';
 import { BadPatch, type Path } from './operation.js';
+import { STEPS_PER_COPY, type Steps } from './steps.js';
 
 const NONE = 'NONE';
 const FULL_CONFIDENCE = 1;
@@ -11,11 +11,16 @@ interface Group {
   /** Transform operation, downstream column and query. */
   readonly keys: readonly [string, string, string];
   readonly entry: JsonObject;
-  /** The confidence of each upstream; `undefined` once it is removed. */
-  readonly scores: Map<string, number | undefined>;
+  /** Whether it is its entry's only downstream. */
+  readonly alone: boolean;
+  /** Absent until an operation addresses the group, because an entry's groups times its upstreams can be millions. */
+  scores?: Map<string, number | undefined>;
   /** Set if the entry goes when it has no upstreams. A stored one that never had any is left alone. */
   transient?: true;
 }
+
+/** `scores` has the confidence of each upstream; `undefined` once it is removed. */
+type OpenGroup = Group & Required<Pick<Group, 'scores'>>;
 
 /**
  * `fineGrainedLineages` as edges: operation, downstream, query, upstream. An entry with several downstreams stays whole
@@ -24,14 +29,19 @@ interface Group {
 export class ColumnLineage implements Collection {
   readonly depth = 4;
   private readonly entries: { readonly stored: Json; readonly groups: readonly Group[] }[] = [];
-  private readonly index = new Map<string, Group[]>();
+  private readonly index: KeyIndex<Group>;
 
-  constructor(items: readonly Json[]) {
+  constructor(
+    items: readonly Json[],
+    private readonly steps: Steps,
+  ) {
+    this.index = new KeyIndex(steps);
     for (const item of items) this.append(item);
   }
 
   find(keys: Path): Json[] {
     return this.groupsAt(keys).flatMap(({ scores }) => {
+      if (keys[3] === undefined) this.steps.take(scores.size);
       const found = keys[3] === undefined ? [...scores.values()] : [scores.get(keys[3])];
       return found.filter((score) => score !== undefined).map((confidenceScore) => ({ confidenceScore }));
     });
@@ -62,14 +72,17 @@ export class ColumnLineage implements Collection {
         },
         true,
       );
-    for (const { scores } of hosts.length > 0 ? hosts : created())
+    for (const { scores } of hosts.length > 0 ? hosts : created().map((group) => this.opened(group)))
       scores.set(upstream, Math.min(score, FULL_CONFIDENCE));
   }
 
   remove(keys: Path): void {
     const upstream = keys[3];
     for (const group of this.groupsAt(keys)) {
-      if (upstream === undefined) group.transient = true;
+      if (upstream === undefined) {
+        group.transient = true;
+        this.steps.take(group.scores.size);
+      }
       for (const name of upstream === undefined ? group.scores.keys() : [upstream]) {
         if (group.scores.has(name)) group.scores.set(name, undefined);
       }
@@ -78,10 +91,10 @@ export class ColumnLineage implements Collection {
 
   items(): Json[] {
     return this.entries.flatMap(({ stored, groups }) => {
-      const changed = groups.filter(isChanged);
-      if (!isJsonObject(stored) || changed.length === 0) return [stored];
-      const downstreams = groups.filter((group) => !changed.includes(group)).map(({ keys }) => keys[1]);
-      return [...(downstreams.length > 0 ? [{ ...stored, downstreams }] : []), ...changed.flatMap(entryOf)];
+      const changed = new Set(groups.filter(isOpen).filter(isChanged));
+      if (!isJsonObject(stored) || changed.size === 0) return [stored];
+      const downstreams = groups.filter((group) => !isOpen(group) || !changed.has(group)).map(({ keys }) => keys[1]);
+      return [...(downstreams.length > 0 ? [{ ...stored, downstreams }] : []), ...[...changed].flatMap(entryOf)];
     });
   }
 
@@ -90,32 +103,43 @@ export class ColumnLineage implements Collection {
     this.entries.push({ stored, groups });
     for (const group of groups) {
       if (isNew) group.transient = true;
-      appendTo(this.index, JSON.stringify(group.keys), group);
+      this.index.add(group);
     }
     return groups;
   }
 
-  private groupsAt(keys: Path): readonly Group[] {
-    if (keys.length >= 3) return this.index.get(JSON.stringify(keys.slice(0, 3))) ?? [];
-    return this.entries.flatMap(({ groups }) => groups.filter((group) => startsWith(group.keys, keys)));
+  private groupsAt(keys: Path): readonly OpenGroup[] {
+    return this.index.under(keys.slice(0, 3)).map((group) => this.opened(group));
+  }
+
+  private opened(group: Group): OpenGroup {
+    if (isOpen(group)) return group;
+    const upstreams = strings(group.entry.upstreams);
+    if (!group.alone) this.steps.take(upstreams.length * STEPS_PER_COPY);
+    return Object.assign(group, { scores: new Map(upstreams.map((upstream) => [upstream, scoreOf(group.entry)])) });
   }
 }
 
 function groupsOf(entry: JsonObject): Group[] {
   const text = (value: Json | undefined): string => (typeof value === 'string' ? value : NONE);
-  return strings(entry.downstreams).map((downstream) => ({
+  const downstreams = strings(entry.downstreams);
+  return downstreams.map((downstream) => ({
     keys: [text(entry.transformOperation), downstream, text(entry.query)],
     entry,
-    scores: new Map(strings(entry.upstreams).map((upstream) => [upstream, scoreOf(entry)])),
+    alone: downstreams.length === 1,
   }));
 }
 
-/** Not an entry that shares its upstreams with other columns, says that there are none, or lists whole datasets. */
-function acceptsUpstreams({ entry, scores }: Group): boolean {
-  return strings(entry.downstreams).length === 1 && scores.size > 0 && entry.upstreamType === 'FIELD_SET';
+function isOpen(group: Group): group is OpenGroup {
+  return group.scores !== undefined;
 }
 
-function isChanged(group: Group): boolean {
+/** Not an entry that shares its upstreams with other columns, says that there are none, or lists whole datasets. */
+function acceptsUpstreams({ entry, alone, scores }: OpenGroup): boolean {
+  return alone && scores.size > 0 && entry.upstreamType === 'FIELD_SET';
+}
+
+function isChanged(group: OpenGroup): boolean {
   const stored = new Set(strings(group.entry.upstreams));
   const upstreams = upstreamsOf(group);
   if (upstreams.length === 0) return stored.size > 0 || group.transient === true;
@@ -123,7 +147,7 @@ function isChanged(group: Group): boolean {
   return !sameUpstreams || lowestScore(group) !== scoreOf(group.entry);
 }
 
-function entryOf(group: Group): JsonObject[] {
+function entryOf(group: OpenGroup): JsonObject[] {
   const upstreams = upstreamsOf(group);
   if (upstreams.length === 0) return [];
   const confidenceScore = lowestScore(group);
@@ -131,11 +155,11 @@ function entryOf(group: Group): JsonObject[] {
   return [{ ...group.entry, upstreams, downstreams: [group.keys[1]], ...score }];
 }
 
-function upstreamsOf({ scores }: Group): string[] {
+function upstreamsOf({ scores }: OpenGroup): string[] {
   return [...scores].filter(([, score]) => score !== undefined).map(([upstream]) => upstream);
 }
 
-function lowestScore({ scores }: Group): number {
+function lowestScore({ scores }: OpenGroup): number {
   return [...scores.values()].reduce<number>((lowest, score) => Math.min(lowest, score ?? Infinity), Infinity);
 }
 

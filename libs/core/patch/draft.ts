@@ -1,13 +1,15 @@
 import { quote } from '#base/errors';
-import { getOwn, isJsonObject, setOwn, type Json, type JsonObject } from '#base/json';
+import { getOwn, isJsonObject, setOwn, stringifyJson, type Json, type JsonObject } from '#base/json';
 import type { Collection } from './collection.js';
 import { ColumnLineage } from './column-lineage.js';
 import { KeyedItems } from './keyed-items.js';
 import { BadPatch, type Path } from './operation.js';
 import type { Shape } from './shape.js';
+import { Steps, STEPS_PER_COPY } from './steps.js';
 import { keysOf, type ArrayKeys, type Template } from './templates.js';
 
 const INDEX = /^(?:0|[1-9]\d*|-)$/;
+const MOVES_PER_STEP = 500;
 const FIELD_NAME = /^[A-Za-z_]\w*$/;
 
 /** A value in the draft, with its schema and the field names that lead to it. */
@@ -29,6 +31,7 @@ interface Place {
 export class Draft {
   private readonly root: Node & { readonly value: JsonObject };
   private readonly collections = new Map<Json[], Collection>();
+  private readonly steps = new Steps();
 
   constructor(
     start: JsonObject,
@@ -40,20 +43,18 @@ export class Draft {
   }
 
   read(path: Path): Json | undefined {
-    this.flush();
-    const value = this.places(path, false)[0]?.read();
-    return value === undefined ? undefined : copyOf(value);
+    return this.current(this.places(path, false)[0]?.read());
   }
 
   /** Creates missing parents. */
   add(path: Path, value: Json): void {
-    for (const place of this.places(path, true)) place.add(copyOf(value));
+    for (const place of this.receiving(value, this.places(path, true))) place.add(copyOf(value));
   }
 
   replace(path: Path, value: Json): void {
     const places = this.places(path, false).filter((place) => place.read() !== undefined);
     if (places.length === 0) throw new BadPatch('there is nothing to replace; use "add"');
-    for (const place of places) place.replace(copyOf(value));
+    for (const place of this.receiving(value, places)) place.replace(copyOf(value));
   }
 
   /** Removing what is absent changes nothing. */
@@ -62,16 +63,30 @@ export class Draft {
   }
 
   result(): JsonObject {
-    this.flush();
+    for (const array of this.collections.keys()) this.flush(array);
     return this.root.value;
   }
 
-  private flush(): void {
-    for (const [array, collection] of this.collections) {
-      const items = collection.items();
-      array.length = 0;
-      for (const item of items) array.push(item);
-    }
+  /** Writes a collection back to its array. */
+  private flush(array: Json[]): void {
+    const items = this.collections.get(array)?.items() ?? [...array];
+    this.collections.delete(array);
+    array.length = 0;
+    for (const item of items) array.push(item);
+  }
+
+  /** A copy that shows what the open collections beneath the value hold. */
+  private current(value: Json | undefined): Json | undefined {
+    if (Array.isArray(value))
+      return (this.collections.get(value)?.items() ?? value).map((item) => this.current(item) ?? null);
+    if (!isJsonObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, this.current(member)]));
+  }
+
+  /** Items with equal keys each get a copy of the value. */
+  private receiving(value: Json, places: Place[]): Place[] {
+    if (places.length > 1) this.steps.take((places.length - 1) * stringifyJson(value).length);
+    return places;
   }
 
   private places([first, ...rest]: Path, create: boolean): Place[] {
@@ -108,10 +123,12 @@ export class Draft {
       return descend(create ? collection.open(own) : collection.find(own), path.slice(collection.depth));
     }
     if (this.collections.has(array)) {
-      this.flush();
-      this.collections.delete(array);
+      this.flush(array);
+      this.steps.take(array.length * STEPS_PER_COPY);
     }
     const at = indexIn(array, path[0] ?? '', node);
+    // Adding or removing there moves the items after it, which is quick.
+    if (path.length === 1) this.steps.take(Math.max(array.length - at, 0) / MOVES_PER_STEP);
     if (path.length === 1) return [indexPlace(array, at)];
     if (create && at >= array.length) throw new BadPatch(`${node.fields.join('.')} has no item ${at}`);
     return descend(array.slice(at, at + 1), path.slice(1));
@@ -153,7 +170,9 @@ export class Draft {
   private collectionOf(array: Json[], keys: ArrayKeys, shape: Shape): Collection {
     const collection =
       this.collections.get(array) ??
-      (keys === 'columnLineage' ? new ColumnLineage(array) : new KeyedItems(array, keys, shape.item()));
+      (keys === 'columnLineage'
+        ? new ColumnLineage(array, this.steps)
+        : new KeyedItems(array, keys, shape.item(), this.steps));
     this.collections.set(array, collection);
     return collection;
   }

@@ -1,8 +1,8 @@
 import { getOwn, isJsonObject, memberOf, setOwn, type Json } from '#base/json';
-import { appendTo } from '#base/multimap';
-import { startsWith, type Collection } from './collection.js';
+import { KeyIndex, startsWith, type Collection } from './collection.js';
 import { BadPatch, type Path } from './operation.js';
 import type { Shape } from './shape.js';
+import type { Steps } from './steps.js';
 
 const NESTED = '␟';
 
@@ -14,16 +14,17 @@ interface Slot {
 /** Records addressed by their key fields, or with no key fields, scalars addressed by their own text. */
 export class KeyedItems implements Collection {
   readonly depth: number;
-  private readonly slots: Slot[] = [];
-  private readonly index = new Map<string, Slot[]>();
+  private readonly slots: KeyIndex<Slot>;
 
   constructor(
     items: readonly Json[],
     private readonly fields: readonly string[],
     private readonly shape: Shape,
+    steps: Steps,
   ) {
+    this.slots = new KeyIndex(steps);
     this.depth = Math.max(fields.length, 1);
-    for (const item of items) this.append(this.keysOf(item), item);
+    for (const item of items) this.slots.add({ keys: this.keysOf(item), item });
   }
 
   find(keys: Path): Json[] {
@@ -52,26 +53,18 @@ export class KeyedItems implements Collection {
   }
 
   items(): Json[] {
-    return itemsIn(this.slots);
+    return itemsIn(this.slots.all);
   }
 
   private store(keys: Path, item: Json): void {
     this.remove(keys);
     const [slot] = this.slotsAt(keys);
     if (slot) slot.item = item;
-    else this.append(keys, item);
-  }
-
-  private append(keys: Path, item: Json): void {
-    const slot = { keys, item };
-    this.slots.push(slot);
-    appendTo(this.index, JSON.stringify(keys), slot);
+    else this.slots.add({ keys, item });
   }
 
   private slotsAt(path: Path): readonly Slot[] {
-    const keys = path.map((key, at) => this.canonical(key, at));
-    if (keys.length === this.depth) return this.index.get(JSON.stringify(keys)) ?? [];
-    return this.slots.filter((slot) => startsWith(slot.keys, keys));
+    return this.slots.under(path.map((key, at) => this.canonical(key, at)));
   }
 
   /** Python writes the double 2 as `2.0`. */

@@ -1,6 +1,7 @@
 import { LIMITS } from '#base/errors';
 import { nestsDeeperThan, stringifyJson, type Json, type JsonObject } from '#base/json';
 import type { AspectSpec } from '#model/registry';
+import { whyTooManyColumnLinks } from '#core/indexing';
 import { describeProblems, Refusal } from './refusal.js';
 
 /** A value that is fit to store, and its text. */
@@ -18,6 +19,8 @@ export function admitValue(aspect: AspectSpec, candidate: Json): AspectValue {
   // The schema has judged every known field. In an unknown one, such a number would be written as null.
   if (warnings.length > 0 && holdsInfinity(value))
     throw new Refusal('invalid', `${aspect.name}: an unknown field holds a number that is too large to store`);
+  const tooManyLinks = whyTooManyColumnLinks(aspect.name, value);
+  if (tooManyLinks) throw new Refusal('tooLarge', `${aspect.name}: ${tooManyLinks}`);
   const text = stringifyJson(value);
   if (isOverBytes(text, LIMITS.aspectBytes)) {
     throw new Refusal(

@@ -48,6 +48,7 @@ async function walk(input: LineageInput, groups: readonly Group[], reads: Reads)
       direction: input.direction === 'UPSTREAM' ? 'upstream' : 'downstream',
       depth: Number.isFinite(depth) ? depth : undefined,
       limit: MAX_NODES,
+      nodesOnly: true,
       includeRemoved:
         input.searchFlags?.includeSoftDeleted === true || groups.some((group) => group.some(asksForRemoved)),
     },

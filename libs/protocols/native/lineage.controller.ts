@@ -14,7 +14,8 @@ export const LineageController = controller(
 
     async 'GET /api/v1/lineage/:urn/columns'({ principal, input }, { graph, catalog }) {
       const { urn } = catalog.locate(input.urn);
-      return { edges: (await graph.columnEdges({ ...input, urn }, principal)).map(linkOf) };
+      const { edges, truncated } = await graph.columnEdges({ ...input, urn }, principal);
+      return { edges: edges.map(linkOf), truncated };
     },
   },
   { facts: IndexRead('native') },

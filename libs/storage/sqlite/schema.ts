@@ -2,7 +2,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { createSearchTables, SEARCH_FORMAT } from './search/index.js';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
-const TABLES_FORMAT = 5;
+const TABLES_FORMAT = 6;
 const FORMAT = TABLES_FORMAT * 1000 + SEARCH_FORMAT;
 
 /** The `until` of what still holds. A row holds at the sequences with `since <= sequence < until`. */
@@ -56,6 +56,12 @@ const TABLES = `
     entity_type TEXT NOT NULL, aspect TEXT NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (entity_type, aspect)) WITHOUT ROWID;
 
   CREATE TABLE plugin_failures (plugin TEXT PRIMARY KEY, count INTEGER NOT NULL, sequence INTEGER NOT NULL, message TEXT NOT NULL);
+
+  -- Current values of which the index lacks a part, or with "whole" everything.
+  CREATE TABLE unindexed (
+    node INTEGER NOT NULL, aspect TEXT NOT NULL, point_id TEXT NOT NULL, sequence INTEGER NOT NULL, whole INTEGER NOT NULL,
+    why TEXT NOT NULL, PRIMARY KEY (node, aspect, point_id)) WITHOUT ROWID;
+  CREATE INDEX unindexed_by_sequence ON unindexed (sequence);
 
   INSERT INTO state VALUES (0, '', 0, 0, 0, 0, 'none');`;
 

@@ -22,6 +22,16 @@ export interface PluginFailure {
   readonly message: string;
 }
 
+/** A logged change of which the index lacks a part, or all. */
+export interface UnindexedChange {
+  readonly sequence: number;
+  readonly urn: string;
+  readonly aspectName: string;
+  readonly why: string;
+}
+
+const MAX_UNINDEXED_LISTED = 100;
+
 export interface ReplicaState extends Position {
   readonly modelSequence: number;
   /** Why a rebuild would give another index than this one, if it would. */
@@ -37,6 +47,8 @@ export interface ReplicaState extends Position {
   /** The plugins that the model names and the indexing thread lacks. */
   readonly missingPlugins: readonly string[];
   readonly pluginFailures: readonly PluginFailure[];
+  /** Among current values. */
+  readonly unindexed: { readonly count: number; readonly latest: readonly UnindexedChange[] };
 }
 
 export function readPosition(db: Database): Position {
@@ -47,6 +59,16 @@ export function readPosition(db: Database): Position {
   if (!row) throw new Error('the replica has no cursor');
   const { sequence, id, ...horizons } = row;
   return { cursor: { sequence, id }, ...horizons };
+}
+
+export function readUnindexed(db: Database): ReplicaState['unindexed'] {
+  const latest = statement<UnindexedChange>(
+    db,
+    `SELECT sequence, urn, aspect AS aspectName, why FROM unindexed JOIN nodes ON id = node
+     ORDER BY sequence DESC LIMIT ${MAX_UNINDEXED_LISTED}`,
+  ).all();
+  const count = latest.length && statement<number>(db, 'SELECT count(*) FROM unindexed').pluck().get();
+  return { count: count ?? 0, latest };
 }
 
 export function readModelSequence(db: Database): number {

@@ -1,5 +1,5 @@
 import type { UseQueryOptions } from '@tanstack/react-query';
-import type { LineageLink, LineageReply } from '#core/api';
+import type { LineageReply } from '#core/api';
 import type { LineageDirection } from '#core/catalog';
 import { call } from './http.js';
 
@@ -15,10 +15,10 @@ export function walkQuery(
   };
 }
 
-/** Every edge with one of the entity's columns at either end. */
-export function columnEdgesQuery(urn: string, asOf: string | undefined): UseQueryOptions<readonly LineageLink[]> {
+/** The edges with one of the entity's columns at either end. */
+export function columnEdgesQuery(urn: string, asOf: string | undefined): UseQueryOptions<Omit<LineageReply, 'nodes'>> {
   return {
     queryKey: ['column lineage', urn, asOf],
-    queryFn: async () => (await call('GET /api/v1/lineage/:urn/columns', { urn, asOf })).edges,
+    queryFn: () => call('GET /api/v1/lineage/:urn/columns', { urn, asOf }),
   };
 }

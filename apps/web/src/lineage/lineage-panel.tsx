@@ -17,7 +17,7 @@ const RESET = { toggle: undefined, more: undefined, find: undefined };
 
 export default function LineagePanel({ entity: { urn } }: EntityProps): ReactNode {
   const address = useAddress();
-  const columns = useLinkedColumns(urn);
+  const { columns, truncated, error } = useLinkedColumns(urn);
   const column = address.get('column');
   const chosen = column === undefined ? undefined : guessName(columnUrn(urn, column));
   const start = column === undefined ? urn : (columns?.get(chosen ?? '') ?? columnUrn(urn, column));
@@ -79,6 +79,12 @@ export default function LineagePanel({ entity: { urn } }: EntityProps): ReactNod
           />
         )}
       </div>
+      {truncated && (
+        <p className="notice warning">
+          This has more column lineage than can be read, so some columns and their links are missing here.
+        </p>
+      )}
+      {error && <p className="notice warning">The columns could not be read: {error.message}</p>}
       {content()}
     </div>
   );
@@ -89,8 +95,13 @@ function columnUrn(parent: string, column: string): string {
 }
 
 /** The URNs of the columns that have lineage, by plain name. Connectors spell one path in several ways. */
-function useLinkedColumns(urn: string): ReadonlyMap<string, string> | undefined {
+function useLinkedColumns(urn: string): {
+  columns?: ReadonlyMap<string, string>;
+  truncated?: boolean;
+  error: Error | null;
+} {
   const { data, error } = useQuery(columnEdgesQuery(urn, useAsOf()));
-  const ends = data?.flatMap(({ upstream, downstream }) => [upstream, downstream]) ?? (error ? [] : undefined);
-  return ends && new Map(ends.filter((end) => partsOf(end)[0] === urn).map((end) => [guessName(end), end]));
+  const ends = data?.edges.flatMap(({ upstream, downstream }) => [upstream, downstream]) ?? (error ? [] : undefined);
+  const own = ends && [...new Set(ends)].filter((end) => partsOf(end)[0] === urn);
+  return { columns: own && new Map(own.map((end) => [guessName(end), end])), truncated: data?.truncated, error };
 }

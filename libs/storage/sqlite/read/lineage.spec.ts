@@ -160,7 +160,7 @@ describe('column lineage', () => {
       ['c.z', job('j')],
     ]);
     expect(walk(replica, table('b'), 'upstream').nodes).toEqual(['a@1', 'b@0']);
-    expect(replica.index.columnEdges({ urn: table('b') }, null)).toEqual(edges);
+    expect(replica.index.columnEdges({ urn: table('b') }, null)).toEqual({ edges, truncated: false });
   });
 
   it("links a chart's fields to the columns that they show", () => {

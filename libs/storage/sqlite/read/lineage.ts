@@ -1,12 +1,17 @@
 import type { Database } from 'better-sqlite3';
-import { Failure } from '#base/errors';
+import { Failure, LIMITS } from '#base/errors';
 import { entityTypeOf } from '#base/urn';
 import type { ReadScope } from '#core/access';
-import type { Lineage, LineageEdge, LineageNode, LineageQuery } from '#core/catalog';
+import type { ColumnEdgeQuery, Lineage, LineageEdge, LineageNode, LineageQuery } from '#core/catalog';
+import { statesColumnLinks } from '#core/indexing';
 import { readPosition } from '../state.js';
+import { statement } from '../statements.js';
 import { holds, NOW, OWNER_READABLE, present, VIA, viewOf, visible, type View } from './visibility.js';
 
 export const DEFAULT_LINEAGE_LIMIT = 50_000;
+
+/** Stands for a start that the replica does not know. No edge has it. */
+const NO_NODE = -1;
 
 interface Hop {
   readonly id: number;
@@ -37,14 +42,19 @@ export function walkLineage(db: Database, query: LineageQuery, scope: ReadScope)
 
   const first: LineageNode = { urn, entityType: entityTypeOf(urn), distance: 0 };
   const start = startOf(db, urn, view);
-  if (start === undefined) return { nodes: [first], edges: [], truncated: false };
-
-  const reached = new Map([[start, first]]);
+  const reached = new Map([[start ?? NO_NODE, first]]);
+  for (const other of query.alsoFrom ?? []) {
+    const id = startOf(db, other, view);
+    if (id !== undefined) reached.set(id, { urn: other, entityType: entityTypeOf(other), distance: 0 });
+  }
   const edges: LineageEdge[] = [];
   let truncated = false;
   // A Map's iterator also yields what is added on the way, which makes it the queue.
   for (const [node, from] of reached) {
+    if (query.nodesOnly && (truncated || from.distance >= depth)) break;
     for (const hop of firstOfEachNode(hops.all({ ...view, node, flow }))) {
+      if (edges.length >= LIMITS.lineageEdges && (reached.has(hop.id) || from.distance < depth))
+        return { nodes: [...reached.values()], edges, truncated: true };
       if (!reached.has(hop.id)) {
         if (from.distance >= depth) continue;
         truncated ||= reached.size >= limit;
@@ -56,13 +66,14 @@ export function walkLineage(db: Database, query: LineageQuery, scope: ReadScope)
           reachedFrom: from.urn,
         });
       }
-      edges.push(edgeOf(from.urn, hop, flow));
+      if (!query.nodesOnly) edges.push(edgeOf(from.urn, hop, flow));
     }
   }
   return { nodes: [...reached.values()], edges, truncated };
 }
 
-export function columnEdges(db: Database, query: Pick<LineageQuery, 'urn' | 'asOf'>, scope: ReadScope): LineageEdge[] {
+export function columnEdges(db: Database, query: ColumnEdgeQuery, scope: ReadScope): Omit<Lineage, 'nodes'> {
+  const { limit = DEFAULT_LINEAGE_LIMIT } = query;
   const view = viewOf(scope, false, sequenceOf(db, query.asOf));
   const columns = db.prepare<[View & { urn: string }], { id: number; urn: string }>(`
     SELECT n.id, n.urn FROM nodes p JOIN nodes n ON n.parent = p.id
@@ -73,17 +84,25 @@ export function columnEdges(db: Database, query: Pick<LineageQuery, 'urn' | 'asO
     for (const flow of [1, -1]) {
       for (const hop of firstOfEachNode(hops.all({ ...view, node: column.id, flow }))) {
         const edge = edgeOf(column.urn, hop, flow);
-        edges.set(`${edge.upstream}\0${edge.downstream}`, edge);
+        const key = `${edge.upstream}\0${edge.downstream}`;
+        if (edges.size >= limit && !edges.has(key)) return { edges: [...edges.values()], truncated: true };
+        edges.set(key, edge);
       }
     }
   }
-  return [...edges.values()];
+  return { edges: [...edges.values()], truncated: hasUnindexedColumnLinks(db, query.urn, view) };
+}
+
+function hasUnindexedColumnLinks(db: Database, urn: string, { at }: View): boolean {
+  return statement<string>(db, 'SELECT aspect FROM nodes JOIN unindexed ON node = id WHERE urn = ? AND sequence <= ?')
+    .pluck()
+    .all(urn, at)
+    .some(statesColumnLinks);
 }
 
 /** One may ask about a soft-deleted entity. One that is gone for good has no lineage. */
 function startOf(db: Database, urn: string, view: View): number | undefined {
-  return db
-    .prepare<[View & { urn: string }], number>(`SELECT n.id FROM nodes n WHERE n.urn = @urn AND ${visible('n')}`)
+  return statement<number>(db, `SELECT n.id FROM nodes n WHERE n.urn = @urn AND ${visible('n')}`)
     .pluck()
     .get({ ...view, withRemoved: 1, urn });
 }

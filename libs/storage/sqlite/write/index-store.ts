@@ -14,13 +14,13 @@ export function indexStore(db: Database, nodes: Nodes): IndexStore {
     documents: documentStore(db),
     graph: graphStore(db, nodes),
     derived: derivedStore(db, nodes),
-    status: statusStore(db),
+    status: statusStore(db, nodes),
     trim: (through) => deleteTrimmed(db, through),
     purge: (change) => deletePurged(db, nodes.idOf(change.urn), change),
   };
 }
 
-function statusStore(db: Database): StatusStore {
+function statusStore(db: Database, nodes: Nodes): StatusStore {
   const putRules = db.prepare(
     `INSERT INTO index_rules VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET hash = 'mixed' WHERE hash != excluded.hash`,
   );
@@ -31,10 +31,13 @@ function statusStore(db: Database): StatusStore {
   const countFailure = db.prepare(`
     INSERT INTO plugin_failures VALUES (?, 1, ?, ?)
     ON CONFLICT DO UPDATE SET count = count + 1, sequence = excluded.sequence, message = excluded.message`);
+  const putUnindexed = db.prepare('INSERT OR REPLACE INTO unindexed VALUES (?, ?, ?, ?, ?, ?)');
   return {
     putRules: ({ entityType, aspectName, hash }) => putRules.run(entityType, aspectName, hash),
     rules: () => rules.all(),
     markHistoryStale: (sequence) => markStale.run(sequence),
     countPluginFailure: (plugin, sequence, message) => countFailure.run(plugin, sequence, message),
+    putUnindexed: ({ urn, aspectName, pointId }, sequence, { why, whole }) =>
+      putUnindexed.run(nodes.idOf(urn), aspectName, pointId, sequence, Number(whole), why),
   };
 }

@@ -1,10 +1,10 @@
 import type { Database } from 'better-sqlite3';
-import { Failure } from '#base/errors';
+import { Failure, isFailure } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import type { BoundModel } from '#core/catalog';
-import type { Page } from '#core/events';
+import type { Change, Page } from '#core/events';
 import { codeStamp, Indexer, lacksLoggedCode, type IndexStore } from '#core/indexing';
-import { readPosition, type PluginFailure, type Position, type ReplicaState } from '../state.js';
+import { readPosition, readUnindexed, type PluginFailure, type Position, type ReplicaState } from '../state.js';
 import { statement } from '../statements.js';
 import { indexStore } from './index-store.js';
 import { Nodes } from './nodes.js';
@@ -14,7 +14,7 @@ import { scrubDue, scrubFile, scrubJournal } from './retention.js';
 export class ReplicaWriter {
   private readonly nodes: Nodes;
   private readonly store: IndexStore;
-  private readonly commit: (page: Page, newer: BoundModel | undefined) => void;
+  private readonly atomically: (work: () => void) => void;
   private indexer!: Indexer;
   private outdated: readonly string[] = [];
 
@@ -24,10 +24,7 @@ export class ReplicaWriter {
   ) {
     this.nodes = new Nodes(db);
     this.store = indexStore(db, this.nodes);
-    this.commit = db.transaction((page: Page, newer: BoundModel | undefined) => {
-      if (newer) this.adopt(newer);
-      this.write(page);
-    });
+    this.atomically = db.transaction((work: () => void) => work());
     this.adopt(bound);
   }
 
@@ -53,14 +50,16 @@ export class ReplicaWriter {
    * together, so a crash repeats work and never skips it. Throws a `conflict` failure if the page does not continue this replica.
    */
   apply(page: Page, newer?: BoundModel): void {
-    const { indexer, outdated } = this;
+    const commit = (apply: (change: Change) => void): void =>
+      this.transact(() => {
+        if (newer) this.adopt(newer);
+        this.write(page, apply);
+      });
     try {
-      this.commit(page, newer);
+      commit((change) => this.indexer.apply(change));
     } catch (error) {
-      [this.indexer, this.outdated] = [indexer, outdated];
-      this.nodes.clearCache();
-      indexer.discard();
-      throw error;
+      if (!mayLieInValue(error)) throw error;
+      commit((change) => this.applyAlone(change));
     }
     // One scrub serves all the purges of a backlog.
     if (page.through >= page.head && scrubDue(this.db) === 'file') this.scrub();
@@ -86,10 +85,38 @@ export class ReplicaWriter {
       awaitsCode: lacksLoggedCode(this.bound),
       missingPlugins: this.bound.plugins.missing,
       pluginFailures: statement<PluginFailure>(this.db, 'SELECT * FROM plugin_failures ORDER BY plugin').all(),
+      unindexed: readUnindexed(this.db),
     };
   }
 
-  private write(page: Page): void {
+  /** Inside another transaction it is a savepoint. What is held in memory is rolled back with the rows. */
+  private transact(work: () => void): void {
+    const { indexer, outdated } = this;
+    try {
+      this.atomically(work);
+    } catch (error) {
+      [this.indexer, this.outdated] = [indexer, outdated];
+      this.nodes.clearCache();
+      indexer.discard();
+      throw error;
+    }
+  }
+
+  /** A fault that lies in a value would come again on every try and on every replica, so that value is left unindexed. */
+  private applyAlone(change: Change): void {
+    try {
+      this.transact(() => {
+        this.indexer.apply(change);
+        this.indexer.flush();
+      });
+    } catch (error) {
+      if (!mayLieInValue(error) || (change.kind !== 'aspect' && change.kind !== 'point')) throw error;
+      this.indexer.applyUnindexed(change, error);
+      this.indexer.flush();
+    }
+  }
+
+  private write(page: Page, apply: (change: Change) => void): void {
     const position = readPosition(this.db);
     if (page.through <= position.cursor.sequence) return;
     const replayHorizon = position.cursor.sequence === 0 ? page.trimmedThrough : position.replayHorizon;
@@ -99,7 +126,7 @@ export class ReplicaWriter {
     if (position.cursor.sequence === 0) this.db.prepare('UPDATE state SET built_at = ?').run(page.head);
     const noteTime = statement(this.db, 'INSERT OR REPLACE INTO times VALUES (?, ?)');
     for (const [at, change] of changes.entries()) {
-      this.indexer.apply(change);
+      apply(change);
       if (changes[at + 1]?.time !== change.time) noteTime.run(change.time, change.sequence);
     }
     this.indexer.flush();
@@ -114,6 +141,12 @@ export class ReplicaWriter {
     const historyStale = statement(this.db, 'SELECT history_stale FROM state').pluck().get();
     return historyStale ? 'edges were derived from changes that are now gone' : undefined;
   }
+}
+
+/** Not a full disk, a damaged file or a page of another log. */
+function mayLieInValue(error: unknown): boolean {
+  const code = String((error as { code?: unknown } | undefined)?.code);
+  return !isFailure(error, 'conflict') && (!code.startsWith('SQLITE_') || code === 'SQLITE_TOOBIG');
 }
 
 function requireContinuation({ cursor, replayHorizon }: Position, page: Page): void {

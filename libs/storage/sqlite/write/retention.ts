@@ -13,6 +13,8 @@ export const TRIMMED_POINT = `NOT points.derived AND points.sequence <= @through
 
 export function deleteTrimmed(db: Database, through: number): void {
   db.prepare(`DELETE FROM points WHERE ${TRIMMED_POINT}`).run({ through });
+  db.exec(`DELETE FROM unindexed WHERE point_id != '' AND NOT EXISTS (
+    SELECT 1 FROM points p WHERE (p.node, p.aspect, p.point_id) = (unindexed.node, unindexed.aspect, unindexed.point_id))`);
   db.prepare('DELETE FROM edges WHERE until <= ?').run(through);
   db.prepare('DELETE FROM removals WHERE until <= ?').run(through);
   db.prepare('DELETE FROM times WHERE time < (SELECT max(time) FROM times WHERE sequence <= ?)').run(through);
@@ -24,6 +26,7 @@ export function deletePurged(db: Database, node: number, { aspectName, sequence 
   const ofPurged = `@aspectName IN ('', aspect)`;
   db.prepare(`DELETE FROM edges WHERE owner = @node AND ${ofPurged} AND until < ${FOREVER}`).run(purged);
   db.prepare(`DELETE FROM removals WHERE node = @node AND ${ofPurged} AND until < ${FOREVER}`).run(purged);
+  db.prepare(`DELETE FROM unindexed WHERE node = @node AND ${ofPurged}`).run(purged);
   db.prepare(`UPDATE removals SET since = @sequence WHERE node = @node AND ${ofPurged}`).run(purged);
   db.exec(`UPDATE plugin_failures SET message = 'erased by a purge'; UPDATE state SET scrub_due = 'file'`);
 }

@@ -12,7 +12,13 @@ export function valueStore(db: Database, nodes: Nodes): ValueStore {
         actor = excluded.actor, system_metadata = excluded.system_metadata, derived = excluded.derived, value = excluded.value`),
   });
   const [aspects, points] = [statementsFor('aspects'), statementsFor('points')];
-  const namesOf = db.prepare<[number], string>('SELECT aspect FROM aspects WHERE node = ? ORDER BY aspect').pluck();
+  const namesOf = db
+    .prepare<[number], string>(
+      `SELECT aspect FROM aspects v WHERE node = ?
+       AND NOT EXISTS (SELECT 1 FROM unindexed u WHERE u.node = v.node AND u.aspect = v.aspect AND whole) ORDER BY aspect`,
+    )
+    .pluck();
+  const dropNote = db.prepare('DELETE FROM unindexed WHERE node = ? AND aspect = ? AND point_id = ?');
   const valueOf = db
     .prepare<[number, string], string>('SELECT value FROM aspects WHERE node = ? AND aspect = ?')
     .pluck();
@@ -21,6 +27,7 @@ export function valueStore(db: Database, nodes: Nodes): ValueStore {
     put({ urn, aspectName, pointId }, stored, derived) {
       const { remove, write } = pointId === '' ? aspects : points;
       const node = nodes.idOf(urn);
+      dropNote.run(node, aspectName, pointId);
       if (!stored) return void remove.run(node, aspectName, pointId);
       const { sequence, version, time, actor, systemMetadata, value } = stored;
       write.run(node, aspectName, pointId, sequence, version, time, actor, systemMetadata, Number(derived), value);
