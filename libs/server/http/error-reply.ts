@@ -1,7 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Failure, LIMITS, messageOf, type FailureCode } from '#base/errors';
+import { Failure, messageOf, type FailureCode } from '#base/errors';
 import type { Logger } from '#base/logger';
+import { requestTooLarge } from './body-limit.js';
 import type { ErrorReply, Protocol } from './protocol.js';
 
 export const STATUS_OF: Readonly<Record<FailureCode, number>> = {
@@ -52,7 +53,7 @@ function problem(status: number, detail: string): ErrorReply {
 function explain(error: unknown): [status: number, message: string] | undefined {
   if (error instanceof Failure) return [STATUS_OF[error.code], error.message];
   const { status, statusCode = status } = (error ?? {}) as { status?: unknown; statusCode?: unknown };
-  if (statusCode === 413) return [413, `the request is over the limit of ${LIMITS.requestBytes / 2 ** 20} MiB`];
+  if (statusCode === 413) return [413, requestTooLarge().message];
   return typeof statusCode === 'number' && statusCode >= 400 && statusCode < 500
     ? [statusCode, messageOf(error)]
     : undefined;

@@ -1,4 +1,5 @@
 export * from './auth/caller.js';
+export { limitedCopy } from './body-limit.js';
 export * from './construct.js';
 export { STATUS_OF } from './error-reply.js';
 export * from './forwarding.js';

@@ -130,7 +130,8 @@ export class CoordinatorClient implements OnApplicationShutdown {
         bodyTimeout: timeoutMs,
       });
     } catch (cause) {
-      throw unreachable(cause);
+      // A failure is of the caller's own body.
+      throw cause instanceof Failure ? cause : unreachable(cause);
     }
   }
 

@@ -1,10 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { PassThrough, type Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Failure, LIMITS } from '#base/errors';
-import { Shutdown, type Forwarding } from '#server/http';
+import { Failure } from '#base/errors';
+import { limitedCopy, Shutdown, type Forwarding } from '#server/http';
 import { CoordinatorClient, FORWARDED } from './coordinator-client.js';
 
 /** These are about one connection. `origin` is too: this server has already judged it against its own address. */
@@ -56,17 +56,9 @@ export class Forwarder implements Forwarding, OnModuleInit {
   }
 }
 
-/** The copy keeps a failure of the outgoing request from closing the caller's connection before it has been told. */
+/** The coordinator would refuse one over the limit by closing the connection, which would look like an outage. */
 function streamedBody({ headers, raw }: FastifyRequest): Readable | undefined {
-  const length = Number(headers['content-length'] ?? 0);
-  // The coordinator would refuse it by closing the connection, which would look like an outage.
-  if (length > LIMITS.requestBytes) {
-    throw new Failure('tooLarge', `the request is over the limit of ${LIMITS.requestBytes / 2 ** 20} MiB`);
-  }
-  if (length === 0 && !headers['transfer-encoding']) return undefined;
-  const copy = new PassThrough();
-  raw.once('error', (error) => copy.destroy(error));
-  return raw.pipe(copy);
+  return Number(headers['content-length']) > 0 || headers['transfer-encoding'] ? limitedCopy(raw) : undefined;
 }
 
 function passed(headers: IncomingHttpHeaders): IncomingHttpHeaders {
