@@ -17,5 +17,5 @@ export const LIMITS = {
   /** Items that a patch goes over again, beyond reading itself and the stored value once. */
   patchSteps: 5_000_000,
   sideEffectDepth: 8,
-  requestValidatorMs: 2000,
+  pluginHookMs: 2000,
 } as const;

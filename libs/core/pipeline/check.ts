@@ -68,7 +68,7 @@ function runRequestValidators(
 async function awaitVerdict(entry: PluginEntry, aspectName: string, verdict: Promise<Verdict>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   const timeout = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(reject, LIMITS.requestValidatorMs, `it timed out after ${LIMITS.requestValidatorMs / 1000} s`);
+    timer = setTimeout(reject, LIMITS.pluginHookMs, `it timed out after ${LIMITS.pluginHookMs / 1000} s`);
   });
   try {
     requireAccepted(entry, aspectName, await Promise.race([verdict, timeout]));

@@ -2,6 +2,30 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { sep } from 'node:path';
 import * as sdk from '#core/plugin-sdk';
+import { checkLoop, withTimeout } from './timeouts.js';
+
+const LOAD_TIMEOUT_MS = 10_000;
+const CHECK_LOOP = 'cadastre.checkLoop';
+
+/** The little of Babel's API that `checkLoops` uses. */
+interface Babel {
+  readonly template: { statement(code: string): () => object };
+}
+
+interface LoopPath {
+  ensureBlock(): void;
+  readonly node: { body: { body: object[] } };
+}
+
+/** A Babel plugin that starts the body of each loop with a call of `checkLoop`. */
+function checkLoops({ template }: Babel): object {
+  const call = template.statement(`globalThis[Symbol.for('${CHECK_LOOP}')]?.();`);
+  const Loop = (path: LoopPath): void => {
+    path.ensureBlock();
+    path.node.body.body.unshift(call());
+  };
+  return { visitor: { Loop } };
+}
 
 /** Runs a TypeScript or JavaScript file, once, and returns its exports. */
 export type FileLoader = (path: string) => object;
@@ -16,12 +40,16 @@ export async function createFileLoader(): Promise<FileLoader> {
     fsCache: false,
     moduleCache: false,
     tryNative: false,
+    transformOptions: { babel: { plugins: [checkLoops] } },
     virtualModules: { 'cadastre/plugin': sdk },
   });
+  Reflect.set(globalThis, Symbol.for(CHECK_LOOP), checkLoop);
+  // The compiler loads on its first use, which must neither count against a plugin nor be interrupted.
+  jiti.transform({ source: '', ts: true });
   const loaded = new Map<string, object>();
   return (filename) => {
     const run = (): unknown => jiti.evalModule(readFileSync(filename, 'utf8'), { filename, forceTranspile: true });
-    const exports = loaded.get(filename) ?? (Object(uncached(run)) as object);
+    const exports = loaded.get(filename) ?? (Object(uncached(() => withTimeout(run, LOAD_TIMEOUT_MS))) as object);
     loaded.set(filename, exports);
     return exports;
   };

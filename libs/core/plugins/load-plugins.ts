@@ -12,6 +12,7 @@ import { PluginSet, type BoundPlugin } from '#core/plugin-sdk';
 import { BUILT_IN_PLUGINS } from './built-in/index.js';
 import { exportedPlugin } from './exported-plugin.js';
 import { createFileLoader, type FileLoader } from './file-loader.js';
+import { withTimeouts } from './timeouts.js';
 
 type Code = BoundPlugin['code'];
 
@@ -46,7 +47,7 @@ function fromFile(entry: PluginEntry, file: string, roots: () => Map<string, str
     const root = roots().get(entry.registryId);
     if (root === undefined) return refused(`no --models folder of this process holds that registry and its ${file}`);
     const code = exportedPlugin(load(resolve(root, file)), entry);
-    return code.ok ? code : refused(`${file} ${code.error}`);
+    return code.ok ? ok(withTimeouts(code.value)) : refused(`${file} ${code.error}`);
   } catch (error) {
     return refused(`${file} does not load: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`);
   }
