@@ -7,7 +7,7 @@ import kafkajs from 'kafkajs';
 const server = process.env.CADASTRE_SERVER ?? 'http://localhost:8080';
 const brokers = (process.env.CADASTRE_KAFKA ?? 'localhost:9092').split(',');
 const types = new Map();
-const lastSequences = new Map();
+const places = new Map();
 
 /** A value is a zero byte, the id of its schema in four bytes, then Avro. */
 async function decode(value) {
@@ -23,18 +23,21 @@ async function decode(value) {
 const jsonOf = (aspect) => (aspect ? JSON.parse(aspect.value.toString()) : null);
 
 async function eachMessage({ topic, partition, message }) {
-  // Delivery is at least once. Within a partition new sequences only rise, so anything else is a repeat.
-  // A real consumer stores this number together with its own results.
+  // Delivery is at least once. Within a partition and an epoch, new sequences only rise, so anything else is a repeat.
+  // A real consumer stores both numbers together with its own results.
+  const epoch = Number(message.headers['cadastre-epoch'] ?? 0);
   const sequence = Number(message.headers['cadastre-sequence']);
   const stream = `${topic}/${partition}`;
-  if (sequence <= (lastSequences.get(stream) ?? 0)) return;
+  const last = places.get(stream) ?? { epoch, sequence: 0 };
+  if (epoch < last.epoch || (epoch === last.epoch && sequence <= last.sequence)) return;
+  if (epoch > last.epoch) console.error(`${stream}: epoch ${epoch} begins, so earlier changes may have been undone`);
 
   const mcl = await decode(message.value);
   const { entityUrn: urn, aspectName, changeType } = mcl;
   const omitted = message.headers['cadastre-values-omitted']?.toString();
   const values = omitted ? { omitted } : { value: jsonOf(mcl.aspect), previousValue: jsonOf(mcl.previousAspectValue) };
   console.log(JSON.stringify({ sequence, urn, aspectName, changeType, ...values }));
-  lastSequences.set(stream, sequence);
+  places.set(stream, { epoch, sequence });
 }
 
 const kafka = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.ERROR });

@@ -24,6 +24,8 @@ export type KafkaPorts = Record<'plain' | 'extra' | 'controller', number>;
 export interface KafkaOptions {
   /** Server properties that replace or add to those of a plain single node. */
   readonly properties?: (ports: KafkaPorts) => Record<string, string>;
+  /** More flags for the server's JVM. */
+  readonly javaFlags?: readonly string[];
   /** More arguments for `kafka-storage format`. */
   readonly formatArgs?: readonly string[];
 }
@@ -72,7 +74,7 @@ export async function startKafka(options: KafkaOptions = {}): Promise<LocalKafka
 
   const spec: DaemonSpec = {
     name: 'Kafka',
-    command: [java, ...flags, 'kafka.Kafka', config],
+    command: [java, ...flags, ...(options.javaFlags ?? []), 'kafka.Kafka', config],
     ready: /Kafka Server started/,
     stopSignal: 'SIGKILL',
   };

@@ -127,3 +127,27 @@ it('retries what a handler failed on, and nothing before it', async () => {
   expect(flaky.sequences).toEqual([1, 2, 2, 2, 3]);
   expect(flaky.outages).toEqual([undefined, 'down', undefined]);
 });
+
+it('goes on from the stored cursor when that has gone back under it', async () => {
+  const restored = subscribe('back', async (sequence) => {
+    if (sequence !== 2 || restored.sequences.length > 2) return;
+    // Stands for a restore just after the cursor has moved to 2.
+    await database.query(
+      `CREATE FUNCTION restore() RETURNS trigger AS 'BEGIN NEW.position = 0; RETURN NEW; END' LANGUAGE plpgsql`,
+    );
+    await database.query(`CREATE TRIGGER restore BEFORE UPDATE ON relays FOR EACH ROW
+      WHEN (NEW.name = 'back' AND NEW.position = 2) EXECUTE FUNCTION restore()`);
+  });
+  await eventually(() => expect(restored.sequences.length).toBeGreaterThan(2));
+  await database.query('DROP FUNCTION restore CASCADE');
+  await catchesUp(restored);
+  expect(restored.sequences.slice(0, 3)).toEqual([1, 2, 1]);
+});
+
+it('does not pass a sequence that became another change while the handler worked', async () => {
+  const restored = subscribe('forked', (sequence) =>
+    database.query(`UPDATE changes SET id = 'other' WHERE sequence = 2 AND sequence = $1`, [sequence]),
+  );
+  await catchesUp(restored);
+  expect(restored.sequences).toEqual([1, 2, 2, 3]);
+});

@@ -2,6 +2,9 @@ import type { RetryPolicy } from '#base/async';
 import type { ChangeWithPrevious, Cursor, Page } from '#core/events';
 import type { StoredRejection } from './stored-rejection.js';
 
+/** The subscription that publishes the log to Kafka. */
+export const CHANGE_RELAY = 'kafka-changes';
+
 /**
  * Takes the next items, at least one, and throws unless it has dealt with them all. `signal` aborts when the server stops
  * or the lease is lost.
@@ -51,4 +54,7 @@ export abstract class Subscriber {
   abstract rejections(subscription: Subscription<StoredRejection>): Subscribed;
 
   abstract pages(subscription: PageSubscription): Subscribed;
+
+  /** Whether the log has this very change, which a restored one may not. Gives nothing if a trim has taken its sequence. */
+  abstract holds(change: Cursor): Promise<boolean | undefined>;
 }

@@ -19,7 +19,12 @@ const changeHeader = changeSchema
 const mclValue = z.object({ aspect: z.object({ value: z.string() }).optional() });
 
 /** A change as DataHub's MCL. Model, purge and trim changes have none. */
-export function changeRecord(change: ChangeWithPrevious, topics: Topics, schemaId: number): OutgoingRecord | undefined {
+export function changeRecord(
+  change: ChangeWithPrevious,
+  topics: Topics,
+  schemaId: number,
+  sharedHeaders?: OutgoingRecord['headers'],
+): OutgoingRecord | undefined {
   if (change.kind === 'model' || change.kind === 'purge' || change.kind === 'trim') return undefined;
   const { urn, aspectName, changeType, time, actor } = change;
   const record = (mcl: JsonObject, header: string, text: string): OutgoingRecord => {
@@ -30,7 +35,7 @@ export function changeRecord(change: ChangeWithPrevious, topics: Topics, schemaI
       changeType,
       created: { time, actor },
     });
-    const headers: Record<string, string> = { [SEQUENCE]: String(change.sequence) };
+    const headers: Record<string, string> = { [SEQUENCE]: String(change.sequence), ...sharedHeaders };
     headers[header] = text;
     return {
       topic: change.kind === 'aspect' ? topics.versioned : topics.timeseries,

@@ -40,7 +40,7 @@ export class CoordinatorStreams implements OnApplicationBootstrap, OnModuleDestr
     const principal = this.authenticator.named(settings.kafkaPrincipal);
     const kafka = await openKafka(settings, logger);
     const { consumed, ...relayMetrics } = kafkaMetrics(this.metrics, () => changes.lag());
-    const parts = { ...relayMetrics, kafka, registry, signal: this.shutdown.signal };
+    const parts = { ...relayMetrics, kafka, registry, subscriber, logger, signal: this.shutdown.signal };
 
     this.consuming = this.consume(kafka, { streams, principal, consumed, logger, records: new RecordReader(registry) });
     const changes = subscriber.changes(changeRelay(parts, this.policy('kafka-relay')));

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ServerKafka } from '@nestjs/microservices';
-import type { Admin, Consumer, EachBatchPayload, KafkaMessage } from 'kafkajs';
+import type { Admin, Consumer, EachBatchPayload } from 'kafkajs';
 import { RETRY, type ClientConfig } from './client-config.js';
 import { PRODUCER } from './kafkajs.js';
-import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from './records.js';
+import { received } from './received.js';
+import type { OffsetRange, Partition, PartitionReader } from './records.js';
 
 /** How long a killed consumer keeps its partitions from the others. */
 const SESSION_TIMEOUT_MS = 10_000;
@@ -114,11 +115,4 @@ export class BatchServer extends ServerKafka {
       this.failure = cause instanceof Error ? cause : new Error('the consumer failed', { cause });
     this.ending.abort();
   }
-}
-
-function received({ topic, partition }: Partition, message: KafkaMessage): ReceivedRecord {
-  const { offset, timestamp, key, value } = message;
-  const headers = new Map<string, string>();
-  for (const name in message.headers) headers.set(name, String(message.headers[name] ?? ''));
-  return { topic, partition, offset: Number(offset), timestamp: Number(timestamp), key, value, headers };
 }

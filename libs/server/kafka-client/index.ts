@@ -2,6 +2,7 @@ import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
 import type { KafkaCluster } from './kafka-cluster.js';
 
+export { Denial } from './denial.js';
 export type { KafkaCluster } from './kafka-cluster.js';
 export type { OffsetRange, OutgoingRecord, Partition, PartitionReader, ReceivedRecord } from './records.js';
 export { topicsOf, type Topics } from './topics.js';

@@ -4,9 +4,11 @@ import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
 import { BatchServer } from './batch-server.js';
 import { clientConfig, type ClientConfig } from './client-config.js';
-import { Kafka } from './kafkajs.js';
+import { explainDenial } from './denial.js';
+import { clusterOf, Kafka } from './kafkajs.js';
+import { lastRecords } from './last-records.js';
 import { Publisher } from './publisher.js';
-import type { PartitionReader } from './records.js';
+import type { PartitionReader, ReceivedRecord } from './records.js';
 import { topicsOf, type Topics } from './topics.js';
 
 const DAY_MS = 86_400_000;
@@ -56,6 +58,22 @@ export class KafkaCluster {
     });
   }
 
+  /** The last record of each partition of these topics. Throws a `Denial` if one that holds records may not be read. */
+  lastRecords(topics: readonly string[]): Promise<ReceivedRecord[]> {
+    return this.withAdmin(async (admin) => {
+      const cluster = clusterOf(new Kafka(this.config));
+      try {
+        await cluster.connect();
+        const records: ReceivedRecord[] = [];
+        for (const topic of topics)
+          records.push(...(await lastRecords(topic, admin, cluster).catch(explainDenial('Read', [topic]))));
+        return records;
+      } finally {
+        await cluster.disconnect();
+      }
+    });
+  }
+
   async withPublisher(use: (publisher: Publisher) => Promise<void>): Promise<void> {
     const publisher = new Publisher(this.config, this.settings.kafkaMaxMessageBytes);
     try {
@@ -66,11 +84,11 @@ export class KafkaCluster {
     }
   }
 
-  private async withAdmin(use: (admin: Admin) => Promise<void>): Promise<void> {
+  private async withAdmin<T>(use: (admin: Admin) => Promise<T>): Promise<T> {
     const admin = new Kafka(this.config).admin();
     try {
       await admin.connect();
-      await use(admin);
+      return await use(admin);
     } finally {
       await admin.disconnect();
     }

@@ -58,6 +58,13 @@ replaceProduceEncoder();
 
 export const { Kafka, logLevel } = kafkajs;
 
+/** A client's connections, for a request that its admin, producer and consumer do not offer. */
+export function clusterOf(kafka: kafkajs.Kafka): kafkajs.Cluster {
+  const key = Object.getOwnPropertySymbols(kafka).find(({ description }) => description?.endsWith('createCluster'));
+  const create = Reflect.get(kafka, key ?? '') as (options: object) => kafkajs.Cluster;
+  return create({ allowAutoTopicCreation: false, metadataMaxAge: 300_000 });
+}
+
 /**
  * Java's partitioner, so a URN goes where DataHub's server would put it. kafkajs's has the same hash, in slow arithmetic.
  * The Kafka benchmark is 20% faster with this one: 9,240 against 7,700 proposals a second.

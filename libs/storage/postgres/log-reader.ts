@@ -126,6 +126,16 @@ export class LogReader {
     return (await this.sql.query<Change>(`SELECT ${CHANGE} FROM changes c WHERE c.sequence = $1`, [sequence]))[0];
   }
 
+  /** Whether the log has this very change. Gives nothing if a trim has taken its sequence. */
+  async holds({ sequence, id }: Cursor): Promise<boolean | undefined> {
+    const [row] = await this.sql.query<{ holds: boolean | null }>(
+      `SELECT coalesce((SELECT id = $2 FROM changes WHERE sequence = $1), CASE WHEN $1 > trimmed_through THEN false END) AS holds
+       FROM log_head`,
+      [sequence, id],
+    );
+    return row?.holds ?? undefined;
+  }
+
   /** The last sequence at a moment. Throws a `gone` failure if a trim has taken that state away. */
   async sequenceAt(moment: Moment): Promise<number> {
     const sequence = 'sequence' in moment ? moment.sequence : await this.lastSequenceBy(moment.time);

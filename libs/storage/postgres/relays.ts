@@ -40,6 +40,14 @@ export class Relays {
     return row?.position ?? 0;
   }
 
+  /** Makes a cursor that nobody holds yet. */
+  async startAt(name: string, position: number): Promise<void> {
+    await this.sql.query(`INSERT INTO relays (name, position, owner, leased_until) VALUES ($1, $2, '', '-infinity')`, [
+      name,
+      position,
+    ]);
+  }
+
   /** Lets another owner take over at once. */
   async release(name: string, owner: string): Promise<void> {
     await this.sql.query(`UPDATE relays SET leased_until = '-infinity' WHERE name = $1 AND owner = $2`, [name, owner]);

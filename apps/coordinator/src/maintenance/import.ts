@@ -1,8 +1,17 @@
 import type { z } from 'zod';
 import { Failure, messageOf } from '#base/errors';
 import { changeSchema } from '#core/api';
+import { CHANGE_RELAY } from '#core/catalog';
 import type { Change } from '#core/events';
-import { AvroSchemas, Database, DataError, LogTransaction, moveHorizon, StreamPositions } from '#storage/postgres';
+import {
+  AvroSchemas,
+  Database,
+  DataError,
+  LogTransaction,
+  moveHorizon,
+  Relays,
+  StreamPositions,
+} from '#storage/postgres';
 import { BrokenFile, readRecords, type FileRecord } from '#protocols/datahub-wire/files';
 import { LOG_FILE_VERSION, logHeader, logTrailer } from './log-file.js';
 
@@ -15,10 +24,15 @@ export async function importLog(
   target: { databaseUrl?: string; data: string },
   name: string,
   bytes: AsyncIterable<Uint8Array>,
+  { kafkaResend = true } = {},
 ): Promise<{ changes: number; head: number }> {
   const database = await Database.open(target);
   try {
-    const result = await LogTransaction.run(database, (log) => restore(log, new LogFile(name, bytes)));
+    const result = await LogTransaction.run(database, async (log) => {
+      const restored = await restore(log, new LogFile(name, bytes));
+      if (!kafkaResend) await new Relays(log.sql).startAt(CHANGE_RELAY, restored.head);
+      return restored;
+    });
     await database.query('ANALYZE');
     return result;
   } catch (error) {

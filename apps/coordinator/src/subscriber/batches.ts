@@ -11,7 +11,7 @@ export type NextBatch<Item> = (
   position: number,
   waitMs: number,
   signal: AbortSignal,
-) => Promise<{ items: readonly Item[]; through: number }>;
+) => Promise<{ items: readonly Item[]; through: number; throughId?: string }>;
 
 export function changeBatches(
   log: LogReader,
@@ -33,7 +33,7 @@ export function changeBatches(
     const newest = page.changes.at(-1);
     more = page.more;
     last = more && newest ? { sequence: newest.sequence, id: newest.id } : tail.head;
-    return { items: page.changes, through: last.sequence };
+    return { items: page.changes, through: last.sequence, throughId: last.id };
   };
 }
 

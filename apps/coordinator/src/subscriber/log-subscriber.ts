@@ -25,6 +25,7 @@ const LEASE_MS = 6000;
 const IDLE_PAGE_MS = 2000;
 /** A database that hangs must not keep the other metrics from being read. */
 const LAG_TIMEOUT_MS = 2000;
+const WENT_BACK = 'the database has gone back, as after a restore: going on from the cursor that it holds';
 
 /** The subscriber of this coordinator's database. */
 export class LogSubscriber extends Subscriber implements BeforeApplicationShutdown {
@@ -73,13 +74,17 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
     return this.track(subscription.name, stopped, 'sequence', () => Promise.resolve(cursor?.sequence ?? NaN));
   }
 
+  holds(change: Cursor): Promise<boolean | undefined> {
+    return this.log.holds(change);
+  }
+
   async beforeApplicationShutdown(): Promise<void> {
     await Promise.all(this.live.map(({ stopped }) => stopped));
   }
 
   private leased<Item>(subscription: Subscription<Item>, next: NextBatch<Item>, end: End): Subscribed {
     const stopped = retry(
-      (working) => subscription.open((handler) => this.follow(subscription, next, handler, working)),
+      (working) => subscription.open((handler) => this.follow(subscription, next, end, handler, working)),
       subscription.retry,
       this.shutdown.signal,
     );
@@ -90,17 +95,26 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
   private async follow<Item>(
     { name, onLease }: Subscription<Item>,
     next: NextBatch<Item>,
+    end: End,
     handler: Handler<Item>,
     working: () => void,
   ): Promise<void> {
     const { signal } = this.shutdown;
+    const { log, relays } = this;
     const lease = new Lease(this.relays, name, this.leaseMs);
 
     async function handleAfter(position: number, waitMs: number): Promise<number | undefined> {
-      const { items, through } = await next(position, waitMs, signal);
+      const { items, through, throughId } = await next(position, waitMs, signal);
       if (through === position) return undefined;
-      const work = async (ending: AbortSignal): Promise<void> =>
-        items.length > 0 ? handler(items, ending) : undefined;
+      // A restore or a failover can take the database back under a running coordinator, before the handler or during it.
+      const work = async (ending: AbortSignal): Promise<void> => {
+        if ((await relays.position(name)) < position) throw new Error(WENT_BACK);
+        if (items.length > 0) await handler(items, ending);
+        const held = throughId
+          ? await log.holds({ sequence: through, id: throughId })
+          : (await log.head())[end] >= through;
+        if (held === false) throw new Error(WENT_BACK);
+      };
       return (await lease.advanceAfter(work, through, signal)) ? through : undefined;
     }
 

@@ -1,11 +1,13 @@
 import type { Counter, Gauge } from 'prom-client';
 import type { RetryPolicy } from '#base/async';
-import type { StoredRejection, Subscription } from '#core/catalog';
+import type { Logger } from '#base/logger';
+import { CHANGE_RELAY, type StoredRejection, type Subscriber, type Subscription } from '#core/catalog';
 import type { ChangeWithPrevious } from '#core/events';
 import type { KafkaCluster, OutgoingRecord } from '#server/kafka-client';
 import { FAILED_MCP_SCHEMA, MCL_SCHEMA } from '../avro/index.js';
 import { changeRecord } from '../change-record.js';
 import { subjectOf, type SchemaRegistry } from '../schema-registry/schema-registry.js';
+import { Epochs } from './epoch.js';
 import { failedRecord } from './failed-record.js';
 
 const CHANGES_PER_BATCH = 2000;
@@ -17,15 +19,30 @@ export interface RelayParts {
   readonly registry: SchemaRegistry;
   readonly published: Counter<'outbox' | 'form'>;
   readonly leading: Gauge<'outbox'>;
+  readonly subscriber: Subscriber;
+  readonly logger: Logger;
   readonly signal: AbortSignal;
 }
 
 export function changeRelay(parts: RelayParts, retry: RetryPolicy): Subscription<ChangeWithPrevious> {
-  const { kafka, registry } = parts;
-  return relay({ name: 'kafka-changes', batchSize: CHANGES_PER_BATCH, retry }, parts, async () => {
+  const { kafka, registry, subscriber, logger } = parts;
+  const topics = [kafka.topics.versioned, kafka.topics.timeseries];
+  const epochs = new Epochs({
+    lastRecords: () => kafka.lastRecords(topics),
+    holds: (change) => subscriber.holds(change),
+    logger,
+  });
+  const onLease = (held: boolean): void => (held ? undefined : epochs.leaseLost());
+  return relay({ name: CHANGE_RELAY, batchSize: CHANGES_PER_BATCH, retry, onLease }, parts, async () => {
     const versioned = await registry.register(subjectOf(kafka.topics.versioned), MCL_SCHEMA.text);
     const timeseries = await registry.register(subjectOf(kafka.topics.timeseries), MCL_SCHEMA.text);
-    return (change) => changeRecord(change, kafka.topics, change.kind === 'aspect' ? versioned : timeseries);
+    return async (changes) => {
+      const headers = await epochs.headersFor(changes);
+      return changes.flatMap(
+        (change) =>
+          changeRecord(change, kafka.topics, change.kind === 'aspect' ? versioned : timeseries, headers) ?? [],
+      );
+    };
   });
 }
 
@@ -33,26 +50,29 @@ export function rejectionRelay(parts: RelayParts, retry: RetryPolicy): Subscript
   const { kafka, registry } = parts;
   return relay({ name: 'kafka-rejections', batchSize: REJECTIONS_PER_BATCH, retry }, parts, async () => {
     const schemaId = await registry.register(subjectOf(kafka.topics.failed), FAILED_MCP_SCHEMA.text);
-    return (rejection) => failedRecord(rejection, kafka.topics.failed, schemaId);
+    return (rejections) => rejections.map((rejection) => failedRecord(rejection, kafka.topics.failed, schemaId));
   });
 }
 
 /** Its handler resolves only after Kafka has acknowledged, so records may be repeated, but never skipped or reordered. */
 function relay<Item>(
-  subscription: Pick<Subscription<Item>, 'name' | 'batchSize' | 'retry'>,
+  subscription: Pick<Subscription<Item>, 'name' | 'batchSize' | 'retry' | 'onLease'>,
   { kafka, published, leading, signal }: RelayParts,
-  openEncoder: () => Promise<(item: Item) => OutgoingRecord | undefined>,
+  openEncoder: () => Promise<(items: readonly Item[]) => OutgoingRecord[] | Promise<OutgoingRecord[]>>,
 ): Subscription<Item> {
   const outbox = subscription.name;
   return {
     ...subscription,
-    onLease: (held) => leading.set({ outbox }, Number(held)),
+    onLease(held) {
+      leading.set({ outbox }, Number(held));
+      subscription.onLease?.(held);
+    },
     async open(follow) {
       await kafka.createTopics(signal);
       await kafka.withPublisher(async (publisher) => {
-        const recordOf = await openEncoder();
+        const recordsOf = await openEncoder();
         await follow(async (items) => {
-          const records = items.flatMap((item) => recordOf(item) ?? []);
+          const records = await recordsOf(items);
           const abridged = await publisher.publish(records);
           published.inc({ outbox, form: 'whole' }, records.length - abridged);
           published.inc({ outbox, form: 'abridged' }, abridged);
