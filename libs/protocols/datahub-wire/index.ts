@@ -3,3 +3,4 @@ export { snapshotProposals } from './snapshot.js';
 export { readSystemMetadata, systemMetadataOf } from './system-metadata.js';
 export { unescapeUrn } from './unescape-urn.js';
 export { genericAspectOf, type GenericAspect } from './generic-aspect.js';
+export { requireAccepted, requireChecked } from './accepted.js';

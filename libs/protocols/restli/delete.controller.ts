@@ -4,7 +4,7 @@ import type { Principal } from '#core/access';
 import { parseInput } from '#core/api';
 import { Deletes } from '#core/catalog';
 import { Caller } from '#server/http';
-import { requireAccepted } from './accepted.js';
+import { requireAccepted } from '#protocols/datahub-wire';
 import { RestliAction, type ActionReply } from './action.js';
 import { restliLong } from './parameters.js';
 

@@ -6,8 +6,7 @@ import { parseInput } from '#core/api';
 import { ProposalSink } from '#core/catalog';
 import type { PlainProposal, Unreadable } from '#core/events';
 import { Caller } from '#server/http';
-import { readProposal, snapshotProposals, unescapeUrn } from '#protocols/datahub-wire';
-import { requireAccepted, requireChecked } from './accepted.js';
+import { readProposal, requireAccepted, requireChecked, snapshotProposals, unescapeUrn } from '#protocols/datahub-wire';
 import { RestliAction, type ActionReply } from './action.js';
 
 const json = z.custom<Json>((value) => value !== undefined, 'is required');
