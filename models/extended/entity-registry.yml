@@ -30,13 +30,54 @@ entities:
       - incidentInfo
       - globalTags
 
+  - name: post
+    doc: An announcement, for everybody or about one entity.
+    category: core
+    keyAspect: postKey
+    aspects:
+      - postInfo
+      - subTypes
+
+  - name: mlModel
+    aspects:
+      - intendedUse
+      - mlModelFactorPrompts
+      - mlModelMetrics
+      - mlModelEvaluationData
+      - mlModelQuantitativeAnalyses
+      - mlModelEthicalConsiderations
+      - mlModelCaveatsAndRecommendations
+      - sourceCode
+      - cost
+      - testResults
+
   - name: dataJob
-    aspects: [versionInfo]
+    aspects: [versionInfo, testResults]
   - name: assertion
     aspects: [assertionNote]
   - name: dataFlow
-    aspects: [versionInfo]
+    aspects: [versionInfo, testResults]
   - name: corpuser
-    aspects: [slackUserInfo]
+    aspects: [slackUserInfo, testResults]
   - name: schemaField
-    aspects: [aiContext]
+    aspects: [aiContext, testResults]
+  - name: form
+    aspects: [dynamicFormAssignment]
+  - { name: application, aspects: [testResults] }
+  - { name: chart, aspects: [testResults] }
+  - { name: container, aspects: [testResults] }
+  - { name: corpGroup, aspects: [testResults] }
+  - { name: dashboard, aspects: [testResults] }
+  - { name: dataProcessInstance, aspects: [testResults] }
+  - { name: dataProduct, aspects: [testResults] }
+  - { name: dataset, aspects: [testResults] }
+  - { name: domain, aspects: [testResults] }
+  - { name: glossaryNode, aspects: [testResults] }
+  - { name: glossaryTerm, aspects: [testResults] }
+  - { name: mlFeature, aspects: [testResults] }
+  - { name: mlFeatureTable, aspects: [testResults] }
+  - { name: mlModelDeployment, aspects: [testResults] }
+  - { name: mlModelGroup, aspects: [testResults] }
+  - { name: mlPrimaryKey, aspects: [testResults] }
+  - { name: notebook, aspects: [testResults] }
+  - { name: tag, aspects: [testResults] }

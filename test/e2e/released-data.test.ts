@@ -66,6 +66,12 @@ async function expectTheCatalogWhole() {
   expect(results).toMatchObject([{ status: 'applied', version: 7 }]);
   expect([await found('refund'), await found('purchase')]).toEqual([[orders], []]);
   await expectToVerify();
+
+  // That release's model had no such aspect.
+  await server.write(
+    mcp(orders, 'testResults', { failing: [{ test: 'urn:li:test:t', type: 'FAILURE' }], passing: [] }),
+  );
+  await eventually(async () => expect(await found('*&filter=hasFailingTests:true')).toEqual([orders]));
 }
 
 describe('data of release 0.1.0', () => {

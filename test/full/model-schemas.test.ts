@@ -73,7 +73,7 @@ function describeOurs(type) {
         record: resolved.name,
         fields: resolved.fields.map((field) => ({
           ...factsOf(field.name, field.optional === true, field.default, field.properties ?? {}),
-          type: describeOurs(field.type),
+          type: describeOurs(withoutLoneUnion(field)),
           urn: urnTypeOf(field.type),
         })),
       };
@@ -90,6 +90,12 @@ function describeOurs(type) {
   }
 }
 
+/** Avro cannot tell an optional union of one member from that member. */
+function withoutLoneUnion({ type, optional }) {
+  const { members } = model.resolve(type);
+  return optional && members?.length === 1 ? members[0].type : type;
+}
+
 function urnTypeOf(type) {
   const leaf = type.kind === 'array' ? type.items : type;
   return model.isUrn(leaf) ? leaf.name.split('.').at(-1) : undefined;
@@ -104,6 +110,10 @@ function describeTheirs(type, namespace = '', defined = new Map()) {
   if (Array.isArray(type)) return type.map(describe);
   if (type.items) return { items: describe(type.items) };
   if (type.values) return { values: describe(type.values) };
+
+  // Avro has a union with aliases as a record of optional members.
+  if (type.fields?.at(-1)?.name === 'fieldDiscriminator')
+    return type.fields.slice(0, -1).map((member) => describe(member.type[1]));
 
   const name = qualified(type.name, within);
   const describeField = (field) => {

@@ -99,12 +99,21 @@ export class Validators {
 
   private field(field: Field, place: Place): FieldSlot {
     const check = this.compile(field.type, inside(place, field.name));
-    const wrapper = field.optional && this.avroWrapper(this.types.resolve(field.type));
     return {
-      check: wrapper ? unwrapping(wrapper, check) : check,
+      check: field.optional ? this.withAvroSpelling(this.types.resolve(field.type), check) : check,
       required: !field.optional && field.default === undefined,
       keepsNull: this.holdsNull(field.type),
     };
+  }
+
+  /** For the value of an optional field. */
+  private withAvroSpelling(type: ResolvedType, check: Validator): Validator {
+    const [only, ...others] = type.kind === 'union' ? type.members : [];
+    // To Avro an optional union of one member is just that member, so Python's client sends it bare.
+    if (only && others.length === 0 && isLeaf(this.types.resolve(only.type)))
+      return (value, findings) => check(typeof value === 'object' ? value : { [only.key]: value }, findings);
+    const wrapper = this.avroWrapper(type);
+    return wrapper ? unwrapping(wrapper, check) : check;
   }
 
   /** The key that Avro would wrap a value of this type in, unless a real value could look the same. */

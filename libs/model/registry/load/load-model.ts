@@ -33,6 +33,9 @@ export interface LoadedRegistry extends RegistryInfo {
   locateEntity(name: string): Location | undefined;
 }
 
+/** Not a share of the built-in keys: that model grows, and DataHub's old versions do not. */
+const MIN_KEYS_TO_TAKE_OVER = 12;
+
 /** Reads the built-in model and lays the folders' registries over it. Throws a `ModelError` that locates each mistake. */
 export function loadModel(folders: readonly string[]): LoadedModel {
   return loadRegistries(discoverRegistries(folders));
@@ -46,7 +49,7 @@ export function assembleModel(read: readonly Layer[]): LoadedModel {
   const base = baseLayers(read);
   checkDistinct(read.filter((layer) => layer.source.builtIn || !base.includes(layer)));
   const layers = [...base, ...read.filter((layer) => !base.includes(layer))];
-  const merged = mergeLayers(layers);
+  const merged = mergeLayers(layers, base);
   const locate = ({ typeName, member }: Site): Location => merged.schemas.locate(typeName, member) ?? startOf(typeName);
   const isBaseType = (typeName: string): boolean => base.some((layer) => layer === merged.origins.get(typeName));
   const warnings = new Set<string>();
@@ -59,7 +62,7 @@ export function assembleModel(read: readonly Layer[]): LoadedModel {
   const model = compileModel(definitionOf(merged), onFault);
   checkSchemaRules(model, onFault);
   if (faults.size > 0) throw new ModelError([...faults]);
-  for (let count = base.length; count < layers.length; count++) checkReplacements(layers.slice(0, count + 1));
+  for (let count = base.length; count < layers.length; count++) checkReplacements(layers.slice(0, count + 1), base);
 
   const latest = [...new Map(layers.map((layer) => [layer.source.id, layer])).values()];
   const plugins = latest.map((layer) => pluginsOf(layer, model));
@@ -106,27 +109,27 @@ function checkDistinct(layers: readonly Layer[]): void {
 
 /**
  * The built-in registries, and DataHub's own model if it is there. That is known by having schemas of its own
- * for the keys of most built-in entity types; a second source root given as a folder of its own goes with it.
+ * for the keys of many built-in entity types; a second source root given as a folder of its own goes with it.
  */
 function baseLayers(layers: readonly Layer[]): Layer[] {
   const builtIn = layers.filter(({ source }) => source.builtIn);
   const keys = builtIn.flatMap(({ entities }) => entities.flatMap(({ keyAspect }) => keyAspect ?? []));
   const takesOver = (layer: Layer): boolean =>
-    aspectsIn(layer).filter((name) => keys.includes(name)).length > keys.length / 2;
+    aspectsIn(layer).filter((name) => keys.includes(name)).length >= MIN_KEYS_TO_TAKE_OVER;
   const custom = layers.filter(({ source }) => !source.builtIn);
   if (!custom.some(takesOver)) return builtIn;
   return [...builtIn, ...custom.filter((layer) => takesOver(layer) || (!layer.file && aspectsIn(layer).length === 0))];
 }
 
 /** The last layer may replace what is under it, such as its own earlier version, only with something compatible. */
-function checkReplacements(layers: readonly Layer[]): void {
+function checkReplacements(layers: readonly Layer[], base: readonly Layer[]): void {
   const [top, ...under] = layers.toReversed();
   const aspects = new Set(under.flatMap(aspectsIn));
   const replacesType = [...(top?.declarations.values() ?? [])].some(
     ({ type }) => type.kind !== 'typeref' && under.some(({ declarations }) => declarations.has(type.name)),
   );
   if (!top || !(replacesType || aspectsIn(top).some((name) => aspects.has(name)))) return;
-  const [before, after] = [mergeLayers(layers.slice(0, -1)), mergeLayers(layers)];
+  const [before, after] = [mergeLayers(layers.slice(0, -1), base), mergeLayers(layers, base)];
   const found = incompatibilities(compileModel(definitionOf(before)), compileModel(definitionOf(after)));
   if (found.length === 0) return;
   throw new ModelError(

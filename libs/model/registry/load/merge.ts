@@ -13,27 +13,34 @@ export interface Merged extends Pick<ModelDefinition, 'types' | 'entities' | 'as
 
 const ASPECT_NAME = /^[A-Za-z]\w{0,99}$/;
 
-/** Lays registries over each other: a later type or aspect replaces one of its name, and an entity gains aspects. */
-export function mergeLayers(layers: readonly Layer[]): Merged {
+/**
+ * Lays registries over each other: a later type or aspect replaces one of its name, and an entity gains aspects.
+ * Of the layers in `base`, only the types that something uses have to be whole.
+ */
+export function mergeLayers(layers: readonly Layer[], base: readonly Layer[]): Merged {
   const declarations = new Map<string, Declaration>();
   const origins = new Map<string, Layer>();
   for (const layer of layers) {
     const earlier = new Map(declarations);
     for (const [name, declaration] of layer.declarations) {
-      declarations.set(name, isAvro(declaration.location.file) ? keepDetail(declaration, earlier) : declaration);
+      const detailed = isAvro(declaration.location.file) ? keepDetail(declaration, earlier) : declaration;
+      declarations.set(name, base.includes(layer) ? keepAspect(detailed, earlier.get(name)) : detailed);
       origins.set(name, layer);
     }
   }
   const faults: string[] = [];
   const fault = (location: Location, message: string): void => void faults.push(located(location, message));
-  const aspects = aspectsOf(layers, origins, fault);
-  const custom = [...origins].filter(([, { source }]) => !source.builtIn).map(([name]) => name);
+  const aspects = aspectsOf(layers, declarations, origins, fault);
+  const custom = [...origins].filter(([, layer]) => !base.includes(layer)).map(([name]) => name);
   const schemas = link(declarations, [...aspects.values(), ...custom]);
-  const entities = entitiesOf(
-    layers.flatMap((layer) => layer.entities),
-    aspects,
-    fault,
+  // DataHub's model may give a built-in aspect's record another aspect name, which leaves the built-in name without one.
+  const isTakenOver = base.some(({ source }) => !source.builtIn);
+  const entries = layers.flatMap(({ source, entities }) =>
+    isTakenOver && source.builtIn
+      ? entities.map((entity) => ({ ...entity, aspects: entity.aspects.filter((name) => aspects.has(name)) }))
+      : entities,
   );
+  const entities = entitiesOf(entries, aspects, fault);
   if (faults.length > 0) throw new ModelError(faults);
   const types = reachableFrom(aspects.values(), schemas.types).sort((a, b) => (a.name < b.name ? -1 : 1));
   return {
@@ -45,13 +52,26 @@ export function mergeLayers(layers: readonly Layer[]): Merged {
   };
 }
 
+/** A record may be an aspect in one version of DataHub's model and not in another. Clients still write it. */
+function keepAspect(declaration: Declaration, replaced: Declaration | undefined): Declaration {
+  const { type } = declaration;
+  const header = replaced?.type.properties?.Aspect;
+  if (header === undefined || type.kind !== 'record' || type.properties?.Aspect !== undefined) return declaration;
+  return { ...declaration, type: { ...type, properties: { ...type.properties, Aspect: header } } };
+}
+
 type Fault = (location: Location, message: string) => void;
 
 /** The name of each aspect's record. */
-function aspectsOf(layers: readonly Layer[], origins: ReadonlyMap<string, Layer>, fault: Fault): Map<string, string> {
+function aspectsOf(
+  layers: readonly Layer[],
+  declarations: ReadonlyMap<string, Declaration>,
+  origins: ReadonlyMap<string, Layer>,
+  fault: Fault,
+): Map<string, string> {
   const aspects = new Map<string, string>();
   for (const layer of layers) {
-    for (const { type, location } of layer.declarations.values()) {
+    for (const { type, location } of declarations.values()) {
       if (type.properties?.Aspect === undefined || origins.get(type.name) !== layer) continue;
       const { name } = aspectHeader(type);
       if (type.kind !== 'record') fault(location, 'only a record can be an @Aspect');
