@@ -1,16 +1,40 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { freePorts } from '../../scripts/services/free-ports.js';
 import { upstreamOf } from '../support/proposals.js';
-import { datasetUrn, mcp, startServer } from '../support/server.js';
+import { datasetUrn, eventually, mcp, startServer } from '../support/server.js';
 
 const warehouse = (name: string) => datasetUrn(`warehouse.${name}`, 'snowflake');
 const ORDERS = warehouse('core.fct_orders');
 
 let server: Awaited<ReturnType<typeof startServer>>;
 
+let start: Awaited<ReturnType<typeof watchStart>>;
+
 beforeAll(async () => {
-  server = await startServer(['serve', '--demo']);
+  const { port } = await freePorts('port');
+  [server, start] = await Promise.all([
+    startServer(['serve', '--demo', '--port', String(port)]),
+    watchStart(`http://127.0.0.1:${port}`),
+  ]);
 });
 afterAll(() => server.stop());
+
+const countAll = async (url: string) => (await (await fetch(`${url}/api/v1/search?q=*`)).json()).total;
+
+/** Asks as an orchestrator does, from before the port opens, and searches as soon as the server is ready. */
+async function watchStart(url: string) {
+  const problems = new Set();
+  await eventually(async () => {
+    const reply = await fetch(`${url}/ready`);
+    problems.add((await reply.json()).checks.demo);
+    expect(reply.status).toBe(200);
+  }, 110_000);
+  return { problems: [...problems], found: await countAll(url) };
+}
+
+it('has a demo that is not ready until all of it can be found', async () => {
+  expect(start).toEqual({ problems: ['it is being loaded', 'ok'], found: await countAll(server.url) });
+});
 
 async function ask(query: string, variables = {}) {
   const { status, body } = await server.post('/api/graphql', { query, variables });

@@ -19,13 +19,25 @@ export function registerServerCommands(program: Command): void {
 }
 
 async function serve(given: Settings): Promise<void> {
-  const [{ runServer }, { coordinator }, { withBroker }] = await Promise.all([
+  const [{ Readiness, runServer }, { coordinator }, { withBroker }] = await Promise.all([
     import('#server/http'),
     import('#coordinator'),
     import('#broker'),
   ]);
   const settings = given.demo ? { ...given, data: join(given.data, 'demo') } : given;
-  const { url } = await runServer(settings, withBroker(coordinator), (server) => loadDemoOnce(settings, server.url));
+  const { ports, protocols } = withBroker(coordinator);
+  let demoProblem: string | undefined = 'it is being loaded';
+  // A provider, so that the check is there before the port opens.
+  const demoCheck = {
+    provide: 'demo',
+    inject: [Readiness],
+    useFactory: (readiness: InstanceType<typeof Readiness>) => readiness.add('demo', () => demoProblem),
+  };
+  const demoParts = settings.demo ? [{ everywhere: { providers: [demoCheck] } }] : [];
+  const { url } = await runServer(settings, { ports, protocols: [...protocols, ...demoParts] }, async (server) => {
+    await loadDemoOnce(settings, server.url);
+    demoProblem = undefined;
+  });
   console.log(`Open ${url} in a browser, or give it to DataHub's client as its server.`);
 }
 
