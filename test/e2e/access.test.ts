@@ -193,6 +193,30 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
     expect([200, 202]).toContain((await call(route, 'admin', scratch)).status);
   });
 
+  it('counts only the aspects that may be read', async () => {
+    const body = { aspect: 'datasetProperties', urnLike: '%ledger%' };
+    const counts = ['reader', 'limited', 'blind'].map(
+      async (who) => (await servers[name].post('/aspects?action=getCount', body, as(who))).body.value,
+    );
+    expect(await Promise.all(counts)).toEqual([2, 1, 0]);
+  });
+
+  it('tells a role that may only write why its own write was rejected, and not why another’s was', async () => {
+    const proposal = mcp(hidden.urn, 'datasetProperties', {}, { changeType: 'CREATE' });
+    const reason = async (who: string) => {
+      const { headers } = await servers[name].post(
+        '/aspects?action=ingestProposal',
+        { proposal, async: 'true' },
+        as(who),
+      );
+      const path = `/openapi/v1/trace/write/${headers.get('traceparent')}`;
+      const { body } = await servers[name].post(path, { [hidden.urn]: ['datasetProperties'] }, as('blind'));
+      return body[hidden.urn].datasetProperties.primaryStorage.writeMessage;
+    };
+    expect(await reason('blind')).toMatch(/exists/);
+    expect(await reason('admin')).toMatch(/needs READ$/);
+  });
+
   it('counts only what may be read', async () => {
     const totals = ['reader', 'limited'].map(
       async (who) => (await servers[name].get('/api/v1/search?q=ledger', as(who))).body.total,

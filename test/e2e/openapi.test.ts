@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { Validator } from '@seriousme/openapi-schema-validator';
+import { traceparentOf } from '#protocols/datahub-wire';
 import { documentedRequests } from '../support/openapi.js';
 import { datasetUrn, mcp, ROOT, startServer } from '../support/server.js';
 
@@ -327,4 +328,105 @@ it('describes the real replies of /api/v1', async () => {
   for (const path of ['verify/log', 'verify/replica', 'runs/nightly/rollback']) await ok('POST', `/api/v1/${path}`);
   await ok('POST', '/api/v1/purge', { urn });
   await ok('POST', '/api/v1/trim', { before: '2' });
+});
+
+describe('v1 writes', () => {
+  const V1 = '/openapi/entities/v1/';
+  const upsert = (entityUrn, aspect) => ({ entityType: entityUrn.split(':')[2], entityUrn, aspect });
+  const stored = async (urn, aspect) => (await ok('GET', at(V3, urn, `/${aspect}`))).value;
+
+  it('take aspects and unions that are named by __type, or bare', async () => {
+    const [urn, chart, model] = [
+      datasetUrn('v1'),
+      'urn:li:chart:(looker,v1)',
+      'urn:li:mlModel:(urn:li:dataPlatform:x,v1,PROD)',
+    ];
+    const schema = { schemaName: 's', platform: 'urn:li:dataPlatform:postgres', version: 0, hash: '' };
+    const field = { fieldPath: 'id', nativeDataType: 'text' };
+    const reply = await request('POST', V1, [
+      upsert(urn, { __type: 'DatasetProperties', name: 'cafÃ©', customProperties: { __type: 'kept' } }),
+      upsert(urn, {
+        __type: 'SchemaMetadata',
+        ...schema,
+        platformSchema: { __type: 'MySqlDDL', tableSchema: 'ddl' },
+        fields: [{ ...field, type: { type: { __type: 'StringType' } } }],
+      }),
+      upsert(chart, { __type: 'ChartInfo', title: 't', description: '', lastModified: {}, inputs: [urn] }),
+      upsert(model, { __type: 'MLModelProperties', hyperParameters: { depth: 3, rate: 0.5, loss: 'l2' } }),
+      upsert(model, { __type: 'Metrics', performanceMeasures: ['recall'] }),
+      upsert(model, {
+        __type: 'Cost',
+        costType: 'ORG_COST_TYPE',
+        cost: { costCode: 'c', fieldDiscriminator: 'costCode' },
+      }),
+      {
+        entityType: 'tag',
+        entityKeyAspect: { __type: 'TagKey', name: 'v1' },
+        aspect: { __type: 'Status', removed: false },
+      },
+    ]);
+    expect([reply.status, reply.body]).toEqual([201, [urn, chart, model, 'urn:li:tag:v1']]);
+    expect(await stored(urn, 'datasetProperties')).toEqual({ name: 'cafÃ©', customProperties: { __type: 'kept' } });
+    expect(await stored(urn, 'schemaMetadata')).toEqual({
+      ...schema,
+      platformSchema: { 'com.linkedin.schema.MySqlDDL': { tableSchema: 'ddl' } },
+      fields: [{ ...field, type: { type: { 'com.linkedin.schema.StringType': {} } } }],
+    });
+    expect((await stored(chart, 'chartInfo')).inputs).toEqual([{ string: urn }]);
+    expect(await stored(model, 'mlModelProperties')).toMatchObject({
+      hyperParameters: { depth: { int: 3 }, rate: { double: 0.5 }, loss: { string: 'l2' } },
+    });
+    expect((await stored(model, 'cost')).cost).toEqual({ costCode: 'c' });
+  });
+
+  it('are all or nothing unless asynchronous, and can be made to create only', async () => {
+    const urn = datasetUrn('v1.once');
+    const good = upsert(urn, { __type: 'Status', removed: false });
+    expect(await request('POST', V1, [good, upsert(urn, { __type: 'Statos' })])).toMatchObject({
+      status: 422,
+      body: { message: expect.stringMatching(/proposal 1.*Did you mean "Status"/) },
+    });
+    expect(await statusOf('GET', at(V3, urn))).toBe(404);
+    expect(await ok('POST', `${V1}?async=true`, [good])).toEqual([]);
+    const other = upsert(urn, { __type: 'DatasetProperties' });
+    expect(await statusOf('POST', `${V1}?createEntityIfNotExists=true`, [other])).toBe(422);
+    expect(await statusOf('POST', `${V1}?createIfNotExists=true`, [other])).toBe(201);
+    expect(await statusOf('POST', `${V1}?createIfNotExists=true`, [other])).toBe(422);
+  });
+
+  it.each([[{}], [[null]], [[{ entityType: 'tag', aspect: {} }]]])('refuse the body %j', async (body) => {
+    expect(await statusOf('POST', V1, body)).toBe(400);
+  });
+});
+
+describe('the trace of a write', () => {
+  const TRACE = '/openapi/v1/trace/write';
+  const write = async (urn, version) => {
+    const status = { value: { removed: false }, headers: { 'If-Version-Match': version } };
+    const reply = await request('POST', `${V3}/dataset?async=true`, [{ ...named(urn, 'traced'), status }]);
+    expect(reply.status).toBe(202);
+    return reply.headers.get('traceparent');
+  };
+
+  it('tells of its own rejections, and not of those of writes beside it', async () => {
+    const urns = [0, 1, 2, 3, 4, 5].map((at) => datasetUrn(`traced${at}`));
+    const traces = await Promise.all(urns.map((urn, at) => write(urn, at % 3 === 0 ? '-1' : '7')));
+    const asked = Object.fromEntries(urns.map((urn) => [urn, ['status', 'datasetProperties']]));
+    const primaryStorage = { writeStatus: 'ERROR', writeMessage: expect.stringMatching(/^precondition: /) };
+    const failed = { status: expect.objectContaining({ success: false, primaryStorage }) };
+    for (const [at, trace] of traces.entries())
+      expect(await ok('POST', `${TRACE}/${trace}`, asked)).toEqual(at % 3 === 0 ? {} : { [urns[at]]: failed });
+
+    const id = (await write(urns[1], '-1')).split('-')[1];
+    expect(await ok('POST', `${TRACE}/${id}?onlyIncludeErrors=false`, { [urns[1]]: ['status'] })).toMatchObject({
+      [urns[1]]: { status: { success: true, searchStorage: { writeStatus: 'ACTIVE_STATE' } } },
+    });
+  });
+
+  it('is no success if it is unknown, or its rejections are gone', async () => {
+    const asked = { [datasetUrn('traced0')]: ['status'] };
+    const gone = traceparentOf({ storedRejections: { first: 1e9, count: 1 } });
+    const statuses = ['0'.repeat(32), 'x', gone].map((id) => statusOf('POST', `${TRACE}/${id}`, asked));
+    expect(await Promise.all(statuses)).toEqual([404, 404, 410]);
+  });
 });

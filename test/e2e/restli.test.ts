@@ -1,6 +1,6 @@
 import { get } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { datasetUrn, startServer } from '../support/server.js';
+import { datasetUrn, runCli, startServer } from '../support/server.js';
 
 const STAMP = { time: 0, actor: 'urn:li:corpuser:test' };
 let server: Awaited<ReturnType<typeof startServer>>;
@@ -238,4 +238,89 @@ describe('a server without --auth', () => {
   ])('answers the %s %s with %i', async (name, value, status) => {
     expect(await statusWith({ [name]: value.replace('PORT', new URL(server.url).port) })).toBe(status);
   });
+});
+
+describe('an aspect as bytes', () => {
+  const asBytes = (text: string) => Buffer.from(text).toString('latin1');
+
+  it.each([
+    ['the bytes of UTF-8', asBytes('café 订单 🚀'), 'café 订单 🚀'],
+    ['the bytes of text that looks like bytes', asBytes('cafÃ©'), 'cafÃ©'],
+    ['text that is no UTF-8', 'café', 'café'],
+    ['text with a character above U+00FF', 'cafÃ© €', 'cafÃ© €'],
+    ['escapes', 'caf\\u00c3\\u00a9', 'cafÃ©'],
+  ])('reads %s', async (name, sent, stored) => {
+    const [written, patched] = ['written', 'patched'].map((how) => datasetUrn(`${how} ${name}`));
+    await single(wire(written, 'datasetProperties', `{"description": "${sent}"}`));
+    const operations = `[{"op": "add", "path": "/description", "value": "${sent}"}]`;
+    await batch([wire(patched, 'datasetProperties', operations, { changeType: 'PATCH' })]);
+    for (const urn of [written, patched]) expect((await read(urn, 'datasetProperties')).description).toBe(stored);
+  });
+
+  it('reads the key aspect the same way', async () => {
+    const entityKeyAspect = { value: asBytes('{"name": "crème"}'), contentType: 'application/json' };
+    await single({ ...wire('urn:li:tag:x', 'status', { removed: false }), entityUrn: undefined, entityKeyAspect });
+    expect(await read('urn:li:tag:crème', 'status')).toEqual({ removed: false });
+  });
+
+  it('is read from a file too, while the native API takes text', async () => {
+    const [filed, native] = [datasetUrn('bytes.filed'), datasetUrn('bytes.native')];
+    const input = JSON.stringify([described(filed, asBytes('café'))]);
+    expect(await runCli(['ingest', '-', '--server', server.url], { input })).toMatchObject({ code: 0 });
+    await server.write(described(native, 'cafÃ©'));
+    expect((await read(filed, 'datasetProperties')).description).toBe('café');
+    expect((await read(native, 'datasetProperties')).description).toBe('cafÃ©');
+  });
+});
+
+describe('getCount', () => {
+  const count = (aspect: string, urnLike?: string) => server.post('/aspects?action=getCount', { aspect, urnLike });
+
+  it('counts the entities that have an aspect now', async () => {
+    const urns = ['a_1', 'ab1', 'gone'].map((name) => datasetUrn(`tally.${name}`));
+    await batch([...urns.map((urn) => described(urn)), described(urns[0], 'again')]);
+    await batch([1, 2].map((timestampMillis) => wire(urns[0], 'datasetProfile', { timestampMillis })));
+    await server.post('/entities?action=delete', { urn: urns[2] });
+    const replies = await Promise.all([
+      count('datasetProperties', '%tally.%'),
+      count('datasetProperties', '%tally.a_1%'),
+      count('datasetProperties', '%tally.a\\_1%'),
+      count('datasetProfile', '%tally.%'),
+      count('datasetProperties', 'tally'),
+      count('datasetProperties', '\0'),
+      count('unheard\0of'),
+    ]);
+    expect(replies.map(({ body }) => body.value)).toEqual([2, 2, 1, 1, 0, 0, 0]);
+  });
+
+  it.each(['a\\', '%'.repeat(2049)])('refuses a pattern that is broken or too long', async (pattern) => {
+    expect(await count('status', pattern)).toMatchObject({ status: 400, text: expect.stringContaining('urnLike') });
+  });
+});
+
+it("takes a model card, a post, test results and a form's filter", async () => {
+  const model = 'urn:li:mlModel:(urn:li:dataPlatform:mlflow,churn,PROD)';
+  const post = {
+    type: 'HOME_PAGE_ANNOUNCEMENT',
+    content: { title: 'Hello', type: 'TEXT' },
+    created: 1,
+    lastModified: 1,
+  };
+  const reply = await batch([
+    wire(model, 'intendedUse', { primaryUsers: ['HOBBY'] }),
+    wire(model, 'mlModelFactorPrompts', { relevantFactors: [{ groups: ['new customers'] }] }),
+    wire(model, 'mlModelMetrics', { performanceMeasures: ['recall'] }),
+    wire(model, 'mlModelEvaluationData', { evaluationData: [{ dataset: datasetUrn('holdout') }] }),
+    wire(model, 'mlModelQuantitativeAnalyses', { unitaryResults: { string: 'even' }, intersectionalResults: 'bare' }),
+    wire(model, 'mlModelEthicalConsiderations', { data: ['personal'] }),
+    wire(model, 'mlModelCaveatsAndRecommendations', { caveats: { needsFurtherTesting: true } }),
+    wire(model, 'sourceCode', { sourceCode: [{ type: 'ML_MODEL_SOURCE_CODE', sourceCodeUrl: 'https://example.com' }] }),
+    wire(model, 'cost', { costType: 'ORG_COST_TYPE', cost: { costCode: 'sales' } }),
+    wire(model, 'testResults', { failing: [], passing: [{ test: 'urn:li:test:owned', type: 'SUCCESS' }] }),
+    wire('urn:li:post:hello', 'postInfo', post),
+    wire('urn:li:form:f', 'dynamicFormAssignment', { filter: { or: [{ and: [{ field: 'platform' }] }] } }),
+  ]);
+  expect(reply.body).toEqual({ value: 'success' });
+  expect((await read(model, 'mlModelQuantitativeAnalyses')).intersectionalResults).toEqual({ string: 'bare' });
+  expect(await read('urn:li:post:hello', 'postInfo')).toEqual(post);
 });

@@ -1,3 +1,4 @@
+import { traceparentOf } from '#protocols/datahub-wire';
 import { mcp } from './server.js';
 import { CATALOG, datasource } from './tables.js';
 
@@ -79,6 +80,7 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'GET /relationships': { kind: 'one', query: `urn=${id}&direction=INCOMING&types=DownstreamOf` },
     'POST /aspects/actions/getTimeseriesAspectValues': { kind: 'one', body: { urn, ...points } },
     'POST /entities/actions/{search,listUrns}': { kind: 'list', body: { entity: 'dataset', input: '*' } },
+    'POST /aspects/actions/getCount': { kind: 'token', body: { aspect: 'datasetProperties' } },
     'POST /aspects/actions/ingestProposal': { kind: 'write', body: { proposal } },
     'POST /aspects/actions/ingestProposalBatch': { kind: 'write', body: { proposals: [proposal], async: 'true' } },
     'POST /entities/actions/ingest': { kind: 'write', body: { entity: { value: { DatasetSnapshot: snapshot } } } },
@@ -109,6 +111,15 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
       body: { value },
     },
     'PATCH /openapi/{v2,v3}/entity/:type/:urn/:aspect': { kind: 'write', body: patch },
+    'POST /openapi/entities/v1': {
+      kind: 'write',
+      body: [{ entityType: 'dataset', entityUrn: urn, aspect: { __type: 'DatasetProperties', ...value } }],
+    },
+    'POST /openapi/v1/trace/write/:trace': {
+      kind: 'one',
+      parameters: { trace: traceparentOf({ storedRejections: { first: 1, count: 2 } }) },
+      body: { [urn]: ['datasetProperties'] },
+    },
     'DELETE /openapi/{v2,v3}/entity/:type/*': 'write',
 
     [`GET ${tables}/:name`]: 'one',

@@ -1,6 +1,7 @@
 import { Module, type Provider } from '@nestjs/common';
 import { Registry } from 'prom-client';
 import {
+  AspectCounts,
   AspectSource,
   Catalog,
   ChangeFeed,
@@ -22,6 +23,7 @@ import {
   Subscriber,
   Tables,
   TableWrites,
+  WriteTraces,
 } from '#core/catalog';
 import {
   AvroSchemas,
@@ -34,11 +36,13 @@ import {
 } from '#storage/postgres';
 import { construct, Shutdown } from '#server/http';
 import { IndexQueries } from './index-queries.js';
+import { LocalAspectCounts } from './log/local-aspect-counts.js';
 import { LocalFeed } from './log/local-feed.js';
 import { LocalHistory } from './log/local-history.js';
 import { LocalLog, logSync } from './log/local-log.js';
 import { LocalPast } from './log/local-past.js';
 import { LocalRejections } from './log/local-rejections.js';
+import { LocalWriteTraces } from './log/local-write-traces.js';
 import { Exports } from './maintenance/exports.js';
 import { localMaintenance } from './maintenance/local-maintenance.js';
 import { Retention } from './maintenance/retention.js';
@@ -65,6 +69,8 @@ const PORTS: Provider[] = [
   { provide: History, useClass: LocalHistory },
   { provide: ChangeFeed, useClass: LocalFeed },
   { provide: Rejections, useClass: LocalRejections },
+  { provide: WriteTraces, useClass: LocalWriteTraces },
+  { provide: AspectCounts, useClass: LocalAspectCounts },
   { provide: Runs, useClass: LocalRuns },
   { provide: Maintenance, inject: [Retention, Exports, Database], useFactory: localMaintenance },
   { provide: ModelStatus, useExisting: ModelFolders },

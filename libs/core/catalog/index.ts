@@ -1,3 +1,4 @@
+export * from './aspect-counts.js';
 export * from './aspect-source.js';
 export * from './backpressure.js';
 export * from './catalog.js';
@@ -22,3 +23,4 @@ export * from './stream-intake.js';
 export * from './subscriber.js';
 export * from './table-writes.js';
 export * from './tables.js';
+export * from './write-traces.js';

@@ -1,5 +1,6 @@
 import type { Principal } from '#core/access';
 import type { Outcome, PlainProposal, Unreadable } from '#core/events';
+import type { RejectionRange } from './write-traces.js';
 
 export interface Submission<Item = PlainProposal> {
   readonly proposals: readonly (Item | Unreadable)[];
@@ -15,6 +16,8 @@ export interface Receipt {
   readonly sequence: number;
   /** One for each proposal, in order. */
   readonly outcomes: readonly Outcome[];
+  /** Those of a detached request, if it has any. */
+  readonly storedRejections?: RejectionRange;
 }
 
 /** The way to write, on any server. */

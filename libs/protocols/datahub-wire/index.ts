@@ -4,3 +4,5 @@ export { readSystemMetadata, systemMetadataOf } from './system-metadata.js';
 export { unescapeUrn } from './unescape-urn.js';
 export { genericAspectOf, type GenericAspect } from './generic-aspect.js';
 export { requireAccepted, requireChecked } from './accepted.js';
+export { withBytesDecoded } from './aspect-bytes.js';
+export { rejectionsOfTrace, traceparentOf } from './trace-id.js';

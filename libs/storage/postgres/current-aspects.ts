@@ -34,6 +34,16 @@ export class CurrentAspects extends AspectSource {
     );
   }
 
+  /** The entities in scope that have the aspect, or a point of it. */
+  async count(aspectName: string, urnLike: string, scope: ReadScope): Promise<number> {
+    const [row] = await this.sql.query<{ count: number }>(
+      `SELECT count(DISTINCT a.urn)::int AS count FROM aspects a ${ITS_CHANGE}
+       WHERE c.value IS NOT NULL AND a.aspect_name = $1 AND a.urn LIKE $2 AND ($3::text IS NULL OR a.urn ~ $3)`,
+      [aspectName, urnLike, scopePattern(scope)],
+    );
+    return row?.count ?? 0;
+  }
+
   points({ urn, aspectName, from, before, limit }: PointPage): Promise<StoredAspect[]> {
     return this.sql.query(
       `${CURRENT} AND a.urn = $1 AND a.aspect_name = $2 AND a.point_id >= $3 AND a.point_id < $4 ORDER BY a.point_id DESC LIMIT $5`,

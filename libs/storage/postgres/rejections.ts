@@ -1,7 +1,7 @@
-import { LessThan, MoreThan, Raw } from 'typeorm';
+import { Between, LessThan, MoreThan, Raw } from 'typeorm';
 import { LIMITS } from '#base/errors';
 import type { ReadScope } from '#core/access';
-import type { NewRejection, Origin, StoredRejection } from '#core/catalog';
+import type { NewRejection, Origin, RejectionRange, StoredRejection } from '#core/catalog';
 import { scopePattern } from './read-scope.js';
 import type { Sql } from './sql.js';
 import { RejectionRow } from './tables.js';
@@ -21,16 +21,17 @@ const MAX_REASON_LENGTH = 8000;
 export class RejectionStore {
   constructor(private readonly sql: Sql) {}
 
-  /** Must run under the lock on the log's head, which numbers them. */
-  async add(rejections: readonly NewRejection[]): Promise<void> {
-    if (rejections.length === 0) return;
+  /** Must run under the lock on the log's head, which numbers them. Gives the id of the first. */
+  async add(rejections: readonly NewRejection[]): Promise<number> {
+    if (rejections.length === 0) return 0;
     const column = <T>(pick: (rejection: NewRejection) => T): T[] => rejections.map(pick);
-    await this.sql.query(
+    const added = await this.sql.query<{ id: number }>(
       `WITH counted AS (UPDATE log_head SET last_rejection = last_rejection + $1 RETURNING last_rejection - $1 AS before)
        INSERT INTO rejections (id, time, actor, urn, aspect_name, code, reason, origin, proposal, raw)
        SELECT before + place, time, actor, urn, aspect_name, code, reason, origin, proposal, raw
        FROM counted, unnest($2::bigint[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::bytea[])
-         WITH ORDINALITY AS r(time, actor, urn, aspect_name, code, reason, origin, proposal, raw, place)`,
+         WITH ORDINALITY AS r(time, actor, urn, aspect_name, code, reason, origin, proposal, raw, place)
+       RETURNING id`,
       [
         rejections.length,
         column(({ time }) => time),
@@ -44,6 +45,14 @@ export class RejectionStore {
         column(({ raw }) => raw),
       ],
     );
+    return added.reduce((first, { id }) => Math.min(first, id), Infinity);
+  }
+
+  /** Without proposals or bytes. */
+  async within({ first, count }: RejectionRange): Promise<Omit<StoredRejection, 'proposal' | 'raw'>[]> {
+    const where = { id: Between(first, first + count - 1) };
+    const rows = await this.sql.use((manager) => manager.find(RejectionRow, { select: FACTS, where }));
+    return rows.map(withOrigin);
   }
 
   /** Oldest first, with their proposals and bytes: for a relay. */

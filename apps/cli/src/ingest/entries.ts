@@ -1,7 +1,7 @@
 import { LIMITS } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { NO_RUN, type Proposal } from '#core/events';
-import { BrokenFile, proposalsIn, readRecords } from '#protocols/datahub-wire/files';
+import { BrokenFile, proposalsInFile, readRecords } from '#protocols/datahub-wire/files';
 import { systemCause, type Source } from './sources.js';
 
 /** One proposal of a file, as the text to send or with the reason why it cannot be sent. */
@@ -34,7 +34,7 @@ export async function* entriesOf(sources: readonly Source[], reading: ReadOption
     const file = source.name;
     try {
       for await (const { line, value } of readRecords(counting(source.open(), reading), file)) {
-        for (const proposal of proposalsIn(value)) {
+        for (const proposal of proposalsInFile(value)) {
           const content = 'unreadable' in proposal ? { error: proposal.unreadable } : sendable(proposal, reading);
           yield { file, line, urn: proposal.urn, aspectName: proposal.aspectName, ...content };
         }

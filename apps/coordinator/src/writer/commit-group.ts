@@ -1,12 +1,18 @@
 import { stringifyJson } from '#base/json';
-import { samePosition, type BoundModel, type NewRejection, type StreamPosition } from '#core/catalog';
+import {
+  samePosition,
+  type BoundModel,
+  type NewRejection,
+  type RejectionRange,
+  type StreamPosition,
+} from '#core/catalog';
 import type { KeysToLoad, Outcome, Slot } from '#core/events';
 import { decide, keysToPrefetch, loadAndDecide, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
 import { RejectionStore, StreamPositions, type LogTransaction, type LogView, type Prefetch } from '#storage/postgres';
 import type { ReadyRequest, WriteRequest } from './write-request.js';
 
 export type Committed =
-  | { readonly sequence: number; readonly outcomes: Decision['outcomes'] }
+  | { readonly sequence: number; readonly outcomes: Decision['outcomes']; readonly storedRejections?: RejectionRange }
   /** The stream was not where the request expected it, so nothing of the request was written. */
   | { readonly position: StreamPosition | undefined };
 
@@ -39,13 +45,17 @@ export async function commitGroup(
   const decided = new Map(admitted.map((ready, index) => [ready, decisions[index]?.outcomes ?? []]));
 
   log.append(decisions.flatMap(({ drafts }) => drafts));
-  await new RejectionStore(log.sql).add(
-    [...decided].flatMap(([{ request }, outcomes]) => unseenRejections(request, outcomes, log.time)),
+  const unseen = new Map(
+    [...decided].map(([ready, outcomes]) => [ready, unseenRejections(ready.request, outcomes, log.time)]),
   );
+  let nextRejection = await new RejectionStore(log.sql).add([...unseen.values()].flat());
 
   return group.map((ready) => {
     const outcomes = decided.get(ready);
-    return outcomes ? { sequence: log.head.sequence, outcomes } : { position: overtaken.get(ready) };
+    if (!outcomes) return { position: overtaken.get(ready) };
+    const range = { first: nextRejection, count: unseen.get(ready)?.length ?? 0 };
+    nextRejection += range.count;
+    return { sequence: log.head.sequence, outcomes, ...(range.count > 0 && { storedRejections: range }) };
   });
 }
 

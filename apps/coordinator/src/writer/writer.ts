@@ -59,7 +59,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   async submit(submission: Submission<Proposal>): Promise<Receipt> {
     const committed = await this.queue.add(await this.check(submission));
     if (!('outcomes' in committed)) throw new Error('a request without a stream was overtaken');
-    return { sequence: committed.sequence, outcomes: committed.outcomes.flat() };
+    return { ...committed, outcomes: committed.outcomes.flat() };
   }
 
   /** All that can be done without the lock. Throws if the request is too large, or the queue is full. */

@@ -1,11 +1,11 @@
 import { LIMITS } from '#base/errors';
 import { isJsonObject, nestsDeeperThan, type Json } from '#base/json';
 import type { Proposal, Unreadable } from '#core/events';
-import { readProposal, snapshotProposals } from '../index.js';
+import { readProposal, snapshotProposals, withBytesDecoded } from '../index.js';
 
 /** The proposals of one record, in order: an MCP, an MCE, or the body of a Rest.li request that holds MCPs. */
-export function proposalsIn(record: Json): (Proposal | Unreadable)[] {
-  return read(record).map((proposal) => {
+export function proposalsIn(record: Json, readMcp = readProposal): (Proposal | Unreadable)[] {
+  return read(record, readMcp).map((proposal) => {
     if ('unreadable' in proposal) return proposal;
     const { urn, aspectName, value, entityKey, systemMetadata } = proposal;
     const tooDeep = [value, entityKey, systemMetadata].some((part) => nestsDeeperThan(part, LIMITS.jsonDepth));
@@ -13,10 +13,15 @@ export function proposalsIn(record: Json): (Proposal | Unreadable)[] {
   });
 }
 
-function read(record: Json): (Proposal | Unreadable)[] {
-  if (!isJsonObject(record)) return [readProposal(record)];
+/** The Java client writes files in Rest.li's JSON, so they too may hold an aspect as bytes. */
+export function proposalsInFile(record: Json): (Proposal | Unreadable)[] {
+  return proposalsIn(record, (mcp) => readProposal(withBytesDecoded(mcp)));
+}
+
+function read(record: Json, readMcp: typeof readProposal): (Proposal | Unreadable)[] {
+  if (!isJsonObject(record)) return [readMcp(record)];
   if (record.proposedSnapshot != null) return snapshotProposals(record);
-  if (Array.isArray(record.proposals)) return record.proposals.map((mcp) => readProposal(mcp));
+  if (Array.isArray(record.proposals)) return record.proposals.map((mcp) => readMcp(mcp));
   if (record.bucket != null) return [{ unreadable: 'usage buckets are obsolete; send datasetUsageStatistics instead' }];
-  return [readProposal(record.proposal ?? record)];
+  return [readMcp(record.proposal ?? record)];
 }

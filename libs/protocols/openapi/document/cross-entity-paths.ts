@@ -96,7 +96,7 @@ export const CROSS_ENTITY_PATHS: Paths = {
       summary: 'Patch entities of several types',
       parameters: [parameter('Async_v3'), withMetadata],
       body: mapOf(listOf(ref('EntityPatch_v3'))),
-      replies: { 200: json('As stored.', entitiesByType), 202: { description: 'Committed.' } },
+      replies: { 200: json('As stored.', entitiesByType), 202: json('As sent.', mapOf(listOf(ref('EntityPatch_v3')))) },
     }),
   },
   '/openapi/v3/entity/generic/batchGet': {

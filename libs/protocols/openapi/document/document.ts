@@ -7,6 +7,7 @@ import { modelSchemas } from './model-schemas.js';
 import { parameters } from './parameters.js';
 import { json, record, text } from './parts.js';
 import { schemaNames } from './schema-names.js';
+import { V1_PATHS } from './v1-paths.js';
 import { wrapperSchemas } from './wrapper-schemas.js';
 
 const DESCRIPTION =
@@ -42,7 +43,7 @@ export function modelDocument(model: Model): DocumentPart {
   );
   return {
     tags: [{ name: CROSS_ENTITY_TAG }, ...entities.map(({ name, doc }) => ({ name, description: doc }))],
-    paths: { ...CROSS_ENTITY_PATHS, ...Object.fromEntries(ofEntities) },
+    paths: { ...CROSS_ENTITY_PATHS, ...V1_PATHS, ...Object.fromEntries(ofEntities) },
     components: {
       schemas: { ...modelSchemas(model, names), ...wrapperSchemas(model, names), ...CROSS_ENTITY_SCHEMAS },
       parameters: parameters(model, names),

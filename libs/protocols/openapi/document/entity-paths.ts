@@ -60,7 +60,10 @@ function collectionPaths({ version, name, base, operation }: Family): Paths {
     summary: 'Patch aspects of entities',
     parameters: writing,
     body: listOf(ref('EntityPatch_v3')),
-    replies: { 200: json('The aspects as stored.', entities), ...ACCEPTED },
+    replies: {
+      200: json('The aspects as stored.', entities),
+      202: json('The patches as sent.', listOf(ref('EntityPatch_v3'))),
+    },
   });
   const batchGet = operation('batchGet{}', {
     summary: 'Read many entities',

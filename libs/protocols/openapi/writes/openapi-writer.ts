@@ -10,6 +10,7 @@ import {
   type RejectionCode,
   type Unreadable,
 } from '#core/events';
+import { traceparentOf } from '#protocols/datahub-wire';
 import { entityBodies, type Dialect, type EntityBody } from '../bodies.js';
 
 export type Proposals = readonly (PlainProposal | Unreadable)[];
@@ -27,8 +28,11 @@ export class OpenApiWriter {
 
   /** Throws for each rejection that the sender is to hear of: with `async`, only those of Check. */
   async submit(principal: Principal, proposals: Proposals, async: boolean, reply: FastifyReply): Promise<Outcome[]> {
-    const { sequence, outcomes } = await this.sink.submit({ proposals, principal, atomic: !async, detached: async });
+    const receipt = await this.sink.submit({ proposals, principal, atomic: !async, detached: async });
+    const { sequence, outcomes } = receipt;
     reply.header('cadastre-sequence', sequence).status(async ? 202 : 200);
+    // Given a trace, DataHub's client looks for entities in the reply, and a delete has none.
+    if (reply.request.method !== 'DELETE') reply.header('traceparent', traceparentOf(receipt));
     const codes = outcomes.flatMap((outcome) =>
       outcome.status === 'rejected' && (!async || outcome.rejection.stage === 'check') ? [outcome.rejection.code] : [],
     );

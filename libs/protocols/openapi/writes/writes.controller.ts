@@ -26,8 +26,8 @@ interface Write extends Dialect {
   readonly changeType: ChangeType;
 }
 
-/** An asynchronous patch has no reply. */
-type BatchReply = EntityBody[] | Record<string, EntityBody[]> | undefined;
+type BatchReply = EntityBody[] | Record<string, EntityBody[]>;
+/** An asynchronous patch of one aspect has no reply. */
 type SingleReply = EntityBody | EntityBody[string] | undefined;
 
 const writeQuery = z.object({
@@ -59,7 +59,7 @@ export class WritesController {
     const typed = Object.entries(lists).map(([name, list]) => ({ name, entity: this.entity(name), list }));
     const proposals = typed.flatMap(({ entity, list }) => proposalsIn(list, entity, write.changeType));
     const bodies = await this.write(principal, proposals, write, reply);
-    if (!generic || !bodies) return bodies;
+    if (!generic) return bodies;
     const ofType = (entity: EntitySpec): EntityBody[] =>
       bodies.filter(({ urn }) => entityTypeOf(urn).toLowerCase() === entity.name.toLowerCase());
     return Object.fromEntries(typed.map(({ name, entity }) => [name, ofType(entity)]));
@@ -95,7 +95,8 @@ export class WritesController {
       aspectName: aspect.name,
       changeType: aspect.timeseries && changeType === 'CREATE' ? 'UPSERT' : changeType,
     });
-    const [written] = (await this.write(principal, [proposal], write, reply)) ?? [];
+    const [written] = await this.write(principal, [proposal], write, reply);
+    if (write.async && changeType === 'PATCH') return undefined;
     return version === 'v2' ? written?.[aspect.name] : written;
   }
 
@@ -114,10 +115,9 @@ export class WritesController {
     proposals: Proposals,
     write: Write,
     reply: FastifyReply,
-  ): Promise<EntityBody[] | undefined> {
+  ): Promise<EntityBody[]> {
     const outcomes = await this.writer.submit(principal, proposals, write.async, reply);
-    if (!write.async) return this.writer.written(principal, proposals, outcomes, write);
-    return write.changeType === 'PATCH' ? undefined : echo(proposals);
+    return write.async ? echo(proposals) : this.writer.written(principal, proposals, outcomes, write);
   }
 
   private entity(name: string): EntitySpec {
