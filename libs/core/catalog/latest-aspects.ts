@@ -15,7 +15,11 @@ export async function latestAspects(
   wanted: readonly WantedAspects[],
 ): Promise<ReadAspect[]> {
   const byUrn = new Map<string, Set<AspectSpec>>();
-  for (const { urn, aspects } of wanted) byUrn.set(urn, new Set([...(byUrn.get(urn) ?? []), ...aspects]));
+  for (const { urn, aspects } of wanted) {
+    const known = byUrn.get(urn) ?? new Set();
+    for (const aspect of aspects) known.add(aspect);
+    byUrn.set(urn, known);
+  }
   const pairs = [...byUrn].flatMap(([urn, aspects]) => [...aspects].map((aspect) => ({ urn, aspect })));
   const versioned = pairs.filter(({ aspect }) => !aspect.timeseries);
 

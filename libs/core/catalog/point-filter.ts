@@ -10,8 +10,6 @@ function order(actual: string, wanted: string): number {
 }
 
 const TESTS: Partial<Record<Condition, Test>> = {
-  EQUAL: (actual, wanted) => actual === wanted,
-  IN: (actual, wanted) => actual === wanted,
   IEQUAL: (actual, wanted) => actual.toLowerCase() === wanted.toLowerCase(),
   CONTAIN: (actual, wanted) => actual.includes(wanted),
   START_WITH: (actual, wanted) => actual.startsWith(wanted),
@@ -34,9 +32,19 @@ function holds(point: Json, { field, condition, values }: Criterion): boolean {
   const found = valuesAt(point, field.replace(/\.keyword$/, '').split('.'));
   if (condition === 'EXISTS') return found.length > 0;
   if (condition === 'IS_NULL') return found.length === 0;
+  if (condition === 'EQUAL' || condition === 'IN') return found.some((actual) => setOf(values).has(actual));
   const test = TESTS[condition];
   if (!test) throw new Failure('invalid', `the condition ${condition} does not apply to timeseries points`);
   return found.some((actual) => values.some((wanted) => test(actual, wanted)));
+}
+
+const sets = new WeakMap<readonly string[], Set<string>>();
+
+/** Made once for all the points that a criterion is tried on. */
+function setOf(values: readonly string[]): Set<string> {
+  const set = sets.get(values) ?? new Set(values);
+  sets.set(values, set);
+  return set;
 }
 
 function valuesAt(value: Json | undefined, path: readonly string[]): string[] {

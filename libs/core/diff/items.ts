@@ -93,7 +93,10 @@ function placesBy(
 function fieldKey(item: Json, field: string): string {
   const value = memberOf(item, field) ?? '';
   const key = Array.isArray(value) ? value.map(scalarKey).join(', ') : scalarKey(value);
-  return field === 'fieldPath' && key.startsWith('[version=') ? key.replace(/\[\w+=[^\]]*\]\.?/g, '') || key : key;
+  if (field !== 'fieldPath' || !key.startsWith('[version=')) return key;
+  // After the last bracket, each opening one would be searched to the end in vain.
+  const end = key.lastIndexOf(']') + '].'.length;
+  return key.slice(0, end).replace(/\[\w+=[^\]]*\]\.?/g, '') + key.slice(end) || key;
 }
 
 /** A union that holds a scalar is named by it. Other records and arrays have no key. */

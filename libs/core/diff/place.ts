@@ -5,6 +5,8 @@ import type { Pair } from './items.js';
 
 const MAX_SHOWN_LENGTH = 160;
 const CONTEXT_LENGTH = 40;
+/** Every difference beneath an item repeats its name. Any URN is shorter. */
+const MAX_NAME_LENGTH = 4096;
 
 /** Where in an aspect a comparison stands, for programs and for people. */
 export interface Place extends Pick<Difference, 'path' | 'item' | 'column'> {
@@ -16,20 +18,21 @@ export interface Place extends Pick<Difference, 'path' | 'item' | 'column'> {
 
 export const TOP: Place = { path: '', fields: [], subject: '' };
 
-export function fieldPlace(place: Place, name: string): Place {
+export function fieldPlace(place: Place, field: string): Place {
+  const name = shortened(field);
   return { ...place, path: place.path ? `${place.path}.${name}` : name, fields: [...place.fields, name] };
 }
 
 export function itemPlace(array: Place, pair: Pair): Place {
-  const { noun, key } = pair;
+  const [noun, key] = [pair.noun, shortened(pair.key)];
   const item = pair.before ?? pair.after;
   const name = memberOf(item, 'fieldPath') ?? memberOf(item, 'name');
   return {
     path: `${array.path}[${key}]`,
     fields: [],
-    subject: within(itemName(array, pair), array.subject),
+    subject: within(itemName(array, { noun, key }), array.subject),
     item: { noun, key },
-    column: noun === 'column' && typeof name === 'string' ? name : array.column,
+    column: noun === 'column' && typeof name === 'string' ? shortened(name) : array.column,
   };
 }
 
@@ -75,6 +78,10 @@ export function difference(
 function itemName(array: Place, { noun, key }: Pair): string {
   if (noun === 'column lineage') return `lineage of column \`${partsOf(key)[1] ?? key}\``;
   return `${noun === 'item' ? array.fields.join('.') : noun} \`${key}\``.trim();
+}
+
+function shortened(name: string): string {
+  return name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH).toWellFormed()}…` : name;
 }
 
 function within(name: string, subject: string): string {

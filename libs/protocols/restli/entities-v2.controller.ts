@@ -2,6 +2,7 @@ import { Controller, Get, Param, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Failure } from '#base/errors';
 import type { JsonObject } from '#base/json';
+import { groupBy } from '#base/multimap';
 import { SYSTEM, type Principal } from '#core/access';
 import { Catalog, type Located, type ReadAspect } from '#core/catalog';
 import { Caller, KeyRead } from '#server/http';
@@ -21,7 +22,10 @@ export class EntitiesV2Controller {
     const entities = ids.map((id) => this.catalog.locate(id));
     const urns = [...new Set(entities.map(({ urn }) => urn))];
     const aspects = await this.catalog.aspects(principal, urns, wantedAspects(url, entities));
-    const results = entities.map((located) => [located.urn, entityResponse(located, aspects)] as const);
+    const byUrn = groupBy(aspects, ({ urn }) => urn);
+    const results = entities.map(
+      (located) => [located.urn, entityResponse(located, byUrn.get(located.urn) ?? [])] as const,
+    );
     return { results: Object.fromEntries(results), statuses: {}, errors: {} };
   }
 
@@ -46,7 +50,7 @@ function wantedAspects(url: string, entities: readonly Located[]): string[] | un
 function entityResponse({ urn, entity, key }: Located, aspects: readonly ReadAspect[]): EntityResponse {
   const keyName = entity.keyAspect.name;
   const envelopes = { [keyName]: envelope(keyName, key, { time: 0, actor: SYSTEM.actor }) };
-  for (const aspect of aspects.filter((each) => each.urn === urn)) {
+  for (const aspect of aspects) {
     const { aspectName, value, time, actor } = aspect;
     envelopes[aspectName] = envelope(aspectName, value, { time, actor }, systemMetadataOf(aspect));
   }

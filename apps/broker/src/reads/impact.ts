@@ -1,4 +1,5 @@
 import { isJsonObject } from '#base/json';
+import { appendTo } from '#base/multimap';
 import { partsOf } from '#base/urn';
 import type { Principal } from '#core/access';
 import type { Impact, LoggedChange } from '#core/api';
@@ -14,6 +15,8 @@ interface Readers {
 }
 
 const MAX_NODES = 1000;
+/** Below all of an entity's broken columns together. */
+const MAX_COLUMNS = 100_000;
 
 /** For each entity that the changes would break, what lies downstream of it now and who owns that. */
 export async function impactOf(changes: readonly LoggedChange[], readers: Readers): Promise<Impact[]> {
@@ -26,23 +29,18 @@ function breaksByEntity(changes: readonly LoggedChange[]): Map<string, Break[]> 
   const breaks = new Map<string, Break[]>();
   for (const { urn, diff = [] } of changes) {
     for (const { breaking: kind, column, description } of diff) {
-      if (kind) breaks.set(urn, [...(breaks.get(urn) ?? []), { kind, column, description }]);
+      if (kind) appendTo(breaks, urn, { kind, column, description });
     }
   }
   return breaks;
 }
 
 async function impactOn(urn: string, breaking: readonly Break[], readers: Readers): Promise<Impact> {
-  const { graph, principal } = readers;
-  const starts = new Set([
-    urn,
-    ...breaking.flatMap(({ column }) => spellingsOf(column).map((path) => columnUrn(urn, path))),
-  ]);
-  const walks = await Promise.all(
-    [...starts]
-      .filter((start) => principal.can('READ', start))
-      .map((start) => graph.lineage({ urn: start, direction: 'downstream', limit: MAX_NODES }, principal)),
-  );
+  const columns = new Set(breaking.flatMap(({ column }) => spellingsOf(column).map((path) => columnUrn(urn, path))));
+  const walks = [
+    ...(await walkDown([urn], MAX_NODES, readers)),
+    ...(await walkDown([...columns], columns.size + Math.min(columns.size * MAX_NODES, MAX_COLUMNS), readers)),
+  ];
   const assets = assetsIn(walks, urn);
   const owners = await ownersOf([...assets.keys()], readers);
   const downstream = [...assets]
@@ -54,6 +52,13 @@ async function impactOn(urn: string, breaking: readonly Break[], readers: Reader
     }))
     .sort((a, b) => a.distance - b.distance);
   return { urn, breaking, downstream, truncated: walks.some(({ truncated }) => truncated) };
+}
+
+/** One walk from all the starts that the caller may read, if there are any, so that what lies below several is read once. */
+async function walkDown(starts: readonly string[], limit: number, { graph, principal }: Readers): Promise<Lineage[]> {
+  const [urn, ...alsoFrom] = starts.filter((start) => principal.can('READ', start));
+  if (urn === undefined) return [];
+  return [await graph.lineage({ urn, alsoFrom, direction: 'downstream', limit, nodesOnly: true }, principal)];
 }
 
 /** Schemas may write a path as `[version=2.0].[type=string].email`, where lineage mostly writes `email`. */

@@ -8,7 +8,6 @@ import { AspectSource, Graph, LiveModel, ProposalSink, type Edge, type Reference
 import { describeRejections, type Outcome, type PlainProposal, type StoredAspect } from '#core/events';
 import { withoutReference } from './without-reference.js';
 
-const EDGES_PER_READ = 5000;
 const ASPECTS_PER_READ = 200;
 /** In UTF-16 units of stored JSON, which escaping can make several times longer on the way to the coordinator. */
 const TEXT_PER_WRITE = LIMITS.requestBytes / 8;
@@ -45,15 +44,13 @@ export class ReferenceRemover implements References {
   /** Key aspects are left out: a job's flow is part of its name. */
   private async referencesTo(principal: Principal, urn: string): Promise<Edge[]> {
     const { model } = this.liveModel.current;
-    const query = { urn, direction: 'incoming', includeRemoved: true, perAspect: true, count: EDGES_PER_READ } as const;
+    // In one page, because each page would group and count all of the edges again.
+    const all = { start: 0, count: Number.MAX_SAFE_INTEGER };
+    const query = { urn, direction: 'incoming', includeRemoved: true, perAspect: true, ...all } as const;
     const byAspect = new Map<string, Edge>();
-    for (let start = 0, total = 1; start < total; start += EDGES_PER_READ) {
-      const page = await this.graph.relationships({ ...query, start }, principal);
-      total = page.total;
-      for (const edge of page.edges)
-        if (model.entity(entityTypeOf(edge.owner))?.keyAspect.name !== edge.aspectName)
-          byAspect.set(`${edge.owner}\0${edge.aspectName}`, edge);
-    }
+    for (const edge of (await this.graph.relationships(query, principal)).edges)
+      if (model.entity(entityTypeOf(edge.owner))?.keyAspect.name !== edge.aspectName)
+        byAspect.set(`${edge.owner}\0${edge.aspectName}`, edge);
     return [...byAspect.values()];
   }
 
@@ -63,10 +60,9 @@ export class ReferenceRemover implements References {
       [...new Set(references.map(({ owner }) => owner))],
       [...new Set(references.map(({ aspectName }) => aspectName))],
     );
+    const byKey = new Map(stored.map((aspect) => [`${aspect.urn}\0${aspect.aspectName}`, aspect]));
     return references.flatMap((reference) => {
-      const aspect = stored.find(
-        ({ urn, aspectName }) => urn === reference.owner && aspectName === reference.aspectName,
-      );
+      const aspect = byKey.get(`${reference.owner}\0${reference.aspectName}`);
       const proposal = aspect && this.proposalFor(aspect, reference.target);
       return proposal ? [{ reference, proposal, size: aspect.value.length }] : [];
     });

@@ -23,7 +23,8 @@ export function Chart({ title, kind, samples, format }: ChartProps): ReactNode {
   const [first, last] = [samples[0], samples.at(-1)];
   if (!first || !last) return null;
   const values = samples.map(({ value }) => value);
-  const [low, high] = [kind === 'bars' ? 0 : Math.min(...values), Math.max(...values, kind === 'bars' ? 1 : 0)];
+  const low = kind === 'bars' ? 0 : values.reduce((least, value) => Math.min(least, value));
+  const high = values.reduce((most, value) => Math.max(most, value), kind === 'bars' ? 1 : 0);
   const slot = Math.min(100 / samples.length, 12);
   const x = ({ time }: Sample): number => slot / 2 + (100 - slot) * share(time, first.time, last.time);
   const y = ({ value }: Sample): number => 100 - 100 * share(value, low, high);

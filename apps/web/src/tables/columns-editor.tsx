@@ -24,7 +24,8 @@ export function ColumnsEditor(props: EditorProps): ReactNode {
   const hidden = Array.isArray(properties.hiddenColumns)
     ? properties.hiddenColumns.filter((name) => typeof name === 'string')
     : [];
-  const undeclared = [...new Set(hidden)].filter((name) => !columns.some((column) => column.name === name));
+  const [hiddenNames, declared] = [new Set(hidden), new Set(columns.map(({ name }) => name))];
+  const undeclared = [...hiddenNames].filter((name) => !declared.has(name));
   const rows = [...columns, ...undeclared.map((name) => ({ name, dataType: 'not declared' }))];
   return (
     <section className="stack tight" aria-label="Columns">
@@ -36,12 +37,12 @@ export function ColumnsEditor(props: EditorProps): ReactNode {
             {rows.slice(0, maxShown).map(({ name, dataType }, at) => (
               <tr key={name}>
                 <td>
-                  <span className={hidden.includes(name) ? 'muted' : 'strong'}>{name}</span>{' '}
-                  {hidden.includes(name) && <span className="badge">Hidden</span>}
+                  <span className={hiddenNames.has(name) ? 'muted' : 'strong'}>{name}</span>{' '}
+                  {hiddenNames.has(name) && <span className="badge">Hidden</span>}
                 </td>
                 <td className="mono muted">{dataType}</td>
                 <td>
-                  <Actions {...props} name={name} at={at} isHidden={hidden.includes(name)} />
+                  <Actions {...props} name={name} at={at} isHidden={hiddenNames.has(name)} />
                 </td>
               </tr>
             ))}

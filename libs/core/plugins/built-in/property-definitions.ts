@@ -1,5 +1,5 @@
 import { quote } from '#base/errors';
-import { jsonEquals, stringifyJson } from '#base/json';
+import { stringifyJson } from '#base/json';
 import type { Problem, Validator } from '#core/plugin-sdk';
 import { valueProblem, type PropertyDefinition } from './property-values.js';
 
@@ -44,8 +44,9 @@ function breakingChanges(before: PropertyDefinition, after: PropertyDefinition):
   if (allowed.length === 0) return problems;
   if (!before.allowedValues?.length)
     problems.push({ path: 'allowedValues', message: 'cannot restrict a property that allowed any value' });
+  const kept = new Set(allowed.map(({ value }) => stringifyJson(value)));
   for (const { value } of before.allowedValues ?? []) {
-    if (!allowed.some((kept) => jsonEquals(kept.value, value)))
+    if (!kept.has(stringifyJson(value)))
       problems.push({ path: 'allowedValues', message: `cannot lose ${stringifyJson(value)}` });
   }
   return problems;

@@ -65,10 +65,18 @@ function assignmentProblems(
 }
 
 function allowedValuesProblem(value: PropertyValue, { allowedValues = [] }: PropertyDefinition): string | undefined {
-  const allowed = allowedValues.map((entry) => textOf(entry.value));
-  if (allowed.length === 0 || allowed.includes(textOf(value))) return undefined;
-  const listed = allowed.slice(0, 20).map((text) => quote(text));
+  if (allowedValues.length === 0 || textsOf(allowedValues).has(textOf(value))) return undefined;
+  const listed = allowedValues.slice(0, 20).map((entry) => quote(textOf(entry.value)));
   return `${quote(textOf(value))} is not one of the allowed values ${listed.join(', ')}`;
+}
+
+const textsByList = new WeakMap<object, Set<string>>();
+
+/** Made once for all the values of an assignment. */
+function textsOf(entries: readonly { value: PropertyValue }[]): Set<string> {
+  const texts = textsByList.get(entries) ?? new Set(entries.map(({ value }) => textOf(value)));
+  textsByList.set(entries, texts);
+  return texts;
 }
 
 function textOf(value: PropertyValue): string {

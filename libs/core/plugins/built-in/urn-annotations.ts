@@ -19,12 +19,18 @@ export const urnAnnotations: Validator = {
 
   /** A reference that is already stored passes, so that losing its target does not freeze the aspect. */
   preCommit(write, context) {
+    const stored = new Map<UrnRule, Set<unknown>>();
+    const isStored = (urn: string, rule: UrnRule): boolean => {
+      const urns = stored.get(rule) ?? new Set(write.previous && rule.valuesIn(write.previous));
+      stored.set(rule, urns);
+      return urns.has(urn);
+    };
     return problemsIn(
       write,
       context,
       (urn, rule) =>
         formProblem(urn, rule) ??
-        (rule.exist && !isKnown(urn, context) && !(write.previous && rule.valuesIn(write.previous).includes(urn))
+        (rule.exist && !isKnown(urn, context) && !isStored(urn, rule)
           ? `${quote(urn)} does not exist; create it first`
           : undefined),
     );

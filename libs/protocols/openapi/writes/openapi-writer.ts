@@ -69,6 +69,6 @@ export class OpenApiWriter {
 export function echo(proposals: Proposals): EntityBody[] {
   const bodies = new Map<string, EntityBody>();
   for (const { urn = '', aspectName = '', value } of proposals as readonly PlainProposal[])
-    bodies.set(urn, { ...bodies.get(urn), urn, [aspectName]: { value } });
+    bodies.set(urn, Object.assign(bodies.get(urn) ?? { urn }, { [aspectName]: { value } }));
   return [...bodies.values()];
 }
