@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { copyBlankDatabase } from '../support/blank-database.js';
-import { allToAll } from '../support/proposals.js';
+import { allToAll, schemaOf, upstreamOf } from '../support/proposals.js';
 import { datasetUrn, eventually, mcp, ROOT, runCli, scratchFolder, startServer } from '../support/server.js';
 
 const [orders, report] = ['orders', 'report'].map((name) => datasetUrn(`shop.${name}`));
@@ -27,7 +27,7 @@ beforeAll(async () => {
   copyBlankDatabase(ROOT, data);
   writeFileSync(join(data, 'log.jsonl'), exportWithOversizedLineage());
   expect(await runCli(['import', join(data, 'log.jsonl'), '--data', data])).toMatchObject({ code: 0 });
-  server = await startServer(['serve', '--data', data]);
+  server = await startServer(['serve', '--data', data, '--query-timeout', '1h']);
 });
 
 afterAll(async () => {
@@ -74,5 +74,85 @@ describe('many-to-many column lineage', () => {
     await eventually(async () => expect(await listed(100)).toMatchObject({ edges: { length: 100 }, truncated: false }));
     expect(await listed(99)).toMatchObject({ edges: { length: 99 }, truncated: true });
     expect(await listed(500_001)).toMatchObject({ status: 400, detail: expect.stringContaining('500000') });
+  });
+});
+
+describe('with a table of 5,000 columns', () => {
+  const [wide, reader] = [datasetUrn('wide'), datasetUrn('reader')];
+  const names = times(5000, (at) => `column_${at}`);
+
+  beforeAll(async () => {
+    const { sequence } = await server.write(
+      schemaOf(wide, Object.fromEntries(names.map((name) => [name, 'text']))),
+      upstreamOf(reader, wide, ...names),
+    );
+    await eventually(async () => expect((await server.get('/api/v1/replica')).body.sequence).toBe(sequence));
+  });
+
+  /** Each column is compared with each value, which is billions of comparisons for the heavy one. */
+  const searching = (values, aliases = 1) =>
+    JSON.stringify({
+      query: `query ($input: ScrollAcrossEntitiesInput!) {
+        ${times(aliases, (at) => `q${at}: scrollAcrossEntities(input: $input) { total }`).join(' ')} }`,
+      variables: {
+        input: {
+          query: '*',
+          orFilters: times(10, () => ({ and: [{ field: 'fieldPaths', condition: 'CONTAIN', values }] })),
+        },
+      },
+    });
+  const heavy = searching(times(60_000, (at) => `x${at}`));
+  const many = searching(
+    times(200, (at) => `x${at}`),
+    900,
+  );
+
+  async function load() {
+    const { text } = await server.get('/metrics');
+    const count = (state) => Number(new RegExp(`cadastre_index_queries{state="${state}"} (\\d+)`).exec(text)[1]);
+    return count('running') + count('waiting');
+  }
+
+  it.each([
+    ['more heavy queries than there are threads', heavy, 4],
+    ['a GraphQL request of 900 queries', many, 1],
+  ])('light queries pass %s, whose work stops when the client hangs up', async (_what, body, clients) => {
+    const [client, ended] = [new AbortController(), []];
+    const options = { method: 'POST', body, headers: { 'content-type': 'application/json' }, signal: client.signal };
+    const requests = times(clients, () =>
+      fetch(`${server.url}/api/graphql`, options).then(
+        async (reply) => ended.push(await reply.text()),
+        () => undefined,
+      ),
+    );
+    await eventually(async () => expect(await load()).toBe(clients));
+    expect((await server.get('/api/v1/search?q=wide')).body.results[0].urn).toBe(wide);
+    expect((await server.get(lineagePath(wide))).body.nodes).toHaveLength(2);
+    expect(ended).toEqual([]);
+
+    client.abort();
+    await Promise.all(requests);
+    await eventually(async () => expect([await load(), await load(), await load()]).toEqual([0, 0, 0]), 10_000);
+  });
+
+  it('a query past its deadline gets an error that names the limit', async () => {
+    const broker = await startServer(['broker', '--coordinator', server.url, '--query-timeout', '1s']);
+    try {
+      await eventually(async () => expect((await broker.get('/ready')).status).toBe(200));
+      for (const body of [heavy, many]) {
+        expect((await broker.post('/api/graphql', body)).body).toEqual({
+          errors: [{ message: expect.stringContaining('limit of 1 s'), extensions: { code: 'tooLarge' } }],
+        });
+      }
+    } finally {
+      await broker.stop();
+    }
+  });
+
+  it('a dry run traces every dropped column', async () => {
+    const { body } = await server.post('/api/v1/proposals?dryRun', [schemaOf(wide, { kept: 'text' })]);
+    expect(body.impact).toMatchObject([
+      { breaking: { length: 5000 }, downstream: [{ urn: reader, distance: 1, columns: names }], truncated: false },
+    ]);
   });
 });

@@ -27,7 +27,9 @@ import { Verifier } from './follow/verifier.js';
 import { DerivedReads } from './reads/derived-reads.js';
 import { FreshnessHook } from './reads/freshness-hook.js';
 import { Freshness } from './reads/freshness.js';
+import { HangUpHook } from './reads/hang-up-hook.js';
 import { ImpactPreview } from './reads/impact-preview.js';
+import { QueryMetrics } from './reads/query-metrics.js';
 import { replicaAspects, replicaGraph, replicaSearch } from './reads/replica-reads.js';
 import { UnindexedReport } from './reads/unindexed-report.js';
 import { ReferenceRemover } from './references/reference-remover.js';
@@ -72,8 +74,8 @@ const follower: Provider = {
 /** What the protocols can see of any broker. */
 const PORTS: Provider[] = [
   { provide: FollowerFeed, useExisting: Follower },
-  { provide: Graph, inject: [ReplicaManager], useFactory: replicaGraph },
-  { provide: Search, inject: [ReplicaManager], useFactory: replicaSearch },
+  { provide: Graph, inject: [ReplicaManager, Settings], useFactory: replicaGraph },
+  { provide: Search, inject: [ReplicaManager, Settings], useFactory: replicaSearch },
   { provide: Preview, useClass: ImpactPreview },
   { provide: References, useClass: ReferenceRemover },
   { provide: ReplicaStatus, inject: [ReplicaManager, Verifier], useFactory: replicaStatus },
@@ -91,7 +93,19 @@ const COORDINATOR_PORTS: Provider[] = [
 /** Log in, reads out. */
 @Module({
   controllers: [WebController],
-  providers: [...PORTS, manager, follower, Following, Freshness, FreshnessHook, Site, UnindexedReport, Verifier],
+  providers: [
+    ...PORTS,
+    manager,
+    follower,
+    Following,
+    Freshness,
+    FreshnessHook,
+    Site,
+    HangUpHook,
+    QueryMetrics,
+    UnindexedReport,
+    Verifier,
+  ],
   exports: PORTS,
 })
 export class BrokerModule {

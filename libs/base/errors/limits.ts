@@ -10,6 +10,8 @@ export const LIMITS = {
   loggedBytesPerRequest: 128 * MIB,
   proposalsPerRequest: 10_000,
   jsonDepth: 128,
+  /** On one broker. */
+  waitingQueries: 256,
   /** In one aspect. Only an entry with several upstreams and several downstreams states more edges than it names columns. */
   manyToManyColumnEdges: 100_000,
   /** In one reply. */

@@ -16,8 +16,20 @@ export interface Principal {
   readonly readScope: ReadScope;
   /** The `Authorization` header that it came with, which a broker passes on to the coordinator. */
   readonly credential?: string;
+  /** Aborts when nobody waits for the answer any more. Queries stop at it; writes do not. */
+  readonly signal?: AbortSignal;
   can(action: Action, urn: string): boolean;
   canRun(operation: Operation): boolean;
+}
+
+export function withSignal(principal: Principal, signal: AbortSignal): Principal {
+  return {
+    ...principal,
+    signal,
+    get readScope() {
+      return principal.readScope;
+    },
+  };
 }
 
 function unrestricted(actor: string): Principal {

@@ -1,3 +1,4 @@
+import { Failure } from '#base/errors';
 import type { Principal } from '#core/access';
 import type { BrowsePage, EntitySummary, SearchPage } from '#core/api';
 import type { Filter } from './filter.js';
@@ -56,7 +57,8 @@ export interface BrowseQuery extends Omit<Selection, 'text'> {
 
 /**
  * Queries of the search index. Results, totals, facets and corrections draw only on entities that the principal may read.
- * A bad cursor or limit is an `invalid` failure.
+ * A bad cursor or limit is an `invalid` failure. Like those of `Graph`, a query stops at the principal's `signal`, and can fail
+ * as `overloaded` or by `queryTimedOut`.
  */
 export abstract class Search {
   abstract search(query: SearchQuery, principal: Principal): Promise<SearchPage>;
@@ -68,4 +70,11 @@ export abstract class Search {
 
   /** Those of the entities that exist, soft-deleted ones too, in the order asked. */
   abstract summaries(urns: readonly string[], principal: Principal): Promise<EntitySummary[]>;
+}
+
+export function queryTimedOut(timeoutMs: number): Failure {
+  return new Failure(
+    'tooLarge',
+    `the query takes longer than the limit of ${timeoutMs / 1000} s: narrow it, or raise the server's --query-timeout`,
+  );
 }

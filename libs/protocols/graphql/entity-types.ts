@@ -89,7 +89,7 @@ function aspectField({ name, record }: AspectSpec, values: ValueTypes): DraftFie
     resolve: async (entity: EntityRef, { version }: { version?: number | bigint | null }, reads) => {
       if (!version) return (await reads.aspect(entity, name))?.value;
       if (!Number.isSafeInteger(version)) return null;
-      const read = reads.query().past.version(reads.principal, entity.urn, name, Number(version));
+      const read = reads.query(({ past }) => past.version(reads.principal, entity.urn, name, Number(version)));
       return (await unlessFailure('forbidden', read))?.value;
     },
   };
@@ -101,13 +101,15 @@ function timeseriesField({ name, record }: AspectSpec, values: ValueTypes): Draf
     args: `startTimeMillis: Long, endTimeMillis: Long, limit: Int = ${DEFAULT_POINTS}`,
     doc: `${record.doc ?? ''} Newest first.`.trim(),
     resolve: async ({ urn }: EntityRef, args: PointArgs, reads) => {
-      const read = reads.query().catalog.points(reads.principal, {
-        urn,
-        aspectName: name,
-        start: args.startTimeMillis ?? undefined,
-        end: args.endTimeMillis ?? undefined,
-        limit: pageOf({ count: args.limit ?? DEFAULT_POINTS }, 'limit').count,
-      });
+      const read = reads.query(({ catalog }) =>
+        catalog.points(reads.principal, {
+          urn,
+          aspectName: name,
+          start: args.startTimeMillis ?? undefined,
+          end: args.endTimeMillis ?? undefined,
+          limit: pageOf({ count: args.limit ?? DEFAULT_POINTS }, 'limit').count,
+        }),
+      );
       return (await unlessFailure('forbidden', read))?.map(({ value }) => value);
     },
   };

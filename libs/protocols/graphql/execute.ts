@@ -1,7 +1,8 @@
 import { execute, GraphQLError, parse, validate, type DocumentNode, type GraphQLFormattedError } from 'graphql';
-import { Failure } from '#base/errors';
+import { Failure, isFailure } from '#base/errors';
 import type { Model } from '#model/registry';
 import type { Principal } from '#core/access';
+import { queryTimedOut } from '#core/catalog';
 import { MAX_COST } from './budget.js';
 import { Reads, type Ports } from './reads.js';
 import { schemaOf } from './schema.js';
@@ -23,6 +24,8 @@ export interface GraphqlContext {
   readonly model: Model;
   readonly principal: Principal;
   readonly ports: Ports;
+  /** For all of the request's reads together. */
+  readonly timeoutMs?: number;
 }
 
 const MAX_TOKENS = 50_000;
@@ -31,7 +34,7 @@ const MAX_ERRORS = 100;
 /** Faults of the query come back as `errors`. Faults of the server are thrown, so that they get a status of their own. */
 export async function executeGraphql(
   request: GraphqlRequest,
-  { model, principal, ports }: GraphqlContext,
+  { model, principal, ports, timeoutMs }: GraphqlContext,
 ): Promise<GraphqlReply> {
   const document = readDocument(request.query);
   if (document instanceof GraphQLError) return { errors: [format(document)] };
@@ -41,7 +44,15 @@ export async function executeGraphql(
 
   const reads = new Reads(model, principal, ports);
   const { variables: variableValues, operationName } = request;
-  const { data, errors } = await execute({ schema, document, variableValues, operationName, contextValue: reads });
+  const timer = timeoutMs && setTimeout(() => reads.stop(queryTimedOut(timeoutMs)), timeoutMs);
+  const { data, errors } = await Promise.resolve(
+    execute({ schema, document, variableValues, operationName, contextValue: reads }),
+  ).finally(() => clearTimeout(timer));
+  const stoppedBy: unknown = reads.signal.reason;
+  if (isFailure(stoppedBy, 'tooLarge')) return { errors: [format(tooLarge(stoppedBy.message))] };
+  reads.signal.throwIfAborted();
+  // What a failed field left in the queue has nobody to answer.
+  reads.stop(new Failure('gone', 'the request has ended'));
   if (reads.budget.exhausted)
     return {
       errors: [format(tooLarge(`the query costs more than the limit of ${MAX_COST}: ask for fewer results or fields`))],

@@ -4,6 +4,7 @@ import type { Principal } from '#core/access';
 import { parseInput } from '#core/api';
 import { Catalog, Graph, LiveModel, Past, Search } from '#core/catalog';
 import { Caller, IndexRead } from '#server/http';
+import { Settings } from '#server/settings';
 import { executeGraphql, type GraphqlReply } from './execute.js';
 import type { Ports } from './reads.js';
 
@@ -19,6 +20,7 @@ export class GraphqlController {
 
   constructor(
     private readonly liveModel: LiveModel,
+    private readonly settings: Settings,
     catalog: Catalog,
     search: Search,
     graph: Graph,
@@ -32,6 +34,11 @@ export class GraphqlController {
   @IndexRead('datahub')
   query(@Body() body: unknown, @Caller() principal: Principal): Promise<GraphqlReply> {
     const { model } = this.liveModel.current;
-    return executeGraphql(parseInput(graphqlRequest, body), { model, principal, ports: this.ports });
+    return executeGraphql(parseInput(graphqlRequest, body), {
+      model,
+      principal,
+      ports: this.ports,
+      timeoutMs: this.settings.queryTimeout,
+    });
   }
 }

@@ -35,24 +35,26 @@ export async function scrollLineage(input: LineageInput, reads: Reads): Promise<
     searchResults: page.map(({ urn, distance, ends }) => ({
       entity: { urn },
       degree: distance,
-      paths: () => ends.map((end) => ({ path: pathTo(end, byUrn) })),
+      paths: () => ends.map((end) => ({ path: () => pathTo(end, byUrn) })),
     })),
   };
 }
 
 async function walk(input: LineageInput, groups: readonly Group[], reads: Reads): Promise<readonly LineageNode[]> {
-  const depth = Math.max(...groups.map(mostHops));
-  const { nodes, truncated } = await reads.query().graph.lineage(
-    {
-      urn: reads.locate(input.urn).urn,
-      direction: input.direction === 'UPSTREAM' ? 'upstream' : 'downstream',
-      depth: Number.isFinite(depth) ? depth : undefined,
-      limit: MAX_NODES,
-      nodesOnly: true,
-      includeRemoved:
-        input.searchFlags?.includeSoftDeleted === true || groups.some((group) => group.some(asksForRemoved)),
-    },
-    reads.principal,
+  const depth = groups.reduce((most, group) => Math.max(most, mostHops(group)), 0);
+  const { nodes, truncated } = await reads.query(({ graph }) =>
+    graph.lineage(
+      {
+        urn: reads.locate(input.urn).urn,
+        direction: input.direction === 'UPSTREAM' ? 'upstream' : 'downstream',
+        depth: Number.isFinite(depth) ? depth : undefined,
+        limit: MAX_NODES,
+        nodesOnly: true,
+        includeRemoved:
+          input.searchFlags?.includeSoftDeleted === true || groups.some((group) => group.some(asksForRemoved)),
+      },
+      reads.principal,
+    ),
   );
   reads.budget.spend(nodes.length);
   // DataHub's client has no way to notice a partial answer.
@@ -64,8 +66,13 @@ const isDegree = ({ field }: Criterion): boolean => field === 'degree';
 const asksForRemoved = ({ field, negated }: Criterion): boolean => field === 'removed' && !negated;
 
 /** A degree is a number of hops, or `3+` for that many or more. */
-function hasDegree(hops: number, { values, negated }: Criterion): boolean {
-  return values.some((value) => (value.endsWith('+') ? hops >= parseInt(value) : hops === Number(value))) !== negated;
+function degreeTest({ values, negated }: Criterion): (hops: number) => boolean {
+  const exact = new Set(values.map(Number));
+  const least = values.reduce(
+    (min, value) => (value.endsWith('+') && parseInt(value) < min ? parseInt(value) : min),
+    Infinity,
+  );
+  return (hops) => (hops >= least || exact.has(hops)) !== negated;
 }
 
 function mostHops(group: Group): number {
@@ -106,13 +113,15 @@ async function narrow(
   reads: Reads,
 ): Promise<LineageNode[]> {
   const { text } = selectionOf(input, reads.model);
-  const isWanted = (type: string): boolean => !input.types?.length || input.types.includes(entityTypeSymbol(type));
+  const types = new Set(input.types);
+  const isWanted = (type: string): boolean => types.size === 0 || types.has(entityTypeSymbol(type));
   const typed = nodes.filter((node) => isWanted(node.entityType) || isWanted(entityTypeOf(subjectOf(node))));
   const kept = new Set<LineageNode>();
   for (const group of groups) {
+    const degrees = group.filter(isDegree).map(degreeTest);
+    reads.budget.spend(typed.length * Math.max(degrees.length, 1));
     if (reads.budget.exhausted) break;
-    reads.budget.spend(typed.length);
-    const near = typed.filter((node) => group.filter(isDegree).every((degree) => hasDegree(node.distance, degree)));
+    const near = typed.filter((node) => degrees.every((holds) => holds(node.distance)));
     // The walk has left out soft-deleted entities. Asking the index again would lose those that are only referred to.
     const criteria = group.filter((each) => !isDegree(each) && !(each.field === 'removed' && each.negated));
     const needsIndex = criteria.length > 0 || (text !== undefined && !['', '*'].includes(text.trim()));
@@ -128,7 +137,7 @@ async function findAll(selection: Selection, reads: Reads): Promise<Set<string>>
   let cursor: string | undefined;
   do {
     const query = { ...selection, includeSoftDeleted: true, limit: MAX_PAGE_SIZE, cursor };
-    const page = await reads.query().search.search(query, reads.principal);
+    const page = await reads.query(({ search }) => search.search(query, reads.principal));
     for (const { urn } of page.results) found.add(urn);
     cursor = page.cursor;
   } while (cursor);

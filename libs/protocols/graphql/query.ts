@@ -35,5 +35,5 @@ export async function findEntity(args: EntityArgs, reads: Reads): Promise<Entity
   if (args.asOf == null) return { urn };
   const moment = parseMoment(args.asOf);
   if (!moment.ok) throw new Failure('invalid', `asOf: ${moment.error}`);
-  return { urn, past: await reads.query().past.entityAsOf(reads.principal, urn, moment.value) };
+  return { urn, past: await reads.query(({ past }) => past.entityAsOf(reads.principal, urn, moment.value)) };
 }

@@ -1,8 +1,11 @@
+import { setImmediate as otherRequests } from 'node:timers/promises';
 import DataLoader from 'dataloader';
+import { oneAtATime } from '#base/async';
+import { Failure, isFailure } from '#base/errors';
 import type { JsonObject } from '#base/json';
 import { entityTypeOf, parseUrn } from '#base/urn';
 import type { Model } from '#model/registry';
-import type { Principal } from '#core/access';
+import { withSignal, type Principal } from '#core/access';
 import type { EntitySummary } from '#core/api';
 import type { Catalog, Graph, Past, ReadAspect, Search } from '#core/catalog';
 import { Budget, COSTS } from './budget.js';
@@ -31,6 +34,9 @@ const maxBatchSize = 1000;
 /** The reads of one request, made as its caller. Those of one level of the query go out together, each once. */
 export class Reads {
   readonly budget = new Budget();
+  readonly principal: Principal;
+  private readonly stopping = new AbortController();
+  private readonly queue = oneAtATime();
   private readonly summaries = new DataLoader((urns: readonly string[]) => this.loadSummaries(urns), { maxBatchSize });
   private readonly wholeEntities = new DataLoader((urns: readonly string[]) => this.loadEntities(urns), {
     maxBatchSize,
@@ -41,14 +47,28 @@ export class Reads {
 
   constructor(
     readonly model: Model,
-    readonly principal: Principal,
+    principal: Principal,
     private readonly ports: Ports,
-  ) {}
+  ) {
+    const { signal } = principal;
+    if (signal?.aborted) this.stop(signal.reason);
+    signal?.addEventListener('abort', () => this.stop(signal.reason));
+    this.principal = withSignal(principal, this.signal);
+  }
 
-  /** The ports, for one read that cannot be batched. */
-  query(): Ports {
+  get signal(): AbortSignal {
+    return this.stopping.signal;
+  }
+
+  /** Ends the read that is running, and fails those that are to come. */
+  stop(reason: unknown): void {
+    this.stopping.abort(reason);
+  }
+
+  /** One read that cannot be batched. */
+  query<Answer>(read: (ports: Ports) => Promise<Answer>): Promise<Answer> {
     this.budget.spend(COSTS.query);
-    return this.ports;
+    return this.inTurn(read);
   }
 
   /** Throws unless the text is the URN of a registered entity type. */
@@ -84,8 +104,22 @@ export class Reads {
     return past ?? this.wholeEntities.load(urn);
   }
 
+  /** One at a time, so that a request of many queries takes one place among other callers' and can stop between them. */
+  private inTurn<Answer>(read: (ports: Ports) => Promise<Answer>): Promise<Answer> {
+    return this.queue(async () => {
+      // A read by key can end without a turn of the event loop.
+      await otherRequests();
+      this.signal.throwIfAborted();
+      if (this.budget.exhausted) throw new Failure('tooLarge', 'the query has used up its budget');
+      return read(this.ports).catch((error: unknown) => {
+        if (isFailure(error, 'overloaded')) this.stop(error);
+        throw error;
+      });
+    });
+  }
+
   private async loadSummaries(urns: readonly string[]): Promise<(EntitySummary | undefined)[]> {
-    const found = await this.ports.search.summaries(urns, this.principal);
+    const found = await this.inTurn(({ search }) => search.summaries(urns, this.principal));
     const byUrn = new Map(found.map((summary) => [summary.urn, summary]));
     return urns.map((urn) => byUrn.get(urn));
   }

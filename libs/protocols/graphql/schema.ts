@@ -64,12 +64,12 @@ function reservedNames(): string[] {
   ];
 }
 
-/** Once the budget is gone every field is null, which ends the request quickly. Its result is then thrown away. */
+/** Once the budget is gone or the request is stopped, every field is null, which ends the request quickly. Its result is then thrown away. */
 function metered(resolve: FieldResolver): FieldResolver {
   return (source, args, reads, info) => {
     const { budget } = reads;
     budget.spend(1);
-    if (budget.exhausted) return null;
+    if (budget.exhausted || reads.signal.aborted) return null;
     const value = resolve(source, args, reads, info);
     if (typeof value === 'string') budget.spendOnText(value);
     else if (Array.isArray(value)) budget.spend(value.length);

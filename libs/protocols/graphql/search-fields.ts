@@ -29,7 +29,7 @@ export async function searchEntities(input: SearchInput, reads: Reads): Promise<
     facetLimit: flags?.maxAggValues == null ? undefined : pageOf({ count: flags.maxAggValues }, 'maxAggValues').count,
     highlight: !flags?.skipHighlighting,
   };
-  const page = await reads.query().search.search(query, reads.principal);
+  const page = await reads.query(({ search }) => search.search(query, reads.principal));
   return {
     start,
     count: page.results.length,

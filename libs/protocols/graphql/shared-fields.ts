@@ -81,16 +81,18 @@ async function relationships(
 ): Promise<object> {
   const { start, count } = pageOf(input);
   const incoming = input.direction === 'INCOMING';
-  const { total, edges } = await reads.query().graph.relationships(
-    {
-      urn,
-      direction: incoming ? 'incoming' : 'outgoing',
-      names: input.types ?? undefined,
-      includeRemoved: input.includeSoftDelete ?? false,
-      start,
-      count,
-    },
-    reads.principal,
+  const { total, edges } = await reads.query(({ graph }) =>
+    graph.relationships(
+      {
+        urn,
+        direction: incoming ? 'incoming' : 'outgoing',
+        names: input.types ?? undefined,
+        includeRemoved: input.includeSoftDelete ?? false,
+        start,
+        count,
+      },
+      reads.principal,
+    ),
   );
   const found = edges.map(({ name, source, target }) => ({
     type: name,

@@ -69,6 +69,12 @@ export const serverSettings = {
     roles: COORDINATORS,
     schema: durationMs.optional(),
   },
+  queryTimeout: {
+    description: 'how long a search, lineage walk, scroll or GraphQL request may take, such as 2m; 30s unless set',
+    argument: 'duration',
+    roles: ['serve', 'broker'],
+    schema: durationMs.refine((ms) => ms <= 86_400_000, 'must be at most 1d').default(30_000),
+  },
   logLevel: {
     description: 'debug, info, warn or error',
     argument: 'level',

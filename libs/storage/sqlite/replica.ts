@@ -10,23 +10,21 @@ import { keyReader, type KeyReader } from './read/key-reader.js';
 import { removeDatabase, ReplicaFile } from './replica-file.js';
 import { openForReading } from './schema.js';
 import { readModel } from './state.js';
-import type { ReaderApi } from './threads/reader.worker.js';
-import { Thread } from './threads/thread.js';
-
-const READER = new URL('./threads/reader.worker.js', import.meta.url);
+import { QueryPool, type QueryOptions } from './threads/query-pool.js';
+import { ReaderThread, type IndexQuery } from './threads/reader-thread.js';
 
 /** What one may build beside the live file, one of each at a time. */
 const DRAFTS = ['rebuild', 'verify'] as const;
 
 /**
  * A broker's folder: the live file, its readers, and the swap that puts a rebuilt file in its place. Indexing and broad queries
- * each have a thread, so neither blocks the caller's. The caller orders writes and swaps; reads may come at any time.
+ * have threads of their own, so neither blocks the caller's. The caller orders writes and swaps; reads may come at any time.
  */
 export class Replica {
   /** Absent until a file has been built, and after a damaged one is discarded. */
   live?: ReplicaFile;
   private readonly path: string;
-  private reader = new Thread<ReaderApi>(READER);
+  private readonly queries = new QueryPool<IndexQuery, ReaderThread>(() => new ReaderThread(() => this.livePath()));
   private direct?: { db: Database; keys: KeyReader };
   private swapping?: Promise<void>;
 
@@ -72,16 +70,18 @@ export class Replica {
     return this.whileNoneReads(() => this.removeLive());
   }
 
-  /** Runs on the reader's thread. */
+  get queryLoad(): { readonly running: number; readonly waiting: number } {
+    return this.queries.load;
+  }
+
+  /** Runs on a reader's thread. */
   async query<Name extends keyof IndexReader>(
     name: Name,
     query: Parameters<IndexReader[Name]>[0],
     scope: ReadScope,
+    options?: QueryOptions,
   ): Promise<ReturnType<IndexReader[Name]>> {
-    while (this.swapping) await this.swapping;
-    this.requireLive();
-    if (!this.reader.alive) this.reader = new Thread(READER);
-    return (await this.reader.call('query', this.path, name, query, scope)) as ReturnType<IndexReader[Name]>;
+    return (await this.queries.run({ name, query, scope }, options)) as ReturnType<IndexReader[Name]>;
   }
 
   /** Runs on the caller's thread. */
@@ -98,15 +98,17 @@ export class Replica {
       await this.live?.close();
       this.live = undefined;
     });
-    await this.reader.stop();
+    await this.queries.whileIdle(async (readers) => {
+      for (const reader of readers) await reader.stop();
+    });
     this.lock.release();
   }
 
   private async readDirectly<Answer>(read: (direct: NonNullable<Replica['direct']>) => Answer): Promise<Answer> {
     while (this.swapping) await this.swapping;
-    this.requireLive();
+    const path = this.livePath();
     if (!this.direct) {
-      const db = openForReading(this.path);
+      const db = openForReading(path);
       this.direct = { db, keys: keyReader(db) };
     }
     return read(this.direct);
@@ -114,16 +116,16 @@ export class Replica {
 
   /** SQLite finds a journal by its file's name, so no connection may outlive a rename. */
   private async whileNoneReads(change: () => Promise<void>): Promise<void> {
-    const changing = this.closeReaders().then(change);
+    const changing = this.queries.whileIdle((readers) => this.closeReaders(readers).then(change));
     this.swapping = changing.catch(() => undefined).then(() => void (this.swapping = undefined));
     await this.swapping;
     return changing;
   }
 
-  private async closeReaders(): Promise<void> {
+  private async closeReaders(readers: readonly ReaderThread[]): Promise<void> {
     this.direct?.db.close();
     this.direct = undefined;
-    if (this.reader.alive) await this.reader.call('close');
+    for (const reader of readers) await reader.closeFile();
   }
 
   private async removeLive(): Promise<void> {
@@ -132,9 +134,10 @@ export class Replica {
     removeDatabase(this.path);
   }
 
-  private requireLive(): void {
+  private livePath(): string {
     if (!this.live)
       throw new Failure('unavailable', 'this broker has no replica yet: it needs the coordinator to build one');
+    return this.path;
   }
 
   private pathOf(draft: string): string {

@@ -2,6 +2,7 @@ import { Failure, messageOf } from '#base/errors';
 import { requireAccess, type Principal } from '#core/access';
 import type { AspectSource, Graph, Search } from '#core/catalog';
 import { isCorruption, type IndexReader, type Replica } from '#storage/sqlite';
+import type { Settings } from '#server/settings';
 import type { ReplicaManager } from '../follow/replica-manager.js';
 
 export function replicaAspects(manager: ReplicaManager): AspectSource {
@@ -13,22 +14,22 @@ export function replicaAspects(manager: ReplicaManager): AspectSource {
   };
 }
 
-export function replicaSearch(manager: ReplicaManager): Search {
+export function replicaSearch(manager: ReplicaManager, { queryTimeout }: Settings): Search {
   return {
-    search: queryOf(manager, 'search'),
-    autocomplete: queryOf(manager, 'autocomplete'),
-    browse: queryOf(manager, 'browse'),
-    summaries: queryOf(manager, 'summaries'),
+    search: queryOf(manager, 'search', queryTimeout),
+    autocomplete: queryOf(manager, 'autocomplete', queryTimeout),
+    browse: queryOf(manager, 'browse', queryTimeout),
+    summaries: queryOf(manager, 'summaries', queryTimeout),
   };
 }
 
-export function replicaGraph(manager: ReplicaManager): Graph {
+export function replicaGraph(manager: ReplicaManager, { queryTimeout }: Settings): Graph {
   return {
-    lineage: fromReadable(queryOf(manager, 'lineage')),
-    relationships: fromReadable(queryOf(manager, 'relationships')),
-    columnEdges: fromReadable(queryOf(manager, 'columnEdges')),
-    scrollEdges: queryOf(manager, 'scrollEdges'),
-    scrollPoints: queryOf(manager, 'scrollPoints'),
+    lineage: fromReadable(queryOf(manager, 'lineage', queryTimeout)),
+    relationships: fromReadable(queryOf(manager, 'relationships', queryTimeout)),
+    columnEdges: fromReadable(queryOf(manager, 'columnEdges', queryTimeout)),
+    scrollEdges: queryOf(manager, 'scrollEdges', queryTimeout),
+    scrollPoints: queryOf(manager, 'scrollPoints', queryTimeout),
   };
 }
 
@@ -37,8 +38,10 @@ type Asking<Query, Answer> = (query: Query, principal: Principal) => Promise<Ans
 function queryOf<Name extends keyof IndexReader>(
   manager: ReplicaManager,
   name: Name,
+  timeoutMs: number,
 ): Asking<Parameters<IndexReader[Name]>[0], ReturnType<IndexReader[Name]>> {
-  return (query, { readScope }) => noticingDamage(manager, () => manager.replica.query(name, query, readScope));
+  return (query, { readScope, signal }) =>
+    noticingDamage(manager, () => manager.replica.query(name, query, readScope, { signal, timeoutMs }));
 }
 
 function fromReadable<Query extends { urn: string }, Answer>(ask: Asking<Query, Answer>): Asking<Query, Answer> {

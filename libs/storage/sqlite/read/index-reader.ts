@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { compileModel } from '#model/registry';
 import type { Graph, Search } from '#core/catalog';
+import { notInterrupted } from '../interrupt.js';
 import { searchReader, type SearchReader, type Synchronous } from '../search/index.js';
 import { readModel, readModelSequence } from '../state.js';
 import { columnEdges, walkLineage } from './lineage.js';
@@ -12,6 +13,7 @@ export type IndexReader = Synchronous<Graph & Search>;
 
 export function indexReader(db: Database, compile = compileModel): IndexReader {
   registerReadScopes(db);
+  db.function('not_interrupted', { varargs: true }, notInterrupted);
   let forModel: { sequence: number; reader: SearchReader } | undefined;
 
   const onSnapshot = db.transaction((read: () => unknown) => read()) as <Answer>(read: () => Answer) => Answer;

@@ -4,6 +4,7 @@ import { entityTypeOf } from '#base/urn';
 import type { ReadScope } from '#core/access';
 import type { ColumnEdgeQuery, Lineage, LineageEdge, LineageNode, LineageQuery } from '#core/catalog';
 import { statesColumnLinks } from '#core/indexing';
+import { checkInterrupt, interruptible } from '../interrupt.js';
 import { readPosition } from '../state.js';
 import { statement } from '../statements.js';
 import { holds, NOW, OWNER_READABLE, present, VIA, viewOf, visible, type View } from './visibility.js';
@@ -26,7 +27,8 @@ const OWNER_PRESENT = `(e.owner = e.source OR EXISTS (
 
 const hopsAlong = (near: string, far: string, flow: string): string => `
   SELECT n.id, n.urn, e.name AS relationship, ${VIA} AS via FROM edges e JOIN nodes n ON n.id = e.${far}
-  WHERE e.${near} = @node AND e.flow = ${flow} AND ${holds('e')} AND ${visible('n')} AND ${OWNER_READABLE} AND ${OWNER_PRESENT}`;
+  WHERE e.${near} = @node AND e.flow = ${flow} AND ${interruptible('e.id')}
+    AND ${holds('e')} AND ${visible('n')} AND ${OWNER_READABLE} AND ${OWNER_PRESENT}`;
 
 /** The order makes the answer, a truncated one too, the same on every replica. */
 const HOPS = `
@@ -44,6 +46,7 @@ export function walkLineage(db: Database, query: LineageQuery, scope: ReadScope)
   const start = startOf(db, urn, view);
   const reached = new Map([[start ?? NO_NODE, first]]);
   for (const other of query.alsoFrom ?? []) {
+    checkInterrupt();
     const id = startOf(db, other, view);
     if (id !== undefined) reached.set(id, { urn: other, entityType: entityTypeOf(other), distance: 0 });
   }
@@ -51,6 +54,7 @@ export function walkLineage(db: Database, query: LineageQuery, scope: ReadScope)
   let truncated = false;
   // A Map's iterator also yields what is added on the way, which makes it the queue.
   for (const [node, from] of reached) {
+    checkInterrupt();
     if (query.nodesOnly && (truncated || from.distance >= depth)) break;
     for (const hop of firstOfEachNode(hops.all({ ...view, node, flow }))) {
       if (edges.length >= LIMITS.lineageEdges && (reached.has(hop.id) || from.distance < depth))
@@ -81,6 +85,7 @@ export function columnEdges(db: Database, query: ColumnEdgeQuery, scope: ReadSco
   const hops = db.prepare<[View & { node: number; flow: number }], Hop>(HOPS);
   const edges = new Map<string, LineageEdge>();
   for (const column of columns.all({ ...view, urn: query.urn })) {
+    checkInterrupt();
     for (const flow of [1, -1]) {
       for (const hop of firstOfEachNode(hops.all({ ...view, node: column.id, flow }))) {
         const edge = edgeOf(column.urn, hop, flow);

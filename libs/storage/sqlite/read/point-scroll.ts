@@ -2,13 +2,15 @@ import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
 import type { PointScroll } from '#core/catalog';
 import { pointIdBounds, type StoredAspect } from '#core/events';
+import { interruptible } from '../interrupt.js';
 import { STORED_COLUMNS } from '../stored-columns.js';
 import { decodeCursor, pageOf } from './scroll-cursor.js';
 import { readable, scopeParameter } from './visibility.js';
 
 const POINTS = `
   FROM points v CROSS JOIN nodes n ON n.id = v.node
-  WHERE v.aspect = @aspectName AND v.point_id >= @from AND n.type = @entityType AND ${readable('n')}`;
+  WHERE v.aspect = @aspectName AND v.point_id >= @from AND ${interruptible('v.rowid')}
+    AND n.type = @entityType AND ${readable('n')}`;
 
 export function scrollPoints(
   db: Database,

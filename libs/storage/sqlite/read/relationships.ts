@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
 import type { Edge, EdgeScroll, RelationshipQuery } from '#core/catalog';
+import { interruptible } from '../interrupt.js';
 import { decodeCursor, pageOf } from './scroll-cursor.js';
 import { among, holds, listOrNull, OWNER_READABLE, readable, VIA, viewOf, visible } from './visibility.js';
 
@@ -19,7 +20,8 @@ export function relationships(
   const [near, far] = query.direction === 'outgoing' ? ['s', 't'] : ['t', 's'];
   const groups = `
     FROM edges e JOIN nodes s ON s.id = e.source JOIN nodes t ON t.id = e.target JOIN nodes o ON o.id = e.owner
-    WHERE ${near}.urn = @urn AND ${readable(near)} AND ${visible(far)} AND ${among(`${far}.type`, '@types')} AND ${HOLDING}
+    WHERE ${near}.urn = @urn AND ${interruptible('e.id')}
+      AND ${readable(near)} AND ${visible(far)} AND ${among(`${far}.type`, '@types')} AND ${HOLDING}
     GROUP BY ${far}.urn, e.name ${query.perAspect ? ', o.urn, e.aspect' : ''}`;
   const parameters = {
     ...viewOf(scope, query.includeRemoved),
@@ -47,7 +49,8 @@ export function scrollEdges(db: Database, query: EdgeScroll, scope: ReadScope): 
   const rows = db
     .prepare<[object], EdgeRow>(
       `SELECT ${COLUMNS} FROM ${joins} JOIN nodes o ON o.id = e.owner
-       WHERE s.urn >= @source AND (s.urn, t.urn, e.name) > (@source, @target, @name)
+       WHERE ${interruptible('s.id')} AND ${interruptible('e.id')}
+         AND s.urn >= @source AND (s.urn, t.urn, e.name) > (@source, @target, @name)
          ${sources ? 'AND s.urn IN (SELECT value FROM json_each(@sources))' : ''}
          ${targets ? 'AND t.urn IN (SELECT value FROM json_each(@targets))' : ''}
          AND ${among('s.type', '@sourceTypes')} AND ${among('t.type', '@targetTypes')}

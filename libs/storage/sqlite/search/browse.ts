@@ -1,6 +1,7 @@
 import type { BrowseGroup, BrowsePage } from '#core/api';
 import type { BrowseQuery, Criterion } from '#core/catalog';
 import { ENTITY_NAME, fold, PLACE, PLATFORM } from '#core/indexing';
+import { checkInterrupt } from '../interrupt.js';
 import { countValues } from './facets.js';
 import { planFilter } from './filter-plan.js';
 import { valueKey } from './keys.js';
@@ -61,15 +62,19 @@ function fullPaths(session: Session, places: readonly string[]): Map<string, rea
   const above = new Map<string, string[]>();
   const unknownRoots = (paths: string[][]): string[] =>
     [...new Set(paths.flatMap((steps) => steps.slice(0, 1)))].filter((root) => !above.has(root));
-  for (let roots = unknownRoots(places.map(stepsOf)); roots.length > 0; roots = unknownRoots([...above.values()])) {
+  for (let roots = unknownRoots(places.map(stepsOf)); roots.length > 0;) {
     const known = fieldsByUrn(session, roots);
     for (const root of roots) above.set(root, stepsOf(known.get(root)?.get(PLACE)?.[0]));
+    roots = unknownRoots(roots.map((root) => above.get(root) ?? []));
   }
   const complete = (steps: string[]): string[] => {
-    for (;;) {
-      const higher = above.get(steps[0] ?? '') ?? [];
-      if (higher.length === 0 || higher.some((step) => steps.includes(step))) return steps;
-      steps = [...higher, ...steps];
+    checkInterrupt();
+    const [pieces, seen] = [[steps], new Set(steps)];
+    for (let top = steps; ;) {
+      top = above.get(top[0] ?? '') ?? [];
+      if (top.length === 0 || top.some((step) => seen.has(step))) return pieces.reverse().flat();
+      pieces.push(top);
+      for (const step of top) seen.add(step);
     }
   };
   return new Map(places.map((place) => [place, complete(stepsOf(place))]));

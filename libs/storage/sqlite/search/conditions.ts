@@ -1,5 +1,6 @@
 import type { Condition } from '#core/catalog';
 import { fold, URN, type FieldInfo, type SearchSchema } from '#core/indexing';
+import { checkInterrupt } from '../interrupt.js';
 import { EVERYTHING, looseForm, looseKey, presenceKey, valueKey } from './keys.js';
 import { anyOf, NOTHING, type Match } from './match.js';
 import { hasWordsOf } from './term-match.js';
@@ -22,8 +23,11 @@ const INTEGER = /^-?\d{1,30}$/;
 /** What a check means, given the field's stored values. */
 export function predicateOf(check: Check): (stored: readonly string[]) => boolean {
   const holds = valuePredicate(check);
-  if (check.field.kind !== 'path') return (stored) => stored.some(holds);
-  return (stored) => stored.length > 0 && [...stored, PATH_SEPARATOR + stored.join(PATH_SEPARATOR)].some(holds);
+  return (stored) => {
+    checkInterrupt();
+    if (check.field.kind !== 'path') return stored.some(holds);
+    return stored.length > 0 && [...stored, PATH_SEPARATOR + stored.join(PATH_SEPARATOR)].some(holds);
+  };
 }
 
 /** The documents that may pass a check. If `exact`, they all do. */
@@ -54,11 +58,14 @@ function hasLooseKey({ lookups, kind }: FieldInfo, folded: string): boolean {
 function valuePredicate({ comparison, values }: Check): (stored: string) => boolean {
   const folded = values.map(fold);
   const byText = (test: (stored: string, wanted: string) => boolean) => (stored: string) => {
+    checkInterrupt();
     const text = fold(stored);
     return folded.some((wanted) => test(text, wanted));
   };
-  const byOrder = (test: (order: number) => boolean) => (stored: string) =>
-    values.some((wanted) => test(compare(stored, wanted)));
+  const byOrder = (test: (order: number) => boolean) => (stored: string) => {
+    checkInterrupt();
+    return values.some((wanted) => test(compare(stored, wanted)));
+  };
   switch (comparison) {
     case 'EXISTS':
       return () => true;

@@ -2,6 +2,7 @@ import { Failure, quote } from '#base/errors';
 import { parseUrn } from '#base/urn';
 import type { Criterion, Filter } from '#core/catalog';
 import { ENTITY_TYPE, entityTypeNamed, fieldsNamed, REMOVED, type FieldInfo } from '#core/indexing';
+import { checkInterrupt } from '../interrupt.js';
 import { candidatesOf, predicateOf, type Check, type Comparison } from './conditions.js';
 import { EVERYTHING } from './keys.js';
 import { allOf, anyOf, without, type Match } from './match.js';
@@ -63,6 +64,7 @@ function scanCondition(session: Session, groups: readonly (readonly Rule[])[]): 
   );
   const names = new Set(tests.flat().flatMap(({ checks }) => checks.map(({ name }) => name)));
   return session.test(names.size > MAX_EXTRACTED_FIELDS ? FIELDS : someFields(names), (text) => {
+    checkInterrupt();
     const fields = new Map(Object.entries(JSON.parse(text) as Record<string, string[] | null>));
     return tests.some((group) =>
       group.every(({ checks, negated }) => checks.some(({ name, holds }) => holds(fields.get(name) ?? [])) !== negated),
@@ -76,6 +78,7 @@ function someFields(names: Iterable<string>): Sql {
 }
 
 function ruleOf(session: Session, criterion: Criterion): Rule {
+  checkInterrupt();
   const { condition, negated } = criterion;
   const fields = fieldsNamed(session.schema, criterion.field);
   const values = criterion.values.map((value) => value.toWellFormed());

@@ -11,6 +11,7 @@ import {
   type SearchSchema,
   type Word,
 } from '#core/indexing';
+import { checkInterrupt } from '../interrupt.js';
 import type { Selected } from './selection.js';
 import { isPartial } from './term-match.js';
 
@@ -30,6 +31,7 @@ export function highlighter(schema: SearchSchema, selected: Selected): (fields: 
   const matchesOf = (field: string, values: readonly string[], partial: boolean): FieldMatch[] => {
     const matches: FieldMatch[] = [];
     for (const value of values) {
+      checkInterrupt();
       const whole = plan.references.includes(value) || fold(value) === name;
       const ranges = whole ? [[0, value.length] satisfies Range] : rangesIn(value, partial);
       if (ranges.length > 0 && matches.push(excerpt(field, value, ranges)) === MAX_MATCHES_PER_FIELD) break;

@@ -2,10 +2,11 @@ import type { Database, Statement } from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
 import type { ReadScope } from '#core/access';
 import { fold, type SearchSchema } from '#core/indexing';
+import { checkInterrupt, interruptible, notInterrupted } from '../interrupt.js';
 import { scopePredicate } from '../read-scope.js';
 import { EVERYTHING } from './keys.js';
 import type { Match } from './match.js';
-import { joinSql, sql, type Sql } from './sql.js';
+import { joinSql, sql, Sql } from './sql.js';
 
 /** A set of documents. Its conditions call the row of `search_documents` `d`. */
 export interface Hits {
@@ -15,6 +16,8 @@ export interface Hits {
 
 export const NOT_REMOVED = sql`NOT d.removed`;
 export const FIELDS = sql`(SELECT fields FROM search_fields f WHERE f.id = d.id)`;
+
+const INTERRUPTIBLE = new Sql(interruptible('d.id', 'search_not_interrupted'));
 
 type Predicate = (text: string) => boolean;
 
@@ -42,13 +45,14 @@ export class Session {
   }
 
   select(columns: Sql, { match, conditions }: Hits): Sql {
-    const where = joinSql([sql`TRUE`, ...this.inScope, ...conditions], ' AND ');
+    const where = joinSql([INTERRUPTIBLE, ...this.inScope, ...conditions], ' AND ');
     if (match === EVERYTHING) return sql`SELECT ${columns} FROM search_documents d WHERE ${where}`;
     return sql`SELECT ${columns} FROM search_postings p CROSS JOIN search_documents d ON d.id = p.rowid
       WHERE p.search_postings MATCH ${match} AND ${where}`;
   }
 
   rows<Row extends unknown[]>({ text, parameters }: Sql): Row[] {
+    checkInterrupt();
     return statementFor(this.db, text).all(...parameters) as Row[];
   }
 
@@ -84,6 +88,7 @@ function statementFor(db: Database, text: string): Statement {
 function defineFunctions(db: Database): Predicate[] {
   const predicates: Predicate[] = [];
   db.function('search_test', (slot: number, text: string) => Number(predicates[slot]?.(text) ?? false));
+  db.function('search_not_interrupted', { varargs: true }, notInterrupted);
   db.function('search_fold', { deterministic: true }, (text: string | null) => text && fold(text));
   predicatesOf.set(db, predicates);
   return predicates;

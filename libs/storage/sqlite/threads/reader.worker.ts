@@ -1,5 +1,7 @@
+import { workerData } from 'node:worker_threads';
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
+import { watchFlag } from '../interrupt.js';
 import { indexReader, type IndexReader } from '../read/index-reader.js';
 import { openForReading } from '../schema.js';
 import { serve } from './thread.js';
@@ -24,4 +26,5 @@ const methods = {
 
 export type ReaderApi = typeof methods;
 
+watchFlag(workerData as Int32Array);
 serve(methods);
