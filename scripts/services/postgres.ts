@@ -19,6 +19,8 @@ const VERSION_FOLDERS: readonly [parent: string, name: RegExp][] = [
 export interface LocalPostgres extends RestartableDaemon {
   /** The URL of the empty database `postgres`, for a superuser. */
   readonly url: string;
+  /** Its data directory. */
+  readonly folder: string;
 }
 
 /** Starts the installed PostgreSQL server on a free loopback port, with its files in a temporary folder. */
@@ -36,12 +38,13 @@ export async function startPostgres(): Promise<LocalPostgres> {
     name: 'Postgres',
     command: [join(programs, 'postgres'), '-D', folder, '-h', '127.0.0.1', '-p', String(port), '-k', ''],
     options,
-    ready: /ready to accept connections/,
+    ready: /ready to accept (read.only )?connections/,
     stopSignal: 'SIGQUIT',
   };
   const daemon = await startRestartable(spec);
   return {
     ...daemon,
+    folder,
     url: `postgres://cadastre@127.0.0.1:${port}/postgres`,
     async stop() {
       await daemon.stop();
@@ -59,7 +62,7 @@ function findPostgres(): string {
 }
 
 /** Postgres refuses to run as root. */
-async function unprivilegedOwner(): Promise<{ uid: number; gid: number } | undefined> {
+export async function unprivilegedOwner(): Promise<{ uid: number; gid: number } | undefined> {
   if (process.getuid?.() !== 0) return undefined;
   const id = async (flag: string): Promise<number> => Number((await runToEnd('id', [flag, 'nobody'])).stdout);
   return { uid: await id('-u'), gid: await id('-g') };

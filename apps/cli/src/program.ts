@@ -11,6 +11,7 @@ import { registerModelCommands } from './commands/model.js';
 import { registerPurge, registerTrim } from './commands/purge-and-trim.js';
 import { registerRejections } from './commands/rejections.js';
 import { registerRuns } from './commands/runs.js';
+import { registerScrubCommand } from './commands/scrub.js';
 import { registerSearch } from './commands/search.js';
 import { registerServerCommands } from './commands/servers.js';
 import { registerTableCommands } from './commands/tables.js';
@@ -33,6 +34,7 @@ export function createProgram(): Command {
   registerTrim(program);
   registerExport(program);
   registerImportCommand(program);
+  registerScrubCommand(program);
   registerModelCommands(program);
   registerTableCommands(program);
   registerTokenCommands(program);

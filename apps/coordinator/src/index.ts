@@ -1,2 +1,3 @@
 export { coordinator } from './app.js';
 export { importLog } from './maintenance/import.js';
+export { scrubDatabase } from './maintenance/scrub.js';

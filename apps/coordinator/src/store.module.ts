@@ -1,4 +1,5 @@
 import { Module, type OnApplicationShutdown, type Provider } from '@nestjs/common';
+import { Logger } from '#base/logger';
 import {
   AvroSchemas,
   CurrentAspects,
@@ -14,8 +15,12 @@ import { construct, Readiness } from '#server/http';
 import { Settings } from '#server/settings';
 
 const providers: Provider[] = [
-  { provide: Database, inject: [Settings], useFactory: (settings: Settings) => Database.open(settings) },
-  { provide: HeadWatch, inject: [Database], useFactory: ({ url }: Database) => new HeadWatch(url) },
+  {
+    provide: Database,
+    inject: [Settings, Logger],
+    useFactory: (settings: Settings, logger: Logger) => Database.open(settings, logger),
+  },
+  { provide: HeadWatch, inject: [Database], useFactory: (database: Database) => new HeadWatch(database) },
   construct(LogReader, Database, HeadWatch),
   construct(AvroSchemas, Database),
   construct(CurrentAspects, Database),
@@ -31,10 +36,9 @@ export class StoreModule implements OnApplicationShutdown {
   constructor(
     private readonly database: Database,
     private readonly watch: HeadWatch,
-    log: LogReader,
     readiness: Readiness,
   ) {
-    readiness.add('database', () => log.head().then(() => undefined));
+    readiness.add('database', () => database.requireWritable().then(() => undefined));
   }
 
   async onApplicationShutdown(): Promise<void> {

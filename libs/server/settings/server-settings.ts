@@ -38,6 +38,12 @@ export const serverSettings = {
       .regex(/^postgres(ql)?:\/\//, 'must be a postgres:// URL')
       .optional(),
   },
+  databaseTimeout: {
+    description: 'how long the database may take to answer a statement; 30s if not given',
+    argument: 'duration',
+    roles: COORDINATORS,
+    schema: durationMs.refine((ms) => ms <= 86_400_000, 'must be at most 1d').optional(),
+  },
   models: {
     description: 'folder of custom models and plugins',
     argument: 'dir',

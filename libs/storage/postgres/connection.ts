@@ -1,9 +1,8 @@
-import type pg from 'pg';
-import { QueryFailedError, type EntityManager } from 'typeorm';
-import { Failure, messageOf } from '#base/errors';
-import { DataError, type Prepared, type Transaction } from './sql.js';
+import type { EntityManager } from 'typeorm';
+import { codeOf, type Faults } from './faults.js';
+import type { Statement, Transaction } from './sql.js';
+import type { TimedClient } from './timed-client.js';
 
-const DATA_ERROR_CLASS = /^(22|23|54)/;
 /** A prepared statement is unknown, or known already: a pooler is sharing sessions without tracking them. */
 const MIXED_SESSIONS = new Set(['26000', '42P05']);
 
@@ -16,43 +15,51 @@ export interface ServerFeatures {
 export class Connection implements Transaction {
   /** The first, of which any later ones are only consequences. */
   failure?: Error;
+  /** Postgres's code for that failure. */
+  failureCode?: string;
+  /** How many statements have succeeded. */
+  answered = 0;
 
   constructor(
-    private readonly client: pg.Client,
+    readonly client: TimedClient,
     private readonly manager: EntityManager,
     private readonly features: ServerFeatures,
+    private readonly faults: Faults,
   ) {}
 
-  query<Row>(statement: string | Prepared, parameters: readonly unknown[] = []): Promise<Row[]> {
+  query<Row>(statement: Statement, parameters: readonly unknown[] = []): Promise<Row[]> {
     if (this.failure) return Promise.reject(this.failure);
-    const { name, text } = typeof statement === 'string' ? { name: undefined, text: statement } : statement;
-    const query = { name: this.features.preparesStatements ? name : undefined, text, values: [...parameters] };
+    const given: { text: string; name?: string; isLong?: boolean } =
+      typeof statement === 'string' ? { text: statement } : statement;
+    const name = this.features.preparesStatements ? given.name : undefined;
     this.shareWrite();
     return new Promise((resolve, reject) => {
-      this.client.query(query, (error: Error | null, result) => {
+      this.client.run({ name, text: given.text, values: [...parameters] }, given.isLong ?? false, (error, result) => {
         if (error) this.fail(error);
-        if (this.failure) reject(this.failure);
-        else resolve(result.rows as Row[]);
+        if (this.failure) return reject(this.failure);
+        this.answered++;
+        resolve(result?.rows as Row[]);
       });
     });
   }
 
-  send(statement: string | Prepared, parameters: readonly unknown[] = []): void {
+  send(statement: Statement, parameters: readonly unknown[] = []): void {
     this.query(statement, parameters).catch(() => undefined);
   }
 
   use<T>(work: (manager: EntityManager) => Promise<T>): Promise<T> {
-    return work(this.manager).catch(rethrowClassified);
+    return work(this.manager).catch((error: unknown) => Promise.reject(this.fail(error)));
   }
 
   /** Returns when every statement has been answered. It fails only on a connection that has ended, and so rolled back. */
   async rollBack(): Promise<void> {
-    await this.client.query('ROLLBACK').catch(() => undefined);
+    await this.client.query('ROLLBACK').catch((error: unknown) => this.fail(error));
   }
 
-  private fail(error: Error): void {
+  private fail(error: unknown): Error {
     if (MIXED_SESSIONS.has(codeOf(error))) this.features.preparesStatements = false;
-    this.failure ??= classified(error);
+    this.failureCode ??= codeOf(error);
+    return (this.failure ??= this.faults.classify(error));
   }
 
   /** The statements of one turn of the event loop leave in one write. */
@@ -62,19 +69,4 @@ export class Connection implements Transaction {
     stream.cork();
     process.nextTick(() => stream.uncork());
   }
-}
-
-export function rethrowClassified(error: unknown): never {
-  throw classified(error);
-}
-
-/** The driver's own error may carry the statement's parameters, which must not reach a log. */
-function classified(error: unknown): Error {
-  if (DATA_ERROR_CLASS.test(codeOf(error))) return new DataError(messageOf(error));
-  return new Failure('unavailable', `the database is unavailable: ${messageOf(error)}`);
-}
-
-function codeOf(error: unknown): string {
-  const { code } = (error instanceof QueryFailedError ? error.driverError : error) as { code?: unknown };
-  return typeof code === 'string' ? code : '';
 }

@@ -1,86 +1,99 @@
 import { join } from 'node:path';
-import pg from 'pg';
+import type pg from 'pg';
 import { DataSource, type EntityManager } from 'typeorm';
-import { Failure, messageOf } from '#base/errors';
-import { Connection, rethrowClassified, type ServerFeatures } from './connection.js';
+import { Failure } from '#base/errors';
+import type { Logger } from '#base/logger';
+import { Connection, type ServerFeatures } from './connection.js';
+import type { EmbeddedPostgres } from './embedded/index.js';
+import { causeOf, Faults, READ_ONLY } from './faults.js';
 import { migrate, MIGRATIONS } from './migrate.js';
-import type { Prepared, Sql, Transaction } from './sql.js';
+import { CONNECT_TIMEOUT_MS, PostgresServer } from './postgres-server.js';
+import type { Sql, Statement, Transaction } from './sql.js';
+import { dropValueStatistics } from './statistics.js';
 import { TABLES } from './tables.js';
+import { TimedClient } from './timed-client.js';
 
-const SHARED_OPTIONS = {
-  type: 'postgres',
-  entities: TABLES,
-  migrations: MIGRATIONS,
-  installExtensions: false,
-  extra: { pipeline: true },
-} as const;
+const DEFAULT_TIMEOUT_MS = 30_000;
 
-/**
- * Between the pool handing out a connection and TypeORM taking it, nobody listens for its errors, and one that came then would
- * end the process. The next query on it fails anyway.
- */
-class ListenedClient extends pg.Client {
-  constructor(config?: pg.ClientConfig) {
-    super(config);
-    this.on('error', () => undefined);
-  }
+const STATE = `
+  SELECT pg_is_in_recovery() AS "isStandby", current_setting('transaction_read_only')::boolean AS "isReadOnly" FROM log_head`;
+
+export interface DatabaseTarget {
+  readonly databaseUrl?: string;
+  readonly data: string;
+  /** In milliseconds. */
+  readonly databaseTimeout?: number;
 }
 
 /** The database of the log: a Postgres server, or the embedded one in a folder. */
 export class Database implements Sql {
+  readonly dataSource: DataSource;
   private readonly features: ServerFeatures = { preparesStatements: true };
 
   private constructor(
-    readonly dataSource: DataSource,
+    options: { driver: unknown; connectTimeoutMS?: number; extra?: object },
+    readonly faults: Faults,
     /** Absent for the embedded database, which no other process can reach. */
-    readonly url: string | undefined,
-    private readonly release?: () => Promise<void>,
-  ) {}
+    readonly server: PostgresServer | undefined,
+    private readonly embedded?: EmbeddedPostgres,
+  ) {
+    this.dataSource = new DataSource({
+      type: 'postgres',
+      entities: TABLES,
+      migrations: MIGRATIONS,
+      installExtensions: false,
+      poolErrorHandler: (error: unknown) => faults.classify(error),
+      ...options,
+    });
+  }
 
   /** Opens it and migrates it. */
-  static async open({ databaseUrl, data }: { databaseUrl?: string; data: string }): Promise<Database> {
-    const database = databaseUrl ? Database.onServer(databaseUrl) : await Database.inFolder(join(data, 'postgres'));
+  static async open(target: DatabaseTarget, logger?: Logger): Promise<Database> {
+    const { databaseUrl, data, databaseTimeout = DEFAULT_TIMEOUT_MS } = target;
+    const faults = new Faults(logger);
+    const database = databaseUrl
+      ? Database.onServer(new PostgresServer(databaseUrl, databaseTimeout), faults)
+      : await Database.inFolder(join(data, 'postgres'), databaseTimeout, faults);
     try {
-      await migrate(await database.dataSource.initialize());
+      await database.prepare(logger);
       return database;
     } catch (error) {
       await database.close();
       throw error instanceof Failure
         ? error
-        : new Failure('unavailable', `cannot open the database: ${messageOf(error)}`, { cause: error });
+        : new Failure('unavailable', `cannot open the database: ${causeOf(error)}`);
     }
   }
 
-  private static onServer(url: string): Database {
-    const extra = {
-      ...SHARED_OPTIONS.extra,
-      Client: ListenedClient,
-      keepAlive: true,
-      keepAliveInitialDelayMillis: 10_000,
-    };
-    const options = { url, driver: pg, applicationName: 'cadastre', connectTimeoutMS: 10_000, extra };
-    return new Database(new DataSource({ ...SHARED_OPTIONS, ...options }), url);
+  private static onServer(server: PostgresServer, faults: Faults): Database {
+    return new Database({ driver: server.driver(), connectTimeoutMS: CONNECT_TIMEOUT_MS }, faults, server);
   }
 
-  private static async inFolder(folder: string): Promise<Database> {
+  private static async inFolder(folder: string, timeoutMs: number, faults: Faults): Promise<Database> {
     const { openEmbeddedPostgres } = await import('./embedded/index.js');
     const embedded = await openEmbeddedPostgres(folder);
-    return new Database(new DataSource({ ...SHARED_OPTIONS, driver: embedded.driver, poolSize: 1 }), undefined, () =>
-      embedded.close(),
-    );
+    // There is no link to fall silent: a worker that dies closes its connection.
+    const supervisor = { timeoutMs, isRunning: () => Promise.resolve(true), cancel: () => embedded.interrupt() };
+    class Client extends TimedClient {
+      constructor(config?: pg.ClientConfig) {
+        super(config, supervisor);
+      }
+    }
+    return new Database({ driver: embedded.driver, extra: { pipeline: true, Client } }, faults, undefined, embedded);
   }
 
-  query<Row>(statement: string | Prepared, parameters?: readonly unknown[]): Promise<Row[]> {
+  query<Row>(statement: Statement, parameters?: readonly unknown[]): Promise<Row[]> {
     return this.connected((connection) => connection.query(statement, parameters));
   }
 
   use<T>(work: (manager: EntityManager) => Promise<T>): Promise<T> {
-    return work(this.dataSource.manager).catch(rethrowClassified);
+    return this.connected((connection) => connection.use(work));
   }
 
   /**
    * `work` must use only the transaction that it is given: the embedded database has one connection, and this holds it.
    * It must begin with a read, because its first statements travel with the BEGIN and would stand if that failed.
+   * It may be run again if its first statement fails.
    */
   transaction<T>(work: (sql: Transaction) => Promise<T>): Promise<T> {
     return this.connected(async (connection) => {
@@ -88,6 +101,7 @@ export class Database implements Sql {
         connection.send('BEGIN ISOLATION LEVEL READ COMMITTED');
         const result = await work(connection);
         await connection.query('COMMIT');
+        this.faults.committed();
         return result;
       } catch (error) {
         await connection.rollBack();
@@ -96,18 +110,68 @@ export class Database implements Sql {
     });
   }
 
-  async close(): Promise<void> {
-    if (this.dataSource.isInitialized) await this.dataSource.destroy();
-    await this.release?.();
+  /** Throws unless the database answers and would take a write. */
+  async requireWritable(): Promise<void> {
+    await this.embedded?.requireSpace().catch((error: unknown) => Promise.reject(this.faults.classify(error)));
+    // The first look may be through a session that has outlived the fault.
+    const refusal = (await this.readOnlyFailure()) && (await this.readOnlyFailure());
+    if (refusal) throw refusal;
+    if (this.faults.fullDisk) throw new Failure('unavailable', this.faults.fullDisk);
   }
 
-  private async connected<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
-    const runner = this.dataSource.createQueryRunner();
+  async close(): Promise<void> {
+    if (this.dataSource.isInitialized) await this.dataSource.destroy();
+    await this.embedded?.close();
+  }
+
+  private async prepare(logger?: Logger): Promise<void> {
+    const runner = (await this.dataSource.initialize()).createQueryRunner();
+    const client = (await runner.connect()) as TimedClient;
     try {
-      const client = (await runner.connect().catch(rethrowClassified)) as pg.Client;
-      return await work(new Connection(client, runner.manager, this.features));
+      if (this.server && (await client.isPooled())) {
+        this.features.preparesStatements = false;
+        logger?.info('the database is behind a pooler: statements are not prepared, and the head of the log is polled');
+      }
+      client.allLong = true;
+      await migrate(runner);
     } finally {
+      client.allLong = false;
       await runner.release();
+    }
+    // It is logged, and a purge tries again.
+    await dropValueStatistics(this).catch(() => undefined);
+  }
+
+  private async readOnlyFailure(): Promise<Error | undefined> {
+    const [state] = await this.query<{ isStandby: boolean; isReadOnly: boolean }>(STATE);
+    if (!state) throw new Error('the table log_head has lost its row');
+    if (!state.isReadOnly) return undefined;
+    const message = state.isStandby ? 'it is a standby, and so read-only' : 'it is read-only';
+    return this.faults.classify(Object.assign(new Error(message), { code: READ_ONLY }));
+  }
+
+  private async connected<T>(work: (connection: Connection) => Promise<T>, mayRetry = true): Promise<T> {
+    for (;;) {
+      const runner = this.dataSource.createQueryRunner();
+      let connection: Connection | undefined;
+      try {
+        const client = (await runner
+          .connect()
+          .catch((error: unknown) => Promise.reject(this.faults.classify(error)))) as TimedClient;
+        if (this.faults.isSuspect(client)) {
+          void client.end();
+          continue;
+        }
+        connection = new Connection(client, runner.manager, this.features, this.faults);
+        return await work(connection);
+      } catch (error) {
+        // A new session may be writable, and nothing but a BEGIN has run on this one.
+        if (!mayRetry || connection?.failureCode !== READ_ONLY || connection.answered > 1) throw error;
+        mayRetry = false;
+      } finally {
+        if (connection?.failure instanceof Failure) void connection.client.end();
+        await runner.release();
+      }
     }
   }
 }

@@ -1,6 +1,6 @@
-import type { Database } from './database.js';
 import type { LogTransaction } from './log-transaction.js';
 import { ONLY_ROLLBACK_MARK } from './rows.js';
+import { long } from './sql.js';
 
 /** Of a change's system metadata only a rollback's mark stays: the rest is free text from its sender. */
 const ERASE_CHANGES = `
@@ -24,12 +24,7 @@ export async function erase(
   urn: string,
   aspectName: string | undefined,
 ): Promise<{ erased: number; rejections: number }> {
-  const [changes] = await sql.query<{ count: number }>(ERASE_CHANGES, [urn, aspectName]);
-  const [rejections] = await sql.query<{ count: number }>(ERASE_REJECTIONS, [urn]);
+  const [changes] = await sql.query<{ count: number }>(long(ERASE_CHANGES), [urn, aspectName]);
+  const [rejections] = await sql.query<{ count: number }>(long(ERASE_REJECTIONS), [urn]);
   return { erased: changes?.count ?? 0, rejections: rejections?.count ?? 0 };
-}
-
-/** Frees the row versions that held erased or trimmed values. */
-export async function vacuum(database: Database): Promise<void> {
-  await database.query('VACUUM changes, rejections');
 }

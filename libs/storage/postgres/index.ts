@@ -8,6 +8,7 @@ export * from './log-transaction.js';
 export * from './rejections.js';
 export * from './relays.js';
 export * from './runs.js';
+export * from './scrub.js';
 export * from './sql.js';
 export * from './stream-positions.js';
 export type { Head } from './rows.js';

@@ -4,7 +4,7 @@ import { NO_RUN, type AspectKey, type Change, type Draft, type KeysToLoad, type 
 import { CurrentAspects } from './current-aspects.js';
 import type { Database } from './database.js';
 import { HEAD, IS_DATA, plainArray, textArray, type Head } from './rows.js';
-import type { Prepared, Transaction } from './sql.js';
+import { long, type Prepared, type Transaction } from './sql.js';
 import { StreamPositions } from './stream-positions.js';
 
 /** The channel on which each commit announces the new head to other coordinators. */
@@ -115,7 +115,7 @@ export class LogTransaction {
   static run<T>(database: Database, work: (log: LogTransaction) => Promise<T>, prefetch?: Prefetch): Promise<T> {
     return database.transaction(async (sql) => {
       const [[head], found, positions] = await Promise.all([
-        sql.query<Head>(prefetch ? LOCK_HEAD_FOR_KEYS : LOCK_HEAD, [database.url ? IDLE_TRANSACTION_TIMEOUT : '0']),
+        sql.query<Head>(prefetch ? LOCK_HEAD_FOR_KEYS : LOCK_HEAD, [database.server ? IDLE_TRANSACTION_TIMEOUT : '0']),
         prefetch ? new CurrentAspects(sql).slots(prefetch.toLoad, 'prepared') : [],
         prefetch?.positions ? new StreamPositions(sql).all() : undefined,
       ]);
@@ -163,7 +163,7 @@ export class LogTransaction {
 
   /** Logs changes that have their ids already. */
   async restore(changes: readonly Change[]): Promise<void> {
-    if (changes.length > 0) await this.sql.query(APPEND, this.advance(changes));
+    if (changes.length > 0) await this.sql.query(long(APPEND.text), this.advance(changes));
   }
 
   /** Moves the head, and gives the parameters of the one statement that brings the log, current aspects and runs in step. */

@@ -2,7 +2,7 @@ import { Any, LessThan } from 'typeorm';
 import { rollbackMarkOf, type AspectKey, type Run } from '#core/events';
 import type { ChangeHeader } from '#core/pipeline';
 import { CHANGE_HEADER, IS_DATA, keyArrays, KEYS, ONLY_ROLLBACK_MARK } from './rows.js';
-import type { Sql } from './sql.js';
+import { long, type Sql } from './sql.js';
 import { ChangeRow, RunRow } from './tables.js';
 
 /** The runs that have logged changes, and what undoing one needs to read. */
@@ -25,10 +25,10 @@ export class RunStore {
    */
   keysOf(runId: string): Promise<(AspectKey & { bytes: number })[]> {
     return this.sql.query(
-      `SELECT urn, aspect_name AS "aspectName", point_id AS "pointId",
+      long(`SELECT urn, aspect_name AS "aspectName", point_id AS "pointId",
          max(coalesce(octet_length(value), 0) + coalesce((SELECT octet_length(value) FROM changes WHERE sequence = c.previous_sequence), 0)) AS bytes
        FROM changes c WHERE run_id = $1 AND ${IS_DATA} GROUP BY 1, 2, 3
-       ORDER BY max(max(sequence)) OVER (PARTITION BY urn) DESC, max(sequence) DESC`,
+       ORDER BY max(max(sequence)) OVER (PARTITION BY urn) DESC, max(sequence) DESC`),
       [runId],
     );
   }

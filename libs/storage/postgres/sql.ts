@@ -2,7 +2,7 @@ import type { EntityManager } from 'typeorm';
 
 /** Where SQL runs: the pool, or one transaction. */
 export interface Sql {
-  query<Row>(statement: string | Prepared, parameters?: readonly unknown[]): Promise<Row[]>;
+  query<Row>(statement: Statement, parameters?: readonly unknown[]): Promise<Row[]>;
   /** For TypeORM's repositories. */
   use<T>(work: (manager: EntityManager) => Promise<T>): Promise<T>;
 }
@@ -10,7 +10,7 @@ export interface Sql {
 /** Statements run in the order of the calls, and none waits for the answer to the one before. */
 export interface Transaction extends Sql {
   /** Shares a round trip with what follows. If it fails, so does everything after it, with its error. */
-  send(statement: string | Prepared, parameters: readonly unknown[]): void;
+  send(statement: Statement, parameters: readonly unknown[]): void;
 }
 
 /**
@@ -20,6 +20,18 @@ export interface Transaction extends Sql {
 export interface Prepared {
   readonly name: string;
   readonly text: string;
+}
+
+/** A statement whose time grows with the catalog. It has no fixed deadline while the database is seen to be working on it. */
+export interface Long {
+  readonly text: string;
+  readonly isLong: true;
+}
+
+export type Statement = string | Prepared | Long;
+
+export function long(text: string): Long {
+  return { text, isLong: true };
 }
 
 /** Postgres refused the data itself, so sending it again cannot help. Every other database error is an `unavailable` failure. */

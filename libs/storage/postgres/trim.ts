@@ -1,7 +1,7 @@
 import { LessThanOrEqual } from 'typeorm';
 import type { LogTransaction } from './log-transaction.js';
 import { IS_DATA } from './rows.js';
-import type { Sql } from './sql.js';
+import { long, type Sql } from './sql.js';
 import { ChangeRow } from './tables.js';
 
 const SWEEP_STEP = 20_000;
@@ -22,12 +22,12 @@ export async function requestEndBy(sql: Sql, sequence: number): Promise<number> 
 export async function moveHorizon({ sql }: LogTransaction, through: number): Promise<void> {
   await sql.query('UPDATE log_head SET trimmed_through = greatest(trimmed_through, $1)', [through]);
   await sql.query(
-    `WITH points AS (
+    long(`WITH points AS (
        SELECT a.*, max(a.point_id) OVER (PARTITION BY a.urn, a.aspect_name) AS newest
        FROM aspects a JOIN changes c USING (sequence) WHERE a.point_id <> '' AND c.value IS NOT NULL
      )
      DELETE FROM aspects a USING points p
-     WHERE (a.urn, a.aspect_name, a.point_id) = (p.urn, p.aspect_name, p.point_id) AND p.sequence <= $1 AND p.point_id <> p.newest`,
+     WHERE (a.urn, a.aspect_name, a.point_id) = (p.urn, p.aspect_name, p.point_id) AND p.sequence <= $1 AND p.point_id <> p.newest`),
     [through],
   );
 }
@@ -40,7 +40,7 @@ export async function sweep(sql: Sql, through: number): Promise<number> {
   let removed = 0;
   for (let after = 0; after < through; after += SWEEP_STEP) {
     const [step] = await sql.query<{ removed: number }>(
-      `WITH gone AS (
+      long(`WITH gone AS (
          DELETE FROM changes c WHERE c.sequence > $1 AND c.sequence <= $1 + ${SWEEP_STEP} AND c.sequence < $2 AND (
            (${IS_DATA} OR c.kind = 'model') AND EXISTS (
              SELECT FROM changes later
@@ -50,14 +50,16 @@ export async function sweep(sql: Sql, through: number): Promise<number> {
            OR c.kind = 'point' AND NOT EXISTS (
              SELECT FROM aspects a WHERE (a.urn, a.aspect_name, a.point_id) = (c.urn, c.aspect_name, c.point_id) OFFSET 0))
          RETURNING 1)
-       SELECT count(*)::int AS removed FROM gone`,
+       SELECT count(*)::int AS removed FROM gone`),
       [after, through],
     );
     removed += step?.removed ?? 0;
   }
-  await sql.query('DELETE FROM rejections WHERE time < (SELECT time FROM changes WHERE sequence = $1)', [through]);
+  await sql.query(long('DELETE FROM rejections WHERE time < (SELECT time FROM changes WHERE sequence = $1)'), [
+    through,
+  ]);
   await sql.query(
-    'DELETE FROM runs r WHERE last_sequence <= $1 AND NOT EXISTS (SELECT FROM changes WHERE run_id = r.run_id)',
+    long('DELETE FROM runs r WHERE last_sequence <= $1 AND NOT EXISTS (SELECT FROM changes WHERE run_id = r.run_id)'),
     [through],
   );
   return removed;

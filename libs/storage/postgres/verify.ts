@@ -1,7 +1,7 @@
 import type { AspectKey } from '#core/events';
 import { LogReader } from './log-reader.js';
 import { IS_DATA } from './rows.js';
-import type { Sql } from './sql.js';
+import { long, type Sql } from './sql.js';
 
 const STEP = 20_000;
 const MAX_PROBLEMS = 100;
@@ -44,11 +44,11 @@ export async function verifyLog(sql: Sql): Promise<{ sequence: number; problems:
   const { sequence } = await new LogReader(sql).head();
   const problems: string[] = [];
   for (let after = 0; after < sequence && problems.length < MAX_PROBLEMS; after += STEP) {
-    const found = await sql.query<{ problem: string }>(CHANGES, [after, Math.min(after + STEP, sequence)]);
+    const found = await sql.query<{ problem: string }>(long(CHANGES), [after, Math.min(after + STEP, sequence)]);
     problems.push(...found.map(({ problem }) => problem));
   }
   for (let after: AspectKey = { urn: '', aspectName: '', pointId: '' }; problems.length < MAX_PROBLEMS;) {
-    const [last] = await sql.query<AspectKey & { problems: string[] }>(CURRENT, [
+    const [last] = await sql.query<AspectKey & { problems: string[] }>(long(CURRENT), [
       after.urn,
       after.aspectName,
       after.pointId,

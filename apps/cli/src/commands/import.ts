@@ -9,7 +9,7 @@ export function registerImportCommand(program: Command): void {
     .description('restore a log written by `export` into an empty database, with no server running')
     .argument('<file>', 'the export, or - for standard input')
     .option('--no-kafka-resend', 'send Kafka only the changes that follow the import, not the whole log again');
-  withSettings(command, 'coordinator', ['data', 'databaseUrl']).action(async (file: string) => {
+  withSettings(command, 'coordinator', ['data', 'databaseUrl', 'databaseTimeout']).action(async (file: string) => {
     const settings = readSettings('coordinator', command.opts());
     const [source, ...others] = await findSources([file]);
     if (!source || others.length > 0)

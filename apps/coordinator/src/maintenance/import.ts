@@ -8,6 +8,7 @@ import {
   Database,
   DataError,
   LogTransaction,
+  long,
   moveHorizon,
   Relays,
   StreamPositions,
@@ -33,7 +34,7 @@ export async function importLog(
       if (!kafkaResend) await new Relays(log.sql).startAt(CHANGE_RELAY, restored.head);
       return restored;
     });
-    await database.query('ANALYZE');
+    await database.query(long('ANALYZE changes, aspects, runs'));
     return result;
   } catch (error) {
     throw error instanceof DataError

@@ -8,7 +8,7 @@ import type { Moment } from '#core/api';
 import { Catalog, type Purged, type Trimmed } from '#core/catalog';
 import { NO_RUN, type Slot } from '#core/events';
 import { deletedVersion, loadAndDecide, Overlay, StoredState } from '#core/pipeline';
-import { Database, erase, LogReader, moveHorizon, requestEndBy, sweep, vacuum } from '#storage/postgres';
+import { cleanUpAfterPurge, Database, erase, LogReader, moveHorizon, requestEndBy, sweep } from '#storage/postgres';
 import { Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
 import { Writer } from '../writer/writer.js';
@@ -64,7 +64,9 @@ export class Retention implements OnApplicationBootstrap {
       });
       return { sequence: log.head.sequence, ...counts };
     });
-    await vacuum(this.database);
+    const problem = await cleanUpAfterPurge(this.database);
+    if (problem)
+      this.logger.warn(`purged values stay in the database's files until \`cadastre scrub\` is run: ${problem}`);
     return report;
   }
 

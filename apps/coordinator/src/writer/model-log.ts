@@ -79,7 +79,7 @@ export class ModelLog implements OnApplicationBootstrap {
   }
 
   onApplicationBootstrap(): void {
-    if (this.database.url) void this.followOtherCoordinators();
+    if (this.database.server) void this.followOtherCoordinators();
   }
 
   private async followOtherCoordinators(): Promise<void> {

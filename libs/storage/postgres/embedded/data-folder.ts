@@ -15,7 +15,11 @@ export async function ensureDataFolder(folder: string, create: (draft: string) =
   if (!existsSync(folder)) {
     const draft = `${folder}.new`;
     await rm(draft, { recursive: true, force: true });
-    await create(draft);
+    await create(draft).catch(async (error: unknown) => {
+      // On a full disk, it holds the last of the space.
+      await rm(draft, { recursive: true, force: true });
+      throw error;
+    });
     await syncTree(draft);
     await rename(draft, folder);
     await sync(dirname(folder));

@@ -1,7 +1,11 @@
 import fs from 'node:fs';
 import { PGlite, type Extension } from '@electric-sql/pglite';
+import { messageOf } from '#base/errors';
+import { NO_SPACE } from './disk-space.js';
 
 const EIO = 29;
+
+let hasMetFullDisk = false;
 
 interface FileStream {
   readonly nfd?: number;
@@ -11,6 +15,7 @@ interface FileStream {
 /** The part of Emscripten's file system that maps to the host's. */
 interface HostFiles {
   realPath(node: unknown): string;
+  convertNodeCode: (error: NodeJS.ErrnoException) => number;
   stream_ops: { fsync?: (stream: FileStream) => number };
 }
 
@@ -20,16 +25,20 @@ interface HostFiles {
  *
  * `crash` must not return: PGlite swallows the exception of a panic and would carry on, or spin.
  */
-export function startDurablePglite(folder: string, crash: (reason: string) => never): Promise<PGlite> {
+export async function startDurablePglite(folder: string, crash: (reason: string) => never): Promise<PGlite> {
   const settings = ['wal_sync_method=fsync', 'max_wal_size=256MB'];
-  return PGlite.create(folder, {
+  let fatal: string | undefined;
+  const starting = PGlite.create(folder, {
     startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), ...settings.flatMap((s) => ['-c', s])],
     extensions: { hostFsync },
     onStderr(line) {
       if (/^[\d-]+ [\d:.]+ \S+ \[\d+\] PANIC: /.test(line)) crash(line);
+      fatal ??= / FATAL: +(.*)/.exec(line)?.[1];
       return false;
     },
   });
+  // PGlite's own error says only that it failed.
+  return starting.catch((error: unknown) => crash(hasMetFullDisk ? NO_SPACE : (fatal ?? messageOf(error))));
 }
 
 const hostFsync: Extension = {
@@ -38,6 +47,11 @@ const hostFsync: Extension = {
     const install = (module: { NODEFS: HostFiles }): void => {
       const files = module.NODEFS;
       files.stream_ops.fsync = (stream) => syncStream(files, stream);
+      const { convertNodeCode } = files;
+      files.convertNodeCode = (error) => {
+        hasMetFullDisk ||= error.code === 'ENOSPC' || error.code === 'EDQUOT';
+        return convertNodeCode(error);
+      };
     };
     return Promise.resolve({ emscriptenOpts: { ...options, preRun: [...options.preRun, install] } });
   },

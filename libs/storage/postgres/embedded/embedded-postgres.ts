@@ -3,11 +3,16 @@ import pg from 'pg';
 import { Failure, messageOf } from '#base/errors';
 import { lockFolder } from '#storage/folder-lock';
 import { ensureDataFolder } from './data-folder.js';
+import { requireSpace } from './disk-space.js';
 import { WorkerServer } from './worker-server.js';
 
 export interface EmbeddedPostgres {
   /** The `pg` module, with a `Pool` of one connection that leads to this database whatever its options say. */
   readonly driver: unknown;
+  /** Ends the running statement and its connection. */
+  interrupt(): Promise<void>;
+  /** Throws if its disk is full. */
+  requireSpace(): Promise<void>;
   /** Shuts the database down and frees its folder. */
   close(): Promise<void>;
 }
@@ -22,7 +27,12 @@ export async function openEmbeddedPostgres(folder: string): Promise<EmbeddedPost
     const dataFolder = join(folder, 'pgdata');
     await ensureDataFolder(dataFolder, async (draft) => (await WorkerServer.start(draft)).stop());
     const server = await WorkerServer.start(dataFolder);
-    return { driver: driverFor(server), close: () => server.stop().finally(() => lock.release()) };
+    return {
+      driver: driverFor(server),
+      interrupt: () => server.interrupt(),
+      requireSpace: () => requireSpace(folder),
+      close: () => server.stop().finally(() => lock.release()),
+    };
   } catch (cause) {
     lock.release();
     if (cause instanceof Failure) throw cause;

@@ -6,6 +6,7 @@ export type Request =
 
 export type Reply =
   | { readonly kind: 'started' }
+  | { readonly kind: 'maintenance'; readonly running: boolean }
   | { readonly kind: 'crashed'; readonly reason: string }
   | { readonly kind: 'bytes'; readonly session: number; readonly bytes: Uint8Array };
 

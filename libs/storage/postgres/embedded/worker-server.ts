@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { Worker } from 'node:worker_threads';
+import { diskFull, NO_SPACE } from './disk-space.js';
 import type { Reply, Request } from './messages.js';
 import { SessionSocket } from './session-socket.js';
 
@@ -11,6 +12,7 @@ export class WorkerServer {
   private worker: Promise<Worker> | undefined;
   private socket: SessionSocket | undefined;
   private sessions = 0;
+  private inMaintenance = false;
   private stopped: Promise<void> | undefined;
 
   private constructor(private readonly folder: string) {}
@@ -26,6 +28,12 @@ export class WorkerServer {
     this.socket?.destroy();
     this.socket = new SessionSocket(++this.sessions, this.running());
     return this.socket;
+  }
+
+  /** PGlite cannot cancel a statement, so this crashes it. Maintenance that a statement only waits for is left to finish. */
+  async interrupt(): Promise<void> {
+    const worker = await this.worker?.catch(() => undefined);
+    if (!this.inMaintenance) await worker?.terminate();
   }
 
   stop(): Promise<void> {
@@ -53,12 +61,16 @@ export class WorkerServer {
       worker.on('message', (reply: Reply) => {
         if (reply.kind === 'started') resolve(worker);
         else if (reply.kind === 'crashed') reason = reply.reason;
+        else if (reply.kind === 'maintenance') this.inMaintenance = reply.running;
         else if (reply.session === this.socket?.session) this.socket.push(reply.bytes);
       });
       worker.on('error', (error: Error) => (reason = error.message));
       worker.on('exit', () => {
-        const error = Object.assign(new Error(`The embedded database stopped: ${reason}`), { code: 'ECONNRESET' });
+        const error = reason.includes(NO_SPACE)
+          ? diskFull(this.folder)
+          : Object.assign(new Error(`The embedded database stopped: ${reason}`), { code: 'ECONNRESET' });
         this.worker = undefined;
+        this.inMaintenance = false;
         this.socket?.destroy(error);
         reject(error);
       });

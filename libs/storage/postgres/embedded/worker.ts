@@ -56,7 +56,9 @@ function scheduleMaintenance(): void {
 async function keepUpIfDue(): Promise<void> {
   if (maintenance !== 'due' || !betweenTransactions) return;
   maintenance = 'idle';
+  reply({ kind: 'maintenance', running: true });
   await runMaintenance(database);
+  reply({ kind: 'maintenance', running: false });
 }
 
 function reply(message: Reply, transfer: ArrayBuffer[] = []): void {
