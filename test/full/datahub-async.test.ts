@@ -22,7 +22,8 @@ const SCRIPT = `
 import json, os, warnings
 from datahub.emitter.mcp import MetadataChangeProposalWrapper as Mcp
 from datahub.emitter.rest_emitter import DataHubRestEmitter, EmitMode
-from datahub.errors import APITracingWarning, TraceValidationError
+from datahub.configuration.common import TraceValidationError
+from datahub.errors import APITracingWarning
 from datahub.ingestion.graph.client import DataHubGraph, DatahubClientConfig
 from datahub.metadata.schema_classes import DatasetPropertiesClass
 from datahub.specific.dataset import DatasetPatchBuilder
