@@ -50,7 +50,7 @@ export function kafkaClient(hosts: string) {
     }
   }
 
-  return { withAdmin, produce, readAll };
+  return { kafka, withAdmin, produce, readAll };
 }
 
 /** A proposal as a JSON record. */

@@ -9,6 +9,11 @@ export const LIMITS = {
   /** Small patches of one large aspect each log the whole of it. */
   loggedBytesPerRequest: 128 * MIB,
   proposalsPerRequest: 10_000,
+  /** Of one batch of Kafka records, decompressed. */
+  kafkaBatchBytes: 64 * MIB,
+  kafkaBatchRecords: 100_000,
+  /** How much a stored rejection keeps of its record, and of its proposal. */
+  rejectedBytes: 64 * 1024,
   jsonDepth: 128,
   /** On one broker. */
   waitingQueries: 256,

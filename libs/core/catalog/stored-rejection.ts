@@ -23,6 +23,7 @@ export interface NewRejection {
   readonly raw: Buffer | null;
 }
 
+/** Its `proposal` and `raw` are cut at `LIMITS.rejectedBytes`. */
 export interface StoredRejection extends NewRejection {
   /** In commit order, without gaps until a trim. */
   readonly id: number;

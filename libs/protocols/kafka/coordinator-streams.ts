@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Registry } from 'prom-client';
-import { retry, type RetryPolicy } from '#base/async';
+import { pause, retry, type RetryPolicy } from '#base/async';
 import { Logger } from '#base/logger';
 import { LogSource, StreamIntake, Subscriber } from '#core/catalog';
 import { Authenticator } from '#server/auth';
@@ -14,6 +14,8 @@ import { changeRelay, rejectionRelay } from './publish/relays.js';
 import { retryPolicy } from './retry-policy.js';
 import { SchemaRegistry } from './schema-registry/schema-registry.js';
 import { registerEnvelopes } from './schema-registry/subjects.js';
+
+const TOPIC_RETRY_MS = 4000;
 
 /** With `--kafka`: proposals in, changes and rejections out. None of the three waits for another, nor REST for any. */
 @Injectable()
@@ -51,19 +53,46 @@ export class CoordinatorStreams implements OnApplicationBootstrap, OnModuleDestr
     await this.consuming;
   }
 
+  /** Reads the intake topics that Kafka allows, so that a refused legacy topic does not hold up proposals. */
   private consume(kafka: KafkaCluster, parts: IntakeParts): Promise<void> {
     const { signal } = this.shutdown;
     const topics = [kafka.topics.proposals, kafka.topics.snapshots];
+    let shortfall: string | undefined;
     const attempt = async (working: () => void): Promise<void> => {
-      await kafka.createTopics(signal);
+      const refused = await kafka.createTopics(topics, signal);
+      shortfall = [...refused.values()].join('; ') || undefined;
+      if (refused.size === topics.length) throw new Error(shortfall);
       // Joining rebalances the whole group, so that waits until there is a database to write to.
       await this.log.head();
-      await kafka.consume(new Intake(`${this.settings.kafkaGroup}-intake`, topics, parts), signal, working);
+      const intake = new Intake(
+        `${this.settings.kafkaGroup}-intake`,
+        topics.filter((topic) => !refused.has(topic)),
+        parts,
+      );
+      if (!shortfall) return kafka.consume(intake, signal, working);
+
+      this.logger.warn('kafka-intake goes on without one of its topics', { cause: shortfall });
+      const ending = new AbortController();
+      const session = AbortSignal.any([signal, ending.signal]);
+      void untilCreated(kafka, [...refused.keys()], session).then(() => ending.abort());
+      await kafka.consume(intake, session, working).finally(() => ending.abort());
     };
-    return retry(attempt, this.policy('kafka-intake'), signal);
+    return retry(
+      attempt,
+      retryPolicy('kafka-intake', this.readiness, this.logger, () => shortfall),
+      signal,
+    );
   }
 
   private policy(name: string): RetryPolicy {
     return retryPolicy(name, this.readiness, this.logger);
+  }
+}
+
+async function untilCreated(kafka: KafkaCluster, topics: readonly string[], signal: AbortSignal): Promise<void> {
+  while (await pause(TOPIC_RETRY_MS, signal)) {
+    // The consumer reports a Kafka that is out of reach.
+    const refused = await kafka.createTopics(topics, signal).catch(() => undefined);
+    if (refused?.size === 0) return;
   }
 }

@@ -15,6 +15,7 @@ const FETCH_WAIT_MS = 1000;
 const FETCH_BYTES_PER_PARTITION = 3 * 1024 * 1024;
 const PARTITIONS_AT_ONCE = 8;
 const CLOSE_TIMEOUT_MS = 5000;
+const OFFSET_RESET = 'Offset out of range, resetting to default offset';
 
 /** Nest's Kafka transport, reading in batches from offsets that the reader chooses. It serves once, until it fails. */
 export class BatchServer extends ServerKafka {
@@ -30,7 +31,16 @@ export class BatchServer extends ServerKafka {
     private readonly joined: () => void,
   ) {
     super({
-      client,
+      client: {
+        ...client,
+        logCreator: (level) => (entry) => {
+          client.logCreator?.(level)(entry);
+          // kafkajs tells nobody else that it has jumped over records. The reader must find its place again, and say so.
+          const { message, topic, partition } = entry.log as typeof entry.log & Partition;
+          if (message === OFFSET_RESET && this.consumer)
+            this.assigned(this.consumer as Consumer, { [topic]: [partition] });
+        },
+      },
       postfixId: '',
       producer: PRODUCER,
       consumer: {

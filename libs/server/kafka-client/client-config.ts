@@ -5,6 +5,8 @@ import { Failure, messageOf } from '#base/errors';
 import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
 import { logLevel } from './kafkajs.js';
+import { oauthTokens } from './oauth-tokens.js';
+import { REQUEST_TIMEOUT_MS } from './slow-links.js';
 
 export type ClientConfig = NonNullable<NonNullable<KafkaOptions['options']>['client']>;
 
@@ -19,6 +21,7 @@ export function clientConfig(settings: Settings, logger: Logger): ClientConfig {
     ssl: tlsOptions(settings),
     sasl: saslOptions(settings),
     connectionTimeout: 10_000,
+    requestTimeout: REQUEST_TIMEOUT_MS,
     retry: RETRY,
     // kafkajs reports each retry as an error. What it finally throws is logged once, by whoever retries.
     logLevel: logLevel.INFO,
@@ -55,7 +58,14 @@ function readPem(flag: string, path: string | undefined): string | undefined {
 
 function saslOptions(settings: Settings): ClientConfig['sasl'] {
   const { kafkaSasl: mechanism, kafkaUsername: username, kafkaPassword: password } = settings;
+  const { kafkaOauthTokenUrl: tokenUrl, kafkaOauthScope: scope, kafkaOauthExtensions: extensions } = settings;
+  if (mechanism !== 'oauthbearer' && (tokenUrl || scope || extensions))
+    throw new Failure('invalid', 'the --kafka-oauth-* settings need --kafka-sasl oauthbearer');
   if (!mechanism && !username && !password) return undefined;
-  if (mechanism && username && password) return { mechanism, username, password } as ClientConfig['sasl'];
-  throw new Failure('invalid', '--kafka-sasl, --kafka-username and --kafka-password go together');
+  if (!mechanism || !username || !password)
+    throw new Failure('invalid', '--kafka-sasl, --kafka-username and --kafka-password go together');
+  if (mechanism !== 'oauthbearer') return { mechanism, username, password } as ClientConfig['sasl'];
+  if (!tokenUrl) throw new Failure('invalid', '--kafka-sasl oauthbearer needs --kafka-oauth-token-url');
+  const token = oauthTokens({ tokenUrl, id: username, secret: password, scope });
+  return { mechanism, oauthBearerProvider: async () => ({ value: await token(), extensions }) };
 }

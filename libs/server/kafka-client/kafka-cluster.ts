@@ -1,5 +1,6 @@
-import type { Admin, ITopicConfig } from 'kafkajs';
+import type { Admin, Cluster, ITopicConfig } from 'kafkajs';
 import { pause } from '#base/async';
+import { messageOf } from '#base/errors';
 import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
 import { BatchServer } from './batch-server.js';
@@ -15,11 +16,14 @@ const DAY_MS = 86_400_000;
 const NEW_TOPIC_CHECKS = 50;
 const NEW_TOPIC_PAUSE_MS = 100;
 
+interface CoordinatorFinder {
+  findGroupCoordinator(request: { groupId: string; coordinatorType: number }): Promise<unknown>;
+}
+
 /** One Kafka cluster. Each call makes its own connections and closes them, so a failed one leaves nothing behind. */
 export class KafkaCluster {
   readonly topics: Topics;
   private readonly config: ClientConfig;
-  private creating: Promise<void> | undefined;
 
   constructor(
     private readonly settings: Settings,
@@ -29,23 +33,34 @@ export class KafkaCluster {
     this.config = clientConfig(settings, logger);
   }
 
-  /** Creates the topics that are missing. One that exists is never changed. Concurrent callers share one attempt. */
-  createTopics(signal: AbortSignal): Promise<void> {
-    this.creating ??= this.createMissing(signal).finally(() => (this.creating = undefined));
-    return this.creating;
+  /** Creates those that are missing, and never changes one that exists. Gives the ones that Kafka refuses, each with why. */
+  createTopics(names: readonly string[], signal: AbortSignal): Promise<Map<string, string>> {
+    return this.withAdmin(async (admin) => {
+      const refused = new Map<string, string>();
+      for (const topic of await missingAmong(names, admin)) {
+        const cause = await this.createTopic(topic, admin, signal);
+        if (cause) refused.set(topic, `topic ${topic} cannot be created: ${cause}`);
+      }
+      return refused;
+    });
   }
 
-  private createMissing(signal: AbortSignal): Promise<void> {
-    return this.withAdmin(async (admin) => {
-      const names = Object.values(this.topics);
-      const missing = await missingAmong(names, admin);
-      if (missing.length === 0) return;
-      const topics = missing.map((topic) => this.topicConfig(topic));
+  private async createTopic(topic: string, admin: Admin, signal: AbortSignal): Promise<string | undefined> {
+    try {
       // kafkajs's own wait fails on KRaft, which for a moment reports a new topic as unknown.
-      if (await admin.createTopics({ topics, waitForLeaders: false })) this.logger.info('created topics', { missing });
-      for (let check = 0; check < NEW_TOPIC_CHECKS && (await missingAmong(names, admin)).length > 0; check++)
-        await pause(NEW_TOPIC_PAUSE_MS, signal);
-    });
+      if (await admin.createTopics({ topics: [this.topicConfig(topic)], waitForLeaders: false }))
+        this.logger.info('created topics', { missing: [topic] });
+    } catch (error) {
+      const [refusal] = (error as { errors?: { type: string; message: string }[] }).errors ?? [];
+      if (!refusal) throw error;
+      if (refusal.type !== 'TOPIC_AUTHORIZATION_FAILED') return `${refusal.message} (${refusal.type})`;
+      return "Kafka's ACLs do not allow Create on it or, if it exists, Describe";
+    }
+    for (let check = 0; check < NEW_TOPIC_CHECKS; check++) {
+      if ((await missingAmong([topic], admin)).length === 0) return undefined;
+      await pause(NEW_TOPIC_PAUSE_MS, signal);
+    }
+    return 'it exists, but Kafka does not list it: do its ACLs allow Describe?';
   }
 
   /** Feeds `reader` until `signal` aborts or anything fails. Calls `joined` each time that it has found its place. */
@@ -53,25 +68,26 @@ export class KafkaCluster {
     return this.withAdmin(async (admin) => {
       const missing = await missingAmong(reader.topics, admin);
       if (missing.length > 0)
-        throw new Error(`no topic ${missing.join(' or ')}: a coordinator with --kafka creates it`);
-      await new BatchServer(this.config, admin, reader, joined).serve(signal);
+        throw new Error(
+          `no topic ${missing.join(' or ')}: a coordinator with --kafka creates it, and ACLs must allow Describe on it`,
+        );
+      await new BatchServer(this.config, admin, reader, joined)
+        .serve(signal)
+        .catch((error) => this.explainNoCoordinator(error, reader.group))
+        .catch(explainDenial('Read', reader.topics, reader.group));
     });
   }
 
   /** The last record of each partition of these topics. Throws a `Denial` if one that holds records may not be read. */
   lastRecords(topics: readonly string[]): Promise<ReceivedRecord[]> {
-    return this.withAdmin(async (admin) => {
-      const cluster = clusterOf(new Kafka(this.config));
-      try {
-        await cluster.connect();
+    return this.withAdmin((admin) =>
+      this.withCluster(async (cluster) => {
         const records: ReceivedRecord[] = [];
         for (const topic of topics)
           records.push(...(await lastRecords(topic, admin, cluster).catch(explainDenial('Read', [topic]))));
         return records;
-      } finally {
-        await cluster.disconnect();
-      }
-    });
+      }),
+    );
   }
 
   async withPublisher(use: (publisher: Publisher) => Promise<void>): Promise<void> {
@@ -81,6 +97,28 @@ export class KafkaCluster {
       await use(publisher);
     } finally {
       await publisher.close();
+    }
+  }
+
+  /** kafkajs drops the reason why it found no coordinator for a group, so this asks again, and throws Kafka's own answer. */
+  private async explainNoCoordinator(error: unknown, groupId: string): Promise<never> {
+    if (messageOf(error).includes('Failed to find group coordinator')) {
+      await this.withCluster(async (cluster) => {
+        await cluster.refreshMetadata();
+        const broker = (await cluster.findControllerBroker()) as unknown as CoordinatorFinder;
+        await broker.findGroupCoordinator({ groupId, coordinatorType: 0 });
+      });
+    }
+    throw error;
+  }
+
+  private async withCluster<T>(use: (cluster: Cluster) => Promise<T>): Promise<T> {
+    const cluster = clusterOf(new Kafka(this.config));
+    try {
+      await cluster.connect();
+      return await use(cluster);
+    } finally {
+      await cluster.disconnect();
     }
   }
 

@@ -1,9 +1,12 @@
 import { createRequire } from 'node:module';
 // Its named exports type-check but are not there at run time.
 import kafkajs from 'kafkajs';
-import { decompressLz4, decompressSnappy, decompressZstd } from './codecs.js';
+import { LIMITS } from '#base/errors';
+import { CODECS } from './codecs.js';
+import { readFetchReply } from './fetch-reply.js';
 import { murmur2 } from './hashes.js';
 import { produceRequest, type ProduceOptions } from './produce-request.js';
+import { heartbeatWhileFetching, sendTimeoutMs, waitWhileRepliesArrive } from './slow-links.js';
 
 const require = createRequire(import.meta.url);
 
@@ -13,18 +16,33 @@ interface RequestQueue {
 }
 
 interface ProduceApi {
-  protocol: (wanted: { version: number }) => (options: ProduceOptions) => { request: { encode(): Promise<unknown> } };
+  protocol: (wanted: {
+    version: number;
+  }) => (options: ProduceOptions) => { request: { encode(): Promise<unknown> }; requestTimeout?: number };
 }
 
-/** kafkajs knows only gzip, and one batch in another codec would stop its consumer for good. */
+interface FetchApi {
+  protocol: (wanted: { version: number }) => (options: unknown) => { response: object };
+}
+
+/** For the record formats before Kafka 0.11, which kafkajs reads itself. It knows only gzip, and that without a bound. */
 function addCodecs(): void {
-  const { Snappy, LZ4, ZSTD } = kafkajs.CompressionTypes;
-  const reader = (decompress: (bytes: Buffer) => Buffer) => () => ({ decompress });
-  Object.assign(kafkajs.CompressionCodecs, {
-    [Snappy]: reader(decompressSnappy),
-    [LZ4]: reader(decompressLz4),
-    [ZSTD]: reader(decompressZstd),
-  });
+  const codecs = kafkajs.CompressionCodecs as unknown as Record<string, () => object>;
+  const gzip = codecs[kafkajs.CompressionTypes.GZIP]?.();
+  for (const [type, decompress] of Object.entries(CODECS)) {
+    const writer = Number(type) === Number(kafkajs.CompressionTypes.GZIP) ? gzip : undefined;
+    codecs[type] = () => ({ ...writer, decompress: (bytes: Buffer) => decompress(bytes, LIMITS.kafkaBatchBytes) });
+  }
+}
+
+function replaceFetchDecoder(): void {
+  const fetch = require('kafkajs/src/protocol/requests/fetch/index.js') as FetchApi;
+  const { protocol } = fetch;
+  fetch.protocol = (wanted) => (options) => {
+    const exchange = protocol(wanted)(options);
+    const decode = (bytes: Buffer): Promise<unknown> => readFetchReply(bytes, wanted.version);
+    return wanted.version >= 4 ? { ...exchange, response: { ...exchange.response, decode } } : exchange;
+  };
 }
 
 /** In kafkajs 2.2.4, which is pinned for this, each connection re-arms a 1 ms timer forever, even with nothing queued. */
@@ -48,11 +66,15 @@ function replaceProduceEncoder(): void {
     const exchange = protocol(wanted)(options);
     const bytes = wanted.version >= 3 ? produceRequest(options, Date.now()) : undefined;
     if (bytes) exchange.request.encode = () => Promise.resolve(new Encoder().writeBuffer(bytes));
+    exchange.requestTimeout = sendTimeoutMs(bytes?.length ?? 0);
     return exchange;
   };
 }
 
 addCodecs();
+replaceFetchDecoder();
+waitWhileRepliesArrive();
+heartbeatWhileFetching();
 stopIdleTimer();
 replaceProduceEncoder();
 

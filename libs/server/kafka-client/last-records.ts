@@ -1,4 +1,5 @@
 import type { Admin, Cluster } from 'kafkajs';
+import type { FetchReply } from './fetch-reply.js';
 import { received } from './received.js';
 import type { Partition, ReceivedRecord } from './records.js';
 
@@ -20,8 +21,4 @@ async function batchAt({ topic, partition }: Partition, offset: number, cluster:
   const partitions = [{ partition, fetchOffset: String(offset), maxBytes: 1 }];
   const { responses } = (await broker.fetch({ maxWaitTime: 0, topics: [{ topic, partitions }] })) as FetchReply;
   return (responses[0]?.partitions[0]?.messages ?? []).map((message) => received({ topic, partition }, message));
-}
-
-interface FetchReply {
-  readonly responses: readonly { partitions: readonly { messages: Parameters<typeof received>[1][] }[] }[];
 }

@@ -1,6 +1,7 @@
 import { ClientKafka } from '@nestjs/microservices';
 import { batchesBySize } from '#base/bytes';
 import type { ClientConfig } from './client-config.js';
+import { explainDenial } from './denial.js';
 import { PRODUCER } from './kafkajs.js';
 import type { OutgoingRecord } from './records.js';
 
@@ -32,9 +33,12 @@ export class Publisher {
   }
 
   /** Resolves when every in-sync replica has the records, with the number that had to be abridged. */
-  async publish(records: readonly OutgoingRecord[]): Promise<number> {
+  async publish(records: readonly OutgoingRecord[], isReplaced: () => boolean): Promise<number> {
     let abridged = 0;
-    for (const batch of batchesBySize(records, sizeOf, BATCH_BYTES)) abridged += await this.publishBatch(batch);
+    for (const batch of batchesBySize(records, sizeOf, BATCH_BYTES)) {
+      if (isReplaced()) throw new Error('another coordinator has taken over');
+      abridged += await this.publishBatch(batch);
+    }
     return abridged;
   }
 
@@ -62,7 +66,10 @@ export class Publisher {
       return true;
     } catch (error) {
       if (TOO_LARGE.has((error as { type?: string }).type ?? '')) return false;
-      throw error;
+      return explainDenial(
+        'Write',
+        topicMessages.map(({ topic }) => topic),
+      )(error);
     }
   }
 }

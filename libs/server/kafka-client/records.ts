@@ -15,6 +15,8 @@ export interface ReceivedRecord extends Partition {
   readonly key: Buffer | null;
   readonly value: Buffer | null;
   readonly headers: ReadonlyMap<string, string>;
+  /** Why a whole batch cannot be read. This record then stands for it, with its last offset, and its bytes as the value. */
+  readonly unreadable?: string;
 }
 
 export interface OutgoingRecord {

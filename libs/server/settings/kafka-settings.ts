@@ -21,6 +21,16 @@ const hosts = z
     'must be host:port, or several separated by commas',
   );
 
+/** Not `httpUrl`, since a final slash may be part of an endpoint's address. */
+const tokenUrl = z
+  .url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' })
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'must not hold a user or a password');
+
+const extensions = z
+  .string()
+  .regex(/^[a-z]+=[\w.:/@-]+(,[a-z]+=[\w.:/@-]+)*$/i, 'must be name=value, or several separated by commas')
+  .transform((text) => Object.fromEntries(text.split(',').map((pair) => pair.split('=') as [string, string])));
+
 const kafkaName = z.string().regex(/^[\w.-]{1,200}$/, 'must be letters, digits, dots, dashes and underscores');
 
 function topic(content: string, name: string, roles: readonly Role[]): Setting & { schema: z.ZodType<string> } {
@@ -39,17 +49,35 @@ export const kafkaSettings = {
   kafkaTlsCert: optionalText('PEM client certificate; turns TLS on', 'file'),
   kafkaTlsKey: optionalText('PEM private key of the client certificate', 'file'),
   kafkaSasl: {
-    description: 'SASL mechanism: plain, scram-sha-256 or scram-sha-512',
+    description: 'SASL mechanism: plain, scram-sha-256, scram-sha-512 or oauthbearer',
     argument: 'mechanism',
     roles: EVERY_SERVER,
     schema: z
       .string()
       .toLowerCase()
-      .pipe(z.enum(['plain', 'scram-sha-256', 'scram-sha-512'], 'must be plain, scram-sha-256 or scram-sha-512'))
+      .pipe(
+        z.enum(
+          ['plain', 'scram-sha-256', 'scram-sha-512', 'oauthbearer'],
+          'must be plain, scram-sha-256, scram-sha-512 or oauthbearer',
+        ),
+      )
       .optional(),
   },
   kafkaUsername: optionalText('SASL user name', 'name'),
   kafkaPassword: optionalText('SASL password; prefer the variable, since flags show in process lists', 'password'),
+  kafkaOauthTokenUrl: {
+    description: "for oauthbearer: the token endpoint, where the user name and password are a client's id and secret",
+    argument: 'url',
+    roles: EVERY_SERVER,
+    schema: tokenUrl.optional(),
+  },
+  kafkaOauthScope: optionalText('for oauthbearer: the scope to ask for', 'scope'),
+  kafkaOauthExtensions: {
+    description: 'for oauthbearer: SASL extensions, as name=value separated by commas',
+    argument: 'pairs',
+    roles: EVERY_SERVER,
+    schema: extensions.optional(),
+  },
   kafkaProposalTopic: topic('proposals (MCPs)', 'MetadataChangeProposal_v1', COORDINATORS),
   kafkaSnapshotTopic: topic('legacy snapshots (MCEs)', 'MetadataChangeEvent_v4', COORDINATORS),
   kafkaFailedTopic: topic('rejected proposals', 'FailedMetadataChangeProposal_v1', COORDINATORS),

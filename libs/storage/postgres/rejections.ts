@@ -41,8 +41,8 @@ export class RejectionStore {
         column(({ code }) => code),
         column(({ reason }) => storable(reason, MAX_REASON_LENGTH)),
         column(({ origin }) => origin && JSON.stringify(origin)),
-        column(({ proposal }) => proposal),
-        column(({ raw }) => raw),
+        column(({ proposal }) => proposal && startOf(proposal)),
+        column(({ raw }) => raw && raw.subarray(0, LIMITS.rejectedBytes)),
       ],
     );
     return added.reduce((first, { id }) => Math.min(first, id), Infinity);
@@ -79,6 +79,12 @@ export class RejectionStore {
 
 function withOrigin(row: RejectionRow): StoredRejection {
   return { ...row, origin: row.origin === null ? null : (JSON.parse(row.origin) as Origin) };
+}
+
+/** Leaves out a character that the limit would cut in two. */
+function startOf(text: string): string {
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.min(3 * text.length, LIMITS.rejectedBytes)));
+  return text.slice(0, read);
 }
 
 /** Rejected text can be anything, and Postgres refuses NUL. */

@@ -75,8 +75,8 @@ export class Intake implements PartitionReader {
   /** Keys are not read: they matter only for the order that Kafka has already kept. */
   private async unitsOf(records: readonly ReceivedRecord[]): Promise<StreamRecord[]> {
     const units = [];
-    for (const { topic, partition, offset, value } of records) {
-      const proposals = await this.parts.records.proposals(value);
+    for (const { topic, partition, offset, value, unreadable } of records) {
+      const proposals = unreadable ? [{ unreadable }] : await this.parts.records.proposals(value);
       units.push({ proposals, origin: { topic, partition, offset: String(offset) }, raw: value });
     }
     return units;

@@ -45,3 +45,13 @@ it('goes on after retention, and says what it took unread', () => {
   expect(new PartitionCursor(stored, { low: 6, high: 9 })).toMatchObject({ next: 6, warning: undefined });
   expect(new PartitionCursor(stored, { low: 8, high: 9 }).warning).toContain('offsets 6 to 7');
 });
+
+it('says what retention took from a partition of which nothing was stored yet', () => {
+  const earlier = new PartitionCursor(undefined, { low: 0, high: 0 });
+  expect(new PartitionCursor(undefined, { low: 3, high: 9 }, earlier).warning).toContain('offsets 0 to 2');
+});
+
+it('does not take a batch that was read once, and is now past a limit, for another topic', () => {
+  const batch = { ...record(5, 'the whole batch'), unreadable: 'too large' };
+  expect(new PartitionCursor(stored, { low: 0, high: 9 }).admit([batch, record(6)])).toEqual([record(6)]);
+});

@@ -28,14 +28,17 @@ export class PartitionCursor {
   ) {
     const last = Number(stored?.offset);
     this.next = low;
-    if (!stored) return;
+    if (!stored) {
+      if (earlier && earlier.next < low) this.warning = lost(earlier.next, low);
+      return;
+    }
     if (last >= high || (earlier?.disproved && samePosition(earlier.stored, stored))) {
       this.warning = 'the topic has been re-created, and is read from its start';
     } else if (last >= low) {
       this.next = last;
       this.expected = stored;
     } else if (last + 1 < low) {
-      this.warning = `Kafka deleted offsets ${last + 1} to ${low - 1} before they were read`;
+      this.warning = lost(last + 1, low);
     }
   }
 
@@ -46,7 +49,9 @@ export class PartitionCursor {
     const { expected } = this;
     this.expected = undefined;
     if (first.offset !== Number(expected?.offset)) return records;
-    this.disproved = !samePosition(positionOf(first), expected);
+    // A release with other limits may have read this batch, and stored the hash of its last record.
+    const wasRead = first.unreadable !== undefined && expected?.mark.startsWith(`${first.timestamp}:`);
+    this.disproved = !wasRead && !samePosition(positionOf(first), expected);
     return this.disproved ? undefined : records.slice(1);
   }
 
@@ -54,4 +59,8 @@ export class PartitionCursor {
     this.stored = position;
     this.next = Number(position.offset) + 1;
   }
+}
+
+function lost(next: number, low: number): string {
+  return `Kafka deleted offsets ${next} to ${low - 1} before they were read`;
 }

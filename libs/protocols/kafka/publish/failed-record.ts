@@ -1,3 +1,4 @@
+import { LIMITS } from '#base/errors';
 import { parseStored, stringifyJson, type Json, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
 import type { StoredRejection } from '#core/catalog';
@@ -31,7 +32,19 @@ export function failedRecord(rejection: StoredRejection, topic: string, schemaId
   } catch {
     // Whatever had it rejected may also keep it from fitting the schema.
   }
-  return { ...record(placeholder(rejection)), abridged };
+  const isProposalCut = proposal !== null && !isJson(proposal);
+  const raw = rejection.raw ?? (isProposalCut ? Buffer.from(proposal) : null);
+  const isCut = rejection.raw ? rejection.raw.length === LIMITS.rejectedBytes : isProposalCut;
+  return { ...record(placeholder({ ...rejection, raw }), isCut ? { 'cadastre-truncated': 'true' } : {}), abridged };
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function placeholder({ urn, aspectName, raw }: StoredRejection): JsonObject {

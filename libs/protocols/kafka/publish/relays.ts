@@ -11,7 +11,6 @@ import { Epochs } from './epoch.js';
 import { failedRecord } from './failed-record.js';
 
 const CHANGES_PER_BATCH = 2000;
-/** Each may hold a record of megabytes. */
 const REJECTIONS_PER_BATCH = 50;
 
 export interface RelayParts {
@@ -33,7 +32,7 @@ export function changeRelay(parts: RelayParts, retry: RetryPolicy): Subscription
     logger,
   });
   const onLease = (held: boolean): void => (held ? undefined : epochs.leaseLost());
-  return relay({ name: CHANGE_RELAY, batchSize: CHANGES_PER_BATCH, retry, onLease }, parts, async () => {
+  return relay({ name: CHANGE_RELAY, batchSize: CHANGES_PER_BATCH, retry, onLease }, topics, parts, async () => {
     const versioned = await registry.register(subjectOf(kafka.topics.versioned), MCL_SCHEMA.text);
     const timeseries = await registry.register(subjectOf(kafka.topics.timeseries), MCL_SCHEMA.text);
     return async (changes) => {
@@ -48,15 +47,21 @@ export function changeRelay(parts: RelayParts, retry: RetryPolicy): Subscription
 
 export function rejectionRelay(parts: RelayParts, retry: RetryPolicy): Subscription<StoredRejection> {
   const { kafka, registry } = parts;
-  return relay({ name: 'kafka-rejections', batchSize: REJECTIONS_PER_BATCH, retry }, parts, async () => {
-    const schemaId = await registry.register(subjectOf(kafka.topics.failed), FAILED_MCP_SCHEMA.text);
-    return (rejections) => rejections.map((rejection) => failedRecord(rejection, kafka.topics.failed, schemaId));
-  });
+  return relay(
+    { name: 'kafka-rejections', batchSize: REJECTIONS_PER_BATCH, retry },
+    [kafka.topics.failed],
+    parts,
+    async () => {
+      const schemaId = await registry.register(subjectOf(kafka.topics.failed), FAILED_MCP_SCHEMA.text);
+      return (rejections) => rejections.map((rejection) => failedRecord(rejection, kafka.topics.failed, schemaId));
+    },
+  );
 }
 
 /** Its handler resolves only after Kafka has acknowledged, so records may be repeated, but never skipped or reordered. */
 function relay<Item>(
   subscription: Pick<Subscription<Item>, 'name' | 'batchSize' | 'retry' | 'onLease'>,
+  topics: readonly string[],
   { kafka, published, leading, signal }: RelayParts,
   openEncoder: () => Promise<(items: readonly Item[]) => OutgoingRecord[] | Promise<OutgoingRecord[]>>,
 ): Subscription<Item> {
@@ -68,12 +73,15 @@ function relay<Item>(
       subscription.onLease?.(held);
     },
     async open(follow) {
-      await kafka.createTopics(signal);
+      const missing = await kafka.createTopics(topics, signal);
+      if (missing.size > 0) throw new Error([...missing.values()].join('; '));
       await kafka.withPublisher(async (publisher) => {
         const recordsOf = await openEncoder();
-        await follow(async (items) => {
+        await follow(async (items, ending) => {
+          // A server that stops finishes the batch in hand, so that nothing is repeated.
+          const isReplaced = (): boolean => ending.aborted && !signal.aborted;
           const records = await recordsOf(items);
-          const abridged = await publisher.publish(records);
+          const abridged = await publisher.publish(records, isReplaced);
           published.inc({ outbox, form: 'whole' }, records.length - abridged);
           published.inc({ outbox, form: 'abridged' }, abridged);
         });
