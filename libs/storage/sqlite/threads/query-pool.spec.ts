@@ -32,7 +32,7 @@ const pass = (ms: number) => jest.advanceTimersByTimeAsync(ms);
 
 describe('the pool of readers', () => {
   it('answers light and middling queries before more heavy ones than it has readers, and those in the end', async () => {
-    const { ask, started, ended } = given();
+    const { ask, ended } = given();
     for (const name of 'abcdef') ask(name, 10_000);
     await pass(2000);
     ask('middling', 300);
@@ -40,7 +40,21 @@ describe('the pool of readers', () => {
     await pass(100_000);
     expect(ended.slice(0, 2)).toEqual(['light', 'middling']);
     expect(ended.slice(2).sort()).toEqual([...'abcdef']);
-    expect(started.filter((name) => name === 'a')).toHaveLength(1);
+  });
+
+  it('does not make a light query wait for a second reader to start, and then leaves the first heavy one alone', async () => {
+    const { ask, started, ended } = given();
+    ask('heavy', 10_000);
+    await pass(200);
+    ask('light', 5);
+    await pass(10);
+    expect(ended).toEqual(['light']);
+    for (let at = 0; at < 20; at++) {
+      await pass(500);
+      ask('light', 5);
+    }
+    expect(ended).toContain('heavy');
+    expect(started.filter((name) => name === 'heavy')).toHaveLength(2);
   });
 
   it('does not try a whole flood of heavy queries before a later light one', async () => {

@@ -42,8 +42,8 @@ const BACKLOG_MS = 1000;
 
 /**
  * Shares a few readers among queries whose cost is unknown until they run. The query that has run least goes first. When
- * heavy ones hold every reader, another reader is started, or else the latest of them is interrupted and begins again later.
- * The one that began first is never interrupted for another, so heavy queries end too.
+ * heavy ones hold every reader, the latest of them is interrupted and begins again later, and another reader is started if
+ * there may be one. Once two readers are up, the query that began first keeps its own, so heavy queries end too.
  */
 export class QueryPool<Query, Kind extends Reader<Query>> {
   private readonly readers: Kind[];
@@ -158,7 +158,7 @@ export class QueryPool<Query, Kind extends Reader<Query>> {
         reader.warmUp().catch(() => undefined),
       );
     }
-    const latest = runs.length > 1 ? runs.at(-1) : undefined;
+    const latest = runs.at(-1);
     if (latest) interrupt(latest);
   }
 
