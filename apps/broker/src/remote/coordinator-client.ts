@@ -64,21 +64,10 @@ export class CoordinatorClient implements OnApplicationShutdown {
     { credential: authorization }: Principal,
     key: Key,
     given: Arguments<Key>,
-    { body, ...limits }: CallOptions = {},
+    options?: CallOptions,
   ): Promise<Dispatcher.ResponseData> {
-    const request = requestOf(key, given);
-    const headers = {
-      ...(authorization && { authorization }),
-      [FORWARDED]: '1',
-      ...(body && { 'content-type': 'application/json' }),
-    };
-    const reply = await this.send({
-      ...limits,
-      method: request.method,
-      path: urlOf(request),
-      headers,
-      body: body && stringifyJson(body),
-    });
+    const headers = { ...(authorization && { authorization }), [FORWARDED]: '1' };
+    const reply = await this.send(outgoing(key, given, headers, options));
     const { statusCode } = reply;
     const { statuses }: Route = ROUTES[key];
     const isProblem = holdsProblem(reply);
@@ -92,16 +81,13 @@ export class CoordinatorClient implements OnApplicationShutdown {
   private async callAsBroker<Key extends RouteKey>(
     key: Key,
     given: Arguments<Key>,
-    limits?: Limits,
+    options?: CallOptions,
   ): Promise<Reply<Key>> {
-    const request = requestOf(key, given);
     const token = this.token.value;
     const headers = token ? { authorization: `Bearer ${token}` } : {};
-    const reply = await this.send({ ...limits, method: request.method, path: urlOf(request), headers }).catch(
-      (error: Failure) => {
-        throw isForeignProtocol(error.cause) ? notACoordinator(messageOf(error.cause)) : error;
-      },
-    );
+    const reply = await this.send(outgoing(key, given, headers, options)).catch((error: Failure) => {
+      throw isForeignProtocol(error.cause) ? notACoordinator(messageOf(error.cause)) : error;
+    });
     const json = await jsonIfAny(reply);
     const { statusCode } = reply;
     if (statusCode === 200) {
@@ -112,7 +98,7 @@ export class CoordinatorClient implements OnApplicationShutdown {
     const detail = detailOf(json, statusCode);
     if (statusCode === 401 || statusCode === 403) {
       this.token.reload();
-      if (this.token.value !== token) return this.callAsBroker(key, given, limits);
+      if (this.token.value !== token) return this.callAsBroker(key, given, options);
       throw tokenRefused(statusCode, detail);
     }
     if (statusCode === 409 && holdsProblem(reply)) throw new Failure('conflict', `the coordinator answered: ${detail}`);
@@ -138,6 +124,22 @@ export class CoordinatorClient implements OnApplicationShutdown {
   onApplicationShutdown(): Promise<void> {
     return this.pool.destroy();
   }
+}
+
+function outgoing<Key extends RouteKey>(
+  key: Key,
+  given: Arguments<Key>,
+  headers: IncomingHttpHeaders,
+  { body, ...limits }: CallOptions = {},
+): Outgoing {
+  const request = requestOf(key, given);
+  return {
+    ...limits,
+    method: request.method,
+    path: urlOf(request),
+    headers: { ...headers, ...(body && { 'content-type': 'application/json' }) },
+    body: body && stringifyJson(body),
+  };
 }
 
 async function jsonOf(reply: Dispatcher.ResponseData): Promise<Json> {
