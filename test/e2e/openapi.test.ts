@@ -423,6 +423,12 @@ describe('the trace of a write', () => {
     });
   });
 
+  it('names its limit', async () => {
+    const asked = { [datasetUrn('traced0')]: Array(10_001).fill('status') };
+    const reply = await request('POST', `${TRACE}/${traceparentOf({})}`, asked);
+    expect([reply.status, reply.body.message]).toEqual([413, expect.stringContaining('10000')]);
+  });
+
   it('is no success if it is unknown, or its rejections are gone', async () => {
     const asked = { [datasetUrn('traced0')]: ['status'] };
     const gone = traceparentOf({ storedRejections: { first: 1e9, count: 1 } });

@@ -82,7 +82,7 @@ report = {
     "domain": str(stored.domain),
     "columns": [field.field_path for field in stored.schema],
     "properties": stored.custom_properties,
-    "batch": list(graph.get_entities("dataset", [urn], ["schemaMetadata", "testResults"], with_system_metadata=True)[urn]),
+    "batch": list(graph.get_entities("dataset", [urn], ["schemaMetadata", "incidentsSummary"], with_system_metadata=True)[urn]),
     "nested": list(graph.get_entities_v2("dataset", [urn], ["globalTags"])[urn]),
     "scrolled": list(graph.scroll_entities(entity_names=["dataset"], query="snowflake", aspects=[]).entities),
     "related": [each.urn for each in graph.get_related_entities(urn, ["OwnedBy"], RelationshipDirection.OUTGOING)],

@@ -13,7 +13,7 @@ import { requireAccepted, requireChecked, traceparentOf } from '#protocols/datah
 import { capitalized } from '../document/schema-names.js';
 import { aspectOfType, fromV1 } from './v1-values.js';
 
-const object = z.custom<JsonObject>((value) => isJsonObject(value as Json), 'must be an object');
+const object = z.custom<JsonObject>((value) => isJsonObject(value), 'must be an object');
 const upsert = z
   .object({
     entityType: z.string(),
