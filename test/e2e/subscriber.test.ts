@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
 import { Registry } from 'prom-client';
-import { Database, HeadWatch, LogReader, LogTransaction, RejectionStore, Relays } from '#storage/postgres';
+import { Database, HeadWatch, Holds, LogReader, LogTransaction, RejectionStore, Relays } from '#storage/postgres';
 import { LogSubscriber } from '../../dist/apps/coordinator/src/subscriber/log-subscriber.js';
+import { SubscriptionHolds } from '../../dist/apps/coordinator/src/subscriber/subscription-holds.js';
 import { eventually, scratchFolder } from '../support/server.js';
 
 const folder = scratchFolder();
@@ -32,8 +33,10 @@ function subscribe(name, handle = async () => undefined, leaseMs = 600) {
     null,
     new RejectionStore(database),
     new Relays(database),
+    new SubscriptionHolds(new Holds(database), { subscriberTimeout: 60_000 }, shutdown, console),
     shutdown,
     metrics,
+    console,
     leaseMs,
   );
   const seen = { sequences: [], leases: [], outages: [] };

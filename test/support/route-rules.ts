@@ -73,6 +73,7 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'POST /api/v1/trim': { kind: 'operation', body: { before: '2000-01-01' } },
     'POST /runs/actions/{list,describe,rollback}': { kind: 'operation', body: { runId: 'load', dryRun: true } },
     [`GET ${sync}/{delta,head,model}`]: 'operation',
+    [`POST ${sync}/hold`]: { kind: 'operation', body: { id: 'a', name: 'a reader', sequence: null } },
 
     'GET /aspects/*': { kind: 'one', query: 'aspect=datasetProperties&version=1' },
     'GET /entitiesV2/*': 'one',

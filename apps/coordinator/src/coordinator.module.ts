@@ -1,5 +1,6 @@
 import { Module, type Provider } from '@nestjs/common';
 import { Registry } from 'prom-client';
+import { Logger } from '#base/logger';
 import {
   AspectCounts,
   AspectSource,
@@ -29,12 +30,14 @@ import {
   AvroSchemas,
   CurrentAspects,
   Database,
+  Holds,
   LogReader,
   RejectionStore,
   Relays,
   StreamPositions,
 } from '#storage/postgres';
 import { construct, Shutdown } from '#server/http';
+import { Settings } from '#server/settings';
 import { IndexQueries } from './index-queries.js';
 import { LocalAspectCounts } from './log/local-aspect-counts.js';
 import { LocalFeed } from './log/local-feed.js';
@@ -51,6 +54,7 @@ import { LocalRuns } from './runs/local-runs.js';
 import { Rollbacks } from './runs/rollbacks.js';
 import { StoreModule } from './store.module.js';
 import { LogSubscriber } from './subscriber/log-subscriber.js';
+import { SubscriptionHolds } from './subscriber/subscription-holds.js';
 import { LocalDeletes } from './writer/local-deletes.js';
 import { LocalDryRun } from './writer/local-dry-run.js';
 import { localIntake } from './writer/local-intake.js';
@@ -85,7 +89,8 @@ const PORTS: Provider[] = [
 ];
 
 const INTERNAL: Provider[] = [
-  construct(LogSubscriber, LogReader, LogSource, RejectionStore, Relays, Shutdown, Registry),
+  construct(LogSubscriber, LogReader, LogSource, RejectionStore, Relays, SubscriptionHolds, Shutdown, Registry, Logger),
+  construct(SubscriptionHolds, Holds, Settings, Shutdown, Logger),
   Exports,
   IndexQueries,
   ModelFolders,

@@ -14,6 +14,10 @@ export const LIMITS = {
   kafkaBatchRecords: 100_000,
   /** How much a stored rejection keeps of its record, and of its proposal. */
   rejectedBytes: 64 * 1024,
+  /** A hold on trims outlives its export, rebuild or verify by this long if that process dies. */
+  readerHoldMs: 60_000,
+  /** One that reads nothing for this long stops renewing its hold. */
+  stalledReaderMs: 600_000,
   jsonDepth: 128,
   /** On one broker. */
   waitingQueries: 256,

@@ -2,7 +2,7 @@ export type { LoggedChange, ValueChange } from './changes.js';
 export type { AspectReply } from './entities.js';
 export * from './input.js';
 export type { LineageLink, LineageReply } from './lineage.js';
-export type { Verdict } from './maintenance.js';
+export type { Holder, Verdict } from './maintenance.js';
 export * from './moment.js';
 export type { Affected, Impact, ListedRejection, ProposalResult, ProposalsReply } from './proposals.js';
 export * from './results.js';

@@ -12,6 +12,14 @@ const verdict = z
   .meta({ id: 'Verdict_v1' });
 export type Verdict = z.output<typeof verdict>;
 
+const holder = z
+  .object({
+    name: text.describe('A subscription, an export, or the rebuild or verify of a replica.'),
+    sequence: long.describe('It needs what follows this.'),
+  })
+  .meta({ id: 'Holder_v1' });
+export type Holder = z.output<typeof holder>;
+
 // The bodies are strict, because a mistyped "aspect" would purge the whole entity.
 export const MAINTENANCE_ROUTES = {
   'POST /api/v1/purge': {
@@ -23,8 +31,17 @@ export const MAINTENANCE_ROUTES = {
   'POST /api/v1/trim': {
     id: 'trim',
     summary: 'Drop the history before a moment',
-    body: z.strictObject({ before: z.union([text, long.transform(String)]).pipe(queryMoment) }),
-    reply: z.object({ sequence: long, trimmedThrough: long, removed: long }),
+    body: z.strictObject({
+      before: z.union([text, long.transform(String)]).pipe(queryMoment),
+      force: z.boolean().optional().describe('Pass those who still need that history.'),
+    }),
+    reply: z.object({
+      sequence: long,
+      trimmedThrough: long,
+      removed: long,
+      heldBy: listOf(holder).describe('Who kept it from going as far as was asked, the slowest first.'),
+      passed: listOf(holder).optional().describe('With `force`: who would have held it back.'),
+    }),
   },
   'GET /api/v1/export': {
     id: 'export',

@@ -40,6 +40,15 @@ export const SYNC_ROUTES = {
     }),
     reply: z.custom<Page>(),
   },
+  'POST /sync/hold': {
+    summary: 'Keep trims from passing a sequence for a minute, or with null let them',
+    body: z.strictObject({
+      id: z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, dashes or underscores'),
+      name: z.string().regex(/^\P{Cc}{1,300}$/u, 'must be 1 to 300 printable characters'),
+      sequence: count.nullable(),
+    }),
+    reply: z.object({}),
+  },
   'GET /sync/head': { summary: 'Show the last committed change', reply: cursorSchema },
   'GET /sync/model': {
     summary: 'Read the newest logged model',

@@ -23,4 +23,5 @@ export * from './stream-intake.js';
 export * from './subscriber.js';
 export * from './table-writes.js';
 export * from './tables.js';
+export * from './trim-hold.js';
 export * from './write-traces.js';

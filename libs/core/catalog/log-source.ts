@@ -1,5 +1,6 @@
 import type { ModelDefinition } from '#model/registry';
 import type { Principal } from '#core/access';
+import type { Body } from '#core/api';
 import type { Cursor, Page } from '#core/events';
 
 export interface PageRequest {
@@ -14,6 +15,8 @@ export interface PageRequest {
   readonly trimmedThrough?: number;
   readonly signal?: AbortSignal;
 }
+
+export type HoldRequest = Body<'POST /sync/hold'>;
 
 export interface LoggedModel {
   readonly sequence: number;
@@ -30,6 +33,9 @@ export abstract class LogSource {
 
   /** The newest logged model. */
   abstract model(): Promise<LoggedModel>;
+
+  /** Keeps trims from passing a sequence for a while, or with null lets them. `TrimHold` renews it. */
+  abstract hold(request: HoldRequest): Promise<void>;
 }
 
 /** The log for a follower in another process. */

@@ -1,10 +1,11 @@
 import type { RegistryInfo, RegistrySource } from '#model/registry';
 import type { Principal } from '#core/access';
-import type { Body, Moment, Reply, Verdict } from '#core/api';
+import type { Body, Reply, Verdict } from '#core/api';
 import type { Cursor, Page } from '#core/events';
 
 export type PurgeOrder = Body<'POST /api/v1/purge'>;
 export type Purged = Reply<'POST /api/v1/purge'>;
+export type TrimOrder = Body<'POST /api/v1/trim'>;
 export type Trimmed = Reply<'POST /api/v1/trim'>;
 
 /** An operator's work on the log. Each call needs the grant of its own name. */
@@ -12,8 +13,11 @@ export abstract class Maintenance {
   /** Deletes an entity or one aspect, and erases its values from all history. Also needs `WRITE`. */
   abstract purge(principal: Principal, order: PurgeOrder): Promise<Purged>;
 
-  /** Drops superseded changes and old points up to a moment. Repeating it finishes one that was interrupted. */
-  abstract trim(principal: Principal, before: Moment): Promise<Trimmed>;
+  /**
+   * Drops superseded changes and old points up to a moment, and unless forced no further than the slowest live subscriber or
+   * reader. Repeating it finishes one that was interrupted.
+   */
+  abstract trim(principal: Principal, order: TrimOrder): Promise<Trimmed>;
 
   /** The whole log, or the current values. It refuses before it resolves, and reads only as fast as it is read. */
   abstract export(principal: Principal, what: { current: boolean }): Promise<AsyncIterable<string | Buffer>>;

@@ -47,6 +47,7 @@ export interface Subscribed {
  *
  * One coordinator at a time holds a subscription's lease, which is renewed while the handler works. The cursor moves after
  * the handler resolves, and only for the lease's holder, so a crash or a lost lease repeats items and never skips one.
+ * Only a forced trim passes the cursor of `changes` or `rejections`, and what that took is logged.
  */
 export abstract class Subscriber {
   abstract changes(subscription: ChangeSubscription): Subscribed;

@@ -8,7 +8,7 @@ export const MaintenanceController = controller(
     'POST /api/v1/purge': async ({ principal, body, reply }, { maintenance }) =>
       withSequence(reply, await maintenance.purge(principal, body)),
     'POST /api/v1/trim': async ({ principal, body, reply }, { maintenance }) =>
-      withSequence(reply, await maintenance.trim(principal, body.before)),
+      withSequence(reply, await maintenance.trim(principal, body)),
     'POST /api/v1/verify/log': ({ principal }, { maintenance }) => maintenance.verify(principal),
 
     async 'GET /api/v1/export'({ principal, input, reply }, { maintenance }) {

@@ -75,6 +75,12 @@ export const serverSettings = {
     roles: COORDINATORS,
     schema: durationMs.optional(),
   },
+  subscriberTimeout: {
+    description: 'how long a Kafka relay or table push holds trims back after the last coordinator that had it stops',
+    argument: 'duration',
+    roles: COORDINATORS,
+    schema: durationMs.prefault('1h'),
+  },
   queryTimeout: {
     description: 'how long a search, lineage walk, scroll or GraphQL request may take, such as 2m; 30s unless set',
     argument: 'duration',

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { Failure } from '#base/errors';
 import { accessSettings, withAccess } from './access-settings.js';
 import { kafkaSettings } from './kafka-settings.js';
@@ -68,7 +68,7 @@ function requireConsistent(settings: Settings): Settings {
 }
 
 function optionOf({ flag, argument, description, variable, repeatable, schema }: NamedSetting): Option {
-  const fallback = schema.safeParse(undefined).data;
+  const fallback = schema instanceof z.ZodPrefault ? schema.def.defaultValue : schema.safeParse(undefined).data;
   const shown = typeof fallback === 'string' || typeof fallback === 'number' ? `default ${fallback}; ` : '';
   const option = new Option(
     argument ? `${flag} <${argument}>` : flag,

@@ -2,6 +2,7 @@ export * from './avro-schemas.js';
 export * from './current-aspects.js';
 export * from './database.js';
 export * from './head-watch.js';
+export * from './holds.js';
 export * from './log-reader.js';
 export * from './log-tail.js';
 export * from './log-transaction.js';

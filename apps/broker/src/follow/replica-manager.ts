@@ -1,8 +1,9 @@
 import { EventEmitter } from 'node:events';
+import { hostname } from 'node:os';
 import { oneAtATime, Signal } from '#base/async';
 import { Failure, isFailure, messageOf } from '#base/errors';
 import type { Logger } from '#base/logger';
-import type { LogSource } from '#core/catalog';
+import { TrimHold, type LogSource } from '#core/catalog';
 import type { Page } from '#core/events';
 import {
   isCorruption,
@@ -49,6 +50,8 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
   /** When the rebuild that is running began. */
   rebuildingSince?: number;
   private rebuilding?: Promise<void>;
+  /** A rebuild's hold lasts until the new file, now live, has reached the head. */
+  private catchingUp?: TrimHold;
   private readonly enqueue = oneAtATime();
   private readonly betweenSwaps = oneAtATime();
 
@@ -76,6 +79,7 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
   async close(): Promise<void> {
     await this.rebuilding?.catch(() => undefined);
     await this.enqueue(() => this.replica.close());
+    await this.endCatchUp();
   }
 
   noteHead(sequence: number): void {
@@ -93,8 +97,11 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
     return this.enqueue(async () => {
       const { live } = this.replica;
       const before = live?.state.cursor.sequence ?? 0;
-      if (!live || page.through <= before) return this.progress.notify();
-      await this.writing(() => live.apply(page));
+      const isNew = live !== undefined && page.through > before;
+      if (isNew) await this.writing(() => live.apply(page));
+      if (page.through >= page.head) void this.endCatchUp();
+      if (!isNew) return this.progress.notify();
+      this.catchingUp?.moveTo(page.through);
       this.noteHead(way === 'push' ? page.head : page.through);
       this.emit('applied', way, page.changes.filter(({ sequence }) => sequence > before).length);
     });
@@ -137,12 +144,18 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
     });
   }
 
+  /** Keeps trims from passing a replay that is about to begin. */
+  holdTrims(purpose: 'rebuild' | 'verify'): Promise<TrimHold> {
+    return TrimHold.take(this.options.log, `replica ${purpose} on ${hostname()}`, this.options.logger);
+  }
+
   /** Feeds the log to a file that is not the live one, up to `through` or else the head. */
-  async replay(draft: ReplicaFile, through = Infinity): Promise<void> {
+  async replay(draft: ReplicaFile, hold: TrimHold, through = Infinity): Promise<void> {
     for await (const page of pagesAfter(this.options.log, draft.state, { signal: this.options.stopping })) {
       this.options.stopping.throwIfAborted();
       const changes = page.changes.filter(({ sequence }) => sequence <= through);
       await draft.apply({ ...page, changes, through: Math.min(page.through, through) });
+      hold.moveTo(draft.state.cursor.sequence);
       this.emit('applied', 'rebuild', changes.length);
       if (page.through >= through) return;
     }
@@ -152,11 +165,13 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
     const model = await this.options.log.model();
     const draft = await this.replica.draft('rebuild', model);
     const replaces = this.replica.live !== undefined;
+    const hold = await this.holdTrims('rebuild');
     try {
       // With nothing to answer from meanwhile, the empty file goes live at once and fills as any replica does.
-      if (replaces) await this.replay(draft);
-      await this.betweenSwaps(() => this.enqueue(() => this.swapIn(draft)));
+      if (replaces) await this.replay(draft, hold);
+      await this.betweenSwaps(() => this.enqueue(() => this.swapIn(draft, hold)));
     } catch (error) {
+      await hold.release();
       if (this.replica.live !== draft) await draft.remove();
       throw error;
     }
@@ -165,14 +180,22 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
     this.emit('rebuilt');
   }
 
-  private async swapIn(draft: ReplicaFile): Promise<void> {
+  private async swapIn(draft: ReplicaFile, hold: TrimHold): Promise<void> {
     // Readers were promised the live cursor, so the new one may not be behind it.
-    if (draft.state.cursor.sequence < (this.position?.cursor.sequence ?? 0)) await this.replay(draft);
+    if (draft.state.cursor.sequence < (this.position?.cursor.sequence ?? 0)) await this.replay(draft, hold);
     await this.replica.replaceWith(draft);
     await this.show(true);
+    void this.endCatchUp();
+    this.catchingUp = hold;
     this.divergence = this.fault = undefined;
     this.emit('moved');
     this.progress.notify();
+  }
+
+  private async endCatchUp(): Promise<void> {
+    const hold = this.catchingUp;
+    this.catchingUp = undefined;
+    await hold?.release();
   }
 
   private async writing(write: () => Promise<void> | undefined): Promise<void> {

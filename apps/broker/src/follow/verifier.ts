@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { oneAtATime } from '#base/async';
 import { Failure, messageOf } from '#base/errors';
 import type { Verdict } from '#core/api';
-import { LogSource } from '#core/catalog';
+import { LogSource, type TrimHold } from '#core/catalog';
 import { isCorruption, type ReplicaFile } from '#storage/sqlite';
 import { Follower } from './follower.js';
 import { ReplicaManager } from './replica-manager.js';
@@ -32,20 +32,22 @@ export class Verifier {
 
   private async compare(): Promise<Verdict> {
     const rebuilt = await this.manager.replica.draft('verify', await this.log.model());
+    const hold = await this.manager.holdTrims('verify');
     try {
-      await this.manager.replay(rebuilt);
+      await this.manager.replay(rebuilt, hold);
       await this.awaitLive(rebuilt.state.cursor.sequence);
-      return await this.manager.withoutSwap((live) => this.compareWith(live, rebuilt));
+      return await this.manager.withoutSwap((live) => this.compareWith(live, rebuilt, hold));
     } finally {
+      await hold.release();
       await rebuilt.remove();
     }
   }
 
-  private async compareWith(live: ReplicaFile, rebuilt: ReplicaFile): Promise<Verdict> {
+  private async compareWith(live: ReplicaFile, rebuilt: ReplicaFile, hold: TrimHold): Promise<Verdict> {
     let { sequence } = live.state.cursor;
     try {
       sequence = await rebuilt.pin(live.path);
-      if (sequence > rebuilt.state.cursor.sequence) await this.manager.replay(rebuilt, sequence);
+      if (sequence > rebuilt.state.cursor.sequence) await this.manager.replay(rebuilt, hold, sequence);
       return { sequence, problems: await rebuilt.compare() };
     } catch (error) {
       if (!isCorruption(error)) throw error;

@@ -20,6 +20,7 @@ import { CoordinatorClient } from './coordinator-client.js';
 
 /** Every read waits for the head, so a coordinator that is slower than this counts as down. */
 const HEAD_TIMEOUT_MS = 3000;
+const HOLD_TIMEOUT_MS = 10_000;
 const TIMEOUT_MS = 30_000;
 
 /** The coordinator's ports, as a lone broker has them. It checks permission and applies read mutators. */
@@ -47,6 +48,9 @@ function remoteLog(client: CoordinatorClient): LogSource {
       const timeout = new AbortController();
       const timer = setTimeout(() => timeout.abort(new Error('it timed out')), HEAD_TIMEOUT_MS);
       return client.call('broker', 'GET /sync/head', {}, { signal: timeout.signal }).finally(() => clearTimeout(timer));
+    },
+    async hold(body) {
+      await client.call('broker', 'POST /sync/hold', {}, { body, timeoutMs: HOLD_TIMEOUT_MS });
     },
     model: () => client.call('broker', 'GET /sync/model', {}, { timeoutMs: TIMEOUT_MS }),
   };
@@ -120,8 +124,8 @@ function remoteRuns(client: CoordinatorClient): Runs {
 function remoteMaintenance(client: CoordinatorClient): Maintenance {
   return {
     purge: (principal, body) => client.call(principal, 'POST /api/v1/purge', {}, { body }),
-    trim: (principal, before) =>
-      client.call(principal, 'POST /api/v1/trim', {}, { body: { before: formatMoment(before) } }),
+    trim: (principal, { before, force }) =>
+      client.call(principal, 'POST /api/v1/trim', {}, { body: { before: formatMoment(before), force } }),
     export: async (principal, what) => (await client.open(principal, 'GET /api/v1/export', what)).body,
     verify: (principal) => client.call(principal, 'POST /api/v1/verify/log', {}),
   };

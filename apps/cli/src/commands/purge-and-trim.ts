@@ -12,6 +12,7 @@ interface PurgeOptions extends ConnectionOptions {
 
 interface TrimOptions extends ConnectionOptions {
   readonly before: string;
+  readonly force?: boolean;
   readonly yes?: boolean;
 }
 
@@ -25,6 +26,7 @@ export function registerPurge(program: Command): void {
 export function registerTrim(program: Command): void {
   clientCommand(program, 'trim', 'drop superseded changes and old timeseries points; never a current value')
     .requiredOption('--before <moment>', 'a sequence or an ISO time')
+    .option('--force', 'also drop what a subscriber, an export or a rebuild has not read yet')
     .option('-y, --yes', 'do not ask at a terminal')
     .action(withClient(trim));
 }
@@ -41,9 +43,15 @@ async function purge(client: Client, { json, aspect, yes }: PurgeOptions, urn: s
   ]);
 }
 
-async function trim(client: Client, { json, before, yes }: TrimOptions): Promise<void> {
+async function trim(client: Client, { json, before, force, yes }: TrimOptions): Promise<void> {
   if (!yes && canAsk()) await confirm(`Drop the history before ${before}? This cannot be undone.`);
-  const report = await client.call('POST /api/v1/trim', {}, { before });
+  const report = await client.call('POST /api/v1/trim', {}, { before, force });
   if (json) return printJson(report);
-  await print(`${counted(report.removed, 'change')} dropped; history is whole from sequence ${report.trimmedThrough}`);
+  const { removed, trimmedThrough, heldBy, passed = [] } = report;
+  await print([
+    `${counted(removed, 'change')} dropped; history is whole from sequence ${trimmedThrough}`,
+    ...heldBy.map(({ name, sequence }) => `Held back by ${name}, at sequence ${sequence}`),
+    ...(heldBy.length > 0 ? ['Trim again later, or pass them with --force.'] : []),
+    ...passed.map(({ name, sequence }) => `Passed ${name}, which was at sequence ${sequence}`),
+  ]);
 }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Failure } from '#base/errors';
+import { Failure, LIMITS } from '#base/errors';
 import { requireOperation } from '#core/access';
-import { LogSource, type LoggedModel, type LogSync, type PageRequest } from '#core/catalog';
+import { LogSource, type HoldRequest, type LoggedModel, type LogSync, type PageRequest } from '#core/catalog';
 import type { Change, Cursor, Page } from '#core/events';
-import { LogReader, type Head, type Tail } from '#storage/postgres';
+import { Holds, LogReader, type Head, type Tail } from '#storage/postgres';
 import { ModelLog } from '../writer/model-log.js';
 
 const DEFAULT_LIMIT = 1000;
@@ -14,6 +14,7 @@ export class LocalLog extends LogSource {
   constructor(
     private readonly reader: LogReader,
     private readonly modelLog: ModelLog,
+    private readonly holds: Holds,
   ) {
     super();
   }
@@ -37,6 +38,12 @@ export class LocalLog extends LogSource {
     const logged = await this.modelLog.logged();
     if (!logged) throw new Failure('unavailable', 'the log holds no model yet');
     return logged;
+  }
+
+  hold({ id, name, sequence }: HoldRequest): Promise<void> {
+    return sequence === null
+      ? this.holds.releaseReader(id)
+      : this.holds.forReader(id, name, sequence, LIMITS.readerHoldMs);
   }
 
   private async stored(after: Cursor, limit: number): Promise<Tail> {

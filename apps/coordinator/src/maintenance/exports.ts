@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
-import { Failure } from '#base/errors';
+import { Failure, unlessFailure } from '#base/errors';
 import { parseStored, stringifyJson } from '#base/json';
+import { Logger } from '#base/logger';
 import { entityTypeOf } from '#base/urn';
 import { requireOperation, type Principal, type ReadScope } from '#core/access';
-import { LogSource } from '#core/catalog';
+import { LogSource, TrimHold } from '#core/catalog';
 import { withoutRollbackMark, type StoredAspect } from '#core/events';
 import { AvroSchemas, CurrentAspects, StreamPositions } from '#storage/postgres';
 import { Writer } from '../writer/writer.js';
@@ -20,30 +21,57 @@ export class Exports {
     private readonly log: LogSource,
     private readonly current: CurrentAspects,
     private readonly schemas: AvroSchemas,
+    private readonly logger: Logger,
   ) {}
 
   async wholeLog(principal: Principal): Promise<AsyncIterable<string>> {
     requireOperation(principal, 'export');
     if (principal.readScope !== null)
       throw new Failure('forbidden', `the log holds every entity, and ${principal.actor} may read only some`);
+    return this.holdingTrims(principal, (hold) => this.lines(hold));
+  }
+
+  /** DataHub's file format. */
+  present(principal: Principal): Promise<AsyncIterable<string>> {
+    requireOperation(principal, 'export');
+    return this.holdingTrims(principal, (hold) => proposalsOf(this.definitionsFirst(principal.readScope), hold));
+  }
+
+  /** The stream has begun when it is returned, because ending a generator that has not would not release the hold. */
+  private async holdingTrims(
+    { actor }: Principal,
+    open: (hold: TrimHold) => AsyncGenerator<string>,
+  ): Promise<AsyncIterable<string>> {
+    const hold = await TrimHold.take(this.log, `export by ${actor}`, this.logger);
+    async function* held(): AsyncGenerator<string> {
+      try {
+        const text = open(hold);
+        const first = await text.next();
+        yield '';
+        if (!first.done) yield first.value;
+        yield* text;
+      } finally {
+        await hold.release();
+      }
+    }
+    const stream = held();
+    await stream.next();
+    return stream;
+  }
+
+  private async header(): Promise<z.infer<typeof logHeader>> {
     const { head, positions } = await this.writer.locked(async (log) => ({
       head: log.head,
       positions: await new StreamPositions(log.sql).all(),
     }));
-    return this.lines({
+    return {
       format: 'cadastre-log',
       version: LOG_FILE_VERSION,
       head: head.sequence,
       trimmedThrough: head.trimmedThrough,
       streams: [...positions].map(([stream, position]) => ({ stream, ...position })),
       schemas: await this.schemas.list(),
-    });
-  }
-
-  /** DataHub's file format. */
-  present(principal: Principal): AsyncIterable<string> {
-    requireOperation(principal, 'export');
-    return proposalsOf(this.definitionsFirst(principal.readScope));
+    };
   }
 
   /** A catalog that ingests the file refuses a structured property's value until it has the definition. */
@@ -52,13 +80,18 @@ export class Exports {
     for await (const page of this.current.all(scope)) yield page.filter(({ aspectName }) => aspectName !== DEFINITION);
   }
 
-  private async *lines(header: z.infer<typeof logHeader>): AsyncGenerator<string> {
+  private async *lines(hold: TrimHold): AsyncGenerator<string> {
+    const header = await this.header();
     yield `${JSON.stringify(header)}\n`;
     let count = 0;
     for (let sequence = 0; sequence < header.head;) {
-      const page = await this.log.page({ after: { sequence, id: '' }, trimmedThrough: header.trimmedThrough });
-      if (page.trimmedThrough !== header.trimmedThrough)
+      hold.moveTo(sequence);
+      const request = { after: { sequence, id: '' }, trimmedThrough: header.trimmedThrough };
+      const page = await unlessFailure('conflict', this.log.page(request));
+      if (!page || page.trimmedThrough > Math.max(sequence, header.trimmedThrough)) {
+        this.logger.warn(`a trim passed an export, which ends unfinished at sequence ${sequence} of ${header.head}`);
         throw new Failure('conflict', 'the log was trimmed during the export');
+      }
       const changes = page.changes.filter((change) => change.sequence <= header.head);
       yield changes.map((change) => `${JSON.stringify(change)}\n`).join('');
       count += changes.length;
@@ -68,10 +101,11 @@ export class Exports {
   }
 }
 
-async function* proposalsOf(pages: AsyncIterable<StoredAspect[]>): AsyncGenerator<string> {
+async function* proposalsOf(pages: AsyncIterable<StoredAspect[]>, hold: TrimHold): AsyncGenerator<string> {
   let separator = '';
   yield '[';
   for await (const page of pages) {
+    hold.moveTo(0);
     if (page.length === 0) continue;
     yield `${separator}\n${page.map(proposalText).join(',\n')}`;
     separator = ',';

@@ -7,7 +7,7 @@ import type { Retention } from './retention.js';
 export function localMaintenance(retention: Retention, exports: Exports, database: Database): Maintenance {
   return {
     purge: (principal, { urn, aspect }) => retention.purge(principal, urn, aspect),
-    trim: (principal, before) => retention.trim(principal, before),
+    trim: (principal, order) => retention.trim(principal, order),
     export: async (principal, { current }) => (current ? exports.present(principal) : exports.wholeLog(principal)),
     async verify(principal) {
       requireOperation(principal, 'verify');

@@ -1,16 +1,28 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
 import { pause } from '#base/async';
 import { Failure, messageOf } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { Logger } from '#base/logger';
 import { requireOperation, SYSTEM, type Principal } from '#core/access';
-import type { Moment } from '#core/api';
-import { Catalog, type Purged, type Trimmed } from '#core/catalog';
+import type { Holder } from '#core/api';
+import { Catalog, type Purged, type Trimmed, type TrimOrder } from '#core/catalog';
 import { NO_RUN, type Slot } from '#core/events';
 import { deletedVersion, loadAndDecide, Overlay, StoredState } from '#core/pipeline';
-import { cleanUpAfterPurge, Database, erase, LogReader, moveHorizon, requestEndBy, sweep } from '#storage/postgres';
+import {
+  cleanUpAfterPurge,
+  Database,
+  erase,
+  Holds,
+  LogReader,
+  moveHorizon,
+  requestEndBy,
+  sweep,
+  type LogTransaction,
+} from '#storage/postgres';
 import { Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
+import { SubscriptionHolds } from '../subscriber/subscription-holds.js';
 import { Writer } from '../writer/writer.js';
 
 const MAX_RETENTION_STEP_MS = 3_600_000;
@@ -24,6 +36,8 @@ export class Retention implements OnApplicationBootstrap {
     private readonly writer: Writer,
     private readonly database: Database,
     private readonly catalog: Catalog,
+    private readonly subscriptions: SubscriptionHolds,
+    private readonly host: HttpAdapterHost,
     private readonly settings: Settings,
     private readonly shutdown: Shutdown,
     private readonly logger: Logger,
@@ -70,42 +84,65 @@ export class Retention implements OnApplicationBootstrap {
     return report;
   }
 
-  async trim(principal: Principal, before: Moment): Promise<Trimmed> {
+  async trim(principal: Principal, order: TrimOrder): Promise<Trimmed> {
     requireOperation(principal, 'trim');
-    const horizon = await this.writer.locked(async (log) => {
-      const reader = new LogReader(log.sql);
-      const through = await requestEndBy(
-        log.sql,
-        'time' in before ? await reader.lastSequenceBy(before.time - 1) : before.sequence,
-      );
-      // Without this, a retention setting would trim its own trims for ever.
-      const news = await reader.changes({
-        after: log.head.trimmedThrough,
-        through,
-        kinds: ['aspect', 'point', 'deletePoints', 'model'],
-        limit: 0,
-      });
-      if (!news.more) return { sequence: log.head.sequence, trimmedThrough: log.head.trimmedThrough };
-      await moveHorizon(log, through);
-      log.appendControl({ kind: 'trim', actor: principal.actor, value: stringifyJson({ through }) });
-      return { sequence: log.head.sequence, trimmedThrough: through };
-    });
+    await this.subscriptions.renewAll();
+    const { holders, ...horizon } = await this.writer.locked((log) => logTrim(log, principal.actor, order));
+    if (order.force && holders.length > 0)
+      this.logger.warn('a forced trim passed some who had not read that far', { passed: namesOf(holders) });
     const removed =
       horizon.trimmedThrough === this.sweptThrough ? 0 : await sweep(this.database, horizon.trimmedThrough);
     this.sweptThrough = horizon.trimmedThrough;
-    return { ...horizon, removed };
+    return { ...horizon, removed, ...(order.force ? { heldBy: [], passed: holders } : { heldBy: holders }) };
   }
 
+  /** Waits until the server listens, by when the protocols have made their subscriptions. */
   onApplicationBootstrap(): void {
-    if (this.settings.retention !== undefined) void this.keepOnly(this.settings.retention);
+    const { retention } = this.settings;
+    if (retention !== undefined) this.host.listen$.subscribe(() => void this.keepOnly(retention));
   }
 
   private async keepOnly(retentionMs: number): Promise<void> {
     const { signal } = this.shutdown;
     do {
-      await this.trim(SYSTEM, { time: Date.now() - retentionMs }).catch((error: unknown) =>
-        this.logger.warn(`could not trim: ${messageOf(error)}`),
-      );
+      try {
+        const { trimmedThrough, heldBy } = await this.trim(SYSTEM, { before: { time: Date.now() - retentionMs } });
+        if (heldBy.length > 0) this.logger.warn('retention is held back', { trimmedThrough, heldBy: namesOf(heldBy) });
+      } catch (error) {
+        this.logger.warn(`could not trim: ${messageOf(error)}`);
+      }
     } while (await pause(Math.min(retentionMs, MAX_RETENTION_STEP_MS), signal));
   }
+}
+
+/** Moves the horizon as far as it may go. The holders are those before where it was asked to go. */
+async function logTrim(
+  log: LogTransaction,
+  actor: string,
+  { before, force }: TrimOrder,
+): Promise<{ sequence: number; trimmedThrough: number; holders: Holder[] }> {
+  const [reader, holds] = [new LogReader(log.sql), new Holds(log.sql)];
+  const { sequence, trimmedThrough } = log.head;
+  // Without this, a retention setting would trim its own trims for ever.
+  const hasNews = async (through: number): Promise<boolean> => {
+    const kinds = ['aspect', 'point', 'deletePoints', 'model'] as const;
+    return (await reader.changes({ after: trimmedThrough, through, kinds, limit: 0 })).more;
+  };
+
+  await holds.dropExpired();
+  const asked = await requestEndBy(
+    log.sql,
+    'time' in before ? await reader.lastSequenceBy(before.time - 1) : before.sequence,
+  );
+  if (!(await hasNews(asked))) return { sequence, trimmedThrough, holders: [] };
+  const holders = await holds.before(asked);
+  const through = holders[0] && !force ? await requestEndBy(log.sql, holders[0].sequence) : asked;
+  if (through < asked && !(await hasNews(through))) return { sequence, trimmedThrough, holders };
+  await moveHorizon(log, through);
+  log.appendControl({ kind: 'trim', actor, value: stringifyJson({ through }) });
+  return { sequence: log.head.sequence, trimmedThrough: through, holders };
+}
+
+function namesOf(holders: readonly Holder[]): string {
+  return holders.map(({ name, sequence }) => `${name} at sequence ${sequence}`).join(', ');
 }

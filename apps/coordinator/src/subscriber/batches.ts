@@ -11,7 +11,13 @@ export type NextBatch<Item> = (
   position: number,
   waitMs: number,
   signal: AbortSignal,
-) => Promise<{ items: readonly Item[]; through: number; throughId?: string }>;
+) => Promise<{ items: readonly Item[]; through: number; throughId?: string; lost?: Lost }>;
+
+/** The positions of which a trim has taken some or all. Both ends count. */
+export interface Lost {
+  readonly from: number;
+  readonly through: number;
+}
 
 export function changeBatches(
   log: LogReader,
@@ -33,14 +39,28 @@ export function changeBatches(
     const newest = page.changes.at(-1);
     more = page.more;
     last = more && newest ? { sequence: newest.sequence, id: newest.id } : tail.head;
-    return { items: page.changes, through: last.sequence, throughId: last.id };
+    // Read after the changes: a trim moves the horizon before it removes any.
+    const trimmedThrough = recent ? 0 : (await log.head()).trimmedThrough;
+    const lost = trimmedThrough > after ? { from: after + 1, through: trimmedThrough } : undefined;
+    return { items: page.changes, through: last.sequence, throughId: last.id, lost };
   };
 }
 
-export function rejectionBatches(rejections: RejectionStore, batchSize: number): NextBatch<StoredRejection> {
+export function rejectionBatches(
+  log: LogReader,
+  rejections: RejectionStore,
+  batchSize: number,
+): NextBatch<StoredRejection> {
   return async (after, waitMs, signal) => {
+    // Ids have no gaps, so one up to the last that is not found afterwards has been trimmed.
+    const { lastRejection } = await log.head();
+    if (lastRejection <= after) {
+      await pause(waitMs, signal);
+      return { items: [], through: after };
+    }
     const items = await rejections.after(after, batchSize);
-    if (items.length === 0) await pause(waitMs, signal);
-    return { items, through: items.at(-1)?.id ?? after };
+    const gapEnd = (items[0]?.id ?? lastRejection + 1) - 1;
+    const lost = gapEnd > after ? { from: after + 1, through: gapEnd } : undefined;
+    return { items, through: items.at(-1)?.id ?? gapEnd, lost };
   };
 }

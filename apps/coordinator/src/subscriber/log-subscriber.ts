@@ -3,6 +3,7 @@ import type { BeforeApplicationShutdown } from '@nestjs/common';
 import { Gauge, type Registry } from 'prom-client';
 import { pause, retry } from '#base/async';
 import { unlessFailure } from '#base/errors';
+import type { Logger } from '#base/logger';
 import {
   Subscriber,
   type ChangeSubscription,
@@ -14,10 +15,11 @@ import {
   type Subscription,
 } from '#core/catalog';
 import type { Cursor, Page } from '#core/events';
-import type { LogReader, RejectionStore, Relays } from '#storage/postgres';
+import type { Feed, LogReader, RejectionStore, Relays } from '#storage/postgres';
 import type { Shutdown } from '#server/http';
 import { changeBatches, rejectionBatches, type NextBatch } from './batches.js';
 import { Lease } from './lease.js';
+import type { SubscriptionHolds } from './subscription-holds.js';
 
 /** How long a subscription stands still after the coordinator that held it is killed. */
 const LEASE_MS = 6000;
@@ -29,15 +31,17 @@ const WENT_BACK = 'the database has gone back, as after a restore: going on from
 
 /** The subscriber of this coordinator's database. */
 export class LogSubscriber extends Subscriber implements BeforeApplicationShutdown {
-  private readonly live: (Subscribed & { name: string; stopped: Promise<void> })[] = [];
+  private readonly live: (Subscribed & { name: string; stopped: Promise<unknown> })[] = [];
 
   constructor(
     private readonly log: LogReader,
     private readonly source: LogSource,
     private readonly rejected: RejectionStore,
     private readonly relays: Relays,
+    private readonly trimHolds: SubscriptionHolds,
     private readonly shutdown: Shutdown,
     metrics: Registry,
+    private readonly logger: Logger,
     private readonly leaseMs = LEASE_MS,
   ) {
     super();
@@ -54,11 +58,11 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
   }
 
   changes(subscription: ChangeSubscription): Subscribed {
-    return this.leased(subscription, changeBatches(this.log, subscription), 'sequence');
+    return this.leased(subscription, changeBatches(this.log, subscription), 'changes');
   }
 
   rejections(subscription: Subscription<StoredRejection>): Subscribed {
-    return this.leased(subscription, rejectionBatches(this.rejected, subscription.batchSize), 'lastRejection');
+    return this.leased(subscription, rejectionBatches(this.log, this.rejected, subscription.batchSize), 'rejections');
   }
 
   pages(subscription: PageSubscription): Subscribed {
@@ -82,13 +86,35 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
     await Promise.all(this.live.map(({ stopped }) => stopped));
   }
 
-  private leased<Item>(subscription: Subscription<Item>, next: NextBatch<Item>, end: End): Subscribed {
+  private leased<Item>(subscription: Subscription<Item>, batches: NextBatch<Item>, feed: Feed): Subscribed {
+    const held = this.trimHolds.keep(feed, subscription.name);
+    const next = this.reportingLosses(subscription.name, batches, feed);
     const stopped = retry(
       (working) => subscription.open((handler) => this.follow(subscription, next, end, handler, working)),
       subscription.retry,
       this.shutdown.signal,
     );
-    return this.track(subscription.name, stopped, end, () => this.relays.position(subscription.name));
+    const end = feed === 'changes' ? 'sequence' : 'lastRejection';
+    return this.track(subscription.name, Promise.all([held, stopped]), end, () =>
+      this.relays.position(subscription.name),
+    );
+  }
+
+  /** Logs each loss once, however many batches and retries it takes to get past it. */
+  private reportingLosses<Item>(subscription: string, next: NextBatch<Item>, feed: Feed): NextBatch<Item> {
+    const what = feed === 'changes' ? 'the superseded changes and old points' : 'the rejections';
+    let reported = 0;
+    return async (...request) => {
+      const batch = await next(...request);
+      if (batch.lost && batch.lost.through !== reported) {
+        const { from, through } = batch.lost;
+        this.logger.warn(`a trim passed a subscriber, which has lost ${what} from ${from} through ${through}`, {
+          subscription,
+        });
+        reported = through;
+      }
+      return batch;
+    };
   }
 
   /** Hands out batches while it holds the lease, and stands by while another coordinator does. */
@@ -137,7 +163,7 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
     return unlessFailure('conflict', this.source.page({ after, waitMs: IDLE_PAGE_MS, signal: this.shutdown.signal }));
   }
 
-  private track(name: string, stopped: Promise<void>, end: End, position: () => Promise<number>): Subscribed {
+  private track(name: string, stopped: Promise<unknown>, end: End, position: () => Promise<number>): Subscribed {
     const behind = async (): Promise<number> => {
       // Before the head, which it could otherwise have passed.
       const passed = await position();

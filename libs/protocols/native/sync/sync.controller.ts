@@ -13,6 +13,10 @@ export const SyncController = controller(
       const request = { ...rest, after: { sequence, id }, waitMs: wait * 1000 };
       return sync.logFor(principal).page({ ...request, signal: shutdown.signalFor(reply) });
     },
+    async 'POST /sync/hold'({ principal, body }, { sync }) {
+      await sync.logFor(principal).hold(body);
+      return {};
+    },
     'GET /sync/head': ({ principal }, { sync }) => sync.logFor(principal).head(),
     'GET /sync/model': ({ principal }, { sync }) => sync.logFor(principal).model(),
   },
