@@ -55,6 +55,10 @@ export function apply(scope: Scope, intent: Intent): Applied {
       return { writes: live ? [remove(scope, intent, live)] : [], version: live?.version };
     case 'deletePoints':
       return deletePoints(scope, intent, action.range);
+    case 'deletePiece':
+      return {
+        writes: action.points.filter((key) => scope.overlay.live(key)).map((key) => remove(scope, intent, key)),
+      };
     case 'deleteEntity':
       return deleteEntity(scope, intent);
   }

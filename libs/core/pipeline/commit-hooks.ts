@@ -11,19 +11,38 @@ import { Refusal } from './refusal.js';
 
 /** Calls the plugins that run inside the commit, letting them read one overlay. */
 export class CommitHooks {
+  /** The entities whose values plugins have read for this overlay. */
+  private readonly consulted: string[] = [];
+
   constructor(
     private readonly bound: BoundModel,
     private readonly overlay: Overlay,
     private readonly stamp: Stamp,
+    private readonly canRead: (urn: string) => boolean = () => true,
   ) {}
+
+  /** A plugin may quote whatever it was shown, so its refusal loses its words if the writer may not read all of that. */
+  private discreetly<T>(entry: PluginEntry, { urn, aspectName, previous }: Write, work: () => T): T {
+    const start = this.consulted.length;
+    try {
+      return work();
+    } catch (error) {
+      const shown = [...this.consulted.slice(start), ...(previous ? [urn] : [])];
+      if (!(error instanceof Refusal) || shown.every((each) => this.canRead(each))) throw error;
+      const why = `the reason is withheld, because it may quote an entity that ${this.stamp.actor} may not read`;
+      throw new Refusal(error.code, `${aspectName}: refused by plugin ${entry.name}; ${why}`);
+    }
+  }
 
   mutate(aspect: AspectSpec, write: Omit<Write, 'value'>, proposed: AspectValue): AspectValue {
     let current = proposed;
     for (const { entry, code } of this.matching('mutator', write)) {
       if (!code.onWrite) continue;
       const input = handTo(entry, { value: current.value, ...write });
-      const value = callPlugin(entry, () => code.onWrite?.(input, this.context(entry)));
-      if (value !== undefined && value !== current.value) current = blaming(entry, () => admitValue(aspect, value));
+      this.discreetly(entry, write, () => {
+        const value = callPlugin(entry, () => code.onWrite?.(input, this.context(entry)));
+        if (value !== undefined && value !== current.value) current = blaming(entry, () => admitValue(aspect, value));
+      });
     }
     return current;
   }
@@ -31,16 +50,20 @@ export class CommitHooks {
   /** Hands each proposal to `decide`, so that its rejection can name the plugin. */
   forEachSideProposal(write: Write, decide: (proposal: SideProposal) => void): void {
     for (const { entry, code } of this.matching('mcpSideEffect', write)) {
-      const proposals = callPlugin(entry, () => code.propose(handTo(entry, write), this.context(entry)));
-      blaming(entry, () => proposals?.forEach(decide));
+      this.discreetly(entry, write, () => {
+        const proposals = callPlugin(entry, () => code.propose(handTo(entry, write), this.context(entry)));
+        blaming(entry, () => proposals?.forEach(decide));
+      });
     }
   }
 
   validate(write: Write): void {
     for (const { entry, code } of this.matching('validator', write)) {
       if (!code.preCommit) continue;
-      const verdict = callPlugin(entry, () => code.preCommit?.(handTo(entry, write), this.context(entry)));
-      requireAccepted(entry, write.aspectName, verdict);
+      this.discreetly(entry, write, () => {
+        const verdict = callPlugin(entry, () => code.preCommit?.(handTo(entry, write), this.context(entry)));
+        requireAccepted(entry, write.aspectName, verdict);
+      });
     }
   }
 
@@ -67,6 +90,7 @@ export class CommitHooks {
       now: this.stamp.time,
       read: (urn, aspectName) => {
         const text = stored(urn, aspectName);
+        if (text !== undefined) this.consulted.push(urn);
         return text === undefined ? undefined : parseStored(text);
       },
       exists: (urn) => stored(urn, model.entity(entityTypeOf(urn))?.keyAspect.name) !== undefined,

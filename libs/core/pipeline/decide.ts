@@ -11,6 +11,8 @@ import { decideUnit } from './unit.js';
 
 export interface CheckedRequest {
   readonly actor: string;
+  /** What the writer may read, and so may be told of in a rejection. Everything, unless given. */
+  readonly canRead?: (urn: string) => boolean;
   /** Each unit is all or nothing: an atomic request is one unit, and otherwise each proposal is its own. */
   readonly units: readonly (readonly Checked[])[];
 }
@@ -32,6 +34,7 @@ export function keysToPrefetch(requests: readonly CheckedRequest[], likely: read
   const note = (checked: Checked): void => {
     if (isRejected(checked)) return;
     if (checked.action.kind === 'deleteEntity' || checked.action.kind === 'deletePoints') entities.add(checked.urn);
+    if (checked.action.kind === 'deletePiece') for (const point of checked.action.points) keys.set(point, point);
     const entityKey = keyOf(checked);
     keys.set(entityKey, entityKey).set(checked, checked);
   };
@@ -53,7 +56,12 @@ export function decide(
   });
 }
 
-function decideRequest(bound: BoundModel, group: Overlay, { actor, units }: CheckedRequest, time: number): Decision {
+function decideRequest(
+  bound: BoundModel,
+  group: Overlay,
+  { actor, canRead, units }: CheckedRequest,
+  time: number,
+): Decision {
   const [requestStart, firstDraft] = [group.head, group.drafts.length];
   const stamp = { time, actor };
   let keys: KeyMap<true> | undefined;
@@ -62,7 +70,7 @@ function decideRequest(bound: BoundModel, group: Overlay, { actor, units }: Chec
   const sizeLimit = group.size + LIMITS.loggedBytesPerRequest;
   const decideAlone = (unit: readonly Checked[]): Outcome[] => {
     const overlay = new Overlay(group);
-    const hooks = new CommitHooks(bound, overlay, stamp);
+    const hooks = new CommitHooks(bound, overlay, stamp, canRead);
     const ended = decideUnit(
       { bound, overlay, hooks, stamp, requestStart, requested, bytesLeft: sizeLimit - group.size },
       unit,

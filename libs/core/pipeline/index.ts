@@ -1,4 +1,5 @@
 export * from './check.js';
+export { readConditions } from './conditions.js';
 export * from './decide.js';
 export type { Intent } from './intent.js';
 export * from './overlay.js';

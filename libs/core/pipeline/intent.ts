@@ -3,7 +3,7 @@ import { isJsonObject, jsonEquals, type Json, type JsonObject } from '#base/json
 import { formatUrn } from '#base/urn';
 import { checkUrn, type AspectSpec, type EntitySpec, type Model } from '#model/registry';
 import type { Principal } from '#core/access';
-import { pointIdOf, type ChangeType, type Edit, type Proposal, type TimeRange } from '#core/events';
+import { pointIdOf, type AspectKey, type ChangeType, type Edit, type Proposal, type TimeRange } from '#core/events';
 import { admitValue, requireShallow, type AspectValue } from './aspect-value.js';
 import { readConditions, type Conditions } from './conditions.js';
 import type { Provenance } from './provenance.js';
@@ -15,7 +15,9 @@ export type Action =
   | { readonly kind: 'edit'; readonly edit: Edit }
   | { readonly kind: 'deleteAspect' | 'deleteEntity' }
   /** Of the intent's aspect, or of every timeseries aspect if that is the key. */
-  | { readonly kind: 'deletePoints'; readonly range: TimeRange };
+  | { readonly kind: 'deletePoints'; readonly range: TimeRange }
+  /** One piece of a delete that is too large for one commit. */
+  | { readonly kind: 'deletePiece'; readonly points: readonly AspectKey[] };
 
 /** A proposal that fits the model. Only stored state can still stand in its way. */
 export interface Intent {

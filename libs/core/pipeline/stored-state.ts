@@ -17,7 +17,7 @@ export interface StateView {
  */
 export class StoredState implements StateView {
   private readonly slots = new KeyMap<Slot | null>();
-  /** Those of which every slot is loaded. */
+  /** Those of which every slot is loaded, except deleted points: there may be millions. */
   private readonly wholeEntities = new Set<string>();
   private readonly missingKeys = new KeyMap<AspectKey>();
   private readonly missingEntities = new Set<string>();
@@ -29,7 +29,7 @@ export class StoredState implements StateView {
 
   get(key: AspectKey): Slot | undefined {
     const slot = this.slots.get(key);
-    if (slot === undefined && !this.wholeEntities.has(key.urn)) this.missingKeys.set(key, key);
+    if (slot === undefined && !this.isKnownAbsent(key)) this.missingKeys.set(key, key);
     return slot ?? undefined;
   }
 
@@ -53,6 +53,10 @@ export class StoredState implements StateView {
     for (const urn of new Set(keys.map((key) => key.urn))) if (this.neverExisted(urn)) this.wholeEntities.add(urn);
     this.missingKeys.clear();
     this.missingEntities.clear();
+  }
+
+  private isKnownAbsent({ urn, pointId }: AspectKey): boolean {
+    return this.wholeEntities.has(urn) && (pointId === '' || this.neverExisted(urn));
   }
 
   /** An entity's first change is its key, and tombstones stay. So without that slot there is nothing else to load. */

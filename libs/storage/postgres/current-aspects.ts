@@ -3,7 +3,7 @@ import { AspectSource, type PointPage } from '#core/catalog';
 import type { AspectKey, KeysToLoad, Slot, StoredAspect } from '#core/events';
 import { scopePattern } from './read-scope.js';
 import { ITS_CHANGE, keyArrays, KEYS, SLOT, STORED_ASPECT } from './rows.js';
-import type { Sql } from './sql.js';
+import { long, type Sql } from './sql.js';
 
 const CURRENT = `SELECT ${STORED_ASPECT} FROM aspects a ${ITS_CHANGE} WHERE c.value IS NOT NULL`;
 
@@ -12,6 +12,18 @@ const SLOTS_BY_KEY = `
   CROSS JOIN LATERAL (
     SELECT sequence FROM aspects WHERE urn = k.urn AND aspect_name = k.aspect_name AND point_id = k.point_id LIMIT 1
   ) a ${ITS_CHANGE}`;
+
+/** The live points of an entity from one id to before another, of one aspect or of all. */
+export interface PointSpan {
+  readonly urn: string;
+  readonly aspectName?: string;
+  readonly from: string;
+  readonly before: string;
+}
+
+const POINTS_IN_SPAN = `
+  FROM aspects a ${ITS_CHANGE} WHERE a.urn = $1 AND ($2::text IS NULL OR a.aspect_name = $2)
+    AND a.point_id >= $3 AND a.point_id < $4 AND c.value IS NOT NULL`;
 
 /** The present state, read from Postgres. */
 export class CurrentAspects extends AspectSource {
@@ -51,6 +63,20 @@ export class CurrentAspects extends AspectSource {
     );
   }
 
+  async countPoints({ urn, aspectName, from, before }: PointSpan): Promise<number> {
+    const statement = long(`SELECT count(*)::int AS count ${POINTS_IN_SPAN}`);
+    return (await this.sql.query<{ count: number }>(statement, [urn, aspectName, from, before]))[0]?.count ?? 0;
+  }
+
+  /** In key order, without their values. */
+  pointKeys({ urn, aspectName, from, before }: PointSpan, limit: number, after?: AspectKey): Promise<AspectKey[]> {
+    return this.sql.query(
+      long(`SELECT a.urn, a.aspect_name AS "aspectName", a.point_id AS "pointId" ${POINTS_IN_SPAN}
+        AND (a.urn, a.aspect_name, a.point_id) > ($1, $5, $6) ORDER BY a.urn, a.aspect_name, a.point_id LIMIT $7`),
+      [urn, aspectName, from, before, after?.aspectName ?? '', after?.pointId ?? '', limit],
+    );
+  }
+
   /** Every current value, points too, in key order and a few at a time. */
   async *all(scope: ReadScope = null, pageSize = 200): AsyncGenerator<StoredAspect[]> {
     let after: AspectKey | undefined = { urn: '', aspectName: '', pointId: '' };
@@ -65,14 +91,23 @@ export class CurrentAspects extends AspectSource {
     }
   }
 
-  /** Each slot that exists for the keys, once. Tombstones too. `prepared` is for a transaction that has forbidden table scans. */
+  /** As `slots`, but as if the entities had no points. */
+  slotsWithoutPoints({ keys, entities }: KeysToLoad): Promise<Slot[]> {
+    return this.sql.query(
+      `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4) AND a.point_id = ''`,
+      [...keyArrays(keys), entities],
+    );
+  }
+
+  /** Each slot that exists for the keys, tombstones too, and each of the entities but their deleted points. `prepared` is for a transaction that has forbidden table scans. */
   async slots({ keys, entities }: KeysToLoad, plan?: 'prepared'): Promise<Slot[]> {
     const whole = new Set(entities);
-    const parameters = keyArrays(keys.filter(({ urn }) => !whole.has(urn)));
+    const parameters = keyArrays(keys.filter(({ urn, pointId }) => pointId !== '' || !whole.has(urn)));
     if (whole.size === 0)
       return this.sql.query(plan ? { name: 'cadastre_slots', text: SLOTS_BY_KEY } : SLOTS_BY_KEY, parameters);
     return this.sql.query(
-      `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4)`,
+      `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4) AND a.point_id = ''
+       UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4) AND a.point_id <> '' AND c.value IS NOT NULL`,
       [...parameters, entities],
     );
   }

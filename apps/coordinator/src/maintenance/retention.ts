@@ -7,7 +7,7 @@ import { Logger } from '#base/logger';
 import { requireOperation, SYSTEM, type Principal } from '#core/access';
 import type { Holder } from '#core/api';
 import { Catalog, type Purged, type Trimmed, type TrimOrder } from '#core/catalog';
-import { NO_RUN, type Slot } from '#core/events';
+import { NO_RUN, pointIdBounds, type Slot } from '#core/events';
 import { deletedVersion, loadAndDecide, Overlay, StoredState } from '#core/pipeline';
 import {
   cleanUpAfterPurge,
@@ -23,8 +23,10 @@ import {
 import { Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
 import { SubscriptionHolds } from '../subscriber/subscription-holds.js';
+import { piecesOf } from '../writer/large-deletes.js';
 import { Writer } from '../writer/writer.js';
 
+const NO_PROVENANCE = { runId: NO_RUN, systemMetadata: '{}' };
 const MAX_RETENTION_STEP_MS = 3_600_000;
 
 /** The two ways in which the log loses something. Both are logged, so that every replica does the same. */
@@ -51,6 +53,20 @@ export class Retention implements OnApplicationBootstrap {
       named === undefined || named === entity.keyAspect.name ? undefined : this.catalog.aspectOf(entity, named).name;
     const isKey = (slot: Slot): number => Number(slot.aspectName === entity.keyAspect.name);
 
+    for await (const { points: keys, isLast } of piecesOf(this.database, { urn, aspectName, ...pointIdBounds({}) })) {
+      if (isLast) break;
+      await this.writer.locked(async (log, { model }) => {
+        const [state, toLoad] = [new StoredState(model, log.head.sequence), { keys, entities: [] }];
+        const slots = await log.load(toLoad);
+        state.supply(toLoad, slots);
+        const [group, piece] = [new Overlay(state), new Overlay(state)];
+        const stamp = { time: log.time, actor: principal.actor };
+        for (const slot of slots) if (slot.value !== null) piece.put(slot, null, slot.version, stamp, NO_PROVENANCE);
+        group.merge(piece);
+        log.append(group.drafts);
+      });
+    }
+
     const report = await this.writer.locked(async (log, { model }) => {
       const stamp = { time: log.time, actor: principal.actor };
       const state = new StoredState(model, log.head.sequence);
@@ -61,7 +77,7 @@ export class Retention implements OnApplicationBootstrap {
           .filter((slot) => slot.value !== null && (aspectName ?? slot.aspectName) === slot.aspectName);
         for (const slot of purged.sort((a, b) => isKey(a) - isKey(b))) {
           const version = deletedVersion(slot, model.aspects.get(slot.aspectName)?.clockField, log.time);
-          overlay.put(slot, null, version, stamp, { runId: NO_RUN, systemMetadata: '{}' });
+          overlay.put(slot, null, version, stamp, NO_PROVENANCE);
         }
         return overlay;
       });

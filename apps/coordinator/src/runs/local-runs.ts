@@ -29,14 +29,14 @@ export class LocalRuns extends Runs {
 
   async list(principal: Principal, { limit, cursor }: Paging): Promise<RunsPage> {
     requireOperation(principal, 'rollback');
-    const found = await this.store.latest({ limit: limit + 1, before: cursor });
-    const runs = found.slice(0, limit);
-    return { runs, cursor: found.length > limit ? runs.at(-1)?.firstSequence.toString() : undefined };
+    const found = await this.store.latest(principal.readScope, { limit: limit + 1, before: cursor });
+    const runs = found.slice(0, limit).map(({ place, ...run }) => run);
+    return { runs, cursor: found.length > limit ? found[limit - 1]?.place.toString() : undefined };
   }
 
   async show(principal: Principal, { id, limit, cursor = 0 }: RunQuery): Promise<RunPage> {
     requireOperation(principal, 'rollback');
-    const run = await this.existing(id);
+    const run = await this.existing(principal, id);
     const span = { after: Math.max(cursor, run.firstSequence - 1), through: run.lastSequence };
     const { changes, more } = await this.reader.changes({ ...span, runId: id, scope: principal.readScope, limit });
     return {
@@ -50,13 +50,13 @@ export class LocalRuns extends Runs {
     requireOperation(principal, 'rollback');
     if (id === NO_RUN)
       throw new Failure('invalid', `${NO_RUN} stands for every write that named no run, so it cannot be rolled back`);
-    await this.existing(id);
+    await this.existing(principal, id);
     const { drafts, ...report } = await this.rollbacks.rollBack(principal, id, dryRun);
     return { ...report, changes: drafts.map((draft) => diffedEntry(this.liveModel.current, draft)) };
   }
 
-  private async existing(id: string): Promise<Run> {
-    const run = await this.store.get(id);
+  private async existing({ readScope }: Principal, id: string): Promise<Run> {
+    const run = await this.store.get(readScope, id);
     if (!run) throw new Failure('notFound', `no run ${quote(id)} has changed anything`);
     return run;
   }

@@ -63,7 +63,11 @@ export class Rollbacks {
       for (const { urn } of piece.drafts) entities.add(urn);
       addTo(report, piece, this.liveModel.current.model, principal);
     }
-    return { ...report, entities: entities.size, runId: dryRun || entities.size === 0 ? undefined : runId };
+    return {
+      ...report,
+      entities: [...entities].filter((urn) => principal.can('READ', urn)).length,
+      runId: dryRun || entities.size === 0 ? undefined : runId,
+    };
   }
 
   private async preview(order: Order, keys: readonly AspectKey[]): Promise<Piece> {
@@ -145,13 +149,15 @@ async function planPiece(
   });
 }
 
-function addTo(report: RollbackReport, { drafts, kept, sequence }: Piece, model: Model, principal: Principal): void {
+function addTo(report: RollbackReport, piece: Piece, model: Model, principal: Principal): void {
+  const isReadable = ({ urn }: AspectKey): boolean => principal.can('READ', urn);
+  const [drafts, kept] = [piece.drafts.filter(isReadable), piece.kept.filter(isReadable)];
   const deletes = drafts.filter(({ value }) => value === null);
   const keyAspects = new Set([...model.entities.values()].map(({ keyAspect }) => keyAspect.name));
   const sample = <T extends { urn: string }>(all: T[], more: readonly T[]): void => {
-    all.push(...more.filter(({ urn }) => principal.can('READ', urn)).slice(0, SAMPLE - all.length));
+    all.push(...more.slice(0, SAMPLE - all.length));
   };
-  report.sequence = sequence;
+  report.sequence = piece.sequence;
   report.entitiesDeleted += deletes.filter(({ aspectName }) => keyAspects.has(aspectName)).length;
   report.deleted += deletes.length;
   report.restored += drafts.length - deletes.length;

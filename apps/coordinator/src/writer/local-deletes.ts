@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Failure } from '#base/errors';
-import type { AspectSpec } from '#model/registry';
 import { SYSTEM, type Principal } from '#core/access';
 import { Catalog, Deletes, type Deleted, type DeleteOrder } from '#core/catalog';
-import type { TimeRange } from '#core/events';
+import { pointIdBounds } from '#core/events';
+import { CurrentAspects } from '#storage/postgres';
 import { Writer } from './writer.js';
 
 @Injectable()
@@ -11,6 +11,7 @@ export class LocalDeletes extends Deletes {
   constructor(
     private readonly writer: Writer,
     private readonly catalog: Catalog,
+    private readonly current: CurrentAspects,
   ) {
     super();
   }
@@ -23,16 +24,9 @@ export class LocalDeletes extends Deletes {
 
     const range = aspect || bounds.start !== undefined || bounds.end !== undefined ? bounds : undefined;
     const aspects = range ? 0 : (await this.catalog.entity(SYSTEM, urn)).length;
-    const points = await this.countPoints(urn, aspect ? [aspect] : [...entity.aspects.values()], bounds);
+    const points = await this.current.countPoints({ urn, aspectName: aspect?.name, ...pointIdBounds(bounds) });
     const proposals = [{ urn, changeType: 'DELETE', aspectName, range } as const];
     const { outcomes } = await this.writer.submit({ proposals, principal, atomic: true });
     return { urn, aspects, points, outcomes };
-  }
-
-  private async countPoints(urn: string, aspects: readonly AspectSpec[], range: TimeRange): Promise<number> {
-    let count = 0;
-    for (const { name: aspectName, timeseries } of aspects)
-      if (timeseries) count += (await this.catalog.points(SYSTEM, { urn, aspectName, ...range })).length;
-    return count;
   }
 }

@@ -16,6 +16,7 @@ import { Database, DataError, HeadWatch, LogTransaction, type Prefetch } from '#
 import { commitGroup, type Committed } from './commit-group.js';
 import { FrequentReads } from './frequent-reads.js';
 import { GroupQueue, type Waiting } from './group-queue.js';
+import { deletesPoints, LargeDeletes } from './large-deletes.js';
 import { ModelLog } from './model-log.js';
 import { prepare, type ReadyRequest, type Unit } from './write-request.js';
 
@@ -30,6 +31,7 @@ type Job = Waiting<ReadyRequest, Committed>;
 export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   private readonly queue = new GroupQueue<ReadyRequest, Committed>(GROUP_BYTES, (group) => this.commitOrSplit(group));
   private readonly frequentReads = new FrequentReads();
+  private readonly largeDeletes: LargeDeletes;
   private readonly proposals: Counter<'status'>;
   private readonly commitSeconds: Histogram;
 
@@ -42,6 +44,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
     metrics: Registry,
   ) {
     super();
+    this.largeDeletes = new LargeDeletes(this, database, backpressure);
     const registers = [metrics];
     this.proposals = new Counter({
       name: 'cadastre_proposals_total',
@@ -57,7 +60,9 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   }
 
   async submit(submission: Submission<Proposal>): Promise<Receipt> {
-    const committed = await this.queue.add(await this.check(submission));
+    let ready = await this.check(submission);
+    if (ready.units.some((unit) => unit.some(deletesPoints))) ready = await this.largeDeletes.shrink(ready);
+    const committed = await this.queue.add(ready);
     if (!('outcomes' in committed)) throw new Error('a request without a stream was overtaken');
     return { ...committed, outcomes: committed.outcomes.flat() };
   }
@@ -80,6 +85,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   /** The `check` of `StreamIntake`. */
   async checkRecords({ records, principal, ...advance }: Consumption): Promise<() => Promise<boolean>> {
     const ready = await prepare(this.usableModel(), { principal, units: records, store: 'all', advance });
+    if (ready.units.some((unit) => unit.some(deletesPoints))) await this.largeDeletes.shrink(ready);
     return async () => 'outcomes' in (await this.queue.add(ready));
   }
 
