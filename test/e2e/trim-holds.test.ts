@@ -120,7 +120,7 @@ it('forgets a subscription that was taken out of the settings, and waits for bot
 
   const relays = ['kafka-changes', 'kafka-rejections'];
   await eventually(async () => expect(names((await trim()).heldBy)).toEqual(relays));
-  await eventually(() => expect(server.output.stderr).toMatch(/retention is held back.*kafka-changes/));
+  await eventually(() => expect(server.output.stderr).toMatch(/kafka-changes.*retention is held back/));
 
   await server.kill();
   deadKafka.close();
