@@ -1,100 +1,145 @@
-// `npm run test:faults`: concurrent load while processes die, freeze and lose their connections, then a check of every invariant.
-import assert from 'node:assert/strict';
+// `npm run test:faults`: concurrent load through every kind of fault, then a check of every invariant.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Option, program } from 'commander';
 import { seeded } from '../../bench/catalog.js';
 import { VERSIONED } from '../support/kafka-client.js';
-import { eventually, runCli } from '../support/server.js';
+import { runCli } from '../support/server.js';
 import { violations } from './checker.js';
-import { TOPOLOGIES } from './topologies.js';
-import { startWorkload } from './workload.js';
+import { deal } from './deal.js';
+import { KINDS, type Run } from './kinds.js';
+import { settle, untilReady, untilServing } from './recovery.js';
+import { serversOf, TOPOLOGIES, type Topology } from './topologies.js';
+import { startWitness, storedLog } from './witness.js';
+import { createWorkload } from './workload.js';
 
-const RECOVERY_MS = 180_000;
+const MAX_VIOLATIONS_SHOWN = 30;
 
 const options = program
   .option('--seed <number>', 'chooses the faults', Number, 1)
-  .option('--rounds <number>', 'faults in each topology, about 10 s each', Number, 10)
+  .option('--rounds <number>', 'faults in each topology, about 4 s each; at least one of each kind', Number, 1)
+  .option('--faults <kinds>', `only these, separated by commas: ${Object.keys(KINDS).join(', ')}`)
   .addOption(new Option('--only <topology>').choices(Object.keys(TOPOLOGIES)))
   .parse()
   .opts();
-if (!Number.isInteger(options.seed) || !(options.rounds >= 1)) program.error('--seed and --rounds take whole numbers');
+if (![options.seed, options.rounds].every(Number.isInteger) || options.rounds < 1)
+  program.error('--seed and --rounds take whole numbers');
+const chosen: string[] = options.faults?.split(',') ?? Object.keys(KINDS);
+for (const kind of chosen) if (!Object.hasOwn(KINDS, kind)) program.error(`--faults: no kind is called "${kind}"`);
 
-const getJson = async (url: string) => (await fetch(url)).json();
-const untilReady = (urls: string[]) =>
-  eventually(async () => {
-    for (const url of urls)
-      assert.deepEqual(
-        Object.entries((await getJson(`${url}/ready`)).checks).filter(([, state]) => state !== 'ok'),
-        [],
-      );
-  }, RECOVERY_MS);
+const kindsOf = (topology: string) =>
+  Object.fromEntries(
+    Object.entries(KINDS).filter(([kind, { only = topology }]) => chosen.includes(kind) && only === topology),
+  );
 
-async function wholeLog(url: string) {
-  const log = [];
-  for (let page = { through: 0, head: 1, changes: [] }; page.through < page.head; log.push(...page.changes)) {
-    page = await getJson(`${url}/sync/delta?after=${page.through}`);
-  }
-  return log;
+function tally(names: readonly string[], always: readonly string[] = []): string {
+  const counts = new Map(always.map((name) => [name, 0]));
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].map(([name, count]) => `${name} ${count}`).join(', ') || 'none';
 }
 
-async function run({ coordinatorUrls, brokerUrls, kafka, faults }): Promise<string[]> {
-  const urls = [...new Set([...coordinatorUrls, ...brokerUrls])];
-  await untilReady(urls);
+/** Stops at the first round that fails, since later ones would only repeat its complaint. */
+async function playRounds(run: Run, kinds: typeof KINDS, say: (line: string) => void): Promise<string[]> {
+  const { topology, workload } = run;
   const random = seeded(options.seed);
-  const workload = startWorkload(urls, brokerUrls, kafka?.produce, seeded(options.seed + 1));
-  const { notes } = workload;
+  const dealt = deal(kinds, options.rounds, random);
+  if (dealt.length > options.rounds) say(`${dealt.length} rounds, to cover each kind of fault`);
+  const played: string[] = [];
   try {
-    for (let round = 1; round <= options.rounds; round++) {
-      const name = Object.keys(faults)[random(Object.keys(faults).length)];
-      await sleep(2000 + random(2000));
-      await faults[name](() => sleep(500 + random(6000)));
-      console.log(`round ${round}: ${name}; ${notes.acknowledged.length} writes acknowledged so far`);
+    for (const name of dealt) {
+      const began = performance.now();
+      // Some outlast the time for which a broker waits for the head, and a writer for its reply.
+      const lastingMs = 300 + random(1700) + (random(6) === 0 ? 3000 : 0);
+      const round = { ...run, ...topology.sides[random(topology.sides.length)], lasting: () => sleep(lastingMs) };
+      played.push(name);
+      await sleep(300 + random(600));
+      const endExcuse = workload.excuse(name, kinds[name].excuses?.(round) ?? []);
+      await kinds[name].run(round);
+      const mended = performance.now();
+      await untilServing(topology);
+      endExcuse();
+      const [broken, recovering] = [mended - began, performance.now() - mended].map((ms) => (ms / 1000).toFixed(1));
+      say(`round ${played.length}: ${name}, ${broken} s, and ${recovering} s to recover`);
     }
-    await untilReady(urls);
-    const stalledAt = notes.acknowledged.length;
-    await eventually(
-      () =>
-        assert.ok(
-          notes.acknowledged.slice(stalledAt).some(({ writer }) => writer !== 'kafka'),
-          'writes do not recover',
-        ),
-      RECOVERY_MS,
-    );
+    return [];
+  } catch (error) {
+    return [`round ${played.length}, ${played.at(-1)}: ${error.message}`];
   } finally {
-    await workload.stop();
+    say(`faults: ${tally(played, Object.keys(kinds))}`);
+  }
+}
+
+async function checkHistory({ topology, witness, workload, purged }: Run, say: (line: string) => void) {
+  const [{ coordinator }] = topology.sides;
+  const { acknowledged, reads, failedReads, failedWrites } = workload.notes;
+  const stored = await storedLog(coordinator);
+  const published = (await topology.kafka?.readAll(VERSIONED))?.map(({ key, headers, value, partition }) => ({
+    urn: String(key),
+    partition,
+    epoch: Number(headers['cadastre-epoch'] ?? 0),
+    sequence: Number(headers['cadastre-sequence']),
+    id: headers['cadastre-change'] && JSON.parse(String(headers['cadastre-change'])).id,
+    bytes: value,
+  }));
+  const rejections = (await coordinator.json('/api/v1/rejections')).rejections.map(({ reason }) => reason);
+  const found = violations({ ...workload.notes, ...witness, stored, purged, published, rejections });
+  for (const { name, url } of topology.replicas) {
+    const { code, stdout, stderr } = await runCli(['verify', '--server', url, '--token', topology.group.token]);
+    if (code !== 0) found.push(`cadastre verify on ${name}: ${stdout}${stderr}`);
   }
 
-  const [url] = coordinatorUrls;
-  await eventually(async () => assert.ok(await workload.isDrained(), 'records stay unconsumed'), RECOVERY_MS);
-  if (kafka)
-    await eventually(
-      async () => assert.match(await (await fetch(`${url}/metrics`)).text(), /^cadastre_kafka_relay_lag 0$/m),
-      RECOVERY_MS,
-    );
-  const log = await wholeLog(url);
-  const records = await kafka?.readAll(VERSIONED);
-  const published = records?.map(({ key, headers }) => ({
-    urn: String(key),
-    sequence: Number(headers['cadastre-sequence']),
-  }));
-  const rejections = (await getJson(`${url}/api/v1/rejections`)).rejections.map(({ reason }) => reason);
-  const found = [...notes.faults, ...violations({ ...notes, log, published, rejections })];
-  for (const broker of brokerUrls) {
-    const { code, stdout, stderr } = await runCli(['verify', '--server', broker]);
-    if (code !== 0) found.push(`cadastre verify: ${stdout}${stderr}`);
-  }
-  console.log(
-    `checked ${log.length} changes, ${notes.acknowledged.length} acknowledged writes and ${notes.reads.length} reads`,
+  const { log, undone } = witness;
+  say(
+    `changes: ${log.length}, of which ${log.length - stored.changes.length} trimmed; ${undone.length} undone by restores`,
   );
+  if (published) say(`Kafka records: ${published.length}`);
+  say(`writes: ${acknowledged.length} acknowledged, ${failedWrites} requests refused or timed out`);
+  say(`reads: ${tally(reads.map(({ way }) => way))}; ${reads.filter(({ warned }) => warned).length} warned`);
+  say(`failed reads: ${tally(failedReads.map(({ excuse = 'UNEXPLAINED' }) => excuse))}`);
   return found;
 }
 
-for (const [name, start] of Object.entries(TOPOLOGIES)) {
-  if (options.only && options.only !== name) continue;
-  console.log(`${name}, seed ${options.seed}`);
-  const topology = await start();
-  const found = await run(topology).finally(topology.stop);
-  for (const violation of found.slice(0, 50)) console.log(`VIOLATION: ${violation}`);
-  console.log(`${name}: ${found.length} violations`);
-  if (found.length > 0) process.exitCode = 1;
+async function check(topology: Topology, kinds: typeof KINDS, say: (line: string) => void): Promise<string[]> {
+  const witness = startWitness();
+  const workload = createWorkload(topology, witness, seeded(options.seed + 1));
+  const run = { topology, witness, workload, purged: new Set<string>() };
+  const found: string[] = [];
+  try {
+    await Promise.all(serversOf(topology).map((server) => server.start()));
+    await untilReady(topology);
+    await untilServing(topology);
+    await witness.catchUp(topology.sides[0].coordinator);
+    workload.start();
+    found.push(...(await playRounds(run, kinds, say)));
+    await settle(run);
+    return found.concat(topology.group.crashes, workload.notes.wrongReplies, await checkHistory(run, say));
+  } catch (error) {
+    return found.concat(error.message, topology.group.crashes, workload.notes.wrongReplies);
+  } finally {
+    await workload.stop();
+  }
 }
+
+const names = Object.keys(TOPOLOGIES).filter(
+  (name) => (options.only ?? name) === name && Object.keys(kindsOf(name)).length > 0,
+);
+if (names.length === 0) program.error(`none of --faults applies to ${options.only}`);
+
+await Promise.all(
+  names.map(async (name) => {
+    const say = (line: string) => console.log(`${name}: ${line}`);
+    say(`seed ${options.seed}`);
+    const topology: Topology = await TOPOLOGIES[name]();
+    try {
+      const found = await check(topology, kindsOf(name), say);
+      if (found.length > 0) {
+        process.exitCode = 1;
+        for (const server of serversOf(topology))
+          say(`the log of ${server.name} ends:\n${server.logged().slice(-1500)}`);
+      }
+      for (const violation of found.slice(0, MAX_VIOLATIONS_SHOWN)) say(`VIOLATION: ${violation}`);
+      say(`${found.length} violations`);
+    } finally {
+      await topology.stop();
+    }
+  }),
+);

@@ -1,71 +1,71 @@
-import { rmSync } from 'node:fs';
-import { freePorts } from '../../scripts/services/free-ports.js';
+import { cp, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { startKafka } from '../../scripts/services/kafka.js';
 import { startPostgres } from '../../scripts/services/postgres.js';
+import { findProgram, runToEnd } from '../../scripts/services/prerequisite.js';
 import { cuttableLink } from '../support/cuttable-link.js';
 import { kafkaClient } from '../support/kafka-client.js';
-import { scratchFolder, startServer } from '../support/server.js';
+import { type Server, serverGroup } from './servers.js';
 
-/** Breaks something, waits for `lasting`, and mends it. */
-export type Fault = (lasting: () => Promise<void>) => Promise<void>;
+export type Link = Awaited<ReturnType<typeof cuttableLink>>;
 
-async function startRestartable(args: string[]) {
-  const [{ port }, data] = [await freePorts('port'), scratchFolder()];
-  const command = [...args, '--port', String(port), '--data', data];
-  const start = async () => {
-    const started = await startServer(command);
-    // Only SIGKILL leaves no exit code, and only this file sends it.
-    void started.exited.then((code) => {
-      if (code === null) return;
-      console.log(`VIOLATION: a ${args[0]} ended by itself:\n${started.output.stderr.slice(-3000)}`);
-      process.exitCode = 1;
-    });
-    return started;
-  };
-  let server = await start();
-  const kill: Fault = async (lasting) => {
-    await server.kill();
-    await lasting();
-    server = await start();
-  };
-  const pause: Fault = async (lasting) => {
-    process.kill(server.pid, 'SIGSTOP');
-    await lasting().finally(() => process.kill(server.pid, 'SIGCONT'));
-  };
-  const stop = () => server.kill().then(() => rmSync(data, { recursive: true, force: true }));
-  return { url: server.url, faults: { kill, pause }, stop };
+/** A coordinator and the lone broker that follows it. */
+export interface Side {
+  readonly coordinator: Server;
+  readonly broker: Server;
+  /** Between the two. */
+  readonly links: Link[];
+  readonly toPostgres?: Link;
 }
 
-function cutting(link: Awaited<ReturnType<typeof cuttableLink>>): Fault {
-  return async (lasting) => {
-    link.cut();
-    await lasting().finally(link.mend);
-  };
+export interface Topology {
+  readonly group: ReturnType<typeof serverGroup>;
+  readonly sides: Side[];
+  /** The servers that have a replica. */
+  readonly replicas: Server[];
+  readonly postgres?: { crash(whileDown: () => Promise<unknown>): Promise<void>; run(sql: string): Promise<unknown> };
+  readonly kafka?: ReturnType<typeof kafkaClient> & { link: Link };
+  backUp(): Promise<void>;
+  /** Puts the backup back, while the coordinators are stopped. */
+  restore(): Promise<void>;
+  stop(): Promise<void>;
 }
 
-function faultsOf(servers: Record<string, { faults: Record<string, Fault> }>): Record<string, Fault> {
-  return Object.fromEntries(
-    Object.entries(servers).flatMap(([name, { faults }]) =>
-      Object.entries(faults).map(([kind, fault]) => [`${kind} ${name}`, fault]),
-    ),
-  );
-}
-
-async function embedded() {
-  const serve = await startRestartable(['serve']);
+/** `serve`, and a lone broker to which it pushes. */
+async function embedded(): Promise<Topology> {
+  const group = serverGroup();
+  const toBroker = await cuttableLink(() => broker.url);
+  const serve = await group.add('serve', 'serve', ['--push-to', toBroker.url]);
+  const toServe = await cuttableLink(serve.url);
+  const broker = await group.add('lone-broker', 'broker', ['--coordinator', toServe.url, '--follow', 'push']);
+  const backup = join(group.folder, 'backup');
   return {
-    coordinatorUrls: [serve.url],
-    brokerUrls: [serve.url],
-    kafka: undefined,
-    faults: faultsOf({ serve }),
-    stop: serve.stop,
+    group,
+    sides: [{ coordinator: serve, broker, links: [toServe, toBroker] }],
+    replicas: [serve, broker],
+    async backUp() {
+      await serve.stop();
+      await cp(serve.data, backup, { recursive: true });
+      await serve.start();
+    },
+    async restore() {
+      await rm(serve.data, { recursive: true });
+      await rename(backup, serve.data);
+    },
+    async stop() {
+      await group.stop();
+      for (const link of [toServe, toBroker]) link.close();
+    },
   };
 }
 
-/** Two coordinators and two brokers. Each coordinator has its own link to Postgres, and all reach Kafka over one link. */
-async function cluster() {
-  let cadastresListener = '';
-  const toKafka = await cuttableLink(() => cadastresListener);
+/**
+ * Two coordinators, each with its own link to Postgres. One's broker follows Kafka, and the other's polls. All reach
+ * Kafka over one link.
+ */
+async function cluster(): Promise<Topology> {
+  const [psql, pgDump] = ['psql', 'pg_dump'].map((name) => findProgram(name, "PostgreSQL's client programs"));
+  const toKafka = await cuttableLink(() => `http://127.0.0.1:${kafka.ports.extra}`);
   const viaLink = new URL(toKafka.url).host;
   const [postgres, kafka] = await Promise.all([
     startPostgres(),
@@ -77,40 +77,37 @@ async function cluster() {
       }),
     }),
   ]);
-  cadastresListener = `http://127.0.0.1:${kafka.ports.extra}`;
+  const group = serverGroup();
 
-  async function startSide() {
+  async function addSide(name: string, following: string[]) {
     const toPostgres = await cuttableLink(postgres.url);
     const databaseUrl = postgres.url.replace(/:\d+\//, `:${new URL(toPostgres.url).port}/`);
-    const coordinator = await startRestartable(['coordinator', '--database-url', databaseUrl, '--kafka', viaLink]);
-    const broker = await startRestartable(['broker', '--coordinator', coordinator.url, '--kafka', viaLink]);
-    return { toPostgres, coordinator, broker };
+    const stores = ['--database-url', databaseUrl, '--kafka', viaLink];
+    const coordinator = await group.add(`coordinator-${name}`, 'coordinator', stores);
+    const link = await cuttableLink(coordinator.url);
+    const broker = await group.add(`broker-${name}`, 'broker', ['--coordinator', link.url, ...following]);
+    return { coordinator, broker, links: [link], toPostgres };
   }
-  const [a, b] = await Promise.all([startSide(), startSide()]);
-  const servers = {
-    'coordinator a': a.coordinator,
-    'coordinator b': b.coordinator,
-    'broker a': a.broker,
-    'broker b': b.broker,
-  };
+  const sides = [await addSide('a', ['--kafka', viaLink]), await addSide('b', [])];
+  const backup = join(group.folder, 'backup.sql');
+  const runPsql = (...args: string[]) => runToEnd(psql, ['--quiet', '--set=ON_ERROR_STOP=1', ...args, postgres.url]);
 
   return {
-    coordinatorUrls: [a.coordinator.url, b.coordinator.url],
-    brokerUrls: [a.broker.url, b.broker.url],
-    kafka: kafkaClient(kafka.hosts),
-    faults: {
-      ...faultsOf(servers),
-      'cut coordinator a from Postgres': cutting(a.toPostgres),
-      'cut coordinator b from Postgres': cutting(b.toPostgres),
-      'cut all from Kafka': cutting(toKafka),
-      'crash Postgres': ((lasting) => postgres.restart(lasting)) satisfies Fault,
-    },
+    group,
+    sides,
+    replicas: sides.map(({ broker }) => broker),
+    postgres: { crash: postgres.restart, run: (sql) => runPsql('--command', sql) },
+    kafka: { ...kafkaClient(kafka.hosts), link: toKafka },
+    backUp: async () => void (await runToEnd(pgDump, ['--clean', '--file', backup, postgres.url])),
+    restore: async () => void (await runPsql('--single-transaction', '--file', backup)),
     async stop() {
-      await Promise.all(Object.values(servers).map((server) => server.stop()));
-      for (const link of [toKafka, a.toPostgres, b.toPostgres]) link.close();
+      await group.stop();
+      for (const link of [toKafka, ...sides.flatMap((side) => [side.toPostgres, ...side.links])]) link.close();
       await Promise.all([postgres.stop(), kafka.stop()]);
     },
   };
 }
 
 export const TOPOLOGIES = { cluster, embedded };
+
+export const serversOf = ({ sides }: Topology) => sides.flatMap(({ coordinator, broker }) => [coordinator, broker]);
