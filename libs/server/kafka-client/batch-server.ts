@@ -37,8 +37,7 @@ export class BatchServer extends ServerKafka {
           client.logCreator?.(level)(entry);
           // kafkajs tells nobody else that it has jumped over records. The reader must find its place again, and say so.
           const { message, topic, partition } = entry.log as typeof entry.log & Partition;
-          if (message === OFFSET_RESET && this.consumer)
-            this.assigned(this.consumer as Consumer, { [topic]: [partition] });
+          if (message === OFFSET_RESET && this.consumer) this.assigned(this.consumer, { [topic]: [partition] });
         },
       },
       postfixId: '',

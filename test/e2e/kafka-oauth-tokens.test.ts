@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, it, jest } from '@jest/globals';
-import { CLIENT_SECRET, startIssuer } from '../../../test/support/oidc-issuer.js';
-import { oauthTokens } from './oauth-tokens.js';
+import { oauthTokens } from '../../dist/libs/server/kafka-client/oauth-tokens.js';
+import { CLIENT_SECRET, startIssuer } from '../support/oidc-issuer.js';
 
 let issuer;
 beforeAll(async () => void (issuer = await startIssuer()));
