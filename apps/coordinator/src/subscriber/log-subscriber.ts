@@ -87,6 +87,7 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
   }
 
   private leased<Item>(subscription: Subscription<Item>, batches: NextBatch<Item>, feed: Feed): Subscribed {
+    const end = feed === 'changes' ? 'sequence' : 'lastRejection';
     const held = this.trimHolds.keep(feed, subscription.name);
     const next = this.reportingLosses(subscription.name, batches, feed);
     const stopped = retry(
@@ -94,7 +95,6 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
       subscription.retry,
       this.shutdown.signal,
     );
-    const end = feed === 'changes' ? 'sequence' : 'lastRejection';
     return this.track(subscription.name, Promise.all([held, stopped]), end, () =>
       this.relays.position(subscription.name),
     );
