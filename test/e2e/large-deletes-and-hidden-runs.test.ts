@@ -69,6 +69,27 @@ it('deletes a range of points, small or large, and no others', async () => {
   ]).toEqual([5, 1085, 10, 0]);
 });
 
+it('leaves no point of an entity that gets more while it is being deleted', async () => {
+  const urn = datasetUrn('growing');
+  const point = (at) => mcp(urn, 'datasetProfile', { timestampMillis: at });
+  await send(
+    'growing',
+    Array.from({ length: 2500 }, (_, at) => point(at + 10_000)),
+  );
+  let deleted;
+  const deleting = send('racing', [{ entityUrn: urn, changeType: 'DELETE' }]).then(({ body }) => (deleted = body));
+  // Each sorts before all that a scan has passed.
+  for (let at = 9999; !deleted; at--) await send('growing', [point(at)]);
+  await deleting;
+
+  const path = `/api/v1/entities/${encodeURIComponent(urn)}`;
+  const { changes } = (await server.get(`${path}/history?aspect=datasetKey`, admin)).body;
+  const { sequence } = changes.find(({ changeType }) => changeType === 'DELETE');
+  const { points } = (await server.get(`${path}/timeseries/datasetProfile?limit=10000`, admin)).body;
+  expect(points.filter((each) => each.sequence < sequence)).toEqual([]);
+  expect((await server.post('/api/v1/verify/log', undefined, admin)).body.problems).toEqual([]);
+});
+
 it('purges many points', async () => {
   const urn = datasetUrn('leaky');
   await send(

@@ -86,6 +86,15 @@ export type Slot = AspectKey & Pick<Change, 'sequence' | 'version' | 'time' | 'v
 export interface KeysToLoad {
   readonly keys: readonly AspectKey[];
   readonly entities: readonly string[];
+  /** Spares a look through all the deleted points of these entities. */
+  readonly scans?: readonly PointScan[];
+}
+
+/** Every live point of the entity is one of `points`, or was written after the sequence `through`. */
+export interface PointScan {
+  readonly urn: string;
+  readonly points: readonly AspectKey[];
+  readonly through: number;
 }
 
 /** One string for a key, for maps. No part of a key holds a NUL. */

@@ -21,9 +21,21 @@ export interface PointSpan {
   readonly before: string;
 }
 
+/** How many points, deleted ones included, one statement looks at. The embedded database serves nobody else meanwhile. */
+const POINT_PAGE = 1000;
+
 const POINTS_IN_SPAN = `
-  FROM aspects a ${ITS_CHANGE} WHERE a.urn = $1 AND ($2::text IS NULL OR a.aspect_name = $2)
-    AND a.point_id >= $3 AND a.point_id < $4 AND c.value IS NOT NULL`;
+  SELECT a.urn, a.aspect_name AS "aspectName", a.point_id AS "pointId", c.value IS NOT NULL AS live FROM (
+    SELECT * FROM aspects WHERE urn = $1 AND ($2::text IS NULL OR aspect_name = $2) AND point_id >= $3 AND point_id < $4
+      AND (urn, aspect_name, point_id) > ($1, $5, $6) ORDER BY urn, aspect_name, point_id LIMIT ${POINT_PAGE}
+  ) a ${ITS_CHANGE} ORDER BY a.aspect_name, a.point_id`;
+
+const POINTS_SINCE_SCANS = `
+  SELECT ${SLOT} FROM unnest($6::text[], $7::bigint[]) s(urn, through)
+  CROSS JOIN LATERAL (SELECT * FROM changes WHERE sequence > s.through OFFSET 0) c
+  CROSS JOIN LATERAL (
+    SELECT sequence FROM aspects WHERE urn = c.urn AND aspect_name = c.aspect_name AND point_id = c.point_id LIMIT 1
+  ) a WHERE c.urn = s.urn AND c.point_id <> '' AND c.value IS NOT NULL AND a.sequence = c.sequence`;
 
 /** The present state, read from Postgres. */
 export class CurrentAspects extends AspectSource {
@@ -63,18 +75,21 @@ export class CurrentAspects extends AspectSource {
     );
   }
 
-  async countPoints({ urn, aspectName, from, before }: PointSpan): Promise<number> {
-    const statement = long(`SELECT count(*)::int AS count ${POINTS_IN_SPAN}`);
-    return (await this.sql.query<{ count: number }>(statement, [urn, aspectName, from, before]))[0]?.count ?? 0;
+  async countPoints(span: PointSpan): Promise<number> {
+    let count = 0;
+    for await (const page of this.pointKeys(span)) count += page.length;
+    return count;
   }
 
-  /** In key order, without their values. */
-  pointKeys({ urn, aspectName, from, before }: PointSpan, limit: number, after?: AspectKey): Promise<AspectKey[]> {
-    return this.sql.query(
-      long(`SELECT a.urn, a.aspect_name AS "aspectName", a.point_id AS "pointId" ${POINTS_IN_SPAN}
-        AND (a.urn, a.aspect_name, a.point_id) > ($1, $5, $6) ORDER BY a.urn, a.aspect_name, a.point_id LIMIT $7`),
-      [urn, aspectName, from, before, after?.aspectName ?? '', after?.pointId ?? '', limit],
-    );
+  /** In key order, without their values. A page holds those that are live among `POINT_PAGE`, so it may be empty. */
+  async *pointKeys({ urn, aspectName, from, before }: PointSpan): AsyncGenerator<AspectKey[]> {
+    let after: AspectKey | undefined = { urn, aspectName: aspectName ?? '', pointId: '' };
+    while (after) {
+      const parameters: unknown[] = [urn, aspectName, from, before, after.aspectName, after.pointId];
+      const page = await this.sql.query<AspectKey & { live: boolean }>(long(POINTS_IN_SPAN), parameters);
+      yield page.flatMap(({ live, ...key }) => (live ? key : []));
+      after = page[POINT_PAGE - 1];
+    }
   }
 
   /** Every current value, points too, in key order and a few at a time. */
@@ -100,15 +115,23 @@ export class CurrentAspects extends AspectSource {
   }
 
   /** Each slot that exists for the keys, tombstones too, and each of the entities but their deleted points. `prepared` is for a transaction that has forbidden table scans. */
-  async slots({ keys, entities }: KeysToLoad, plan?: 'prepared'): Promise<Slot[]> {
+  async slots({ keys, entities, scans = [] }: KeysToLoad, plan?: 'prepared'): Promise<Slot[]> {
     const whole = new Set(entities);
-    const parameters = keyArrays(keys.filter(({ urn, pointId }) => pointId !== '' || !whole.has(urn)));
+    const single = keys.filter(({ urn, pointId }) => pointId !== '' || !whole.has(urn));
     if (whole.size === 0)
-      return this.sql.query(plan ? { name: 'cadastre_slots', text: SLOTS_BY_KEY } : SLOTS_BY_KEY, parameters);
+      return this.sql.query(plan ? { name: 'cadastre_slots', text: SLOTS_BY_KEY } : SLOTS_BY_KEY, keyArrays(single));
+    const scanned = new Set(scans.map(({ urn }) => urn));
     return this.sql.query(
       `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4) AND a.point_id = ''
-       UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4) AND a.point_id <> '' AND c.value IS NOT NULL`,
-      [...parameters, entities],
+       UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($5) AND a.point_id <> '' AND c.value IS NOT NULL
+       UNION ALL ${POINTS_SINCE_SCANS}`,
+      [
+        ...keyArrays([...single, ...scans.flatMap(({ points }) => points)]),
+        entities,
+        entities.filter((urn) => !scanned.has(urn)),
+        scans.map(({ urn }) => urn),
+        scans.map(({ through }) => through),
+      ],
     );
   }
 }

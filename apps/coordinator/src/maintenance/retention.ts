@@ -13,6 +13,7 @@ import {
   cleanUpAfterPurge,
   Database,
   erase,
+  erasePoints,
   Holds,
   LogReader,
   moveHorizon,
@@ -23,7 +24,7 @@ import {
 import { Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
 import { SubscriptionHolds } from '../subscriber/subscription-holds.js';
-import { piecesOf } from '../writer/large-deletes.js';
+import { deleteInPieces } from '../writer/large-deletes.js';
 import { Writer } from '../writer/writer.js';
 
 const NO_PROVENANCE = { runId: NO_RUN, systemMetadata: '{}' };
@@ -53,9 +54,11 @@ export class Retention implements OnApplicationBootstrap {
       named === undefined || named === entity.keyAspect.name ? undefined : this.catalog.aspectOf(entity, named).name;
     const isKey = (slot: Slot): number => Number(slot.aspectName === entity.keyAspect.name);
 
-    for await (const { points: keys, isLast } of piecesOf(this.database, { urn, aspectName, ...pointIdBounds({}) })) {
-      if (isLast) break;
-      await this.writer.locked(async (log, { model }) => {
+    // Taken before the scan, so that the points of aspects that stay need never be loaded.
+    const { sequence: before } = await new LogReader(this.database).head();
+    const span = { urn, aspectName, ...pointIdBounds({}) };
+    const left = await deleteInPieces(this.database, span, (keys) =>
+      this.writer.locked(async (log, { model }) => {
         const [state, toLoad] = [new StoredState(model, log.head.sequence), { keys, entities: [] }];
         const slots = await log.load(toLoad);
         state.supply(toLoad, slots);
@@ -64,26 +67,32 @@ export class Retention implements OnApplicationBootstrap {
         for (const slot of slots) if (slot.value !== null) piece.put(slot, null, slot.version, stamp, NO_PROVENANCE);
         group.merge(piece);
         log.append(group.drafts);
-      });
-    }
+        return true;
+      }),
+    );
+    const scans = left && [{ urn, points: left.points, through: left.through ?? before }];
 
-    const report = await this.writer.locked(async (log, { model }) => {
+    const { hasPoints, ...report } = await this.writer.locked(async (log, { model }) => {
       const stamp = { time: log.time, actor: principal.actor };
       const state = new StoredState(model, log.head.sequence);
-      const { drafts } = await loadAndDecide(state, log.load, () => {
-        const overlay = new Overlay(state);
-        const purged = state
-          .slotsOf(urn)
-          .filter((slot) => slot.value !== null && (aspectName ?? slot.aspectName) === slot.aspectName);
-        for (const slot of purged.sort((a, b) => isKey(a) - isKey(b))) {
-          const version = deletedVersion(slot, model.aspects.get(slot.aspectName)?.clockField, log.time);
-          overlay.put(slot, null, version, stamp, NO_PROVENANCE);
-        }
-        return overlay;
-      });
+      const { drafts } = await loadAndDecide(
+        state,
+        (toLoad) => log.load({ ...toLoad, scans }),
+        () => {
+          const overlay = new Overlay(state);
+          const purged = state
+            .slotsOf(urn)
+            .filter((slot) => slot.value !== null && (aspectName ?? slot.aspectName) === slot.aspectName);
+          for (const slot of purged.sort((a, b) => isKey(a) - isKey(b))) {
+            const version = deletedVersion(slot, model.aspects.get(slot.aspectName)?.clockField, log.time);
+            overlay.put(slot, null, version, stamp, NO_PROVENANCE);
+          }
+          return overlay;
+        },
+      );
       log.append(drafts);
       const counts = await erase(log, urn, aspectName);
-      if (counts.erased + counts.rejections === 0)
+      if (counts.erased + counts.rejections === 0 && !counts.hasPoints)
         throw new Failure('notFound', `the log has never held ${aspectName ? `${aspectName} of ` : ''}${urn}`);
       log.appendControl({
         kind: 'purge',
@@ -94,6 +103,7 @@ export class Retention implements OnApplicationBootstrap {
       });
       return { sequence: log.head.sequence, ...counts };
     });
+    if (hasPoints) report.erased += await erasePoints(this.database, urn, aspectName, report.sequence);
     const problem = await cleanUpAfterPurge(this.database);
     if (problem)
       this.logger.warn(`purged values stay in the database's files until \`cadastre scrub\` is run: ${problem}`);

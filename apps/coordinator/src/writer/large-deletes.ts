@@ -1,8 +1,9 @@
 import { samePosition, type Backpressure } from '#core/catalog';
-import { pointIdBounds, type AspectKey, type KeysToLoad, type Slot } from '#core/events';
+import { pointIdBounds, type AspectKey, type KeysToLoad, type PointScan, type Slot } from '#core/events';
 import { isRejected, readConditions, type Checked, type Intent } from '#core/pipeline';
 import {
   CurrentAspects,
+  LogReader,
   StreamPositions,
   unlockedView,
   type Database,
@@ -16,13 +17,29 @@ import type { Writer } from './writer.js';
 /** How many points one transaction deletes. Other writes commit between pieces. */
 const PIECE_POINTS = 1000;
 
-/** Finds a span's points without the lock. The last piece, which may be empty, is for the caller's own commit. */
-export async function* piecesOf(sql: Sql, span: PointSpan): AsyncGenerator<{ points: AspectKey[]; isLast: boolean }> {
-  for (let after: AspectKey | undefined, isLast = false; !isLast;) {
-    const found: AspectKey[] = await new CurrentAspects(sql).pointKeys(span, PIECE_POINTS + 1, after);
-    isLast = found.length <= PIECE_POINTS;
-    after = found[PIECE_POINTS - 1];
-    yield { points: found.slice(0, PIECE_POINTS), isLast };
+/** A scan is repeated until it finds no piece to delete, unless points arrive faster than that. */
+const MAX_SCANS = 4;
+
+/**
+ * Finds a span's points without the lock, and deletes all but the last piece, which is for the caller's own commit. Gives
+ * that piece, with `through` if the span is too large to look at under the lock. Gives nothing once `deletePiece` refuses.
+ */
+export async function deleteInPieces(
+  sql: Sql,
+  span: PointSpan,
+  deletePiece: (points: AspectKey[]) => Promise<boolean>,
+): Promise<{ points: AspectKey[]; through?: number } | undefined> {
+  for (let scan = 1, through: number | undefined; ; scan++) {
+    const points: AspectKey[] = [];
+    let [pages, pieces] = [0, 0];
+    for await (const page of new CurrentAspects(sql).pointKeys(span)) {
+      pages++;
+      if (points.push(...page) <= PIECE_POINTS) continue;
+      pieces++;
+      if (!(await deletePiece(points.splice(0, PIECE_POINTS)))) return undefined;
+    }
+    if (scan === 1 ? pages === 1 : pieces === 0 || scan === MAX_SCANS) return { points, through };
+    through = (await new LogReader(sql).head()).sequence;
   }
 }
 
@@ -47,20 +64,23 @@ export class LargeDeletes {
     const onlyDeletes =
       !ready.request.advance && ready.units.flat().every((each) => isRejected(each) || each.changeType === 'DELETE');
     const lastPieces = new Map<Checked, Intent>();
+    const scans: PointScan[] = [];
     let accepted: boolean[] | undefined;
     for (const [index, unit] of ready.units.entries()) {
       for (const intent of unit.filter(deletesPoints)) {
-        for await (const { points, isLast } of piecesOf(this.database, spanOf(intent))) {
-          if (!isLast) {
+        const { points, through } =
+          (await deleteInPieces(this.database, spanOf(intent), async (piece) => {
             accepted ??= await this.trial(ready);
-            if (!accepted[index] || !(await this.deletePiece(ready, intent, points))) break;
-          } else if (onlyDeletes && intent.action.kind === 'deletePoints') {
-            lastPieces.set(intent, { ...intent, action: { kind: 'deletePiece', points } });
-          }
-        }
+            return accepted[index] === true && this.deletePiece(ready, intent, piece);
+          })) ?? {};
+        if (!points) continue;
+        if (intent.action.kind === 'deleteEntity' && through !== undefined)
+          scans.push({ urn: intent.urn, points, through });
+        else if (intent.action.kind === 'deletePoints' && onlyDeletes)
+          lastPieces.set(intent, { ...intent, action: { kind: 'deletePiece', points } });
       }
     }
-    return { ...ready, units: ready.units.map((unit) => unit.map((each) => lastPieces.get(each) ?? each)) };
+    return { ...ready, scans, units: ready.units.map((unit) => unit.map((each) => lastPieces.get(each) ?? each)) };
   }
 
   /** Whether each unit would be accepted, its stored points aside. A delete that is refused must take nothing. */

@@ -1,7 +1,7 @@
 import { stringifyJson } from '#base/json';
 import type { Principal } from '#core/access';
 import type { Advance, BoundModel, Origin } from '#core/catalog';
-import type { Proposal, Unreadable } from '#core/events';
+import type { PointScan, Proposal, Unreadable } from '#core/events';
 import { check, isRejected, type Checked, type CheckedRequest } from '#core/pipeline';
 
 /** Proposals that stand or fall together, and the stream record that they came in, if any. */
@@ -26,6 +26,8 @@ export interface ReadyRequest extends CheckedRequest {
   readonly bound: BoundModel;
   /** Roughly what it will write, to bound groups and the queue. */
   readonly bytes: number;
+  /** Of the entities that it deletes. */
+  readonly scans?: readonly PointScan[];
 }
 
 const ROW_BYTES = 300;

@@ -84,8 +84,8 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
 
   /** The `check` of `StreamIntake`. */
   async checkRecords({ records, principal, ...advance }: Consumption): Promise<() => Promise<boolean>> {
-    const ready = await prepare(this.usableModel(), { principal, units: records, store: 'all', advance });
-    if (ready.units.some((unit) => unit.some(deletesPoints))) await this.largeDeletes.shrink(ready);
+    let ready = await prepare(this.usableModel(), { principal, units: records, store: 'all', advance });
+    if (ready.units.some((unit) => unit.some(deletesPoints))) ready = await this.largeDeletes.shrink(ready);
     return async () => 'outcomes' in (await this.queue.add(ready));
   }
 
@@ -161,7 +161,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
         ready.map(async (each) => (each.bound === checkedUnder ? each : prepare(checkedUnder, each.request))),
       );
       const prefetch = {
-        toLoad: keysToPrefetch(ready, this.frequentReads.keys),
+        toLoad: { ...keysToPrefetch(ready, this.frequentReads.keys), scans: ready.flatMap(({ scans = [] }) => scans) },
         positions: ready.some(({ request }) => request.advance),
         onMiss: this.frequentReads.note,
       };
