@@ -17,6 +17,11 @@ export function parseJson(text: string): Json {
   return marked === undefined ? value : reviveLongs(JSON.parse(marked) as Json);
 }
 
+/** The parser's message, alike on every version of Node, and without the text that it quotes, which may be a secret. */
+export function syntaxFault(error: unknown): string {
+  return (error as SyntaxError).message.replace(/, (\.\.\.)?".*| \(line \d+ column \d+\)$/s, '');
+}
+
 /** Parses text that Cadastre itself stored from an object. */
 export function parseStored(text: string): JsonObject {
   return parseJson(text) as JsonObject;

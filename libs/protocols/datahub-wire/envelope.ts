@@ -1,5 +1,5 @@
-import { Failure, messageOf } from '#base/errors';
-import { getOwn, isJsonObject, onlyKey, parseJson, setOwn, type Json, type JsonObject } from '#base/json';
+import { Failure } from '#base/errors';
+import { getOwn, isJsonObject, onlyKey, parseJson, setOwn, syntaxFault, type Json, type JsonObject } from '#base/json';
 import type { Unreadable } from '#core/events';
 
 /** What Avro's JSON encoding wraps an optional field of the envelope in. */
@@ -53,8 +53,7 @@ export function parseAt(path: string, text: string): Json {
   try {
     return parseJson(text);
   } catch (error) {
-    // The parser quotes the text around the fault, which may be a credential.
-    return refuse(path, `not valid JSON (${messageOf(error).replace(/, (\.\.\.)?".*$/s, '')})`);
+    return refuse(path, `not valid JSON (${syntaxFault(error)})`);
   }
 }
 

@@ -10,6 +10,9 @@ import { TableWritesController } from './table-writes.controller.js';
 /** Druid's table catalog API. */
 export const druid: Protocol = {
   everywhere: { controllers: [TableReadsController, TableSyncController] },
-  coordinator: { controllers: [TableWritesController, DeltasController, OtherRoutesController], providers: [TablePushes] },
+  coordinator: {
+    controllers: [TableWritesController, DeltasController, OtherRoutesController],
+    providers: [TablePushes],
+  },
   errorReply,
 };

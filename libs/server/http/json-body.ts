@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
-import { Failure, LIMITS, messageOf, quote } from '#base/errors';
-import { nestsDeeperThan, parseJson, stringifyJson, type Json } from '#base/json';
+import { Failure, LIMITS, quote } from '#base/errors';
+import { nestsDeeperThan, parseJson, stringifyJson, syntaxFault, type Json } from '#base/json';
 
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 /** The levels that a protocol wraps around an aspect. The aspect's own depth is checked with its proposal. */
@@ -21,8 +21,7 @@ export function parseBody(body: Buffer | undefined, contentType = ''): Json | un
   try {
     value = parseJson(body.toString().replace(/^\ufeff/, ''));
   } catch (error) {
-    // The parser quotes the text around the fault, which may be a secret.
-    throw new Failure('invalid', `the body is not JSON: ${messageOf(error).replace(/, (\.\.\.)?".*/s, '')}`);
+    throw new Failure('invalid', `the body is not JSON: ${syntaxFault(error)}`);
   }
   if (nestsDeeperThan(value, LIMITS.jsonDepth + ENVELOPE_DEPTH)) {
     throw new Failure('invalid', `the body nests deeper than the limit of ${LIMITS.jsonDepth} levels`);

@@ -23,6 +23,7 @@ export interface Server {
 
 const MAX_HEADER_BYTES = 64 * 1024;
 const SHUTDOWN_TIMEOUT_MS = 20_000;
+const IDLE_CHECK_MS = 100;
 
 class RootModule {}
 
@@ -48,7 +49,9 @@ export async function startServer(settings: Settings, { ports, protocols }: App)
   });
   const close = (): Promise<void> => {
     app.get(Shutdown).begin();
-    return app.close();
+    // A connection whose request ends after this would otherwise be kept alive, and hold the stop up.
+    const closing = setInterval(() => app.getHttpServer().closeIdleConnections(), IDLE_CHECK_MS);
+    return app.close().finally(() => clearInterval(closing));
   };
   try {
     await app.listen(settings.port, settings.host);
