@@ -20,6 +20,8 @@ export interface Address {
   readonly getAll: (name: string) => string[];
   /** A link to this page with some parameters changed. `undefined` removes one. */
   readonly linkWith: (changes: Query) => string;
+  /** Changes parameters as a step that Back undoes. */
+  readonly push: (changes: Query) => void;
   /** Changes parameters without adding to the browser's history. */
   readonly replace: (changes: Query) => void;
 }
@@ -31,6 +33,7 @@ export function useAddress(): Address {
     get: (name) => params.get(name) || undefined,
     getAll: (name) => params.getAll(name),
     linkWith: (changes) => `?${merged(params, changes).toString()}`,
+    push: (changes) => setParams(merged(params, changes)),
     replace: (changes) => setParams(merged(params, changes), { replace: true }),
   };
 }

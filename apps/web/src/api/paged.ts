@@ -13,6 +13,8 @@ export interface Paged<Item, Page = unknown> {
   readonly data: readonly Item[] | undefined;
   readonly firstPage: Page | undefined;
   readonly error: Error | null;
+  /** Why the last `loadMore` failed. */
+  readonly moreError?: Error | null;
   readonly isFetching: boolean;
   readonly refetch: () => unknown;
   /** Absent after the last page. */
@@ -23,11 +25,12 @@ export function flattened<Item, Page>(
   query: UseInfiniteQueryResult<InfiniteData<Page>>,
   itemsOf: (page: Page) => readonly Item[],
 ): Paged<Item, Page> {
-  const { data, error, isFetching, refetch, hasNextPage, fetchNextPage } = query;
+  const { data, error, isFetching, refetch, hasNextPage, fetchNextPage, isFetchNextPageError } = query;
   return {
     data: data?.pages.flatMap(itemsOf),
     firstPage: data?.pages[0],
-    error,
+    error: isFetchNextPageError ? null : error,
+    moreError: isFetchNextPageError ? error : null,
     isFetching,
     refetch,
     loadMore: hasNextPage ? () => void fetchNextPage() : undefined,

@@ -20,9 +20,10 @@ export function signedInActor(): string | undefined {
 
 /** Why the user cannot edit this entity now, or nothing if they can. */
 export function useEditBlocker(urn: string): string | undefined {
-  const actions = useSession(urn).data?.actions;
+  const { data, error } = useSession(urn);
   if (useAsOf()) return 'The past cannot be edited';
-  return actions?.includes('WRITE') ? undefined : 'You do not have permission to edit this';
+  if (!data) return error ? 'Your permissions could not be loaded' : 'Checking your permissions';
+  return data.actions?.includes('WRITE') ? undefined : 'You do not have permission to edit this';
 }
 
 export async function signIn(token: string): Promise<void> {

@@ -37,12 +37,16 @@ export interface EntityView {
   readonly entityType: string;
   readonly exists: boolean;
   readonly removed: boolean;
+  /** Set on a preview whose lookup failed. What it lacks is then unknown, not absent. */
+  readonly failure?: Error;
   readonly name: string;
   /** A second line: a qualified name, a job title. */
   readonly subtitle?: string;
   /** What the source calls it, such as `View` or `Topic`. */
   readonly subtype?: string;
   readonly platform?: { readonly urn: string; readonly displayName: string };
+  /** Such as `PROD` or `DEV`. */
+  readonly environment?: string;
   /** What it lies in, outermost first: URNs, or plain folder names. */
   readonly path: readonly string[];
   readonly description?: string;

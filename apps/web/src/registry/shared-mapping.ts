@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
 import type { EntityData } from '../api/entities.js';
-import { withoutHash } from '../ui/names.js';
+import { environmentOf, withoutHash } from '../ui/names.js';
 import type { DescriptionField, EntityView, Owner } from './entity-view.js';
 
 export interface Tagged {
@@ -64,6 +64,7 @@ export function mapShared(data: EntityData): EntityView {
     name: withoutHash(data.displayName),
     subtype: subTypes?.typeNames?.[0],
     platform: data.platform ?? undefined,
+    environment: environmentOf(data.urn),
     path: browsePath.length === 0 && container?.container ? [container.container] : browsePath,
     deprecation: deprecation?.deprecated ? deprecation : undefined,
     owners: ownership?.owners ?? [],
@@ -88,6 +89,7 @@ interface MainAspect {
   readonly name?: unknown;
   readonly title?: unknown;
   readonly description?: unknown;
+  readonly env?: unknown;
   readonly externalUrl?: unknown;
   readonly customProperties?: Record<string, string>;
 }
@@ -114,6 +116,7 @@ export function mapWithMain(data: EntityData, mainName: string, editableName?: s
     name: textIn(edited.name) ?? textIn(main.name) ?? textIn(main.title) ?? shared.name,
     description: textIn(edited.description) ?? textIn(main.description),
     descriptionField: { aspectName: editableName ?? mainName, field: 'description' },
+    environment: shared.environment ?? textIn(main.env) ?? textIn(main.customProperties?.env),
     externalUrl: textIn(main.externalUrl),
     properties: main.customProperties ?? {},
   };

@@ -27,10 +27,11 @@ export function previewQuery(
   });
 }
 
-/** Never waits: until the entity has loaded, it is what its URN and `name` tell. */
+/** Never waits: until the entity has loaded, or if it has a `failure`, it is what its URN and `name` tell. */
 export function usePreview(urn: string, name?: string): EntityView {
   const registry = useRegistry();
-  return useQuery(previewQuery(registry, urn)).data ?? registry.get(entityTypeOf(urn)).map(fromUrn(urn, name));
+  const { data, error } = useQuery(previewQuery(registry, urn));
+  return data ?? { ...registry.get(entityTypeOf(urn)).map(fromUrn(urn, name)), failure: error ?? undefined };
 }
 
 function fromUrn(urn: string, displayName = guessName(urn)): EntityData {

@@ -9,7 +9,7 @@ import { DomainsPage, GlossaryPage } from '../pages/hierarchy-pages.js';
 import { HomePage } from '../pages/home-page.js';
 import { SearchPage } from '../pages/search-page.js';
 import { PageHeading } from '../ui/controls.js';
-import { Empty, ErrorBoundary, Loaded, Loading } from '../ui/states.js';
+import { Empty, ErrorBoundary, Loaded, Loading, OtherFailures } from '../ui/states.js';
 import { Navigation } from './navigation.js';
 import { SearchBox } from './search-box.js';
 import { SignIn } from './sign-in.js';
@@ -42,6 +42,7 @@ export function App(): ReactNode {
             <Loaded query={session}>{() => <Pages />}</Loaded>
           </Suspense>
         </ErrorBoundary>
+        <OtherFailures />
       </main>
     </div>
   );

@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import { useRegistry } from '../registry/entity-registry.js';
 import { usePreview } from '../registry/use-entity.js';
 import { useEntityPage } from './links.js';
+import { FailureMark } from './states.js';
 
 interface ChipProps {
   readonly urn: string;
@@ -15,12 +16,13 @@ interface ChipProps {
 
 /** A tag, term, owner or domain. */
 export function Chip({ urn, note, onRemove, blocker }: ChipProps): ReactNode {
-  const { name, entityType, color, removed } = usePreview(urn);
+  const { name, entityType, color, removed, failure } = usePreview(urn);
   const { icon: Icon } = useRegistry().get(entityType);
   return (
     <span className="chip">
       <Link to={useEntityPage(urn)} title={removed ? 'This has been removed from the catalog' : note}>
         {color ? <span className="dot" style={{ background: color }} /> : <Icon size={12} />}
+        <FailureMark error={failure} />
         {removed ? <s className="ellipsis muted">{name}</s> : <span className="ellipsis">{name}</span>}
       </Link>
       {onRemove && (

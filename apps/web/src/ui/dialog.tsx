@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { useEffect, useId, useRef, type ReactNode } from 'react';
+import { OtherFailures } from './states.js';
 
 interface DialogProps {
   readonly title: string;
@@ -23,6 +24,7 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
         </button>
       </header>
       {children}
+      <OtherFailures />
     </dialog>
   );
 }

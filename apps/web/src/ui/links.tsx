@@ -8,6 +8,7 @@ import { usePreview } from '../registry/use-entity.js';
 import { monogram } from './names.js';
 import { hueOf } from './platform-hue.js';
 import { safeUrl } from './safe-url.js';
+import { FailureMark } from './states.js';
 
 /** Text with a URL that is not safe to follow stays text. */
 export function OutsideLink({
@@ -38,7 +39,13 @@ export function useEntityPage(urn: string, params: Query = {}): string {
 }
 
 export function EntityName({ urn }: { urn: string }): ReactNode {
-  return usePreview(urn).name;
+  const { name, failure } = usePreview(urn);
+  return (
+    <>
+      <FailureMark error={failure} />
+      {name}
+    </>
+  );
 }
 
 export function EntityLink({ urn, bare = false }: { urn: string; bare?: boolean }): ReactNode {

@@ -28,11 +28,23 @@ export function plainPath(fieldPath: string): string {
   return fieldPath.replace(/\[[a-z]+=.*?\](\.|$)/g, '').replace(/\.$/, '') || fieldPath;
 }
 
+/** Undoes what clients do to the characters that a URN reserves. Any other `%` belongs to the name. */
+export function decodedName(part: string): string {
+  return part.replace(/%(28|29|2C|E2%90%9F)/g, decodeURIComponent);
+}
+
+/** The environment in the key of a dataset, a model or a pipeline, and of a pipeline's job. */
+export function environmentOf(urn: string): string | undefined {
+  const [first = '', , third] = partsOf(urn);
+  if (entityTypeOf(urn) === 'dataJob') return environmentOf(first);
+  return entityTypeOf(urn) === 'dataFlow' || entityTypeOf(first) === 'dataPlatform' ? third : undefined;
+}
+
 /** A name from the URN alone. */
 export function guessName(urn: string): string {
   const parts = partsOf(urn);
   const part = (parts.length === 3 ? parts[1] : parts.at(-1)) ?? urn;
-  const name = part.replace(/%(28|29|2C)/g, decodeURIComponent);
+  const name = decodedName(part);
   return entityTypeOf(urn) === 'schemaField' ? plainPath(name) : name;
 }
 

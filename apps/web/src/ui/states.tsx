@@ -1,5 +1,6 @@
 import { CircleAlert, Inbox, type LucideIcon } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
+import { retryFailures, useShownFailure, useUnshownFailure } from '../api/failures.js';
 import type { Paged } from '../api/paged.js';
 
 export function Loading(): ReactNode {
@@ -28,11 +29,34 @@ export function Empty({ title, icon: Icon = Inbox, children }: EmptyProps): Reac
   );
 }
 
-export function Failed({ error, retry }: { error: Error; retry?: () => unknown }): ReactNode {
+interface FailedProps {
+  readonly error: Error;
+  readonly retry?: () => unknown;
+  /** For a cell or a line of text, where there is no room for the reason. */
+  readonly inline?: boolean;
+}
+
+export function Failed({ error, retry, inline = false }: FailedProps): ReactNode {
+  useShownFailure(error);
+  return inline ? (
+    <span className="failed small" title={error.message}>
+      <CircleAlert size={13} /> Could not be loaded.{' '}
+      {retry && (
+        <button className="link" onClick={() => void retry()}>
+          Try again
+        </button>
+      )}
+    </span>
+  ) : (
+    <FailureNotice message={error.message} retry={retry} />
+  );
+}
+
+function FailureNotice({ message, retry }: { message: string; retry?: () => unknown }): ReactNode {
   return (
     <div className="notice danger" role="alert">
       <CircleAlert size={16} />
-      <span className="grow">{error.message}</span>
+      <span className="grow">{message}</span>
       {retry && (
         <button className="button" onClick={() => void retry()}>
           Try again
@@ -42,17 +66,46 @@ export function Failed({ error, retry }: { error: Error; retry?: () => unknown }
   );
 }
 
+/** Reports every failed query that no `Failed` shows, so that none passes in silence. */
+export function OtherFailures(): ReactNode {
+  const error = useUnshownFailure();
+  if (!error) return null;
+  return (
+    <div className="other-failures">
+      <FailureNotice message={`Parts of this page could not be loaded. ${error.message}`} retry={retryFailures} />
+    </div>
+  );
+}
+
+/** Marks what is shown from its URN alone. It can stand inside a link; `OtherFailures` has the retry. */
+export function FailureMark({ error }: { error: Error | undefined }): ReactNode {
+  if (!error) return null;
+  return (
+    <span className="failed" role="img" aria-label="(could not be loaded)" title={error.message}>
+      <CircleAlert size={12} />
+    </span>
+  );
+}
+
 interface LoadedProps<Data> {
   readonly query: { readonly data: Data | undefined; readonly error: Error | null; readonly refetch: () => unknown };
+  readonly inline?: boolean;
   readonly children: (data: Data) => ReactNode;
 }
 
 /** What has loaded stays on the page when a refresh of it fails. */
-export function Loaded<Data>({ query: { data, error, refetch }, children }: LoadedProps<Data>): ReactNode {
+export function Loaded<Data>({ query: { data, error, refetch }, inline, children }: LoadedProps<Data>): ReactNode {
+  const loading = inline ? (
+    <span className="muted" role="status" aria-label="Loading">
+      …
+    </span>
+  ) : (
+    <Loading />
+  );
   return (
     <>
-      {error && <Failed error={error} retry={refetch} />}
-      {data === undefined ? !error && <Loading /> : children(data)}
+      {error && <Failed error={error} retry={refetch} inline={inline} />}
+      {data === undefined ? !error && loading : children(data)}
     </>
   );
 }
@@ -67,7 +120,8 @@ export function PagedList<Item>({ pages, empty, children }: PagedListProps<Item>
   return (
     <>
       <Loaded query={pages}>{(items) => (items.length === 0 && !pages.loadMore ? empty : children(items))}</Loaded>
-      {pages.loadMore && (
+      {pages.moreError && <Failed error={pages.moreError} retry={pages.loadMore} />}
+      {pages.loadMore && !pages.moreError && (
         // Disabling it would take the focus away.
         <button
           className="button more"

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { useAddress } from '../address.js';
+
+/** The controls beside the heading of the results. `useSearchSelection` tells them what is listed. */
+export function SearchActions(): ReactNode {
+  return (
+    <div className="row wrap">
+      <Order />
+    </div>
+  );
+}
+
+function Order(): ReactNode {
+  const address = useAddress();
+  return (
+    <select
+      aria-label="Order"
+      value={address.get('sort') ?? ''}
+      onChange={({ target }) => address.push({ sort: target.value })}
+    >
+      <option value="">Best match</option>
+      <option value="_entityName">Name</option>
+    </select>
+  );
+}
