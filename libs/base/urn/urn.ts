@@ -52,6 +52,11 @@ export function encodeUrnPart(name: string): string {
   );
 }
 
+/** A key part as people read it. Only what `encodeUrnPart` writes is decoded, since a name may hold a `%` of its own. */
+export function decodeUrnPart(part: string): string {
+  return part.replace(/%(28|29|2C|E2%90%9F)/gi, decodeURIComponent);
+}
+
 function splitKey(key: string): Result<string[]> {
   if (key === '') return refused('its key is empty');
   const isTuple = key.startsWith('(');

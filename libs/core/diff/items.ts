@@ -1,3 +1,4 @@
+import { plainPath } from '#base/columns';
 import { isJsonObject, jsonEquals, memberOf, stringifyJson, type Json, type JsonObject } from '#base/json';
 import { appendTo } from '#base/multimap';
 import type { Noun } from './difference.js';
@@ -93,10 +94,7 @@ function placesBy(
 function fieldKey(item: Json, field: string): string {
   const value = memberOf(item, field) ?? '';
   const key = Array.isArray(value) ? value.map(scalarKey).join(', ') : scalarKey(value);
-  if (field !== 'fieldPath' || !key.startsWith('[version=')) return key;
-  // After the last bracket, each opening one would be searched to the end in vain.
-  const end = key.lastIndexOf(']') + '].'.length;
-  return key.slice(0, end).replace(/\[\w+=[^\]]*\]\.?/g, '') + key.slice(end) || key;
+  return field === 'fieldPath' ? plainPath(key) : key;
 }
 
 /** A union that holds a scalar is named by it. Other records and arrays have no key. */
