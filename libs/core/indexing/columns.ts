@@ -28,6 +28,18 @@ export function columnUrn(parent: string, fieldPath: string): string {
   return formatUrn(COLUMN_TYPE, [parent, encodeUrnPart(fieldPath)]);
 }
 
+export function statesFieldPaths(aspectName: string): boolean {
+  return aspectName === 'schemaMetadata';
+}
+
+/** The columns of a schema, as it spells them. */
+export function fieldPathsOf(schema: JsonObject | undefined): string[] {
+  return itemsOf(schema?.fields)
+    .filter(isJsonObject)
+    .map(({ fieldPath }) => fieldPath)
+    .filter(isText);
+}
+
 /** Links each of its upstreams to each of its downstreams. */
 interface LinkSet {
   readonly upstreams: readonly string[];
@@ -82,12 +94,15 @@ function fineGrainedLinks(value: JsonObject, job?: string): LinkSet[] {
     }));
 }
 
+/** A field that has no name of its own takes that of the column which it shows. */
 function inputFieldLinks(urn: string, value: JsonObject): LinkSet[] {
   return itemsOf(value.fields)
     .filter(isJsonObject)
     .flatMap(({ schemaFieldUrn, schemaField }) => {
-      const fieldPath = isJsonObject(schemaField) ? schemaField.fieldPath : undefined;
-      if (!isText(schemaFieldUrn) || !isText(fieldPath)) return [];
+      if (!isText(schemaFieldUrn)) return [];
+      const ownPath = isJsonObject(schemaField) ? schemaField.fieldPath : undefined;
+      const fieldPath = isText(ownPath) ? ownPath : isColumn(schemaFieldUrn) && partsOf(schemaFieldUrn)[1];
+      if (!fieldPath) return [];
       return [{ upstreams: [schemaFieldUrn], downstreams: [columnUrn(urn, fieldPath)] }];
     });
 }

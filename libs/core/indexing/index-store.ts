@@ -39,6 +39,8 @@ export interface DocumentStore {
 export interface GraphStore {
   /** From `sequence` on, the aspect states these edges and no others. An edge may be listed twice. */
   putEdges(key: AspectKey, sequence: number, edges: readonly StatedEdge[]): void;
+  /** From `sequence` on, the aspect gives its entity these columns. */
+  putFieldPaths(key: AspectKey, sequence: number, fieldPaths: readonly string[]): void;
   /** From `sequence` on, the aspect marks its entity as deleted in this way, or not at all. */
   putRemoval(key: AspectKey, sequence: number, removal: 'soft' | 'hard' | undefined): void;
 }

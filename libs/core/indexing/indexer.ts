@@ -5,7 +5,7 @@ import type { AspectSpec, EntitySpec, SearchField } from '#model/registry';
 import { runReadMutators, type BoundModel } from '#core/catalog';
 import { rollbackMarkOf, type AspectKey, type Change, type StoredAspect } from '#core/events';
 import type { Target } from '#core/plugin-sdk';
-import { whyTooManyColumnLinks } from './columns.js';
+import { fieldPathsOf, statesFieldPaths, whyTooManyColumnLinks } from './columns.js';
 import { IndexRules } from './index-rules.js';
 import type { DerivedStore, IndexStore } from './index-store.js';
 import { isSearched, PendingDocuments } from './pending-documents.js';
@@ -56,6 +56,7 @@ export class Indexer {
     const spec = this.specOf(change);
     if (!spec) return;
     if (statesEdges(spec.aspect)) graph.putEdges(change, change.sequence, []);
+    if (statesFieldPaths(change.aspectName)) graph.putFieldPaths(change, change.sequence, []);
     if (isSearched(spec.entity, spec.aspect)) this.documents.add(change.urn, spec.entity, change.aspectName, undefined);
   }
 
@@ -106,6 +107,7 @@ export class Indexer {
     if (!hasEdges && !searched) return;
     const value = this.indexedValue({ urn, entityType, aspectName }, stored?.value);
     if (hasEdges) graph.putEdges(key, this.sequence, value ? statedEdges(urn, entity, aspect, value) : []);
+    if (statesFieldPaths(aspectName)) graph.putFieldPaths(key, this.sequence, fieldPathsOf(value));
     const why = value && whyTooManyColumnLinks(aspectName, value);
     if (why) this.store.status.putUnindexed(key, this.sequence, { why, whole: false });
     // An entity whose creation is rolled back is left as if it had never been, and not as deleted.

@@ -42,6 +42,10 @@ const DUMPS: Readonly<Record<string, Dump>> = {
         ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label,
       json_array(flow, (SELECT urn FROM nodes WHERE id = via), ${SINCE}) AS content
     FROM edges WHERE ${HELD} ORDER BY label, content`),
+  'column list': query(`
+    SELECT ${urnOf('node')} ${THEN} aspect ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label,
+      json_array(field_paths, ${SINCE})
+    FROM schemas WHERE ${HELD} ORDER BY label`),
   deletion: query(`
     SELECT ${urnOf('node')} ${THEN} aspect ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label,
       json_array(hard, ${SINCE})

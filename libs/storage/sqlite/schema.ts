@@ -2,7 +2,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { createSearchTables, SEARCH_FORMAT } from './search/index.js';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
-const TABLES_FORMAT = 6;
+const TABLES_FORMAT = 7;
 const FORMAT = TABLES_FORMAT * 1000 + SEARCH_FORMAT;
 
 /** The `until` of what still holds. A row holds at the sequences with `since <= sequence < until`. */
@@ -42,6 +42,11 @@ const TABLES = `
   CREATE INDEX edges_by_owner ON edges (owner, aspect, until);
   CREATE INDEX edges_by_source ON edges (source, flow, until);
   CREATE INDEX edges_by_target ON edges (target, flow, until);
+
+  -- The field paths of an entity's schema, as a JSON array.
+  CREATE TABLE schemas (
+    node INTEGER NOT NULL, aspect TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL, field_paths TEXT NOT NULL);
+  CREATE INDEX schemas_by_node ON schemas (node, until);
 
   -- When an entity was soft-deleted, or with "hard" had lost its key.
   CREATE TABLE removals (

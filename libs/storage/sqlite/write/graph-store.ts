@@ -27,8 +27,21 @@ export function graphStore(db: Database, nodes: Nodes): GraphStore {
     `UPDATE OR IGNORE removals SET until = ? WHERE node = ? AND until = ${FOREVER} AND aspect = ?`,
   );
   const dropRemoval = db.prepare(`DELETE FROM removals WHERE node = ? AND until = ${FOREVER} AND aspect = ?`);
+  const heldPaths = db
+    .prepare<[number], string>(`SELECT field_paths FROM schemas WHERE node = ? AND until = ${FOREVER}`)
+    .pluck();
+  const endPaths = db.prepare(`UPDATE schemas SET until = ? WHERE node = ? AND until = ${FOREVER}`);
+  const beginPaths = db.prepare(`INSERT INTO schemas VALUES (?, ?, ?, ${FOREVER}, ?)`);
 
   return {
+    putFieldPaths({ urn, aspectName }, sequence, fieldPaths) {
+      const node = nodes.idOf(urn);
+      const wanted = fieldPaths.length > 0 ? JSON.stringify(fieldPaths) : undefined;
+      const held = heldPaths.get(node);
+      if (wanted === held) return;
+      if (held) endPaths.run(sequence, node);
+      if (wanted) beginPaths.run(node, aspectName, sequence, wanted);
+    },
     putRemoval({ urn, aspectName }, sequence, removal) {
       const node = nodes.idOf(urn);
       if (removal) beginRemoval.run(node, aspectName, sequence, Number(removal === 'hard'));
