@@ -7,6 +7,7 @@ const summary = z
     urn: text,
     entityType: text,
     name: text,
+    column: text.optional().describe('In a completion, the column whose name was begun.'),
     platform: text.optional().describe('The URN of its data platform.'),
     removed: z.literal(true).optional().describe('Present on a soft-deleted entity.'),
   })
@@ -26,6 +27,9 @@ const hit = summary
     description: text.optional().describe('The start of its description.'),
     score: z.number(),
     matches: listOf(match),
+    columns: listOf(z.object({ name: text, label: text.describe('The URN of the tag or term.') }))
+      .optional()
+      .describe('The columns that carry a tag or term that the query names.'),
   })
   .meta({ id: 'SearchHit_v1' });
 export type SearchHit = z.output<typeof hit>;

@@ -126,6 +126,8 @@ export type SearchFieldType =
 export interface SearchField extends Leaf {
   readonly fieldName: string;
   readonly fieldType: SearchFieldType;
+  /** Its values are the entries of a map, as `key=value`. */
+  readonly isMap: boolean;
   readonly aliases: readonly string[];
   readonly queryByDefault: boolean;
   readonly boostScore: number;

@@ -42,6 +42,7 @@ function searchField(fieldName: string, { steps, annotation }: AnnotatedLeaf, fi
     ...(isMap ? entriesAt(steps) : leafAt(steps)),
     fieldName,
     fieldType,
+    isMap,
     aliases: stringsOption(annotation.fieldNameAliases),
     queryByDefault: booleanOption(annotation.queryByDefault) ?? QUERIED_TYPES.includes(fieldType),
     boostScore: numberOption(annotation.boostScore) ?? 1,

@@ -1,6 +1,7 @@
 import type { Facet } from '#core/api';
 import type { SearchQuery } from '#core/catalog';
-import { fieldsNamed, hasFacetIds, type FieldInfo } from '#core/indexing';
+import { hasFacetIds, type FieldInfo } from '#core/indexing';
+import { facetFieldsOf } from './fields.js';
 import { FIELDS, type Hits, type Session } from './session.js';
 import { fieldPath, sql } from './sql.js';
 import { namesByUrn } from './summaries.js';
@@ -17,11 +18,7 @@ export function countFacets(
   hits: Hits,
   { facets: wanted = [], facetLimit = DEFAULT_FACET_LIMIT }: SearchQuery,
 ): { total: number; facets: Facet[] } {
-  const { schema } = session;
-  const fields =
-    wanted === 'default'
-      ? [...schema.fields.values()].filter((field) => field.facet !== undefined)
-      : [...new Set(wanted.flatMap((name) => fieldsNamed(schema, name).slice(0, 1)))];
+  const fields = facetFieldsOf(session, wanted);
   const { total, counts } = countValues(session, hits, fields);
   const tops = fields.map((field) => ({ field, top: mostFrequent(counts.get(field.name), facetLimit) }));
   const names = namesByUrn(

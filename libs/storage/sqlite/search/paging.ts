@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { Failure } from '#base/errors';
 import { MAX_PAGE_SIZE } from '#core/api';
 import type { SearchQuery, SortKey } from '#core/catalog';
-import { decodeFields, ENTITY_NAME, fieldsNamed, URN, type Fields } from '#core/indexing';
+import { decodeFields, ENTITY_NAME, URN, type Fields } from '#core/indexing';
+import { sortFieldsOf } from './fields.js';
 import type { Hits, Session } from './session.js';
 import { fieldPath, joinSql, sql, Sql } from './sql.js';
 
@@ -92,9 +93,9 @@ function column(at: number): Sql {
 }
 
 /** No ordering is ever null: a field gives one that puts missing values last, and one for its first value. */
-function orderingsOf({ schema }: Session, { field: name, descending }: SortKey, score: Sql): Ordering[] {
+function orderingsOf(session: Session, { field: name, descending }: SortKey, score: Sql): Ordering[] {
   if (name === SCORE) return [{ value: score, descending }];
-  const fields = fieldsNamed(schema, name);
+  const fields = sortFieldsOf(session, name);
   if (fields[0]?.name === URN) return [{ value: sql`d.urn`, descending }];
   if (fields[0]?.name === ENTITY_NAME) return [{ value: sql`d.name_terms`, descending }];
   if (!fields[0]) return [];

@@ -3,20 +3,17 @@ import type { Model } from '#model/registry';
 import type { ReadScope } from '#core/access';
 import type { EntitySummary, SearchPage } from '#core/api';
 import type { AutocompleteQuery, Search, SearchQuery } from '#core/catalog';
-import { searchSchema, type Fields } from '#core/indexing';
+import { searchSchema } from '#core/indexing';
 import { browse } from './browse.js';
 import { countFacets } from './facets.js';
-import { highlighter } from './highlight.js';
 import { decodeCursor, encodeCursor, readPage } from './paging.js';
+import { presenter } from './presentation.js';
 import { scoreOf } from './score.js';
 import { select } from './selection.js';
 import { Session } from './session.js';
 import { fieldsByUrn, summaryOf } from './summaries.js';
 import { planCompletion } from './text-plan.js';
 import { correctedText } from './typos.js';
-
-const DESCRIPTION_FIELDS = ['editedDescription', 'description', 'definition'];
-const MAX_DESCRIPTION_LENGTH = 300;
 
 /** A port's queries with the caller reduced to a scope. Arguments and results can cross threads. Each call reads one snapshot. */
 export type Synchronous<Port extends Record<keyof Port, (query: never, principal: never) => unknown>> = {
@@ -49,15 +46,10 @@ function search(session: Session, query: SearchQuery, correction?: string): Sear
   }
 
   const { rows, next } = readPage(session, selected.hits, scoreOf(session.schema, selected), query, cursor?.after);
-  const matchesIn = query.highlight ? highlighter(session.schema, selected) : () => [];
+  const present = presenter(session, query, selected);
   return {
     total,
-    results: rows.map(({ fields, score }) => ({
-      ...summaryOf(fields),
-      ...descriptionOf(fields),
-      score,
-      matches: matchesIn(fields),
-    })),
+    results: rows.map(({ fields, score }) => ({ ...summaryOf(fields), score, ...present(fields) })),
     facets,
     ...(next && { cursor: encodeCursor({ after: next, text: corrected }) }),
     ...(corrected !== undefined && { correctedText: corrected }),
@@ -74,11 +66,4 @@ function autocomplete(session: Session, query: AutocompleteQuery): EntitySummary
 function summaries(session: Session, urns: readonly string[]): EntitySummary[] {
   const known = fieldsByUrn(session, urns);
   return urns.flatMap((urn) => known.get(urn) ?? []).map(summaryOf);
-}
-
-function descriptionOf(fields: Fields): { description?: string } {
-  const [text] = DESCRIPTION_FIELDS.flatMap((field) => fields.get(field) ?? []);
-  if (text === undefined) return {};
-  const cut = text.length > MAX_DESCRIPTION_LENGTH;
-  return { description: cut ? `${text.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed()}…` : text };
 }
