@@ -9,6 +9,7 @@ import {
   LiveModel,
   LogSource,
   Preview,
+  Profiles,
   PushReceiver,
   References,
   ReplicaStatus,
@@ -24,6 +25,7 @@ import { modelFromReplica } from './follow/model-from-replica.js';
 import { ReplicaManager } from './follow/replica-manager.js';
 import { pushReceiver, replicaStatus } from './follow/replica-ports.js';
 import { Verifier } from './follow/verifier.js';
+import { AssetProfiles } from './reads/asset-profiles.js';
 import { DerivedReads } from './reads/derived-reads.js';
 import { FreshnessHook } from './reads/freshness-hook.js';
 import { Freshness } from './reads/freshness.js';
@@ -77,6 +79,7 @@ const PORTS: Provider[] = [
   { provide: Graph, inject: [ReplicaManager, Settings], useFactory: replicaGraph },
   { provide: Search, inject: [ReplicaManager, Settings], useFactory: replicaSearch },
   { provide: Preview, useClass: ImpactPreview },
+  { provide: Profiles, useClass: AssetProfiles },
   { provide: References, useClass: ReferenceRemover },
   { provide: ReplicaStatus, inject: [ReplicaManager, Verifier], useFactory: replicaStatus },
 ];

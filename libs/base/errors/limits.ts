@@ -25,6 +25,8 @@ export const LIMITS = {
   manyToManyColumnEdges: 100_000,
   /** In one reply. */
   lineageEdges: 500_000,
+  /** In an asset's profile. */
+  assertionsPerName: 1000,
   /** Items that a patch goes over again, beyond reading itself and the stored value once. */
   patchSteps: 5_000_000,
   sideEffectDepth: 8,

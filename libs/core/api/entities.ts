@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ACTIONS, OPERATIONS } from '#core/access';
-import { queryCount, queryList, queryMoment, queryVersion } from './input.js';
+import { POINT_SCOPES } from '#core/profile';
+import { queryCount, queryFlag, queryList, queryMoment, queryVersion } from './input.js';
 import { jsonObject, listOf, long, text, time, type Routes } from './route.js';
 
 const aspect = z
@@ -28,7 +29,9 @@ export const ENTITY_ROUTES = {
       start: queryCount.optional(),
       end: queryCount.optional(),
       loggedThrough: queryMoment.optional(),
+      scope: z.enum(POINT_SCOPES).optional().describe('Only the points about this much of a table.'),
       limit: queryCount.default(100),
+      perSeries: queryFlag.default(false).describe('Apply `limit` to each scope and granularity apart.'),
     }),
     reply: z.object({ points: listOf(aspect) }),
   },

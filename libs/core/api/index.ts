@@ -1,3 +1,13 @@
+export type {
+  AssetAssertion,
+  AssetColumn,
+  AssetProfile,
+  ForeignKey,
+  Label,
+  Place,
+  Statements,
+  TableProfile,
+} from './assets.js';
 export type { LoggedChange, ValueChange } from './changes.js';
 export type { AspectReply } from './entities.js';
 export * from './input.js';

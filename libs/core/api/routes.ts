@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { ASSET_ROUTES } from './assets.js';
 import { CHANGE_ROUTES } from './changes.js';
 import { ENTITY_ROUTES } from './entities.js';
 import { LINEAGE_ROUTES } from './lineage.js';
@@ -10,6 +11,7 @@ import { SYNC_ROUTES } from './sync.js';
 
 type Declared = typeof PROPOSAL_ROUTES &
   typeof ENTITY_ROUTES &
+  typeof ASSET_ROUTES &
   typeof CHANGE_ROUTES &
   typeof SEARCH_ROUTES &
   typeof LINEAGE_ROUTES &
@@ -21,6 +23,7 @@ type Declared = typeof PROPOSAL_ROUTES &
 export const ROUTES: Declared = {
   ...PROPOSAL_ROUTES,
   ...ENTITY_ROUTES,
+  ...ASSET_ROUTES,
   ...CHANGE_ROUTES,
   ...SEARCH_ROUTES,
   ...LINEAGE_ROUTES,

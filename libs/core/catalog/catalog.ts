@@ -4,6 +4,7 @@ import { checkUrn, unknownAspect, type AspectSpec, type EntitySpec } from '#mode
 import { requireAccess, type Action, type Principal } from '#core/access';
 import { isAtOrBefore, type Moment } from '#core/api';
 import { pointIdBounds, type TimeRange } from '#core/events';
+import { scopeOf, seriesKeyOf, type PointScope } from '#core/profile';
 import type { AspectSource } from './aspect-source.js';
 import type { Filter } from './filter.js';
 import type { LiveModel } from './live-model.js';
@@ -23,8 +24,11 @@ export interface PointQuery extends TimeRange {
   readonly filter?: Filter;
   /** Leaves out the points that were written after it. */
   readonly loggedThrough?: Moment;
+  readonly scope?: PointScope;
   /** All, unless given. */
   readonly limit?: number;
+  /** The limit holds for each series, so that hourly or partition points do not push out the others. It reads the whole range. */
+  readonly perSeries?: boolean;
 }
 
 const POINT_PAGE = 1000;
@@ -98,18 +102,28 @@ export class Catalog {
     const { name: aspectName, timeseries } = this.aspectOf(entity, query.aspectName);
     if (!timeseries) throw new Failure('invalid', `${aspectName} is not a timeseries aspect`);
 
-    const { filter = [], loggedThrough, limit = Infinity } = query;
+    const { filter = [], loggedThrough, scope, limit = Infinity, perSeries } = query;
     const [bound, source, found] = [this.liveModel.current, this.source, [] as ReadAspect[]];
-    const page = { urn, aspectName, ...pointIdBounds(query), limit: Math.min(limit, POINT_PAGE) };
-    while (found.length < limit) {
+    const counts = new Map<string, number>();
+    const total = perSeries ? Infinity : limit;
+    const page = { urn, aspectName, ...pointIdBounds(query), limit: Math.min(total, POINT_PAGE) };
+    while (found.length < total) {
       const points = await source.points(page);
-      const logged = loggedThrough ? points.filter((point) => isAtOrBefore(point, loggedThrough)) : points;
-      found.push(...logged.map((point) => forReading(bound, point)).filter(({ value }) => pointMatches(value, filter)));
+      for (const stored of points) {
+        if (found.length === total) break;
+        if (loggedThrough && !isAtOrBefore(stored, loggedThrough)) continue;
+        const point = forReading(bound, stored);
+        if (!pointMatches(point.value, filter) || (scope && scopeOf(point.value) !== scope)) continue;
+        const series = perSeries ? seriesKeyOf(point.value) : '';
+        const count = (counts.get(series) ?? 0) + 1;
+        counts.set(series, count);
+        if (count <= limit) found.push(point);
+      }
       const last = points.at(-1);
       if (!last || points.length < page.limit) break;
       Object.assign(page, { before: last.pointId, limit: POINT_PAGE });
     }
-    return found.slice(0, limit);
+    return found;
   }
 
   private get source(): AspectSource {

@@ -1,4 +1,5 @@
 import type { Protocol } from '#server/http';
+import { AssetsController } from './assets.controller.js';
 import { ChangesController } from './changes.controller.js';
 import { nativeDocument } from './document.js';
 import { EntitiesController } from './entities.controller.js';
@@ -25,8 +26,8 @@ export const native: Protocol = {
     ],
   },
   coordinator: { controllers: [SyncController], providers: [PagePushes] },
-  broker: { controllers: [SearchController, LineageController, ReplicaController] },
+  broker: { controllers: [AssetsController, SearchController, LineageController, ReplicaController] },
   loneBroker: { controllers: [PushController] },
-  isIndexQuery: (url) => /^\/api\/v1\/(search|autocomplete|browse|lineage|verify\/replica)\b/.test(url),
+  isIndexQuery: (url) => /^\/api\/v1\/(assets|search|autocomplete|browse|lineage|verify\/replica)\b/.test(url),
   document: nativeDocument,
 };

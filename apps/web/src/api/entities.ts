@@ -1,7 +1,8 @@
 import { useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import DataLoader from 'dataloader';
 import type { JsonObject } from '#base/json';
-import { graphql } from './http.js';
+import type { AssetProfile } from '#core/api';
+import { call, graphql } from './http.js';
 import { flattened, type Paged } from './paged.js';
 
 /** An entity as GraphQL gives it. Only the registry's mappings read it. */
@@ -10,12 +11,25 @@ export interface EntityData {
   readonly exists: boolean;
   readonly displayName: string;
   readonly platform: { readonly urn: string; readonly displayName: string } | null;
-  readonly aspects: readonly { readonly name: string; readonly value: JsonObject; readonly version: number }[];
+  readonly aspects: readonly { readonly name: string; readonly value: JsonObject }[];
+  /** What all names of its asset say together. A preview does without. */
+  readonly asset?: AssetProfile;
+  /** Those other names. */
+  readonly twins?: readonly EntityData[];
 }
 
-const FIELDS = 'urn exists displayName platform { urn displayName } aspects(names: $aspects) { name value version }';
+const FIELDS = 'urn exists displayName platform { urn displayName } aspects(names: $aspects) { name value }';
 
-export async function fetchEntity(urn: string, asOf?: string): Promise<EntityData> {
+/** All that a profile shows. With `merge` off, the other names are still given, but take no part in `asset`. */
+export async function fetchEntity(urn: string, asOf?: string, merge = true): Promise<EntityData> {
+  const fetchAsset = (merge: boolean): Promise<AssetProfile> =>
+    call('GET /api/v1/assets/:urn', { urn, asOf, merge, allowMissing: true });
+  const [own, whole, alone] = await Promise.all([fetchName(urn, asOf), fetchAsset(true), merge || fetchAsset(false)]);
+  const twins = await Promise.all(whole.names.filter((name) => name !== own.urn).map((name) => fetchName(name, asOf)));
+  return { ...own, asset: alone === true ? whole : alone, twins };
+}
+
+async function fetchName(urn: string, asOf: string | undefined): Promise<EntityData> {
   const query = `query ($urn: String!, $asOf: String, $aspects: [String!]) { entity(urn: $urn, asOf: $asOf) { ${FIELDS} } }`;
   return (await graphql<{ entity: EntityData }>(query, { urn, asOf })).entity;
 }

@@ -10,7 +10,7 @@ async function sendPatches(patches: readonly Edit[]): Promise<void> {
 
 /** Throws `WriteConflict` if the aspect has changed since this view of its entity was read. */
 export function sendPatchOver({ versions }: EntityView, patch: Patch): Promise<void> {
-  return sendPatches([{ ...patch, ifVersion: versions && (versions.get(patch.aspectName) ?? -1) }]);
+  return sendPatches([{ ...patch, ifVersion: versions && (versions[patch.urn]?.[patch.aspectName] ?? -1) }]);
 }
 
 /** Sends patches, all or none. It is pending until the page shows their result. */

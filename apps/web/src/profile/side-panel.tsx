@@ -2,9 +2,8 @@ import type { ReactNode } from 'react';
 import type { AspectSchema } from '../api/model.js';
 import { Labels, Owners } from '../editing/sections.js';
 import type { EntityProps } from '../registry/entity-registry.js';
-import { usePreview } from '../registry/use-entity.js';
 import { Chips } from '../ui/chip.js';
-import { EntityLink, EntityName, LinkedText, OutsideLink } from '../ui/links.js';
+import { EntityName, LinkedText, OutsideLink } from '../ui/links.js';
 
 /** Offers what the model allows this entity type, so a custom type with `ownership` gets owners. */
 export function SidePanel({ entity, schemas }: EntityProps & { schemas: readonly AspectSchema[] }): ReactNode {
@@ -13,25 +12,20 @@ export function SidePanel({ entity, schemas }: EntityProps & { schemas: readonly
   return (
     <aside className="side-panel" aria-label="About">
       {allows('ownership') && <Owners entity={entity} />}
-      {allows('globalTags') && <Labels subject={entity} kind="tag" urns={entity.tags} />}
-      {allows('glossaryTerms') && <Labels subject={entity} kind="glossaryTerm" urns={entity.terms} />}
+      {allows('globalTags') && <Labels subject={entity} kind="tag" urns={entity.tags.map(({ urn }) => urn)} />}
+      {allows('glossaryTerms') && (
+        <Labels subject={entity} kind="glossaryTerm" urns={entity.terms.map(({ urn }) => urn)} />
+      )}
       {entity.domains.length > 0 && (
         <Section title="Domain">
-          <Chips urns={entity.domains} />
+          <Chips urns={entity.domains.map(({ urn }) => urn)} />
         </Section>
       )}
-      {entity.siblings && entity.siblings.length > 0 && (
-        <Section title="Same data as">
-          {entity.siblings.map((urn) => (
-            <Sibling key={urn} urn={urn} />
-          ))}
-        </Section>
-      )}
-      {entity.structured?.map(({ urn, values }, at) => (
+      {entity.structuredProperties.map(({ urn, values }, at) => (
         <Section key={at} title={<EntityName urn={urn} />}>
           {values.map((value, at) => (
             <span key={at}>
-              <LinkedText text={value} />
+              <LinkedText text={String(value)} />
             </span>
           ))}
         </Section>
@@ -54,15 +48,6 @@ export function SidePanel({ entity, schemas }: EntityProps & { schemas: readonly
         <code className="urn">{entity.urn}</code>
       </Section>
     </aside>
-  );
-}
-
-function Sibling({ urn }: { urn: string }): ReactNode {
-  return (
-    <div className="row">
-      <EntityLink urn={urn} />
-      <span className="muted small nowrap">{usePreview(urn).platform?.displayName}</span>
-    </div>
   );
 }
 

@@ -14,37 +14,16 @@ import {
   schemaTab,
   statsTab,
 } from '../profile/tabs.js';
-import { plainPath, words } from '../ui/names.js';
+import { words } from '../ui/names.js';
 import type { EntityEntry } from './entity-registry.js';
-import type { Column, EntityView } from './entity-view.js';
-import {
-  aspectsIn,
-  codeOf,
-  mapWithMain,
-  SHARED_ASPECTS,
-  tagsIn,
-  termsIn,
-  textIn,
-  type Tagged,
-} from './shared-mapping.js';
-
-interface StoredField extends Tagged {
-  readonly fieldPath: string;
-  readonly nativeDataType?: string;
-  readonly description?: string;
-  readonly nullable?: boolean;
-  readonly isPartOfKey?: boolean;
-  readonly isPartitioningKey?: boolean;
-}
+import type { EntityView } from './entity-view.js';
+import { aspectsIn, codeOf, mapWithMain, SHARED_ASPECTS } from './shared-mapping.js';
 
 interface AssetAspects {
-  readonly datasetProperties?: { qualifiedName?: string };
-  readonly schemaMetadata?: { fields?: StoredField[]; primaryKeys?: string[] };
-  readonly editableSchemaMetadata?: { editableSchemaFieldInfo?: StoredField[] };
+  readonly datasetProperties?: { qualifiedName?: string; lastModified?: { time?: number } };
   readonly viewProperties?: { viewLogic?: string; formattedViewLogic?: string; viewLanguage?: string };
   readonly chartInfo?: { type?: string; chartUrl?: string };
   readonly chartQuery?: { rawQuery?: string; type?: string };
-  readonly inputFields?: { fields?: { schemaField?: StoredField }[] };
   readonly dashboardInfo?: { dashboardUrl?: string };
   readonly dataFlowInfo?: { project?: string };
   readonly dataTransformLogic?: { transforms?: { queryStatement?: { value?: string; language?: string } }[] };
@@ -67,34 +46,6 @@ export function mappedFrom(
   };
 }
 
-function columnsOf(fields: readonly StoredField[], { schemaMetadata, editableSchemaMetadata }: AssetAspects): Column[] {
-  // Clients spell a path with DataHub's type markers or without. An edit that names no column exactly goes by its plain path.
-  const paths = new Set(fields.map(({ fieldPath }) => fieldPath));
-  const edits = new Map(
-    editableSchemaMetadata?.editableSchemaFieldInfo?.map((edit) => [
-      paths.has(edit.fieldPath) ? edit.fieldPath : plainPath(edit.fieldPath),
-      edit,
-    ]),
-  );
-  const keys = new Set(schemaMetadata?.primaryKeys);
-  return fields.map((field) => {
-    const edit = edits.get(field.fieldPath) ?? edits.get(plainPath(field.fieldPath));
-    return {
-      fieldPath: field.fieldPath,
-      editPath: edit?.fieldPath,
-      type: field.nativeDataType,
-      description: textIn(edit?.description) ?? field.description,
-      isKey: field.isPartOfKey === true || keys.has(field.fieldPath),
-      isPartition: field.isPartitioningKey,
-      nullable: field.nullable,
-      tags: tagsIn(field),
-      terms: termsIn(field),
-      addedTags: tagsIn(edit),
-      addedTerms: termsIn(edit),
-    };
-  });
-}
-
 export const dataset: Partial<EntityEntry> = {
   icon: Table2,
   Profile: profileWith(
@@ -113,7 +64,7 @@ export const dataset: Partial<EntityEntry> = {
     return {
       subtitle: [aspects.datasetProperties?.qualifiedName, keyName].find((each) => each && each !== name),
       facts: { Environment: environment },
-      columns: columnsOf(aspects.schemaMetadata?.fields ?? [], aspects),
+      lastModified: aspects.datasetProperties?.lastModified?.time,
       code: codeOf(view?.formattedViewLogic ?? view?.viewLogic, view?.viewLanguage),
     };
   }),
@@ -137,10 +88,9 @@ export const chart: Partial<EntityEntry> = {
     propertiesTab,
     aspectsTab,
   ),
-  ...mappedFrom('chartInfo', 'editableChartProperties', (view, { chartInfo, chartQuery, inputFields }) => ({
+  ...mappedFrom('chartInfo', 'editableChartProperties', (view, { chartInfo, chartQuery }) => ({
     externalUrl: view.externalUrl ?? chartInfo?.chartUrl,
     facts: { 'Chart type': chartInfo?.type && words(chartInfo.type) },
-    columns: columnsOf(inputFields?.fields?.flatMap(({ schemaField }) => schemaField ?? []) ?? [], {}),
     code: codeOf(chartQuery?.rawQuery, chartQuery?.type),
   })),
 };

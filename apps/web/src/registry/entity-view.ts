@@ -1,4 +1,5 @@
 import type { JsonObject } from '#base/json';
+import type { AssetColumn, AssetProfile, Place, Statements } from '#core/api';
 
 export interface Owner {
   readonly owner: string;
@@ -6,22 +7,7 @@ export interface Owner {
   readonly typeUrn?: string;
 }
 
-export interface Column {
-  /** As stored. */
-  readonly fieldPath: string;
-  /** The path under which its edits are stored, if it has any. It may be spelt otherwise. */
-  readonly editPath?: string;
-  readonly type?: string;
-  readonly description?: string;
-  readonly isKey?: boolean;
-  readonly isPartition?: boolean;
-  readonly nullable?: boolean;
-  /** From the source. People cannot remove these. */
-  readonly tags: readonly string[];
-  readonly terms: readonly string[];
-  readonly addedTags: readonly string[];
-  readonly addedTerms: readonly string[];
-}
+export type Column = AssetColumn;
 
 /** Where an edited description is written. */
 export interface DescriptionField {
@@ -31,8 +17,14 @@ export interface DescriptionField {
   readonly required?: JsonObject;
 }
 
-/** What pages show of an entity, whatever its type and however that is stored. */
-export interface EntityView {
+/**
+ * What pages show of an entity, whatever its type and however that is stored. On its own page, the `Statements` and the parts of
+ * `AssetProfile` come from all names of its asset. A preview has only this name's statements.
+ */
+export interface EntityView
+  extends
+    Omit<Statements, 'description'>,
+    Partial<Pick<AssetProfile, 'names' | 'columns' | 'foreignKeys' | 'assertions' | 'assertionsTruncated'>> {
   readonly urn: string;
   readonly entityType: string;
   readonly exists: boolean;
@@ -50,27 +42,21 @@ export interface EntityView {
   /** What it lies in, outermost first: URNs, or plain folder names. */
   readonly path: readonly string[];
   readonly description?: string;
+  readonly describedIn?: readonly Place[];
   readonly descriptionField?: DescriptionField;
   readonly externalUrl?: string;
   readonly color?: string;
-  readonly deprecation?: { readonly note?: string; readonly replacement?: string };
-  readonly owners: readonly Owner[];
-  readonly tags: readonly string[];
-  readonly terms: readonly string[];
-  readonly domains: readonly string[];
-  readonly links: readonly { readonly url: string; readonly description: string }[];
-  /** The same data as other platforms know it, such as a dbt model and its table. */
-  readonly siblings?: readonly string[];
-  /** The values of structured properties, with the URN of each one's definition. */
-  readonly structured?: readonly { readonly urn: string; readonly values: readonly string[] }[];
+  /** The asset's other names, each with only what it states itself. */
+  readonly twins?: readonly EntityView[];
   /** Labelled values for the side panel. A value may be a URN. */
   readonly facts: Readonly<Record<string, string | undefined>>;
   readonly properties: Readonly<Record<string, string>>;
-  readonly columns?: readonly Column[];
+  /** When its source last saw it change. */
+  readonly lastModified?: number;
   /** A view's SQL, a job's query. */
   readonly code?: { readonly language: string; readonly text: string };
   /** As stored, for the parts of a page that are drawn from the schema. */
   readonly aspects: ReadonlyMap<string, JsonObject>;
-  /** The version of each of those, so that a description never replaces one that its writer has not seen. */
-  readonly versions?: ReadonlyMap<string, number>;
+  /** By URN and aspect, so that a description never replaces one that its writer has not seen. */
+  readonly versions?: AssetProfile['versions'];
 }

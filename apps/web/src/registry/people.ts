@@ -13,7 +13,7 @@ interface Contact {
 
 interface PeopleAspects {
   readonly corpUserInfo?: Contact & { fullName?: string; departmentName?: string; managerUrn?: string };
-  readonly corpUserEditableInfo?: Contact & { aboutMe?: string };
+  readonly corpUserEditableInfo?: Contact;
   readonly corpGroupInfo?: Contact;
   readonly corpGroupEditableInfo?: Contact;
 }
@@ -32,7 +32,6 @@ export const corpuser: Partial<EntityEntry> = {
       ...mapShared(data),
       name: textIn(edited?.displayName) ?? textIn(info?.displayName) ?? textIn(info?.fullName) ?? data.displayName,
       subtitle: edited?.title ?? info?.title,
-      description: edited?.aboutMe,
       descriptionField: { aspectName: 'corpUserEditableInfo', field: 'aboutMe' },
       facts: {
         Email: edited?.email ?? info?.email,

@@ -1,5 +1,7 @@
 import { queryOptions, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
+import { useCallback } from 'react';
 import { entityTypeOf } from '#base/urn';
+import { useAddress } from '../address.js';
 import { fetchBatched, fetchEntity, type EntityData } from '../api/entities.js';
 import { guessName } from '../ui/names.js';
 import { useRegistry, type EntityRegistry } from './entity-registry.js';
@@ -7,13 +9,24 @@ import type { EntityView } from './entity-view.js';
 
 /** While another moment of the same entity loads, the last one stays, so that moving through time does not flicker. */
 export function useEntity(urn: string, asOf: string | undefined): UseQueryResult<EntityView> {
-  const { map } = useRegistry().get(entityTypeOf(urn));
+  const registry = useRegistry();
+  const merge = !useShowsOneName();
   return useQuery({
-    queryKey: ['entity', urn, asOf],
-    queryFn: () => fetchEntity(urn, asOf),
-    select: map,
+    queryKey: ['entity', urn, asOf, merge],
+    queryFn: () => fetchEntity(urn, asOf, merge),
+    select: useCallback((data: EntityData) => viewOf(registry, data), [registry]),
     placeholderData: (previous, query) => (query?.queryKey[1] === urn ? previous : undefined),
   });
+}
+
+/** Whether the profile shows only what the name in its address states, and not the whole asset. */
+export function useShowsOneName(): boolean {
+  return useAddress().get('merge') === 'false';
+}
+
+function viewOf(registry: EntityRegistry, data: EntityData): EntityView {
+  const view = registry.get(entityTypeOf(data.urn)).map(data);
+  return { ...view, twins: data.twins?.map((twin) => viewOf(registry, twin)) };
 }
 
 export function previewQuery(

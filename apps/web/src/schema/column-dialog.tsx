@@ -1,6 +1,8 @@
 import { Waypoints } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import type { Label } from '#core/api';
+import { columnEditPlace } from '#core/profile';
 import { pages, useAsOf } from '../address.js';
 import { Description } from '../editing/description.js';
 import { columnDescriptionPatch } from '../editing/patches.js';
@@ -17,12 +19,16 @@ export function ColumnDialog({
   onClose,
 }: EntityProps & { row: ColumnRow; onClose: () => void }): ReactNode {
   const asOf = useAsOf();
-  const subject = { urn: entity.urn, fieldPath: column.editPath ?? column.fieldPath };
-  const isEditable = entity.aspects.has('schemaMetadata');
+  const subject = columnEditPlace(column, entity.urn);
+  const isEditable = column.from.some(({ aspect }) => aspect === 'schemaMetadata');
+  const urnsOf = (labels: readonly Label[], edited: boolean): string[] =>
+    labels
+      .filter(({ from }) => from.some(({ aspect }) => (aspect === subject.aspect) === edited))
+      .map(({ urn }) => urn);
   const textOf = ({ columns }: EntityView): string | undefined =>
-    columns?.find(({ fieldPath }) => fieldPath === column.fieldPath)?.description;
+    columns?.find(({ fieldPath }) => fieldPath === column.fieldPath)?.description?.text;
   const save = (latest: EntityView, text: string): Promise<void> =>
-    sendPatchOver(latest, columnDescriptionPatch(latest.urn, subject.fieldPath, text));
+    sendPatchOver(latest, columnDescriptionPatch(subject.urn, subject.fieldPath, text));
   return (
     <Dialog title={path} onClose={onClose}>
       <div className="row wrap">
@@ -38,8 +44,17 @@ export function ColumnDialog({
         textOf={textOf}
         save={isEditable ? save : undefined}
       />
-      {isEditable && <Labels subject={subject} kind="tag" urns={column.addedTags} fixed={column.tags} />}
-      {isEditable && <Labels subject={subject} kind="glossaryTerm" urns={column.addedTerms} fixed={column.terms} />}
+      {isEditable && (
+        <Labels subject={subject} kind="tag" urns={urnsOf(column.tags, true)} fixed={urnsOf(column.tags, false)} />
+      )}
+      {isEditable && (
+        <Labels
+          subject={subject}
+          kind="glossaryTerm"
+          urns={urnsOf(column.terms, true)}
+          fixed={urnsOf(column.terms, false)}
+        />
+      )}
       <Link className="button" to={pages.entity(entity.urn, { tab: 'lineage', column: path, asOf })}>
         <Waypoints size={14} />
         Column lineage

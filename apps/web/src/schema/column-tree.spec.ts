@@ -1,8 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
+import type { Column } from '../registry/entity-view.js';
 import { columnTree, visibleRows, type ColumnRow } from './column-tree.js';
 
-const treeOf = (...paths: string[]) =>
-  columnTree(paths.map((fieldPath) => ({ fieldPath, tags: [], terms: [], addedTags: [], addedTerms: [] })));
+const treeOf = (...paths: string[]) => columnTree(paths.map((fieldPath) => ({ fieldPath }) as Column));
 const outline = (rows: readonly ColumnRow[]) => rows.map(({ depth, name }) => '>'.repeat(depth) + name);
 
 describe('columnTree', () => {

@@ -1,6 +1,6 @@
+import { plainPath } from '#base/columns';
 import { groupBy } from '#base/multimap';
 import type { Column } from '../registry/entity-view.js';
-import { plainPath } from '../ui/names.js';
 
 export interface ColumnRow {
   /** Its place among all rows. Paths may repeat, as the members of a union do. */
@@ -57,7 +57,7 @@ export function visibleRows(rows: readonly ColumnRow[], folded: ReadonlySet<numb
   for (const row of rows) {
     if (wanted === '') {
       if (!row.parent || (shown.has(row.parent) && !folded.has(row.parent.id))) shown.add(row);
-    } else if (`${row.path}\n${row.column.description ?? ''}`.toLowerCase().includes(wanted)) {
+    } else if (`${row.path}\n${row.column.description?.text ?? ''}`.toLowerCase().includes(wanted)) {
       for (let each: ColumnRow | undefined = row; each; each = each.parent) shown.add(each);
     }
   }

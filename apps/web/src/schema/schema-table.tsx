@@ -138,8 +138,8 @@ function Cells({ row: { column, name, path, depth, hasChildren }, isFolded, onTo
         {column.type}
       </span>
       <span role="cell" className="column-about">
-        {column.description && <span className="preview-text">{firstLine(column.description)}</span>}
-        <Chips urns={[...column.tags, ...column.addedTags, ...column.terms, ...column.addedTerms]} max={4} />
+        {column.description && <span className="preview-text">{firstLine(column.description.text)}</span>}
+        <Chips urns={[...column.tags, ...column.terms].map(({ urn }) => urn)} max={4} />
       </span>
     </>
   );

@@ -85,7 +85,7 @@ export function Preview({ entity, platforms = [], variant, title, excerpt, child
         {isCard && entity.description && <p className="preview-text">{excerpt || firstLine(entity.description)}</p>}
         {children}
       </div>
-      {isCard && <Chips urns={[...entity.tags, ...entity.terms]} max={3} />}
+      {isCard && <Chips urns={[...entity.tags, ...entity.terms].map(({ urn }) => urn)} max={3} />}
     </article>
   );
 }

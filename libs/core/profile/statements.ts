@@ -1,0 +1,80 @@
+import type { Statements } from '#core/api';
+import { annotationsOf, chosenDescription, documentationOf, holderOf, labelsOf } from './annotations.js';
+import { joined, type Stated, type StoredEntity } from './stated.js';
+
+interface SharedAspects {
+  readonly ownership?: { owners?: { owner?: string; type?: string; typeUrn?: string }[] };
+  readonly domains?: { domains?: string[] };
+  readonly deprecation?: { deprecated?: boolean; note?: string; replacement?: string };
+  readonly institutionalMemory?: { elements?: { url?: string; description?: string }[] };
+}
+
+interface Name {
+  readonly urn: string;
+  readonly aspects: SharedAspects;
+}
+
+/** The aspects, apart from descriptions, that `statementsOf` reads. */
+export const STATEMENT_ASPECTS = [
+  'ownership',
+  'globalTags',
+  'glossaryTerms',
+  'domains',
+  'deprecation',
+  'institutionalMemory',
+  'structuredProperties',
+];
+
+/** Terms and their groups call it a definition, and users write about themselves. */
+const DESCRIPTION_FIELDS = new Map([
+  ['glossaryTermInfo', 'definition'],
+  ['glossaryNodeInfo', 'definition'],
+  ['corpUserEditableInfo', 'aboutMe'],
+]);
+
+/** What the names of one asset say, joined. Where only one thing can show, the earlier name's does. */
+export function statementsOf(names: readonly StoredEntity[]): Statements {
+  const holders = names.map(holderOf);
+  const documentation = documentationOf(holders).map((each) => ({ ...each, edited: false }));
+  return {
+    description: chosenDescription([...names.flatMap(descriptionsOf), ...documentation]),
+    deprecation: joined(names.flatMap(deprecationOf))[0],
+    owners: joined(names.flatMap(ownersOf)),
+    ...annotationsOf(holders),
+    domains: joined(names.flatMap(domainsOf)),
+    links: joined(names.flatMap(linksOf)),
+  };
+}
+
+/** By convention, so that it holds for custom types: any aspect may have one, and those named like `sloInfo` come first. */
+function descriptionsOf({ urn, aspects }: StoredEntity): Stated<{ text: unknown; edited: boolean }>[] {
+  const isMain = (aspect: string): number => Number(/(Info|Properties)$/.test(aspect));
+  return Object.keys(aspects)
+    .sort((a, b) => isMain(b) - isMain(a) || (a < b ? -1 : 1))
+    .map((aspect) => ({
+      text: aspects[aspect]?.[DESCRIPTION_FIELDS.get(aspect) ?? 'description'],
+      edited: /^editable|EditableInfo$/.test(aspect),
+      from: [{ urn, aspect }],
+    }));
+}
+
+function deprecationOf({ urn, aspects: { deprecation } }: Name): NonNullable<Statements['deprecation']>[] {
+  if (!deprecation?.deprecated) return [];
+  return [{ note: deprecation.note, replacement: deprecation.replacement, from: [{ urn, aspect: 'deprecation' }] }];
+}
+
+function ownersOf({ urn, aspects }: Name): Statements['owners'] {
+  return (aspects.ownership?.owners ?? []).flatMap(({ owner, type = 'NONE', typeUrn }) =>
+    owner ? { owner, type, typeUrn, from: [{ urn, aspect: 'ownership' }] } : [],
+  );
+}
+
+function domainsOf({ urn, aspects }: Name): Statements['domains'] {
+  return labelsOf(aspects.domains?.domains, { urn, aspect: 'domains' });
+}
+
+function linksOf({ urn, aspects }: Name): Statements['links'] {
+  return (aspects.institutionalMemory?.elements ?? []).flatMap(({ url, description = '' }) =>
+    url ? { url, description, from: [{ urn, aspect: 'institutionalMemory' }] } : [],
+  );
+}
