@@ -35,7 +35,8 @@ const INDEX_TUNING = [
 const model = compileModel(loadModel([]).definition);
 const isTableType = (name) => name.startsWith('druid');
 const entities = [...model.entities.values()].filter(({ name }) => !isTableType(name));
-const aspects = [...new Set(entities.flatMap((entity) => [...entity.aspects.values()]))];
+const sharedAspectsOf = (entity) => [...entity.aspects.values()].filter(({ name }) => name !== 'twinDecisions');
+const aspects = [...new Set(entities.flatMap(sharedAspectsOf))];
 
 let theirs;
 beforeAll(async () => {
@@ -54,7 +55,11 @@ it.each(entities.map((entity) => [entity.name, entity]))("gives %s the client's 
   const { keyForEntity, entityAspects } = theirs.get(entity.keyAspect.name).Aspect;
   const shared = entityAspects.filter((aspect) => aspects.some((ours) => ours.name === aspect));
   expect(keyForEntity).toBe(name);
-  expect([...entity.aspects.keys()].sort()).toEqual([entity.keyAspect.name, ...shared].sort());
+  expect(
+    sharedAspectsOf(entity)
+      .map((aspect) => aspect.name)
+      .sort(),
+  ).toEqual([entity.keyAspect.name, ...shared].sort());
 });
 
 it.each(aspects.map((aspect) => [aspect.name, aspect]))("has the client's %s, field by field", (name, aspect) => {

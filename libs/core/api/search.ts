@@ -9,6 +9,9 @@ const summary = z
     name: text,
     column: text.optional().describe('In a completion, the column whose name was begun.'),
     platform: text.optional().describe('The URN of its data platform.'),
+    environment: text.optional().describe('Such as `PROD`.'),
+    names: listOf(text).optional().describe('With `merge`: the URNs of the asset, the primary one first.'),
+    platforms: listOf(text).optional().describe('With `merge`: the URNs of the platforms that it is known on.'),
     removed: z.literal(true).optional().describe('Present on a soft-deleted entity.'),
   })
   .meta({ id: 'Summary_v1' });
@@ -77,6 +80,7 @@ const selection = z.object({
   type: queryNames.describe('Entity types.'),
   filter: repeated.describe('`field:value`.'),
   includeDeleted: queryFlag.default(false).describe('Include soft-deleted entities.'),
+  merge: queryFlag.default(false).describe('One result for each asset, however many names it has.'),
 });
 
 export const SEARCH_ROUTES = {

@@ -15,6 +15,8 @@ export interface Selection {
   readonly urns?: readonly string[];
   /** Soft-deleted entities are hidden unless this is set or the filter names `removed`. */
   readonly includeSoftDeleted?: boolean;
+  /** Selects assets, not names. An asset has the words and values of all its names that the caller may read. */
+  readonly merge?: boolean;
 }
 
 export interface SortKey {
@@ -55,6 +57,12 @@ export interface BrowseQuery extends Omit<Selection, 'text'> {
   readonly cursor?: string;
 }
 
+export interface NamesQuery {
+  readonly urns: readonly string[];
+  /** Soft-deleted names take no part unless this is set. */
+  readonly includeRemoved?: boolean;
+}
+
 /**
  * Queries of the search index. Results, totals, facets and corrections draw only on entities that the principal may read.
  * A bad cursor or limit is an `invalid` failure. Like those of `Graph`, a query stops at the principal's `signal`, and can fail
@@ -70,6 +78,12 @@ export abstract class Search {
 
   /** Those of the entities that exist, soft-deleted ones too, in the order asked. */
   abstract summaries(urns: readonly string[], principal: Principal): Promise<EntitySummary[]>;
+
+  /**
+   * For each URN, in the order asked, the names of its asset with the primary one first. A URN that is unknown, soft-deleted or
+   * not readable joins nothing and is alone. A name that only lineage mentions takes part, though it has no aspects.
+   */
+  abstract assetNames(query: NamesQuery, principal: Principal): Promise<string[][]>;
 }
 
 export function queryTimedOut(timeoutMs: number): Failure {

@@ -1,5 +1,6 @@
 import type { AspectKey, Change, StoredAspect } from '#core/events';
 import type { SearchDocument } from './document.js';
+import type { NameLink } from './name-links.js';
 import type { StatedEdge } from './stated-edges.js';
 
 /**
@@ -13,6 +14,7 @@ export interface IndexStore {
   readonly values: ValueStore;
   readonly documents: DocumentStore;
   readonly graph: GraphStore;
+  readonly links: LinkStore;
   readonly derived: DerivedStore;
   readonly status: StatusStore;
   /** Drops old points, and what stopped holding at or before the horizon, which a replay of the trimmed log would not have. */
@@ -43,6 +45,12 @@ export interface GraphStore {
   putFieldPaths(key: AspectKey, sequence: number, fieldPaths: readonly string[]): void;
   /** From `sequence` on, the aspect marks its entity as deleted in this way, or not at all. */
   putRemoval(key: AspectKey, sequence: number, removal: 'soft' | 'hard' | undefined): void;
+}
+
+/** What datasets say of each other's names, each with the sequences between which it held. */
+export interface LinkStore {
+  /** From `sequence` on, the aspect states these links and no others. */
+  put(key: AspectKey, sequence: number, links: readonly NameLink[]): void;
 }
 
 /** Ties the output of users' side effects to the changes that it came from. What takes output away gives the keys that lost it. */

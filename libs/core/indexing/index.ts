@@ -6,6 +6,7 @@ export * from './field-names.js';
 export * from './filter-text.js';
 export * from './index-store.js';
 export * from './indexer.js';
+export * from './name-links.js';
 export * from './query-text.js';
 export * from './search-schema.js';
 export * from './stated-edges.js';

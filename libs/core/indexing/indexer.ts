@@ -8,6 +8,7 @@ import type { Target } from '#core/plugin-sdk';
 import { fieldPathsOf, statesFieldPaths, whyTooManyColumnLinks } from './columns.js';
 import { IndexRules } from './index-rules.js';
 import type { DerivedStore, IndexStore } from './index-store.js';
+import { nameLinks, statesNameLinks } from './name-links.js';
 import { isSearched, PendingDocuments } from './pending-documents.js';
 import { REMOVED } from './search-schema.js';
 import { statedEdges, statesEdges } from './stated-edges.js';
@@ -56,6 +57,7 @@ export class Indexer {
     const spec = this.specOf(change);
     if (!spec) return;
     if (statesEdges(spec.aspect)) graph.putEdges(change, change.sequence, []);
+    if (statesNameLinks(change.urn, change.aspectName)) this.store.links.put(change, change.sequence, []);
     if (statesFieldPaths(change.aspectName)) graph.putFieldPaths(change, change.sequence, []);
     if (isSearched(spec.entity, spec.aspect)) this.documents.add(change.urn, spec.entity, change.aspectName, undefined);
   }
@@ -104,10 +106,12 @@ export class Indexer {
 
     const { entity, aspect } = spec;
     const [hasEdges, flag, searched] = [statesEdges(aspect), removedFlag(aspect), isSearched(entity, aspect)];
-    if (!hasEdges && !searched) return;
+    const hasLinks = statesNameLinks(urn, aspectName);
+    if (!hasEdges && !hasLinks && !searched) return;
     const value = this.indexedValue({ urn, entityType, aspectName }, stored?.value);
     if (hasEdges) graph.putEdges(key, this.sequence, value ? statedEdges(urn, entity, aspect, value) : []);
     if (statesFieldPaths(aspectName)) graph.putFieldPaths(key, this.sequence, fieldPathsOf(value));
+    if (hasLinks) this.store.links.put(key, this.sequence, value ? nameLinks(urn, aspectName, value) : []);
     const why = value && whyTooManyColumnLinks(aspectName, value);
     if (why) this.store.status.putUnindexed(key, this.sequence, { why, whole: false });
     // An entity whose creation is rolled back is left as if it had never been, and not as deleted.
@@ -165,7 +169,8 @@ export class Indexer {
     for (const key of keys) {
       this.showDerived(key);
       const aspect = this.specOf(key)?.aspect;
-      if (aspect && (statesEdges(aspect) || removedFlag(aspect))) this.store.status.markHistoryStale(this.sequence);
+      if (aspect && (statesEdges(aspect) || removedFlag(aspect) || statesNameLinks(key.urn, key.aspectName)))
+        this.store.status.markHistoryStale(this.sequence);
     }
   }
 

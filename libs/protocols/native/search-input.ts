@@ -24,12 +24,13 @@ export function searchQueryOf(schema: SearchSchema, input: SearchInput): SearchQ
 
 export function selectionOf(
   schema: SearchSchema,
-  input: Pick<SearchInput, 'type' | 'filter' | 'includeDeleted'>,
+  input: Pick<SearchInput, 'type' | 'filter' | 'includeDeleted' | 'merge'>,
 ): Selection {
   return {
     entityTypes: input.type.map((name) => valid('type', checkEntityType(schema, name))),
     filter: filterOf(input.filter.map((text) => valid('filter', parseCriterion(schema, text)))),
     includeSoftDeleted: input.includeDeleted,
+    merge: input.merge,
   };
 }
 

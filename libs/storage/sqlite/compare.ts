@@ -46,6 +46,10 @@ const DUMPS: Readonly<Record<string, Dump>> = {
     SELECT ${urnOf('node')} ${THEN} aspect ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label,
       json_array(field_paths, ${SINCE})
     FROM schemas WHERE ${HELD} ORDER BY label`),
+  'link between names': query(`
+    SELECT ${urnOf('owner')} ${THEN} aspect ${THEN} kind ${THEN} ${urnOf('other')}
+        ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label, json_array(${SINCE})
+    FROM name_links WHERE ${HELD} ORDER BY label`),
   deletion: query(`
     SELECT ${urnOf('node')} ${THEN} aspect ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label,
       json_array(hard, ${SINCE})

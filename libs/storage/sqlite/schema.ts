@@ -48,6 +48,13 @@ const TABLES = `
     node INTEGER NOT NULL, aspect TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL, field_paths TEXT NOT NULL);
   CREATE INDEX schemas_by_node ON schemas (node, until);
 
+  -- What the owner says of another name. The kinds are those of LinkKind.
+  CREATE TABLE name_links (
+    id INTEGER PRIMARY KEY, owner INTEGER NOT NULL, aspect TEXT NOT NULL, other INTEGER NOT NULL, kind TEXT NOT NULL,
+    since INTEGER NOT NULL, until INTEGER NOT NULL);
+  CREATE INDEX name_links_by_owner ON name_links (owner, until);
+  CREATE INDEX name_links_by_other ON name_links (other, until);
+
   -- When an entity was soft-deleted, or with "hard" had lost its key.
   CREATE TABLE removals (
     node INTEGER NOT NULL, until INTEGER NOT NULL, aspect TEXT NOT NULL, since INTEGER NOT NULL, hard INTEGER NOT NULL,

@@ -19,6 +19,7 @@ export function replicaSearch(manager: ReplicaManager, { queryTimeout }: Setting
     search: queryOf(manager, 'search', queryTimeout),
     autocomplete: queryOf(manager, 'autocomplete', queryTimeout),
     browse: queryOf(manager, 'browse', queryTimeout),
+    assetNames: queryOf(manager, 'assetNames', queryTimeout),
     summaries: queryOf(manager, 'summaries', queryTimeout),
   };
 }

@@ -4,6 +4,7 @@ import type { Graph, Search } from '#core/catalog';
 import { notInterrupted } from '../interrupt.js';
 import { searchReader, type SearchReader, type Synchronous } from '../search/index.js';
 import { readModel, readModelSequence } from '../state.js';
+import { assetNames } from './asset-names.js';
 import { columnEdges, walkLineage } from './lineage.js';
 import { scrollPoints } from './point-scroll.js';
 import { relationships, scrollEdges } from './relationships.js';
@@ -35,6 +36,7 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
     search: (query, scope) => searching((reader) => reader.search(query, scope)),
     autocomplete: (query, scope) => searching((reader) => reader.autocomplete(query, scope)),
     browse: (query, scope) => searching((reader) => reader.browse(query, scope)),
+    assetNames: (query, scope) => onSnapshot(() => assetNames(db, query, scope)),
     summaries: (urns, scope) => searching((reader) => reader.summaries(urns, scope)),
   };
 }

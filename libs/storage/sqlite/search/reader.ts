@@ -20,7 +20,7 @@ export type Synchronous<Port extends Record<keyof Port, (query: never, principal
   [Name in keyof Port]: (query: Parameters<Port[Name]>[0], scope: ReadScope) => Awaited<ReturnType<Port[Name]>>;
 };
 
-export type SearchReader = Synchronous<Search>;
+export type SearchReader = Synchronous<Omit<Search, 'assetNames'>>;
 
 /** It never writes, so the connection may be read-only. */
 export function searchReader(db: Database, model: Model): SearchReader {

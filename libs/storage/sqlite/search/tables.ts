@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { MARK_LENGTH } from '#core/indexing';
 
 /** Rises with any change to the tables or to what is written into them, so that replicas rebuild. */
-export const SEARCH_FORMAT = 3;
+export const SEARCH_FORMAT = 4;
 
 export function createSearchTables(db: Database): void {
   db.exec(`

@@ -3,6 +3,7 @@ import type { IndexStore, RulesHash, StatusStore } from '#core/indexing';
 import { documentStore } from '../search/index.js';
 import { derivedStore } from './derived-store.js';
 import { graphStore } from './graph-store.js';
+import { linkStore } from './link-store.js';
 import type { Nodes } from './nodes.js';
 import { deletePurged, deleteTrimmed } from './retention.js';
 import { valueStore } from './value-store.js';
@@ -13,6 +14,7 @@ export function indexStore(db: Database, nodes: Nodes): IndexStore {
     values: valueStore(db, nodes),
     documents: documentStore(db),
     graph: graphStore(db, nodes),
+    links: linkStore(db, nodes),
     derived: derivedStore(db, nodes),
     status: statusStore(db, nodes),
     trim: (through) => deleteTrimmed(db, through),

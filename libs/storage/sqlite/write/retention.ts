@@ -17,6 +17,7 @@ export function deleteTrimmed(db: Database, through: number): void {
     SELECT 1 FROM points p WHERE (p.node, p.aspect, p.point_id) = (unindexed.node, unindexed.aspect, unindexed.point_id))`);
   db.prepare('DELETE FROM edges WHERE until <= ?').run(through);
   db.prepare('DELETE FROM schemas WHERE until <= ?').run(through);
+  db.prepare('DELETE FROM name_links WHERE until <= ?').run(through);
   db.prepare('DELETE FROM removals WHERE until <= ?').run(through);
   db.prepare('DELETE FROM times WHERE time < (SELECT max(time) FROM times WHERE sequence <= ?)').run(through);
   db.prepare('UPDATE state SET trimmed_through = max(trimmed_through, ?)').run(through);
@@ -27,6 +28,7 @@ export function deletePurged(db: Database, node: number, { aspectName, sequence 
   const ofPurged = `@aspectName IN ('', aspect)`;
   db.prepare(`DELETE FROM edges WHERE owner = @node AND ${ofPurged} AND until < ${FOREVER}`).run(purged);
   db.prepare(`DELETE FROM schemas WHERE node = @node AND ${ofPurged} AND until < ${FOREVER}`).run(purged);
+  db.prepare(`DELETE FROM name_links WHERE owner = @node AND ${ofPurged} AND until < ${FOREVER}`).run(purged);
   db.prepare(`DELETE FROM removals WHERE node = @node AND ${ofPurged} AND until < ${FOREVER}`).run(purged);
   db.prepare(`DELETE FROM unindexed WHERE node = @node AND ${ofPurged}`).run(purged);
   db.prepare(`UPDATE removals SET since = @sequence WHERE node = @node AND ${ofPurged}`).run(purged);
@@ -40,6 +42,7 @@ function dropUnusedNodes(db: Database): void {
       SELECT node FROM aspects UNION SELECT node FROM points UNION SELECT node FROM removals
       UNION SELECT node FROM schemas UNION SELECT node FROM derived UNION SELECT source_node FROM derived
       UNION SELECT owner FROM edges UNION SELECT source FROM edges UNION SELECT target FROM edges
+      UNION SELECT owner FROM name_links UNION SELECT other FROM name_links
       UNION SELECT via FROM edges WHERE via IS NOT NULL),
     with_parents (id) AS (
       SELECT id FROM used UNION SELECT parent FROM nodes JOIN with_parents USING (id) WHERE parent IS NOT NULL)

@@ -1,0 +1,111 @@
+import type { Database } from 'better-sqlite3';
+import type { ReadScope } from '#core/access';
+import type { NamesQuery } from '#core/catalog';
+import { isDbt, type LinkKind } from '#core/indexing';
+import { checkInterrupt } from '../interrupt.js';
+import { statement } from '../statements.js';
+import { holds, viewOf, visible, type View } from './visibility.js';
+
+/** One URN of an asset, with its row of `nodes`. */
+export interface Name {
+  readonly id: number;
+  readonly urn: string;
+}
+
+/** A name that is linked to the one asked about. */
+export interface LinkedName extends Name {
+  /** Whether the one asked about says, by this link, that it is the primary name. */
+  readonly claims: boolean;
+}
+
+/** A condition that is false for most nodes, and for none that has another name. */
+export function mayBeLinked(node: string): string {
+  return `(EXISTS (SELECT 1 FROM name_links WHERE owner = ${node}.id AND until > @at)
+    OR EXISTS (SELECT 1 FROM name_links WHERE other = ${node}.id AND until > @at))`;
+}
+
+const hasAspect = (node: string, aspect: string, condition = 'TRUE'): string =>
+  `EXISTS (SELECT 1 FROM aspects WHERE node = ${node} AND aspect = '${aspect}' AND ${condition})`;
+
+const TARGET_HOLDS = `
+  (${hasAspect('l.other', 'datasetKey', 'sequence <= @at')}
+    OR EXISTS (SELECT 1 FROM removals WHERE node = l.other AND hard AND since > @at))
+  AND NOT EXISTS (SELECT 1 FROM name_links b WHERE b.other = l.owner AND b.kind = 'builtBy' AND ${holds('b')})`;
+
+const linksAlong = (near: string, far: string): string => `
+  SELECT n.id, n.urn, l.kind, l.owner FROM name_links l JOIN nodes n ON n.id = l.${far}
+  WHERE l.${near} = @node AND ${holds('l')} AND (l.kind != 'target' OR (${TARGET_HOLDS})) AND ${visible('n')}`;
+
+const LINKS = `${linksAlong('owner', 'other')} UNION ALL ${linksAlong('other', 'owner')}`;
+const IS_VISIBLE = `SELECT 1 FROM nodes n WHERE n.id = @node AND ${visible('n')}`;
+const STANDING = `SELECT ${hasAspect('@node', 'datasetKey')} AS stored, ${hasAspect('@node', 'schemaMetadata')} AS hasSchema,
+  EXISTS (SELECT 1 FROM removals r WHERE r.node = @node AND ${holds('r')}) AS removed`;
+
+/**
+ * Gives the names of a node's asset, the primary one first. Names that the view does not show take no part, so such a node
+ * is alone. It remembers each asset of several names, and returns one array for all of them. A node without links costs
+ * one statement.
+ */
+export function assetFinder(db: Database, view: View): (node: Name) => readonly [Name, ...Name[]] {
+  const known = new Map<number, readonly [Name, ...Name[]]>();
+  return (node) => {
+    const found = known.get(node.id);
+    if (found) return found;
+    const names = [...linksOfAsset(db, node, view)];
+    if (names.length === 1) return [node];
+    const claimants = new Set(names.filter(([, links]) => links.some(({ claims }) => claims)).map(([{ id }]) => id));
+    const ranked = names
+      .map(([name]) => ({ name, rank: rankOf(db, name, claimants.has(name.id), view) }))
+      .sort((a, b) => (a.rank < b.rank ? -1 : 1))
+      .map(({ name }) => name) as [Name, ...Name[]];
+    for (const { id } of ranked) known.set(id, ranked);
+    return ranked;
+  };
+}
+
+/** Each name of a node's asset, with the names that it is linked to directly. */
+export function linksOfAsset(db: Database, start: Name, view: View): Map<Name, LinkedName[]> {
+  const links = new Map([[start, linkedNames(db, start.id, view)]]);
+  const seen = new Set([start.id]);
+  if (links.get(start)?.length && !statement(db, IS_VISIBLE).get({ ...view, node: start.id })) links.set(start, []);
+  for (const others of links.values()) {
+    checkInterrupt();
+    for (const { id, urn } of others) {
+      if (!seen.has(id)) links.set({ id, urn }, linkedNames(db, id, view));
+      seen.add(id);
+    }
+  }
+  return links;
+}
+
+/** For each URN, in the order asked, the names of its asset. */
+export function assetNames(db: Database, { urns, includeRemoved }: NamesQuery, scope: ReadScope): string[][] {
+  const namesOf = assetFinder(db, viewOf(scope, includeRemoved));
+  return urns.map((urn) => {
+    checkInterrupt();
+    const node = nodeOf(db, urn);
+    return node ? namesOf(node).map((name) => name.urn) : [urn];
+  });
+}
+
+export function nodeOf(db: Database, urn: string): Name | undefined {
+  return statement<Name>(db, 'SELECT id, urn FROM nodes WHERE urn = ?').get(urn);
+}
+
+function linkedNames(db: Database, node: number, view: View): LinkedName[] {
+  const rows = statement<Name & { kind: LinkKind; owner: number }>(db, LINKS).all({ ...view, node });
+  const split = new Set(rows.filter(({ kind }) => kind === 'split').map(({ id }) => id));
+  return rows
+    .filter(({ id }) => !split.has(id))
+    .map(({ id, urn, kind, owner }) => ({ id, urn, claims: kind === 'primary' && owner === node }));
+}
+
+/** The least is the primary name. */
+function rankOf(db: Database, { id, urn }: Name, claims: boolean, view: View): string {
+  const standing = statement<Record<'stored' | 'hasSchema' | 'removed', number>>(db, STANDING).get({
+    ...view,
+    node: id,
+  });
+  const merits = [standing?.stored, !standing?.removed, claims, !isDbt(urn), standing?.hasSchema];
+  return merits.map((merit) => (merit ? '0' : '1')).join('') + urn;
+}

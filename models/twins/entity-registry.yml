@@ -1,0 +1,4 @@
+id: twins
+
+entities:
+  - { name: dataset, aspects: [twinDecisions] }
