@@ -3,6 +3,7 @@ import { ACTIONS, OPERATIONS } from '#core/access';
 import { POINT_SCOPES } from '#core/profile';
 import { queryCount, queryFlag, queryList, queryMoment, queryVersion } from './input.js';
 import { jsonObject, listOf, long, text, time, type Routes } from './route.js';
+import { statedItem } from './sources.js';
 
 const aspect = z
   .object({ value: jsonObject, version: long, sequence: long, time, actor: text, systemMetadata: jsonObject })
@@ -13,8 +14,19 @@ export const ENTITY_ROUTES = {
   'GET /api/v1/entities/:urn': {
     id: 'getEntity',
     summary: 'Read an entity',
-    query: z.object({ asOf: queryMoment.optional(), aspect: queryList().optional() }),
-    reply: z.object({ urn: text, entityType: text, aspects: z.record(text, aspect) }).meta({ id: 'Entity_v1' }),
+    query: z.object({
+      asOf: queryMoment.optional(),
+      aspect: queryList().optional(),
+      sources: queryFlag.optional().describe('Also say who stated each item.'),
+    }),
+    reply: z
+      .object({
+        urn: text,
+        entityType: text,
+        aspects: z.record(text, aspect),
+        sources: z.record(text, listOf(statedItem)).optional().describe('By aspect, if it was asked for.'),
+      })
+      .meta({ id: 'Entity_v1' }),
   },
   'GET /api/v1/entities/:urn/aspects/:aspect': {
     id: 'getAspect',

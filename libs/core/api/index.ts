@@ -29,4 +29,5 @@ export type {
   SearchHit,
   SearchPage,
 } from './search.js';
+export type { ItemStatement, StatedItem } from './sources.js';
 export { changeSchema, cursorSchema } from './sync.js';

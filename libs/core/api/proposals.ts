@@ -87,7 +87,11 @@ export const PROPOSAL_ROUTES = {
   'POST /api/v1/proposals': {
     id: 'propose',
     summary: 'Write',
-    query: z.object({ dryRun, atomic: queryFlag.default(true).describe('False lets each proposal stand alone.') }),
+    query: z.object({
+      dryRun,
+      atomic: queryFlag.default(true).describe('False lets each proposal stand alone.'),
+      edit: queryFlag.optional().describe("A person's edit: it states only what it changes, and outlives ingestion."),
+    }),
     body: listOf(proposal),
     judgesItems: true,
     reply: receipt,

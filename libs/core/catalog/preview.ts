@@ -9,6 +9,7 @@ export interface PreviewRequest {
   /** MCPs as they were sent, so that a broker and its coordinator judge the same text. */
   readonly records: readonly Json[];
   readonly atomic: boolean;
+  readonly edit?: boolean;
 }
 
 /** Decides proposals without committing them. Its `changes` are those that the caller may read. */

@@ -9,6 +9,8 @@ export interface Submission<Item = PlainProposal> {
   readonly atomic: boolean;
   /** The sender will not be told of what Decide rejects, so that is stored. */
   readonly detached?: boolean;
+  /** The proposals are a person's edits: each states only what it changes, and outlives ingestion. */
+  readonly edit?: boolean;
 }
 
 export interface Receipt {

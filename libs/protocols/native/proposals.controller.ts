@@ -13,12 +13,12 @@ const isWrite = ({ method, query }: FastifyRequest): boolean =>
 export const ProposalsController = controller(
   { sink: ProposalSink, previews: Preview, rejections: Rejections },
   {
-    async 'POST /api/v1/proposals'({ principal, input: { dryRun, atomic }, body, reply }, { sink, previews }) {
+    async 'POST /api/v1/proposals'({ principal, input: { dryRun, atomic, edit }, body, reply }, { sink, previews }) {
       if (!Array.isArray(body)) throw new Failure('invalid', 'the body must be a JSON array of proposals');
       const records = body as Json[];
       const { behind = 0, ...receipt }: Previewed = dryRun
-        ? await previews.preview(principal, { records, atomic })
-        : receiptOf(await sink.submit({ proposals: records.map(readProposal), principal, atomic }));
+        ? await previews.preview(principal, { records, atomic, edit })
+        : receiptOf(await sink.submit({ proposals: records.map(readProposal), principal, atomic, edit }));
       reportBehind(reply.status(receipt.results.some(({ status }) => status === 'rejected') ? 422 : 200), behind);
       return withSequence(reply, receipt);
     },
