@@ -42,7 +42,14 @@ export function partsOf(urn: string): readonly string[] {
 
 /** The dataset of a column. Any other entity is its own asset. */
 export function assetOf(urn: string): string {
-  return entityTypeOf(urn) === 'schemaField' ? (partsOf(urn)[0] ?? urn) : urn;
+  return entityTypeOf(urn) === COLUMN_TYPE ? (partsOf(urn)[0] ?? urn) : urn;
+}
+
+export const COLUMN_TYPE = 'schemaField';
+
+/** The URNs of an entity's columns, and no others, sort from `from` to before `before`. */
+export function columnUrnBounds(urn: string): { from: string; before: string } {
+  return { from: `urn:li:${COLUMN_TYPE}:(${urn},`, before: `urn:li:${COLUMN_TYPE}:(${urn}-` };
 }
 
 /** Makes a name safe as a key part the way DataHub's clients do. `%` is left alone, so this cannot be reversed. */

@@ -82,7 +82,7 @@ export interface StoredAspect
 /** A key's last change, as the writer needs it. With a null value it is the tombstone of a delete. */
 export type Slot = AspectKey & Pick<Change, 'sequence' | 'version' | 'time' | 'value'>;
 
-/** Stored state to load: single keys, and every key of some entities. */
+/** Stored state to load: single keys, and every key of some entities and of their columns' entities. */
 export interface KeysToLoad {
   readonly keys: readonly AspectKey[];
   readonly entities: readonly string[];

@@ -1,9 +1,11 @@
 import { jsonEquals, parseStored, stringifyJson, type Json, type JsonObject } from '#base/json';
+import { entityTypeOf } from '#base/urn';
 import type { BoundModel } from '#core/catalog';
 import { pointIdBounds, type AspectKey, type Edit, type Slot, type TimeRange } from '#core/events';
 import { applyPatch } from '#core/patch';
 import type { Write } from '#core/plugin-sdk';
 import { admitValue, type AspectValue } from './aspect-value.js';
+import { liveColumnSlots } from './column-deletes.js';
 import type { CommitHooks } from './commit-hooks.js';
 import { requireConditions } from './conditions.js';
 import type { Intent } from './intent.js';
@@ -172,7 +174,8 @@ function deletePoints(scope: Scope, intent: Intent, range: TimeRange): Applied {
 function deleteEntity(scope: Scope, intent: Intent): Applied {
   const isKey = ({ aspectName }: Slot): number => Number(aspectName === intent.entity.keyAspect.name);
   const keyLast = liveSlots(scope, intent).sort((a, b) => isKey(a) - isKey(b) || a.sequence - b.sequence);
-  return { writes: keyLast.map((slot) => remove(scope, intent, slot)) };
+  const columns = liveColumnSlots(scope.bound.model, scope.overlay, intent.urn);
+  return { writes: [...columns, ...keyLast].map((slot) => remove(scope, intent, slot)) };
 }
 
 function liveSlots({ overlay }: Scope, { urn }: Intent): Slot[] {
@@ -181,7 +184,7 @@ function liveSlots({ overlay }: Scope, { urn }: Intent): Slot[] {
 
 function remove(
   { bound, overlay, stamp }: Scope,
-  { entity, provenance }: Intent,
+  { provenance }: Intent,
   key: AspectKey,
   givenVersion?: number,
 ): Write {
@@ -189,5 +192,11 @@ function remove(
     givenVersion ?? deletedVersion(overlay.get(key), bound.model.aspects.get(key.aspectName)?.clockField, stamp.time);
   const { previousValue } = overlay.put(key, null, version, stamp, provenance);
   const previous = previousValue === null ? undefined : parseStored(previousValue);
-  return { urn: key.urn, entityType: entity.name, aspectName: key.aspectName, changeType: 'DELETE', previous };
+  return {
+    urn: key.urn,
+    entityType: entityTypeOf(key.urn),
+    aspectName: key.aspectName,
+    changeType: 'DELETE',
+    previous,
+  };
 }

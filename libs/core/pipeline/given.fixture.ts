@@ -1,4 +1,5 @@
 import { parseJson } from '#base/json';
+import { assetOf } from '#base/urn';
 import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS } from '#core/access';
 import { keyText } from '#core/events';
@@ -54,7 +55,9 @@ export function catalogWith(...plugins) {
     const load = async ({ keys, entities }) => {
       loads++;
       const wanted = new Set(keys.map(keyText));
-      return [...slots.values()].filter((slot) => wanted.has(keyText(slot)) || entities.includes(slot.urn));
+      return [...slots.values()].filter(
+        (slot) => wanted.has(keyText(slot)) || entities.includes(slot.urn) || entities.includes(assetOf(slot.urn)),
+      );
     };
     const state = new StoredState(model, head);
     const toLoad = keysToPrefetch(requests);

@@ -5,3 +5,4 @@ export type { Intent } from './intent.js';
 export * from './overlay.js';
 export * from './rollback.js';
 export * from './stored-state.js';
+export { liveColumnSlots } from './column-deletes.js';

@@ -35,6 +35,11 @@ export class Overlay implements StateView {
     return [...this.below.slotsOf(urn).filter((slot) => !this.written.get(slot)), ...this.written.valuesOf(urn)];
   }
 
+  columnSlotsOf(urn: string): Slot[] {
+    const unchanged = this.below.columnSlotsOf(urn).filter((slot) => !this.written.get(slot));
+    return [...unchanged, ...this.written.valuesOfColumns(urn)];
+  }
+
   /** Drafts the next change of a key. A null value deletes. */
   put(key: AspectKey, value: string | null, version: number, stamp: Stamp, provenance: Provenance): Draft {
     const previous = this.get(key);

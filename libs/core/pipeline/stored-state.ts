@@ -9,6 +9,8 @@ export interface StateView {
   readonly head: number;
   get(key: AspectKey): Slot | undefined;
   slotsOf(urn: string): Slot[];
+  /** Those of the entities of its columns. */
+  columnSlotsOf(urn: string): Slot[];
 }
 
 /**
@@ -19,6 +21,7 @@ export class StoredState implements StateView {
   private readonly slots = new KeyMap<Slot | null>();
   /** Those of which every slot is loaded, except deleted points: there may be millions. */
   private readonly wholeEntities = new Set<string>();
+  private readonly withColumns = new Set<string>();
   private readonly missingKeys = new KeyMap<AspectKey>();
   private readonly missingEntities = new Set<string>();
 
@@ -39,6 +42,12 @@ export class StoredState implements StateView {
     return [];
   }
 
+  columnSlotsOf(urn: string): Slot[] {
+    if (this.withColumns.has(urn)) return this.slots.valuesOfColumns(urn).filter((slot) => slot !== null);
+    this.missingEntities.add(urn);
+    return [];
+  }
+
   /** What was asked for and is not loaded, if anything. */
   get missing(): KeysToLoad | undefined {
     if (this.missingKeys.isEmpty && this.missingEntities.size === 0) return undefined;
@@ -49,7 +58,10 @@ export class StoredState implements StateView {
   supply({ keys, entities }: KeysToLoad, found: readonly Slot[]): void {
     for (const key of keys) this.slots.set(key, null);
     for (const slot of found) this.slots.set(slot, slot);
-    for (const urn of entities) this.wholeEntities.add(urn);
+    for (const urn of entities) {
+      this.wholeEntities.add(urn);
+      this.withColumns.add(urn);
+    }
     for (const urn of new Set(keys.map((key) => key.urn))) if (this.neverExisted(urn)) this.wholeEntities.add(urn);
     this.missingKeys.clear();
     this.missingEntities.clear();

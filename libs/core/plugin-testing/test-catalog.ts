@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { parseStored, type Json, type JsonObject } from '#base/json';
-import { entityTypeOf } from '#base/urn';
+import { assetOf, entityTypeOf } from '#base/urn';
 import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS } from '#core/access';
 import { applyReadMutators, type BoundModel } from '#core/catalog';
@@ -48,9 +48,11 @@ export async function testCatalog(folder?: string | URL, options: TestOptions = 
   async function submit(...proposals: Proposal[]): Promise<TestOutcome> {
     const unit = await check(bound, proposals, { ...ANONYMOUS, actor }, now());
     const slotsOf = (urn: string): Draft[] => [...current.values()].filter((slot) => slot.urn === urn);
+    const columnSlotsOf = (urn: string): Draft[] =>
+      [...current.values()].filter((slot) => slot.urn !== urn && assetOf(slot.urn) === urn);
     const [decision] = decide(
       bound,
-      { head, get: (key) => current.get(keyText(key)), slotsOf },
+      { head, get: (key) => current.get(keyText(key)), slotsOf, columnSlotsOf },
       [{ actor, units: [unit] }],
       now(),
     );

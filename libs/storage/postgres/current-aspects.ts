@@ -1,3 +1,4 @@
+import { columnUrnBounds } from '#base/urn';
 import type { ReadScope } from '#core/access';
 import { AspectSource, type PointPage } from '#core/catalog';
 import type { AspectKey, KeysToLoad, Slot, StoredAspect } from '#core/events';
@@ -109,8 +110,9 @@ export class CurrentAspects extends AspectSource {
   /** As `slots`, but as if the entities had no points. */
   slotsWithoutPoints({ keys, entities }: KeysToLoad): Promise<Slot[]> {
     return this.sql.query(
-      `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4) AND a.point_id = ''`,
-      [...keyArrays(keys), entities],
+      `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4) AND a.point_id = ''
+       UNION ALL ${slotsOfColumns('$5', '$6')}`,
+      [...keyArrays(keys), entities, ...columnBounds(entities)],
     );
   }
 
@@ -124,14 +126,26 @@ export class CurrentAspects extends AspectSource {
     return this.sql.query(
       `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4) AND a.point_id = ''
        UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($5) AND a.point_id <> '' AND c.value IS NOT NULL
-       UNION ALL ${POINTS_SINCE_SCANS}`,
+       UNION ALL ${POINTS_SINCE_SCANS} UNION ALL ${slotsOfColumns('$8', '$9')}`,
       [
         ...keyArrays([...single, ...scans.flatMap(({ points }) => points)]),
         entities,
         entities.filter((urn) => !scanned.has(urn)),
         scans.map(({ urn }) => urn),
         scans.map(({ through }) => through),
+        ...columnBounds(entities),
       ],
     );
   }
+}
+
+/** `OFFSET 0` keeps the planner to one range of the index for each entity. */
+function slotsOfColumns(from: string, before: string): string {
+  return `SELECT ${SLOT} FROM unnest(${from}::text[], ${before}::text[]) AS span (low, high)
+    CROSS JOIN LATERAL (SELECT sequence FROM aspects WHERE urn >= span.low AND urn < span.high OFFSET 0) a ${ITS_CHANGE}`;
+}
+
+function columnBounds(entities: readonly string[]): [from: string[], before: string[]] {
+  const bounds = entities.map(columnUrnBounds);
+  return [bounds.map(({ from }) => from), bounds.map(({ before }) => before)];
 }

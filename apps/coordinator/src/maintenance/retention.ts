@@ -8,7 +8,7 @@ import { requireOperation, SYSTEM, type Principal } from '#core/access';
 import type { Holder } from '#core/api';
 import { Catalog, type Purged, type Trimmed, type TrimOrder } from '#core/catalog';
 import { NO_RUN, pointIdBounds, type Slot } from '#core/events';
-import { deletedVersion, loadAndDecide, Overlay, StoredState } from '#core/pipeline';
+import { deletedVersion, liveColumnSlots, loadAndDecide, Overlay, StoredState } from '#core/pipeline';
 import {
   cleanUpAfterPurge,
   Database,
@@ -83,7 +83,8 @@ export class Retention implements OnApplicationBootstrap {
           const purged = state
             .slotsOf(urn)
             .filter((slot) => slot.value !== null && (aspectName ?? slot.aspectName) === slot.aspectName);
-          for (const slot of purged.sort((a, b) => isKey(a) - isKey(b))) {
+          const columns = aspectName === undefined ? liveColumnSlots(model, state, urn) : [];
+          for (const slot of [...columns, ...purged.sort((a, b) => isKey(a) - isKey(b))]) {
             const version = deletedVersion(slot, model.aspects.get(slot.aspectName)?.clockField, log.time);
             overlay.put(slot, null, version, stamp, NO_PROVENANCE);
           }
