@@ -21,16 +21,16 @@ const OUTCOMES = new Map([
   ['FAILURE', { label: 'Failed', tone: 'danger' }],
   ['ERROR', { label: 'Error', tone: 'warning' }],
 ]);
-const outcomeOf = (run?: RunEvent): { label: string; tone: string } =>
-  OUTCOMES.get(run?.result?.type ?? '') ?? { label: 'No result', tone: '' };
+const outcomeOf = (type = ''): { label: string; tone: string } =>
+  OUTCOMES.get(type) ?? { label: 'No result', tone: '' };
 
 /** The latest, oldest first. */
 export function useResults(urn: string): UseQueryResult<RunEvent[]> {
   return usePoints<RunEvent>(urn, 'assertionRunEvent', 30);
 }
 
-export function Outcome({ run }: { run: RunEvent | undefined }): ReactNode {
-  const { label, tone } = outcomeOf(run);
+export function Outcome({ type }: { type: string | undefined }): ReactNode {
+  const { label, tone } = outcomeOf(type);
   return <span className={`badge outcome ${tone}`}>{label}</span>;
 }
 
@@ -42,8 +42,8 @@ export function ResultStrip({ runs }: { runs: readonly RunEvent[] }): ReactNode 
       {runs.map((run, at) => (
         <span
           key={at}
-          className={outcomeOf(run).tone}
-          title={`${outcomeOf(run).label}, ${formatTime(Number(run.timestampMillis))}`}
+          className={outcomeOf(run.result?.type).tone}
+          title={`${outcomeOf(run.result?.type).label}, ${formatTime(Number(run.timestampMillis))}`}
         />
       ))}
     </span>

@@ -1,42 +1,62 @@
 import { CircleCheck } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { useRelated } from '../api/entities.js';
+import type { AssetAssertion } from '#core/api';
+import { nameLabel } from '../profile/asset-names.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { usePreview } from '../registry/use-entity.js';
-import { useEntityPage } from '../ui/links.js';
+import { EntityName, useEntityPage } from '../ui/links.js';
 import { firstLine } from '../ui/preview.js';
-import { Empty, PagedList } from '../ui/states.js';
+import { Empty, Failed } from '../ui/states.js';
+import { formatTime } from '../ui/time.js';
 import { Outcome, ResultStrip, useResults } from './assertion-results.js';
 
+/** Each row asks for its earlier results. */
+const PAGE = 50;
+
 export default function AssertionsPanel({ entity }: EntityProps): ReactNode {
-  const assertions = useRelated(entity.urn, { types: ['Asserts'], direction: 'INCOMING' });
+  const { assertions = [], assertionsTruncated } = entity;
+  const [shown, setShown] = useState(PAGE);
+  if (assertions.length === 0) return <Empty icon={CircleCheck} title="No assertions check this dataset" />;
   return (
-    <PagedList pages={assertions} empty={<Empty icon={CircleCheck} title="No assertions check this dataset" />}>
-      {(found) => (
-        <div className="panel list">
-          {found.map(({ entity: { urn } }) => (
-            <Assertion key={urn} urn={urn} />
-          ))}
-        </div>
+    <>
+      {assertionsTruncated && (
+        <p className="notice warning">
+          Only {assertions.length.toLocaleString()} of its assertions are listed. Others may be failing.
+        </p>
       )}
-    </PagedList>
+      <div className="panel list">
+        {assertions.slice(0, shown).map((assertion) => (
+          <Assertion key={assertion.urn} entity={entity} assertion={assertion} />
+        ))}
+      </div>
+      {assertions.length > shown && (
+        <button className="button more" onClick={() => setShown(shown + PAGE)}>
+          Show more
+        </button>
+      )}
+    </>
   );
 }
 
-function Assertion({ urn }: { urn: string }): ReactNode {
-  const { name, description } = usePreview(urn);
-  const runs = useResults(urn).data ?? [];
+function Assertion({ entity, assertion }: EntityProps & { assertion: AssetAssertion }): ReactNode {
+  const { urn, description, names, result } = assertion;
+  const { data: runs, error, refetch } = useResults(urn);
+  const notes = [
+    result && formatTime(Number(result.time)),
+    ...names.map((name) => nameLabel(entity, name)),
+    description && firstLine(description),
+  ];
   return (
     <div className="row padded outcome-row">
-      <Outcome run={runs.at(-1)} />
+      <Outcome type={result?.type} />
       <div className="grow">
-        <Link className="preview-name ellipsis" to={useEntityPage(urn)} title={name}>
-          {name}
+        <Link className="preview-name ellipsis" to={useEntityPage(urn)} title={usePreview(urn).name}>
+          <EntityName urn={urn} />
         </Link>
-        {description && <p className="muted small ellipsis">{firstLine(description)}</p>}
+        <p className="muted small ellipsis">{notes.filter(Boolean).join(' · ')}</p>
       </div>
-      <ResultStrip runs={runs} />
+      {error ? <Failed error={error} retry={refetch} inline /> : <ResultStrip runs={runs ?? []} />}
     </div>
   );
 }

@@ -40,11 +40,11 @@ function JobRun({ urn, name }: { urn: string; name: string }): ReactNode {
   const run = data && summaryOf(data);
   return (
     <div className="row padded outcome-row">
-      <span className={`badge outcome ${run?.tone ?? ''}`}>{run?.label ?? '…'}</span>
+      <span className={`badge outcome ${run?.tone ?? ''}`}>{run?.label ?? (error ? 'Unknown' : '…')}</span>
       <Link className="preview-name ellipsis grow" to={useEntityPage(urn)} title={name}>
         {name}
       </Link>
-      {error && <Failed error={error} retry={refetch} />}
+      {error && <Failed error={error} retry={refetch} inline />}
       {run?.time !== undefined && (
         <span className="muted small nowrap">
           {run.duration !== undefined && `${formatDuration(run.duration)} · `}

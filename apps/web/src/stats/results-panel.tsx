@@ -5,6 +5,7 @@ import { counted, words } from '../ui/names.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { formatTime } from '../ui/time.js';
 import { Outcome, ResultStrip, useResults, type RunEvent } from './assertion-results.js';
+import { formatCount, formatFigure } from './figures.js';
 
 export default function ResultsPanel({ entity }: EntityProps): ReactNode {
   return (
@@ -21,7 +22,7 @@ export default function ResultsPanel({ entity }: EntityProps): ReactNode {
             <div className="panel list">
               {runs.toReversed().map((run, at) => (
                 <div key={at} className="row padded outcome-row result">
-                  <Outcome run={run} />
+                  <Outcome type={run.result?.type} />
                   <span className="nowrap">{formatTime(Number(run.timestampMillis))}</span>
                   <span className="muted small grow pre-line">{findingsOf(run)}</span>
                 </div>
@@ -37,13 +38,15 @@ export default function ResultsPanel({ entity }: EntityProps): ReactNode {
 function findingsOf({ result = {} }: RunEvent): string {
   const findings = {
     Value: result.actualAggValue,
-    Rows: result.rowCount,
+    Rows: result.rowCount === undefined ? undefined : formatCount(result.rowCount),
     Missing: result.missingCount,
     Unexpected: result.unexpectedCount,
     Error: result.error?.type && words(result.error.type),
     ...result.nativeResults,
   };
   return Object.entries(findings)
-    .flatMap(([label, value]) => (value === undefined ? [] : `${label}: ${value.toLocaleString()}`))
+    .flatMap(([label, value]) =>
+      value === undefined ? [] : `${label}: ${typeof value === 'string' ? value : formatFigure(value)}`,
+    )
     .join('\n');
 }

@@ -23,7 +23,9 @@ export function TopUsers({ counts }: { counts: readonly UserCount[] }): ReactNod
   if (totals.length === 0) return null;
   return (
     <section className="stack tight">
-      <h2 className="section-title">Most frequent users</h2>
+      <h3 className="muted small">
+        Most frequent users{totals.length > MAX_SHOWN && `, ${MAX_SHOWN} of ${totals.length.toLocaleString()}`}
+      </h3>
       <div className="row wrap top-users">
         {totals.slice(0, MAX_SHOWN).map(({ user, uses }) => (
           <span key={user} className="row">
