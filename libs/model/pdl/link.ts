@@ -50,7 +50,8 @@ function adviceFor({ name }: Mention, declarations: ReadonlyMap<string, Declarat
   const simple = simpleName(name);
   const elsewhere = [...declarations.keys()].find((known) => simpleName(known) === simple);
   if (elsewhere) return `: there is no ${name}. Did you mean to import ${elsewhere}?`;
-  const match = nearest(simple, [...COMMON_PRIMITIVES, ...[...declarations.keys()].map(simpleName)]) ?? '';
+  const match = nearest(simple, [...COMMON_PRIMITIVES, ...[...declarations.keys()].map(simpleName)]);
+  if (match === undefined) return '';
   return `. Did you mean ${isPrimitiveName(match) ? 'the primitive ' : ''}"${match}"?`;
 }
 

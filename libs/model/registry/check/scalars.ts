@@ -53,14 +53,7 @@ export function enumValidator(type: EnumType): Validator {
   return (value, findings) => {
     if (typeof value !== 'string') return findings.mismatch(described, value);
     if (!symbols.has(value) && !findings.full)
-      findings.problem(`${quote(value)} is not ${described}.${didYouMean(value, likelySymbols(value, [...symbols]))}`);
+      findings.problem(`${quote(value)} is not ${described}.${didYouMean(value, symbols)}`);
     return value;
   };
-}
-
-/** Someone who writes OWNER means DATAOWNER, although NONE is fewer edits away. */
-function likelySymbols(written: string, symbols: readonly string[]): readonly string[] {
-  const part = written.toLowerCase();
-  const containing = symbols.filter((symbol) => symbol.toLowerCase().includes(part));
-  return containing.length > 0 ? containing : symbols;
 }
