@@ -1,7 +1,7 @@
 import { quote } from '#base/errors';
 import { getOwn, isJsonObject, onlyKey, setOwn, type Json, type JsonObject } from '#base/json';
 import { pegasusName } from '#model/pdl';
-import type { Validator } from './findings.js';
+import { Findings, type Validator } from './findings.js';
 
 export interface Slot {
   readonly check: Validator;
@@ -70,10 +70,12 @@ export function arrayValidator(check: Validator): Validator {
   };
 }
 
-export function unionValidator(members: ReadonlyMap<string, Validator>): Validator {
+/** `bareKeys` are the members whose values may come without their key. */
+export function unionValidator(members: ReadonlyMap<string, Validator>, bareKeys: readonly string[]): Validator {
   const keys = [...members.keys()].map((key) => `"${key}"`).join(', ');
-  return (value, findings) => {
-    if (value === null && members.has('null')) return value;
+  return (sent, findings) => {
+    if (sent === null && members.has('null')) return sent;
+    const value = typeof sent === 'object' ? sent : keyed(sent, members, bareKeys);
     const written = isJsonObject(value) ? (onlyKey(value) ?? discriminated(value)) : undefined;
     if (!isJsonObject(value) || written === undefined)
       return findings.wrongShape(`an object with exactly one of the keys ${keys}`, value);
@@ -87,6 +89,16 @@ export function unionValidator(members: ReadonlyMap<string, Validator>): Validat
     const checked = findings.within(key, check, item);
     return checked === item && key === written && !('fieldDiscriminator' in value) ? value : { [key]: checked };
   };
+}
+
+/** DataHub's Python client reads a bare value as a union's member, and sends it as the last one that it fits. */
+function keyed(value: Json, members: ReadonlyMap<string, Validator>, bareKeys: readonly string[]): Json {
+  const key = bareKeys.findLast((each) => {
+    const trial = new Findings();
+    members.get(each)?.(value, trial);
+    return trial.problems.length === 0;
+  });
+  return key === undefined ? value : { [key]: value };
 }
 
 /** Avro's JSON wraps an optional value in the name of its type, as in `{"string": "x"}`. */

@@ -59,11 +59,20 @@ describe('a valid value', () => {
       { s: 'x', a: ['x'], m: { k: 'v' }, e: 'RED', r: { needed: 'x' } },
     ],
     ['a discriminator', { c: { fieldDiscriminator: 'code', code: 'x', id: null } }, { c: { code: 'x' } }],
+    ['a bare member of a union', { u: 1.5, n: [1, null] }, { u: { double: 1.5 }, n: [{ int: 1 }, null] }],
+    ['a bare URN in a union', { u: 'urn:li:tag:a' }, { u: { string: 'urn:li:tag:a' } }],
     ['a long written as a double', { l: 1e18 }, { l: 10n ** 18n }],
   ])('is converted as the client would convert %s, and the input stays as it was', (_name, sent, stored) => {
     const before = stringifyJson(sent);
     expect(everything.check(sent)).toEqual({ value: stored, problems: [], warnings: [] });
     expect(stringifyJson(sent)).toBe(before);
+  });
+
+  it.each(['BATCH', 'SQL'])('gives the bare job type %s the key that the client would', (type) => {
+    expect(builtIn('dataJobInfo').check({ name: 'load', type })).toMatchObject({
+      value: { type: { string: type } },
+      problems: [],
+    });
   });
 
   it("loses Avro's namespace from a union's key", () => {
@@ -92,7 +101,7 @@ describe('a bad value', () => {
     [{ m: '{"password":"x"}' }, 'm: expected an object (a map), found a string'],
     [{ a: ['x', null] }, 'a[1]: expected a string, found null'],
     [{ rs: { 'a.b': { needed: null } } }, 'rs["a.b"].needed: this required field is missing'],
-    [{ u: 1.5 }, 'u: expected an object with exactly one of the keys "t.Inner", "string", "double"'],
+    [{ u: true }, 'u: expected an object with exactly one of the keys "t.Inner", "string", "double"'],
     [{ u: { double: 1, string: 'x' } }, 'exactly one'],
     [{ u: { int: 1 } }, 'u: "int" is not a member'],
     [{ u: { string: 'x' } }, 'u.string: "x" is not a URN'],

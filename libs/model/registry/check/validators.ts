@@ -87,6 +87,9 @@ export class Validators {
       case 'union':
         return unionValidator(
           new Map(type.members.map((member) => [member.key, this.compile(member.type, inside(place, member.key))])),
+          type.members
+            .filter((member) => !member.aliased && isLeaf(this.types.resolve(member.type)))
+            .map(({ key }) => key),
         );
       case 'enum':
         return enumValidator(type);
