@@ -638,6 +638,14 @@ plugins:
       supportedEntityAspectNames:
         - { entityName: '*', aspectName: schemaMetadata }
         - { entityName: '*', aspectName: editableSchemaMetadata }
+    - className: hierarchies
+      enabled: true
+      supportedOperations: ['*']
+      supportedEntityAspectNames:
+        - { entityName: container, aspectName: container }
+        - { entityName: document, aspectName: documentInfo }
+        - { entityName: domain, aspectName: domainProperties }
+        - { entityName: glossaryNode, aspectName: glossaryNodeInfo }
     - className: propertyDefinitions
       enabled: true
       supportedOperations: ['*']

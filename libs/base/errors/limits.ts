@@ -29,6 +29,8 @@ export const LIMITS = {
   assertionsPerName: 1000,
   /** Items that a patch goes over again, beyond reading itself and the stored value once. */
   patchSteps: 5_000_000,
+  /** Levels of domains, glossary nodes, containers or documents. Each may cost a commit a read of the database. */
+  hierarchyDepth: 100,
   sideEffectDepth: 8,
   pluginHookMs: 2000,
 } as const;

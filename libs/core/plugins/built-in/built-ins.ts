@@ -5,6 +5,7 @@ import { defaultAspects } from './default-aspects.js';
 import { domainsAgree, syncDomains } from './domains.js';
 import { fieldPaths } from './field-paths.js';
 import { lowercase, pattern, range, required, type FieldRule } from './field-rules.js';
+import { hierarchies } from './hierarchies.js';
 import { ownerTypes } from './owner-types.js';
 import { propertyDefinitions } from './property-definitions.js';
 import { structuredProperties } from './structured-properties.js';
@@ -20,6 +21,7 @@ export const BUILT_IN_PLUGINS: { readonly [Kind in PluginKind]: ReadonlyMap<stri
     domains: domainsAgree,
     druidTableRules,
     fieldPaths,
+    hierarchies,
     pattern,
     propertyDefinitions,
     range,
