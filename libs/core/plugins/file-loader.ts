@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { sep } from 'node:path';
+import { readTextFile } from '#base/text-file';
 import * as sdk from '#core/plugin-sdk';
 import { checkLoop, withTimeout } from './timeouts.js';
 
@@ -48,7 +48,7 @@ export async function createFileLoader(): Promise<FileLoader> {
   jiti.transform({ source: '', ts: true });
   const loaded = new Map<string, object>();
   return (filename) => {
-    const run = (): unknown => jiti.evalModule(readFileSync(filename, 'utf8'), { filename, forceTranspile: true });
+    const run = (): unknown => jiti.evalModule(readTextFile(filename), { filename, forceTranspile: true });
     const exports = loaded.get(filename) ?? (Object(uncached(() => withTimeout(run, LOAD_TIMEOUT_MS))) as object);
     loaded.set(filename, exports);
     return exports;

@@ -1,16 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { parseJson, stringifyJson } from '#base/json';
-import {
-  decodeSource,
-  link,
-  ModelError,
-  parsePdl,
-  Source,
-  type NamedType,
-  type RecordType,
-  type Type,
-} from './index.js';
+import { link, ModelError, parsePdl, Source, type NamedType, type RecordType, type Type } from './index.js';
 
 function schemasOf(...texts: string[]) {
   const declarations = texts.flatMap((text, at) => parsePdl(new Source(`${at}.pdl`, text)));
@@ -129,26 +120,6 @@ describe('errors', () => {
     [`@p = ${'['.repeat(5000)}`, 'nests more than 128 levels'],
   ])('locates mistake %#', (text, message) => {
     expect(() => schemasOf(text)).toThrow(message);
-  });
-});
-
-describe('files as editors save them', () => {
-  const text = '/** Größe\n * zwei */\nrecord R {\n  a: int\n}\n';
-  const utf16 = (content: string) => Buffer.from(content, 'utf16le');
-
-  it.each([
-    ['a byte order mark', Buffer.from(`\ufeff${text}`)],
-    ['CRLF', Buffer.from(text.replaceAll('\n', '\r\n'))],
-    ['CR', Buffer.from(text.replaceAll('\n', '\r'))],
-    ['UTF-16LE', utf16(`\ufeff${text}`)],
-    ['UTF-16BE', utf16(`\ufeff${text}`).swap16()],
-    ['UTF-16LE without a mark', utf16(text)],
-  ])('reads %s', (_name, bytes) => {
-    expect(decodeSource('f.pdl', bytes).text).toBe(text);
-  });
-
-  it('points at the first byte of another encoding', () => {
-    expect(() => decodeSource('f.pdl', Buffer.from(text, 'latin1'))).toThrow('f.pdl:1:7: this is not valid UTF-8 text');
   });
 });
 

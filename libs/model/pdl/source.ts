@@ -49,29 +49,3 @@ export class Source {
     return new ModelError([located(this.locate(offset), message)]);
   }
 }
-
-/** Reads UTF-8 or UTF-16, with or without a byte order mark, and any style of line ending. */
-export function decodeSource(file: string, bytes: Uint8Array): Source {
-  const encoding = encodingOf(bytes);
-  const source = new Source(file, new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n'));
-  const damaged = source.text.indexOf('\ufffd');
-  if (damaged >= 0 && !isValid(bytes, encoding)) {
-    throw source.error(damaged, `this is not valid ${encoding.toUpperCase()} text: save the file as UTF-8`);
-  }
-  return source;
-}
-
-/** Without a mark, UTF-16 shows in the zero byte of the first character, which is ASCII in every model file. */
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? 'utf-16be' : 'utf-8';
-}
-
-function isValid(bytes: Uint8Array, encoding: string): boolean {
-  try {
-    new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    return true;
-  } catch {
-    return false;
-  }
-}

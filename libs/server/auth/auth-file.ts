@@ -1,6 +1,7 @@
 import { parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
 import { didYouMean, Failure, quote } from '#base/errors';
+import { hintFor } from '#base/text-file';
 import { ACTIONS, isLoopback, OPERATIONS, type Grant } from '#core/access';
 import { SCHEMAS, TABLE_ENTITY } from '#core/tables';
 import { TOKEN_HASH } from './token.js';
@@ -75,8 +76,9 @@ export function isTrustedUrl(url: string): boolean {
 export function parseAuthDocument(path: string, text: string): Document {
   const document = parseDocument(text);
   const [error] = document.errors;
-  if (error) throw new Failure('invalid', `${path}:${error.linePos?.[0].line ?? 1}: not valid YAML (${error.code})`);
-  return document;
+  if (!error) return document;
+  const line = error.linePos?.[0].line ?? 1;
+  throw new Failure('invalid', `${path}:${line}: not valid YAML (${error.code})${hintFor(text.split('\n')[line - 1])}`);
 }
 
 export function readAuthDocument(path: string, document: Document): AuthFile {

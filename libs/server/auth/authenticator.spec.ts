@@ -52,6 +52,22 @@ describe('tokens', () => {
     expect(principal.can('READ', TAG)).toBe(false);
   });
 
+  it('work, and can be added, in a file that was saved as UTF-16', async () => {
+    const first = createToken(path, 'ana', ['reader']);
+    writeFileSync(path, `\ufeff${readFileSync(path, 'utf8').replaceAll('\n', '\r\n')}`, 'utf16le');
+    expect((await open().authenticate(`Bearer ${first}`)).actor).toBe('urn:li:corpuser:ana');
+    const second = createToken(path, 'ben', ['reader']);
+    expect((await open().authenticate(`Bearer ${second}`)).actor).toBe('urn:li:corpuser:ben');
+  });
+
+  it.each([
+    [':2: not valid UTF-8 text', Buffer.from('roles:\n  zoë: []', 'latin1')],
+    ['indent with spaces, not tabs', 'roles:\n\treader: []'],
+  ])('are not read from a file of which the error says "%s"', (cause, content) => {
+    writeFileSync(path, content);
+    expect(open).toThrow(cause);
+  });
+
   it('are not created for a role that does not exist', () => {
     expect(() => createToken(path, 'ana', ['raeder'])).toThrow('Did you mean "reader"?');
     expect(() => createToken(path, 'ana', [])).toThrow('needs a --role');

@@ -3,7 +3,6 @@ import {
   chownSync,
   existsSync,
   mkdirSync,
-  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -13,6 +12,7 @@ import {
 import { dirname, join } from 'node:path';
 import { isMap, type Document } from 'yaml';
 import { Failure, messageOf, quote } from '#base/errors';
+import { readTextFile } from '#base/text-file';
 import { parseAuthDocument, readAuthDocument, type AuthFile } from './auth-file.js';
 import { hashOf, newToken } from './token.js';
 
@@ -100,7 +100,7 @@ function edit<T>(given: string, change: (document: Document, file: AuthFile) => 
   const draft = startDraft(path);
   try {
     const before = statSync(path, { throwIfNoEntry: false });
-    const document = parseAuthDocument(given, before ? readFileSync(path, 'utf8') : FIRST_FILE);
+    const document = parseAuthDocument(given, before ? readTextFile(path) : FIRST_FILE);
     const result = change(document, readAuthDocument(given, document));
     readAuthDocument(given, document);
     writeFileSync(draft, document.toString({ lineWidth: 0, flowCollectionPadding: false }));

@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { Failure, messageOf } from '#base/errors';
 import type { Logger } from '#base/logger';
+import { readTextFile } from '#base/text-file';
 import { parseAuthDocument, readAuthDocument } from './auth-file.js';
 import { Policy } from './policy.js';
 
@@ -44,8 +45,9 @@ export class PolicyFile {
 function load(path: string): Policy {
   let text: string;
   try {
-    text = readFileSync(path, 'utf8');
+    text = readTextFile(path);
   } catch (error) {
+    if (error instanceof Failure) throw error;
     throw new Failure('invalid', `--auth: ${messageOf(error)}; \`cadastre token create\` writes a first file`);
   }
   return new Policy(readAuthDocument(path, parseAuthDocument(path, text)));

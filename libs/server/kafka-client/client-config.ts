@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { createSecureContext, type SecureContextOptions } from 'node:tls';
 import type { KafkaOptions } from '@nestjs/microservices';
 import { Failure, messageOf } from '#base/errors';
 import type { Logger } from '#base/logger';
+import { readTextFile } from '#base/text-file';
 import type { Settings } from '#server/settings';
 import { logLevel } from './kafkajs.js';
 import { oauthTokens } from './oauth-tokens.js';
@@ -48,7 +48,7 @@ function tlsOptions({ kafkaTls, kafkaTlsCa, kafkaTlsCert, kafkaTlsKey }: Setting
 function readPem(flag: string, path: string | undefined): string | undefined {
   if (path === undefined) return undefined;
   try {
-    const text = readFileSync(path, 'utf8');
+    const text = readTextFile(path);
     if (text.includes('-----BEGIN ')) return text;
   } catch (error) {
     throw new Failure('invalid', `${flag} cannot be read: ${messageOf(error)}`);

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { Failure, messageOf } from '#base/errors';
+import { readTextFile } from '#base/text-file';
 import { isLoopback } from '#core/access';
 import { COORDINATORS, EVERY_SERVER, optionalText, toggle, type Setting } from './setting.js';
 
@@ -41,7 +41,7 @@ export function withAccess<Values extends AccessValues>(values: Values): Values 
   if (tokenFile === undefined) return values;
   if (token !== undefined) throw new Failure('invalid', 'give --token or --token-file, not both');
   try {
-    return { ...values, token: readFileSync(tokenFile, 'utf8').trim() };
+    return { ...values, token: readTextFile(tokenFile).trim() };
   } catch (error) {
     throw new Failure('invalid', `--token-file: ${messageOf(error)}`);
   }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readTextFile } from '#base/text-file';
 
 /** The token that this server presents to others. One from `--token-file` can be replaced without a restart. */
 export class OwnToken {
@@ -12,7 +12,7 @@ export class OwnToken {
   reload(): void {
     if (this.settings.tokenFile === undefined) return;
     try {
-      this.value = readFileSync(this.settings.tokenFile, 'utf8').trim() || this.value;
+      this.value = readTextFile(this.settings.tokenFile).trim() || this.value;
     } catch {
       // The refusal is what gets reported, and the next one reads the file again.
     }

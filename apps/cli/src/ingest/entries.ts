@@ -1,7 +1,8 @@
 import { LIMITS } from '#base/errors';
 import { stringifyJson } from '#base/json';
+import { BrokenFile } from '#base/text-file';
 import { NO_RUN, type Proposal } from '#core/events';
-import { BrokenFile, proposalsInFile, readRecords } from '#protocols/datahub-wire/files';
+import { proposalsInFile, readRecords } from '#protocols/datahub-wire/files';
 import { systemCause, type Source } from './sources.js';
 
 /** One proposal of a file, as the text to send or with the reason why it cannot be sent. */

@@ -1,9 +1,18 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, messageOf } from '#base/errors';
-import type { Json } from '#base/json';
-import { readSpec, requireLegalId, SCHEMAS, tableUrn, type DeclaredTable, type TableId } from '#core/tables';
-import { BrokenFile, readRecords } from '#protocols/datahub-wire/files';
+import { isJsonObject, memberOf, type Json } from '#base/json';
+import { BrokenFile } from '#base/text-file';
+import {
+  describeTable,
+  readSpec,
+  requireLegalId,
+  SCHEMAS,
+  tableUrn,
+  type DeclaredTable,
+  type TableId,
+} from '#core/tables';
+import { readRecords } from '#protocols/datahub-wire/files';
 
 const SPEC_FILE = /\.(ya?ml|json)$/i;
 
@@ -18,7 +27,7 @@ export async function readFolder(folder: string): Promise<{ tables: DeclaredTabl
       const earlier = pathsByUrn.get(tableUrn(id));
       if (earlier) throw new Failure('invalid', `${earlier} declares the same table`);
       pathsByUrn.set(tableUrn(id), path);
-      tables.push({ id, spec: readSpec(id.schema, await readDocument(path)) });
+      tables.push({ id, spec: readSpec(id.schema, specIn(await readDocument(path), id)) });
     } catch (error) {
       faults.push(`${path}${error instanceof BrokenFile ? `:${error.line}` : ''}: ${messageOf(error)}`);
     }
@@ -32,6 +41,22 @@ async function readDocument(path: string): Promise<Json> {
   const [only] = documents;
   if (only === undefined || documents.length > 1) throw new Failure('invalid', 'must hold exactly one object');
   return only;
+}
+
+/** A file holds a spec, or the reply to a `GET` of its table, which has the spec inside. */
+function specIn(document: Json, id: TableId): Json {
+  if (!isJsonObject(document) || document.type !== undefined) return document;
+  if (document.errorMessage !== undefined) throw new Failure('invalid', 'is an error that a server sent, not a spec');
+  const [schema, name] = [memberOf(document.id, 'schema'), memberOf(document.id, 'name')];
+  if (typeof schema !== 'string' || typeof name !== 'string') return document;
+  const reply = `is a server's reply about ${describeTable({ schema, name })}`;
+  if (schema !== id.schema || name !== id.name)
+    throw new Failure(
+      'invalid',
+      `${reply}, but its path names ${describeTable(id)}; rename it, or keep only its "spec"`,
+    );
+  if (document.spec == null) throw new Failure('invalid', `${reply} that holds no spec; fetch it with ?format=spec`);
+  return document.spec;
 }
 
 /** A file in a folder below a schema's gets a slash in its name, so it is refused rather than overlooked and pruned. */

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { Failure, messageOf } from '#base/errors';
+import { BrokenFile } from '#base/text-file';
 import { changeSchema } from '#core/api';
 import { CHANGE_RELAY } from '#core/catalog';
 import type { Change } from '#core/events';
@@ -13,7 +14,7 @@ import {
   Relays,
   StreamPositions,
 } from '#storage/postgres';
-import { BrokenFile, readRecords, type FileRecord } from '#protocols/datahub-wire/files';
+import { readRecords, type FileRecord } from '#protocols/datahub-wire/files';
 import { LOG_FILE_VERSION, logHeader, logTrailer } from './log-file.js';
 
 type Header = z.infer<typeof logHeader>;

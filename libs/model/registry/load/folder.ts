@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf } from '#base/errors';
-import { decodeSource, located, ModelError, startOf, type Source } from '#model/pdl';
+import { BrokenFile, decodeText } from '#base/text-file';
+import { located, ModelError, Source, startOf } from '#model/pdl';
 
 /** Every file of a model folder, in a stable order. Links are followed, each folder once. */
 export function filesUnder(folder: string): string[] {
@@ -38,11 +39,13 @@ function isIgnored(directory: string, name: string): boolean {
 }
 
 export function readSource(file: string): Source {
-  let bytes: Buffer;
   try {
-    bytes = readFileSync(file);
+    return new Source(file, decodeText(readFileSync(file)));
   } catch (error) {
-    throw new ModelError([located(startOf(file), `cannot read this file: ${messageOf(error)}`)]);
+    throw new ModelError([
+      error instanceof BrokenFile
+        ? located({ file, line: error.line, column: error.column ?? 1 }, error.message)
+        : located(startOf(file), `cannot read this file: ${messageOf(error)}`),
+    ]);
   }
-  return decodeSource(file, bytes);
 }

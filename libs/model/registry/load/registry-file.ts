@@ -2,6 +2,7 @@ import { isMap, isNode, isScalar, parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
 import { didYouMean, LIMITS, messageOf, quote } from '#base/errors';
 import { nestsDeeperThan, type Json, type JsonObject } from '#base/json';
+import { hintFor } from '#base/text-file';
 import { located, ModelError, type Location, type Source } from '#model/pdl';
 
 const OPERATIONS = ['*', 'UPSERT', 'CREATE', 'CREATE_ENTITY', 'UPDATE', 'DELETE', 'PATCH', 'RESTATE'] as const;
@@ -78,7 +79,10 @@ export interface RegistryFile extends z.output<typeof REGISTRY> {
 export function parseRegistryFile(source: Source): RegistryFile {
   const document = parseYaml(source);
   const [syntaxError] = document.errors;
-  if (syntaxError) throw source.error(syntaxError.pos[0], syntaxError.message);
+  if (syntaxError) {
+    const [offset] = syntaxError.pos;
+    throw source.error(offset, syntaxError.message + hintFor(source.text.split('\n')[source.locate(offset).line - 1]));
+  }
   if (!isMap(document.contents)) throw source.error(0, 'expected a mapping with the keys id and entities');
   const locate = (...path: PropertyKey[]): Location => source.locate(offsetOf(document, path));
   const parsed = REGISTRY.safeParse(contentOf(document, source));

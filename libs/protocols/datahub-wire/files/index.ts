@@ -1,3 +1,3 @@
-export { BrokenFile, type FileRecord } from './file-record.js';
+export type { FileRecord } from './file-record.js';
 export { proposalsIn, proposalsInFile } from './proposals-in.js';
 export { readRecords } from './read-records.js';

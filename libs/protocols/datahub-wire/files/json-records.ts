@@ -1,8 +1,8 @@
 import { parse as parseWithPosition } from 'lossless-json';
 import { messageOf, quote } from '#base/errors';
 import { parseJson } from '#base/json';
-import { BrokenFile, countNewlines, MAX_RECORD_LENGTH, tooLong, type FileRecord } from './file-record.js';
-import { hintFor } from './hints.js';
+import { BrokenFile, countNewlines, hintFor } from '#base/text-file';
+import { MAX_RECORD_LENGTH, tooLong, type FileRecord } from './file-record.js';
 
 /** Where the text between records stands: outside any array, or in one after `[`, a record or a comma. */
 type Between = 'outside' | 'opened' | 'record' | 'comma';

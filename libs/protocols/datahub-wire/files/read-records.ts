@@ -1,7 +1,6 @@
-import { decode } from './decode.js';
-import { BrokenFile, type FileRecord } from './file-record.js';
+import { BrokenFile, decodeStream, peek } from '#base/text-file';
+import type { FileRecord } from './file-record.js';
 import { jsonRecords } from './json-records.js';
-import { peek } from './peek.js';
 
 const YAML_NAME = /\.ya?ml(\.gz)?$/i;
 const JSON_NAME = /\.(json|jsonl|ndjson)(\.gz)?$/i;
@@ -11,7 +10,7 @@ const JSON_NAME = /\.(json|jsonl|ndjson)(\.gz)?$/i;
  * name or else by the first character. Throws `BrokenFile` at the first fault.
  */
 export async function* readRecords(bytes: AsyncIterable<Uint8Array>, name: string): AsyncGenerator<FileRecord> {
-  const { head, all } = await peek(decode(bytes), (text) => text.trim() !== '');
+  const { head, all } = await peek(decodeStream(bytes), (text) => text.trim() !== '');
   const start = head.join('').trimStart();
   if (start === '') throw new BrokenFile('the file is empty', 1);
   const isJson = !YAML_NAME.test(name) && (JSON_NAME.test(name) || /^[[{]/.test(start));

@@ -3,7 +3,8 @@ import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { stringify as toYaml } from 'yaml';
 import { stringifyJson, type Json } from '#base/json';
-import { BrokenFile, proposalsIn, readRecords, type FileRecord } from './index.js';
+import { BrokenFile } from '#base/text-file';
+import { proposalsIn, readRecords, type FileRecord } from './index.js';
 
 async function* inChunks(content: string | Buffer, size: number): AsyncGenerator<Buffer> {
   const bytes = Buffer.from(content);

@@ -1,8 +1,8 @@
 import { isAlias, isNode, isSeq, parseDocument, visit, type Document, type Node } from 'yaml';
 import { messageOf } from '#base/errors';
 import type { Json } from '#base/json';
-import { BrokenFile, countNewlines, MAX_RECORD_LENGTH, tooLong, type FileRecord } from './file-record.js';
-import { hintFor } from './hints.js';
+import { BrokenFile, countNewlines, hintFor } from '#base/text-file';
+import { MAX_RECORD_LENGTH, tooLong, type FileRecord } from './file-record.js';
 
 /** Lines that parse on their own: one document, or one item of a document that is a list. */
 interface Piece {

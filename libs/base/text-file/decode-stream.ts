@@ -1,26 +1,19 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { BrokenFile, countNewlines } from './file-record.js';
+import { BrokenFile, countNewlines } from './broken-file.js';
+import { badEncoding, decoderFor, magicOf, withLineFeeds } from './encoding.js';
 import { peek } from './peek.js';
 
 type Bytes = AsyncIterable<Uint8Array>;
 
-/** By their first bytes in hex. */
-const UNREADABLE: readonly (readonly [RegExp, string])[] = [
-  [/^504b0304/, 'a zip archive; unpack it first'],
-  [/^(28b52ffd|fd377a58|425a683)/, 'compressed, but not with gzip; unpack it first'],
-  [/^(fffe0000|0000feff)/, 'UTF-32; save it as UTF-8'],
-  [/^4f626a01/, 'binary Avro; convert it to JSON'],
-];
-
-/** The text of a file, gzipped or not, in UTF-8 or UTF-16, with every line ending as `\n`. */
-export async function* decode(source: Bytes): AsyncGenerator<string> {
+/** The text of a file, gzipped or not, in UTF-8 or UTF-16, with every line ending as `\n`. Throws `BrokenFile`. */
+export async function* decodeStream(source: Bytes): AsyncGenerator<string> {
   let line = 1;
   let endedInReturn = false;
   try {
     for await (const chunk of textOf(source)) {
       if (chunk === '') continue;
-      const text = (endedInReturn && chunk.startsWith('\n') ? chunk.slice(1) : chunk).replace(/\r\n?/g, '\n');
+      const text = withLineFeeds(endedInReturn && chunk.startsWith('\n') ? chunk.slice(1) : chunk);
       endedInReturn = chunk.endsWith('\r');
       line += countNewlines(text);
       yield text;
@@ -36,17 +29,15 @@ export async function* decode(source: Bytes): AsyncGenerator<string> {
 async function* textOf(source: Bytes): AsyncGenerator<string> {
   const raw = await withMagic(source);
   const { magic, all } = raw.magic.startsWith('1f8b') ? await withMagic(gunzip(raw.all)) : raw;
-  const [, unreadable] = UNREADABLE.find(([start]) => start.test(magic)) ?? [];
-  if (unreadable) throw new BrokenFile(`the file is ${unreadable}`, 1);
-  const encoding = /^(fffe|..00)/.test(magic) ? 'utf-16le' : /^(feff|00)/.test(magic) ? 'utf-16be' : 'utf-8';
-  const decoder = new TextDecoder(encoding, { fatal: true });
+  const decoder = decoderFor(magic);
+  const { encoding } = decoder;
   let tail: Uint8Array = new Uint8Array();
   const decodeChunk = (bytes?: Uint8Array): string => {
     try {
       return decoder.decode(bytes, { stream: bytes !== undefined });
     } catch {
       const line = encoding === 'utf-8' && bytes ? lineOfFault(tail, bytes) : 1;
-      throw new BrokenFile(`not valid ${encoding.toUpperCase()}; save the file as UTF-8`, line);
+      throw badEncoding(encoding, line);
     }
   };
   for await (const bytes of all) {
@@ -69,7 +60,7 @@ function lineOfFault(tail: Uint8Array, chunk: Uint8Array): number {
 async function withMagic(source: Bytes): Promise<{ magic: string; all: Bytes }> {
   let seen = 0;
   const { head, all } = await peek(source, (bytes) => (seen += bytes.length) >= 4);
-  return { magic: Buffer.concat(head).toString('hex', 0, 4), all };
+  return { magic: magicOf(Buffer.concat(head)), all };
 }
 
 function gunzip(source: Bytes): Bytes {
