@@ -4,6 +4,8 @@ import { LIMITS } from '#base/errors';
 const HOOKS = ['onRequest', 'preCommit', 'onWrite', 'onRead', 'propose', 'derive'];
 /** Nothing else runs while a hook does, so a batch of proposals may not each take the whole timeout. */
 const MAX_TIMEOUTS_PER_BATCH = 3;
+/** A longer gap between two steps of a loop may be other requests' work, for which a plugin must not be blamed. */
+const MAX_STEP_MS = 100;
 
 const CALL = new Script('work()');
 const sandbox: { work?: () => unknown } = createContext({});
@@ -23,7 +25,7 @@ export function withTimeout<T>(work: () => T, timeoutMs: number): T {
     throw isTimeout ? new Timeout(`it timed out after ${timeoutMs / 1000} s`) : error;
   } finally {
     sandbox.work = undefined;
-    loopsSince = undefined;
+    looping = undefined;
   }
 }
 
@@ -48,13 +50,16 @@ export function withTimeouts<Code extends object>(code: Code): Code {
   return Object.fromEntries(hooks) as Code;
 }
 
-let loopsSince: number | undefined;
+/** How long plugins' loops have run since the event loop last turned or a hook was called, and when the last step was. */
+let looping: { totalMs: number; lastStep: number } | undefined;
 
 /** What follows an `await` runs outside `withTimeout`, so each loop of a plugin's own files calls this as well. */
 export function checkLoop(): void {
   if (sandbox.work) return;
-  if (loopsSince === undefined) setImmediate(() => (loopsSince = undefined));
-  loopsSince ??= performance.now();
-  if (performance.now() - loopsSince > LIMITS.pluginHookMs)
-    throw new Timeout(`it timed out after ${LIMITS.pluginHookMs / 1000} s`);
+  const now = performance.now();
+  if (!looping) setImmediate(() => (looping = undefined));
+  looping ??= { totalMs: 0, lastStep: now };
+  looping.totalMs += Math.min(now - looping.lastStep, MAX_STEP_MS);
+  looping.lastStep = now;
+  if (looping.totalMs > LIMITS.pluginHookMs) throw new Timeout(`it timed out after ${LIMITS.pluginHookMs / 1000} s`);
 }
