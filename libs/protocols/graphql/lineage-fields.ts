@@ -1,5 +1,5 @@
 import { Failure } from '#base/errors';
-import { entityTypeOf, partsOf } from '#base/urn';
+import { assetOf, entityTypeOf } from '#base/urn';
 import { MAX_PAGE_SIZE } from '#core/api';
 import type { Criterion, LineageNode, Selection } from '#core/catalog';
 import { filterOf, pageOf, selectionOf, type PageInput, type SelectionInput, type Unset } from './inputs.js';
@@ -90,9 +90,7 @@ function mostHops(group: Group): number {
 }
 
 /** As in DataHub, a column is filtered and reported as the entity that it belongs to. Only paths name columns. */
-function subjectOf({ urn, entityType }: LineageNode): string {
-  return entityType === 'schemaField' ? (partsOf(urn)[0] ?? urn) : urn;
-}
+const subjectOf = ({ urn }: LineageNode): string => assetOf(urn);
 
 /** Each entity once, at the distance of its nearest column. */
 function bySubject(nodes: LineageNode[]): (Position & { ends: LineageNode[] })[] {

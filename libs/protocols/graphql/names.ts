@@ -24,10 +24,6 @@ export function capitalise(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1);
 }
 
-export function simpleName(fullName: string): string {
-  return fullName.slice(fullName.lastIndexOf('.') + 1);
-}
-
 /** PDL allows names that GraphQL does not, such as `on-call` and `__id`. */
 export function legalName(name: string): string {
   return name.replace(/\W/g, '_').replace(/^_{2,}|^(?=\d)/, '_');

@@ -1,5 +1,5 @@
 import { stringifyJson } from '#base/json';
-import { entityTypeOf, partsOf } from '#base/urn';
+import { assetOf, entityTypeOf, partsOf } from '#base/urn';
 import type { ReadAspect } from '#core/catalog';
 import type { DraftField, DraftFields } from './draft.js';
 import { pageOf, type PageInput } from './inputs.js';
@@ -52,8 +52,7 @@ function nameInKey(entity: EntityRef, reads: Reads): string {
 }
 
 async function platformOf(entity: EntityRef, _args: unknown, reads: Reads): Promise<EntityRef | null> {
-  const keyed = entityTypeOf(entity.urn) === 'schemaField' ? (partsOf(entity.urn)[0] ?? '') : entity.urn;
-  const inKey = partsOf(keyed).find((part) => part.startsWith('urn:li:dataPlatform:'));
+  const inKey = partsOf(assetOf(entity.urn)).find((part) => part.startsWith('urn:li:dataPlatform:'));
   const urn = inKey ?? (await reads.summary(entity))?.platform;
   return urn === undefined ? null : { urn };
 }

@@ -1,10 +1,18 @@
 import { getOwn, isJsonObject, type Json, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
-import type { EnumType, Field, MapType, RecordType, Type, UnionType } from '#model/pdl';
+import {
+  simpleName,
+  type EnumType,
+  type Field,
+  type MapType,
+  type RecordType,
+  type Type,
+  type UnionType,
+} from '#model/pdl';
 import type { Model } from '#model/registry';
 import { FIELD_ALIASES, REFERENCE_TARGETS } from './datahub-shapes.js';
 import type { Draft, DraftField, DraftFields } from './draft.js';
-import { capitalise, freeName, legalName, simpleName } from './names.js';
+import { capitalise, freeName, legalName } from './names.js';
 
 /** A GraphQL type, and how a stored value becomes what that type resolves from. */
 interface Mapping {
