@@ -8,8 +8,8 @@ import { cachedInstall, findProgram, runToEnd } from '../../scripts/services/pre
 const PYTHON_FILES = fileURLToPath(new URL('python', import.meta.url));
 const RUN_LIMIT_MS = 110_000;
 
-/** Each has a virtual environment of its own, because the actions package pins an older client. */
-export type Client = 'datahub' | 'datahub-actions' | 'datahub-lite';
+/** Each has a virtual environment of its own, because their pins clash. */
+export type Client = 'datahub' | 'datahub-actions' | 'datahub-lite' | 'dbt';
 
 export interface ClientOptions {
   /** The server's URL, given to the client as DATAHUB_GMS_URL. */
@@ -41,6 +41,12 @@ export function datahub(args: readonly string[], options: ClientOptions = {}): P
 export function datahubIngest(recipe: object, options: ClientOptions = {}): Promise<ClientRun> {
   const files = { ...options.files, 'recipe.yml': JSON.stringify(recipe) };
   return datahub(['ingest', '--config', 'recipe.yml', '--no-spinner', '--no-progress'], { ...options, files });
+}
+
+/** Runs dbt's real CLI. */
+export function dbt(args: readonly string[], options: ClientOptions = {}): Promise<ClientRun> {
+  const env = { DO_NOT_TRACK: '1', DBT_SEND_ANONYMOUS_USAGE_STATS: 'false', ...options.env };
+  return runPython(['-c', 'from dbt.cli.main import cli; cli()', ...args], { ...options, client: 'dbt', env });
 }
 
 /** Runs Python source with DataHub's SDK installed. */
