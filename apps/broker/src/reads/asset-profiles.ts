@@ -3,24 +3,25 @@ import { Failure } from '#base/errors';
 import { groupBy } from '#base/multimap';
 import type { Principal } from '#core/access';
 import { isAtOrBefore, type AssetProfile, type Moment } from '#core/api';
-import { Catalog, Graph, Past, Profiles, type ProfileQuery, type ReadAspect } from '#core/catalog';
+import { Catalog, Graph, Past, Profiles, Search, type ProfileQuery, type ReadAspect } from '#core/catalog';
 import { COLUMN_ASPECTS, schemaOf, statementsOf, type StoredEntity } from '#core/profile';
 import { assertionsOf, latestProfileOf } from './asset-health.js';
 
-/** The graph gives an asset's names and assertions. Every value comes through `Catalog` or `Past`, which check permission. */
+/** The index gives an asset's names and assertions. Every value comes through `Catalog` or `Past`, which check permission. */
 @Injectable()
 export class AssetProfiles extends Profiles {
   constructor(
     private readonly catalog: Catalog,
     private readonly graph: Graph,
+    private readonly search: Search,
     private readonly past: Past,
   ) {
     super();
   }
 
-  async profile({ asOf, allowMissing, ...query }: ProfileQuery, principal: Principal): Promise<AssetProfile> {
+  async profile({ asOf, merge, allowMissing, ...query }: ProfileQuery, principal: Principal): Promise<AssetProfile> {
     const { urn } = this.catalog.locateFor(principal, 'READ', query.urn);
-    const linked = [urn];
+    const [linked = [urn]] = merge ? await this.search.assetNames({ urns: [urn] }, principal) : [];
     const aspects = await this.aspectsOf(linked, asOf, principal);
     if (aspects.length === 0 && !allowMissing)
       throw new Failure('notFound', `${urn} ${asOf ? 'did not exist then' : 'does not exist'}`);

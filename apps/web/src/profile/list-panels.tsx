@@ -12,8 +12,8 @@ import { Empty, PagedList } from '../ui/states.js';
 
 const urnsOf = (related: readonly Related[]): string[] => related.map(({ entity }) => entity.urn);
 
-export function Matching({ filter, type, empty }: { filter: string; type?: string; empty: string }): ReactNode {
-  const found = useSearch({ filter: [filter], type: type ? [type] : [], sort: '_entityName', facets: 'none' });
+export function Matching({ filter, type, empty }: { filter: string[]; type?: string; empty: string }): ReactNode {
+  const found = useSearch({ filter, type: type ? [type] : [], sort: '_entityName', facets: 'none' });
   return (
     <PagedList pages={found} empty={<Empty title={empty} />}>
       {(hits) => (

@@ -15,7 +15,10 @@ import { CopyButton } from '../ui/controls.js';
 import { EntityIcon, EntityLink, OutsideLink } from '../ui/links.js';
 import { StatusBadges } from '../ui/preview.js';
 import { safeUrl } from '../ui/safe-url.js';
-import { ErrorBoundary, Loading } from '../ui/states.js';
+import { ErrorBoundary, Failed, Loading } from '../ui/states.js';
+import { viewsOf } from './asset-names.js';
+import { FailingAssertions } from './failing-assertions.js';
+import { FromNames, NamesBar, OneNameNotice } from './names-bar.js';
 import { SidePanel } from './side-panel.js';
 import { historyTab, type Tab } from './tabs.js';
 
@@ -29,7 +32,7 @@ export function profileWith(...tabs: Tab[]): ComponentType<EntityProps> {
 function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] }): ReactNode {
   const address = useAddress();
   const asOf = useAsOf();
-  const model = useModel().data;
+  const { data: model, error, refetch } = useModel();
   const schemas: readonly AspectSchema[] = model?.aspectsOf(entity.entityType) ?? [];
   const offered = tabs.filter((tab) => tab.applies?.(entity, schemas, model) ?? true);
   const current = tabs.find(({ id }) => id === address.get('tab')) ?? offered[0] ?? historyTab;
@@ -37,13 +40,19 @@ function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] })
     <div className="profile">
       <title>{`${entity.name} · Cadastre`}</title>
       <Heading entity={entity} />
+      {error && <Failed error={error} retry={refetch} />}
       <nav className="tabs" aria-label="Sections">
         {tabs
           .filter((tab) => tab === current || offered.includes(tab))
           .map((tab) => (
             <Link
               key={tab.id}
-              to={pages.entity(entity.urn, { tab: tab.id, asOf, time: address.get('time') })}
+              to={pages.entity(entity.urn, {
+                tab: tab.id,
+                asOf,
+                time: address.get('time'),
+                merge: address.get('merge'),
+              })}
               aria-current={tab === current ? 'page' : undefined}
             >
               {tab.label}
@@ -54,6 +63,7 @@ function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] })
         <div className="stack">
           {current === offered[0] && <About entity={entity} schemas={schemas} />}
           {asOf && !current.showsPast && <p className="notice">This list shows the present.</p>}
+          {current.ofOneName && <OneNameNotice entity={entity} />}
           <ErrorBoundary key={current.id}>
             <Suspense fallback={<Loading />}>
               <current.Panel entity={entity} />
@@ -85,6 +95,7 @@ function Heading({ entity }: EntityProps): ReactNode {
             <div className="row">
               <span className="badge">{entity.subtype ?? label}</span>
               <StatusBadges entity={entity} />
+              <FailingAssertions entity={entity} />
               <CopyButton label="Copy URN" text={entity.urn} />
             </div>
           </div>
@@ -98,14 +109,16 @@ function Heading({ entity }: EntityProps): ReactNode {
         )}
         <TimeButton />
       </div>
+      <NamesBar entity={entity} />
       {deprecation && (
         <div className="notice warning">
           <TriangleAlert size={16} />
           <span className="grow">{deprecation.note || 'This is deprecated.'}</span>
+          <FromNames entity={entity} places={deprecation.from} />
           {deprecation.replacement && <EntityLink urn={deprecation.replacement} />}
         </div>
       )}
-      {!entity.exists && (
+      {!viewsOf(entity).some(({ exists }) => exists) && (
         <p className="notice">The catalog has no metadata for this yet. Other entities may refer to it.</p>
       )}
     </header>

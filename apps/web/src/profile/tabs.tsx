@@ -5,8 +5,9 @@ import type { EntityProps } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
 import { PreviewList } from '../ui/preview.js';
 import { AllAspects, Overview, Points } from './aspect-panels.js';
+import { viewsOf } from './asset-names.js';
 import { Matching, RelatedEntities, Relationships } from './list-panels.js';
-import { CodePanel, Properties } from './text-panels.js';
+import { CodePanel, hasCode, hasProperties, Properties } from './text-panels.js';
 
 export interface Tab {
   /** Its name in the URL. */
@@ -17,6 +18,8 @@ export interface Tab {
   readonly applies?: (entity: EntityView, schemas: readonly AspectSchema[], model?: ModelSchema) => boolean;
   /** Whether it follows the time control. Lists from the search index do not. */
   readonly showsPast?: boolean;
+  /** Whether it shows only the name in the address, where an asset has several. */
+  readonly ofOneName?: boolean;
   /** Takes the side panel's room too. */
   readonly wide?: boolean;
 }
@@ -57,12 +60,13 @@ export const jobRunsTab = tab(
 export const historyTab = tab(
   'History',
   lazy(() => import('../history/history-panel.js')),
+  { ofOneName: true },
 );
-export const codeTab = tab('Definition', CodePanel, { applies: ({ code }) => code !== undefined });
+export const codeTab = tab('Definition', CodePanel, { applies: (entity) => viewsOf(entity).some(hasCode) });
 export const propertiesTab = tab('Properties', Properties, {
-  applies: ({ properties }) => Object.keys(properties).length > 0,
+  applies: (entity) => viewsOf(entity).some(hasProperties),
 });
-export const aspectsTab = tab('Aspects', AllAspects);
+export const aspectsTab = tab('Aspects', AllAspects, { ofOneName: true });
 export const overviewTab = tab('Overview', Overview);
 export const pointsTab = tab('Timeseries', Points, {
   applies: (_entity, schemas) => schemas.some(({ timeseries }) => timeseries),
@@ -84,15 +88,19 @@ export function relatedTab(
   );
 }
 
-/** Lists the entities whose search field holds this one's URN, of every type or of one. */
+/** Lists the entities whose search field holds a name of this one, of every type or of one. */
 export function matchingTab(
   label: string,
   field: string,
   { empty = `No ${label.toLowerCase()}`, type }: { empty?: string; type?: string } = {},
 ): Tab {
-  return tab(label, ({ entity }) => <Matching filter={`${field}:${entity.urn}`} type={type} empty={empty} />, {
-    showsPast: false,
-  });
+  return tab(
+    label,
+    ({ entity }) => <Matching filter={viewsOf(entity).map(({ urn }) => `${field}:${urn}`)} type={type} empty={empty} />,
+    {
+      showsPast: false,
+    },
+  );
 }
 
 /** Lists entities that the entity's own aspects name. */

@@ -36,10 +36,10 @@ describe('visibleRows', () => {
   const rows = treeOf('a', 'a.b', 'a.b.needle', 'z');
 
   it('hides everything under a folded row', () => {
-    expect(outline(visibleRows(rows, new Set([0]), ''))).toEqual(['a', 'z']);
+    expect(outline(visibleRows(rows, new Set([0]), '', () => ''))).toEqual(['a', 'z']);
   });
 
   it('finds a column inside a folded row, with its ancestors', () => {
-    expect(outline(visibleRows(rows, new Set([0]), 'NEEDLE'))).toEqual(['a', '>b', '>>needle']);
+    expect(outline(visibleRows(rows, new Set([0]), 'NEEDLE', () => ''))).toEqual(['a', '>b', '>>needle']);
   });
 });

@@ -51,13 +51,18 @@ function prefixesOf(path: string): string[] {
 }
 
 /** With a text to find: the rows that hold it, and their ancestors. Without: those that are not under a folded row. */
-export function visibleRows(rows: readonly ColumnRow[], folded: ReadonlySet<number>, find: string): ColumnRow[] {
+export function visibleRows(
+  rows: readonly ColumnRow[],
+  folded: ReadonlySet<number>,
+  find: string,
+  textOf: (column: Column) => string,
+): ColumnRow[] {
   const shown = new Set<ColumnRow>();
   const wanted = find.trim().toLowerCase();
   for (const row of rows) {
     if (wanted === '') {
       if (!row.parent || (shown.has(row.parent) && !folded.has(row.parent.id))) shown.add(row);
-    } else if (`${row.path}\n${row.column.description?.text ?? ''}`.toLowerCase().includes(wanted)) {
+    } else if (`${row.path}\n${textOf(row.column)}`.toLowerCase().includes(wanted)) {
       for (let each: ColumnRow | undefined = row; each; each = each.parent) shown.add(each);
     }
   }

@@ -1,14 +1,21 @@
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
 import { ChevronRight, Columns3, KeyRound } from 'lucide-react';
-import { useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { columnMatcher } from '#base/columns';
+import { appendTo } from '#base/multimap';
+import type { ForeignKey } from '#core/api';
 import { useAddress } from '../address.js';
+import { useNames } from '../api/entities.js';
+import { placesLabel, viewsOf } from '../profile/asset-names.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { Chips } from '../ui/chip.js';
 import { FindBox } from '../ui/controls.js';
 import { counted } from '../ui/names.js';
 import { firstLine } from '../ui/preview.js';
-import { Empty } from '../ui/states.js';
+import { Empty, Failed } from '../ui/states.js';
 import { ColumnDialog } from './column-dialog.js';
+import { furtherDocumentation, PropertyChip, References } from './column-facts.js';
+import { findableText, labelUrnsOf } from './column-text.js';
 import { columnTree, visibleRows, type ColumnRow } from './column-tree.js';
 
 const ROW_HEIGHT = 41;
@@ -19,8 +26,16 @@ export default function SchemaTable({ entity }: EntityProps): ReactNode {
   const [folded, setFolded] = useState<ReadonlySet<number>>(new Set());
   const find = address.get('find') ?? '';
   const all = useMemo(() => columnTree(entity.columns ?? []), [entity.columns]);
-  const rows = useMemo(() => visibleRows(all, folded, find), [all, folded, find]);
-  const opened = all.find(({ column }) => column.fieldPath === address.get('field'));
+  const labels = useMemo(() => [...new Set(entity.columns?.flatMap(labelUrnsOf))], [entity.columns]);
+  const names = useNames(find ? labels : []);
+  const rows = useMemo(
+    () => visibleRows(all, folded, find, (column) => findableText(column, names.data)),
+    [all, folded, find, names.data],
+  );
+  const field = address.get('field');
+  const opened = useMemo(() => (field === undefined ? undefined : rowAt(all, field)), [all, field]);
+  const keys = useMemo(() => keysByColumn(entity.foreignKeys), [entity.foreignKeys]);
+  const schemas = viewsOf(entity).filter(({ aspects }) => aspects.has('schemaMetadata')).length;
 
   function toggle(id: number): void {
     const next = new Set(folded);
@@ -38,16 +53,20 @@ export default function SchemaTable({ entity }: EntityProps): ReactNode {
         </h2>
         <FindBox label="Find a column" />
       </div>
+      {names.error && <Failed error={names.error} retry={names.refetch} />}
+      {field !== undefined && !opened && <p className="notice warning">This schema has no column “{field}”.</p>}
       <div className="panel schema" role="table" aria-label="Columns" aria-rowcount={rows.length + 1}>
         <div className="schema-row head" role="row">
           <span role="columnheader">Column</span>
           <span role="columnheader">Type</span>
           <span role="columnheader">Description</span>
         </div>
-        <VirtualRows rows={rows}>
+        <VirtualRows rows={rows} opened={opened}>
           {(row) => (
             <Cells
               row={row}
+              foreignKeys={keys.get(row.column.fieldPath) ?? []}
+              onlyIn={row.column.from.length < schemas ? placesLabel(entity, row.column.from) : undefined}
               isFolded={folded.has(row.id) && !find}
               onToggle={() => toggle(row.id)}
               onOpen={() => address.replace({ field: row.column.fieldPath })}
@@ -60,12 +79,26 @@ export default function SchemaTable({ entity }: EntityProps): ReactNode {
   );
 }
 
+/** An address may spell the path as any name, edit or `schemaField` entity does. */
+function rowAt(rows: readonly ColumnRow[], path: string): ColumnRow | undefined {
+  const fieldPath = columnMatcher(rows.map(({ column }) => column.fieldPath))(path);
+  return rows.find(({ column }) => column.fieldPath === fieldPath);
+}
+
+function keysByColumn(keys: readonly ForeignKey[] = []): Map<string, ForeignKey[]> {
+  const byColumn = new Map<string, ForeignKey[]>();
+  for (const key of keys) for (const column of key.columns) appendTo(byColumn, column, key);
+  return byColumn;
+}
+
 /** Only the rows near the window are in the document, so the cost of scrolling does not grow with the schema. */
 function VirtualRows({
   rows,
+  opened,
   children,
 }: {
   rows: readonly ColumnRow[];
+  opened: ColumnRow | undefined;
   children: (row: ColumnRow) => ReactNode;
 }): ReactNode {
   const body = useRef<HTMLDivElement>(null);
@@ -85,6 +118,10 @@ function VirtualRows({
     scrollMargin,
     useFlushSync: false,
   });
+  const openedAt = opened ? rows.indexOf(opened) : -1;
+  useEffect(() => {
+    if (openedAt >= 0 && scrollMargin > 0) virtualizer.scrollToIndex(openedAt);
+  }, [virtualizer, openedAt, scrollMargin]);
   return (
     <div ref={body} className="schema-rows" role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
       {virtualizer.getVirtualItems().map(({ index, start }) => {
@@ -111,12 +148,16 @@ function VirtualRows({
 
 interface CellsProps {
   readonly row: ColumnRow;
+  readonly foreignKeys: readonly ForeignKey[];
+  /** The names that have it, if another name's schema lacks it. */
+  readonly onlyIn: string | undefined;
   readonly isFolded: boolean;
   readonly onToggle: () => void;
   readonly onOpen: () => void;
 }
 
-function Cells({ row: { column, name, path, depth, hasChildren }, isFolded, onToggle, onOpen }: CellsProps): ReactNode {
+function Cells({ row, foreignKeys, onlyIn, isFolded, onToggle, onOpen }: CellsProps): ReactNode {
+  const { column, name, path, depth, hasChildren } = row;
   return (
     <>
       <span
@@ -139,7 +180,17 @@ function Cells({ row: { column, name, path, depth, hasChildren }, isFolded, onTo
       </span>
       <span role="cell" className="column-about">
         {column.description && <span className="preview-text">{firstLine(column.description.text)}</span>}
+        {furtherDocumentation(column).map(({ text }) => (
+          <span key={text} className="preview-text">
+            {firstLine(text)}
+          </span>
+        ))}
         <Chips urns={[...column.tags, ...column.terms].map(({ urn }) => urn)} max={4} />
+        {column.structuredProperties.map((property, at) => (
+          <PropertyChip key={at} property={property} />
+        ))}
+        <References column={column} keys={foreignKeys} />
+        {onlyIn && <span className="badge">Only in {onlyIn}</span>}
       </span>
     </>
   );
