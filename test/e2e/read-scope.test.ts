@@ -4,7 +4,14 @@ import fc from 'fast-check';
 import { rightsOf } from '#core/access';
 import { NO_RUN } from '#core/events';
 import { tableUrn } from '#core/tables';
-import { CurrentAspects, Database, LogReader, LogTransaction, RejectionStore } from '#storage/postgres';
+import {
+  CurrentAspects,
+  Database,
+  LogReader,
+  LogTransaction,
+  RejectionSearch,
+  RejectionStore,
+} from '#storage/postgres';
 import { indexReader } from '../../dist/libs/storage/sqlite/read/index-reader.js';
 import { keyReader } from '../../dist/libs/storage/sqlite/read/key-reader.js';
 import { createDatabase } from '../../dist/libs/storage/sqlite/schema.js';
@@ -55,7 +62,7 @@ it('gives from each store exactly the URNs that the caller can read', async () =
     expect(urnsOf(await current.aspectsUnder('urn:', 'status', scope))).toEqual(readable);
     expect(urnsOf((await current.all(scope, head).next()).value)).toEqual(readable);
     expect(urnsOf((await new LogReader(postgres).changes({ scope, limit: head })).changes)).toEqual(readable);
-    expect(urnsOf(await new RejectionStore(postgres).latest(scope, head))).toEqual(readable);
+    expect(urnsOf(await new RejectionSearch(postgres).latest(scope, { limit: head }))).toEqual(readable);
     expect(urnsOf(keys.aspectsUnder('urn:', 'status', scope))).toEqual(readable);
     expect(urnsOf(index.summaries(URNS, scope))).toEqual(readable);
   });

@@ -52,6 +52,7 @@ import { Retention } from './maintenance/retention.js';
 import { ModelFolders } from './models/model-folders.js';
 import { LocalRuns } from './runs/local-runs.js';
 import { Rollbacks } from './runs/rollbacks.js';
+import { RunChanges } from './runs/run-changes.js';
 import { StoreModule } from './store.module.js';
 import { LogSubscriber } from './subscriber/log-subscriber.js';
 import { SubscriptionHolds } from './subscriber/subscription-holds.js';
@@ -97,6 +98,7 @@ const INTERNAL: Provider[] = [
   ModelLog,
   Retention,
   Rollbacks,
+  RunChanges,
   Writer,
   // In a factory, so that the model is being served before any `onModuleInit` runs.
   { provide: 'model', inject: [ModelFolders], useFactory: (folders: ModelFolders) => folders.load() },

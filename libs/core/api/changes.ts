@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Breaking, Difference, Noun } from '#core/diff';
-import { positive, queryCount, queryLimit, queryMoment, querySeconds, queryText } from './input.js';
+import { positive, queryCount, queryFlag, queryLimit, queryMoment, querySeconds, queryText } from './input.js';
 import { json, jsonObject, listOf, long, nextCursor, text, time, type Routes } from './route.js';
 import { changeSchema } from './sync.js';
 
@@ -20,6 +20,23 @@ const difference = z
   })
   .meta({ id: 'Difference_v1' }) satisfies z.ZodType<Difference>;
 
+const extent = z
+  .object({
+    before: long.optional().describe('The `asOf` of just before it. Absent if a trim has taken that moment.'),
+    after: long.optional().describe('The `asOf` of just after it. Absent if a trim has taken that moment.'),
+  })
+  .meta({ id: 'Extent_v1' });
+/** Where a request or a run lies in the log. */
+export type Extent = z.output<typeof extent>;
+
+const runExtent = extent.extend({ runId: text });
+export type RunExtent = z.output<typeof runExtent>;
+
+export const tally = listOf(z.object({ value: text, count: long })).describe('Most frequent first.');
+export type Tally = z.output<typeof tally>;
+
+export const withPoints = queryFlag.optional().describe('False leaves out timeseries points.');
+
 const change = z
   .object({
     sequence: long,
@@ -35,7 +52,11 @@ const change = z
     previousValue: jsonObject.optional(),
     withheld: text.optional().describe('Why the values are left out: a read mutator failed.'),
     diff: listOf(difference).optional(),
-    erased: z.enum(['purged', 'trimmed']).optional().describe('In a history: why the change has no diff.'),
+    erased: z
+      .enum(['purged', 'trimmed'])
+      .optional()
+      .describe('Why it has no diff: its value was purged, or the one before it was trimmed.'),
+    extents: z.object({ request: extent, run: extent.optional() }).optional().describe('In a history that asks.'),
   })
   .meta({ id: 'Change_v1' });
 
@@ -44,7 +65,7 @@ export type LoggedChange = z.output<typeof change>;
 /** What a change did, without who did it or when. */
 export type ValueChange = Pick<
   LoggedChange,
-  'kind' | 'urn' | 'aspectName' | 'changeType' | 'value' | 'previousValue' | 'diff'
+  'kind' | 'urn' | 'aspectName' | 'changeType' | 'value' | 'previousValue' | 'diff' | 'erased' | 'withheld'
 >;
 export const changes = listOf(change);
 
@@ -58,10 +79,22 @@ export const CHANGE_ROUTES = {
     query: z.object({
       aspect: queryText.optional(),
       kind: changeSchema.shape.kind.optional(),
+      points: withPoints,
+      extents: queryFlag.optional().describe("Say where each change's request and run begin and end."),
       limit: queryLimit.pipe(positive).default(100),
       cursor: logCursor,
     }),
     reply: z.object({ changes, cursor: nextCursor }),
+  },
+  'GET /api/v1/moment': {
+    id: 'getMoment',
+    summary: 'Find a moment in the log, and the runs that were under way at it',
+    query: z.object({ asOf: queryMoment }),
+    reply: z.object({
+      sequence: long,
+      time: time.optional().describe('Of the change at that sequence. Absent before the first.'),
+      runs: listOf(runExtent).describe('Those that had begun and went on later: the last 10 to begin.'),
+    }),
   },
   'GET /api/v1/changes': {
     id: 'getChanges',
@@ -78,6 +111,8 @@ export const CHANGE_ROUTES = {
       aspect: queryText.optional(),
       urn: queryText.optional(),
       runId: queryText.optional(),
+      points: withPoints,
+      tail: queryFlag.optional().describe('If more than `limit` match, give the last of them and skip the others.'),
     }),
     reply: z.object({
       changes,

@@ -8,17 +8,18 @@ export type {
   Statements,
   TableProfile,
 } from './assets.js';
-export type { LoggedChange, ValueChange } from './changes.js';
+export type { Extent, LoggedChange, RunExtent, Tally, ValueChange } from './changes.js';
 export type { AspectReply } from './entities.js';
 export * from './input.js';
 export type { LineageLink, LineageReply } from './lineage.js';
 export type { Holder, Verdict } from './maintenance.js';
 export * from './moment.js';
-export type { Affected, Impact, ListedRejection, ProposalResult, ProposalsReply } from './proposals.js';
+export type { Affected, Impact, ProposalResult, ProposalsReply } from './proposals.js';
+export type { ListedRejection, RejectionCounts, RejectionFilter } from './rejections.js';
 export * from './results.js';
 export type { Route } from './route.js';
 export * from './routes.js';
-export type { KeptAspect, RollbackReply } from './runs.js';
+export type { KeptAspect, ListedRun, RollbackReply, RunSummary } from './runs.js';
 export type {
   BrowseGroup,
   BrowsePage,

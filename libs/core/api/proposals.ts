@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { CHANGE_TYPES, type RejectionCode } from '#core/events';
-import { breaking, changes, logCursor } from './changes.js';
-import { queryFlag, queryLimit } from './input.js';
-import { json, jsonObject, listOf, long, nextCursor, text, time, type Routes } from './route.js';
+import { breaking, changes } from './changes.js';
+import { queryFlag } from './input.js';
+import { json, jsonObject, listOf, long, text, type Routes } from './route.js';
 
 export const dryRun = queryFlag.default(false).describe('Report what would happen, and change nothing.');
 
-const code = z.custom<RejectionCode>().meta({ type: 'string' });
+export const rejectionCode = z.custom<RejectionCode>().meta({ type: 'string' });
 
 const payload = z.object({
   json: json.optional().describe('The aspect, or the patch.'),
@@ -34,7 +34,7 @@ const result = z.object({
   version: long.optional(),
   warnings: listOf(text).optional(),
   error: text.optional(),
-  code: code.optional().describe('`aborted` marks a good proposal of an atomic request that failed.'),
+  code: rejectionCode.optional().describe('`aborted` marks a good proposal of an atomic request that failed.'),
 });
 export type ProposalResult = z.output<typeof result>;
 
@@ -66,23 +66,6 @@ const receipt = z
   .meta({ id: 'Receipt_v1' });
 export type ProposalsReply = z.output<typeof receipt>;
 
-const rejection = z
-  .object({
-    id: long,
-    time,
-    actor: text,
-    urn: text.describe('Empty if the proposal named none.'),
-    aspectName: text,
-    code,
-    reason: text,
-    source: z.enum(['async', 'kafka']),
-    topic: text.optional(),
-    partition: long.optional(),
-    offset: text.optional(),
-  })
-  .meta({ id: 'Rejection_v1' });
-export type ListedRejection = z.output<typeof rejection>;
-
 export const PROPOSAL_ROUTES = {
   'POST /api/v1/proposals': {
     id: 'propose',
@@ -96,11 +79,5 @@ export const PROPOSAL_ROUTES = {
     judgesItems: true,
     reply: receipt,
     statuses: { 422: 'At least one proposal was rejected.' },
-  },
-  'GET /api/v1/rejections': {
-    id: 'getRejections',
-    summary: 'List the rejections that their senders did not see',
-    query: z.object({ limit: queryLimit.default(100), cursor: logCursor }),
-    reply: z.object({ rejections: listOf(rejection), cursor: nextCursor }),
   },
 } as const satisfies Routes;

@@ -5,6 +5,7 @@ import { ENTITY_ROUTES } from './entities.js';
 import { LINEAGE_ROUTES } from './lineage.js';
 import { MAINTENANCE_ROUTES } from './maintenance.js';
 import { PROPOSAL_ROUTES } from './proposals.js';
+import { REJECTION_ROUTES } from './rejections.js';
 import { RUN_ROUTES } from './runs.js';
 import { SEARCH_ROUTES } from './search.js';
 import { SYNC_ROUTES } from './sync.js';
@@ -16,6 +17,7 @@ type Declared = typeof PROPOSAL_ROUTES &
   typeof SEARCH_ROUTES &
   typeof LINEAGE_ROUTES &
   typeof RUN_ROUTES &
+  typeof REJECTION_ROUTES &
   typeof MAINTENANCE_ROUTES &
   typeof SYNC_ROUTES;
 
@@ -28,6 +30,7 @@ export const ROUTES: Declared = {
   ...SEARCH_ROUTES,
   ...LINEAGE_ROUTES,
   ...RUN_ROUTES,
+  ...REJECTION_ROUTES,
   ...MAINTENANCE_ROUTES,
   ...SYNC_ROUTES,
 };

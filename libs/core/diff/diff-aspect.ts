@@ -19,6 +19,8 @@ const COLUMNS = new Map([
   ['schemaMetadata', 'fields'],
   ['druidTableSpec', 'columns'],
 ]);
+/** No other aspect has a breaking difference. */
+export const BREAKING_ASPECTS = ['status', ...COLUMNS.keys(), ...[...TABLES].map((type) => `${type}Key`)];
 const TYPE_FIELDS = ['nativeDataType', 'dataType', 'sqlType', 'type'];
 const STAMPS = ['auditStamp', 'created', 'lastModified', 'creationTime', 'updateTime'];
 /** Written by the server, and repeating `owners`, `domains` and `columns`. */

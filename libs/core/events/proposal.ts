@@ -36,6 +36,8 @@ export interface Unreadable {
   readonly unreadable: string;
   readonly urn?: string;
   readonly aspectName?: string;
+  /** Its `runId` and `pipelineName`, if those could be read. */
+  readonly systemMetadata?: JsonObject;
 }
 
 /** A pure function of the stored value. `lastVersion` survives a delete, and is 0 if the aspect never existed. */

@@ -3,14 +3,18 @@ import { isJsonObject, type Json, type JsonObject } from '#base/json';
 import { CHANGE_TYPES, type ChangeType, type PlainProposal, type Unreadable } from '#core/events';
 import { expected, field, orUnreadable, refuse, textField, textMapField } from './envelope.js';
 import { readGenericAspect } from './generic-aspect.js';
-import { systemMetadataIn } from './system-metadata.js';
+import { runNamedIn, systemMetadataIn } from './system-metadata.js';
 
 /** Reads an MCP in its wire or file form. Only the envelope is judged here; the pipeline checks what it holds. */
 export function readProposal(record: Json): PlainProposal | Unreadable {
   if (!isJsonObject(record)) return { unreadable: expected('a proposal, which is an object', record) };
   return orUnreadable(
     () => proposalOf(record),
-    () => ({ urn: ifText(field(record, 'entityUrn')), aspectName: ifText(field(record, 'aspectName')) }),
+    () => ({
+      urn: ifText(field(record, 'entityUrn')),
+      aspectName: ifText(field(record, 'aspectName')),
+      systemMetadata: runNamedIn(record),
+    }),
   );
 }
 

@@ -1,7 +1,7 @@
 import { getOwn, isJsonObject, onlyKey, type Json, type JsonObject } from '#base/json';
 import type { PlainProposal, Unreadable } from '#core/events';
 import { expected, objectAt, orUnreadable, refuse, textField } from './envelope.js';
-import { systemMetadataIn } from './system-metadata.js';
+import { runNamedIn, systemMetadataIn } from './system-metadata.js';
 
 /**
  * Reads an MCE, `{proposedSnapshot, systemMetadata}`, as one upsert for each aspect. A snapshot without aspects gives no
@@ -18,7 +18,7 @@ export function snapshotProposals(mce: Json): (PlainProposal | Unreadable)[] {
       urn = textField(snapshot, 'urn', 'snapshot.urn') ?? refuse('snapshot.urn', 'is required');
       return upserts(urn, getOwn(snapshot, 'aspects'), systemMetadataIn(event));
     },
-    () => ({ urn }),
+    () => ({ urn, systemMetadata: runNamedIn(mce) }),
   );
   return Array.isArray(proposals) ? proposals : [proposals];
 }
@@ -32,7 +32,7 @@ function upserts(urn: string, aspects: Json | undefined, systemMetadata?: JsonOb
     const record = onlyKey(union);
     const value = record === undefined ? undefined : union[record];
     if (record === undefined || !isJsonObject(value))
-      return { urn, unreadable: `snapshot.aspects[${index}]: ${ONE_MEMBER}` };
+      return { urn, systemMetadata, unreadable: `snapshot.aspects[${index}]: ${ONE_MEMBER}` };
     const aspectName = record.replace(/^com\.linkedin\.pegasus2avro\./, 'com.linkedin.');
     return { urn, changeType: 'UPSERT', aspectName, value, systemMetadata };
   });

@@ -1,5 +1,5 @@
 import { messageOf, ok, refused, type Result } from '#base/errors';
-import { isLong, parseStored, setOwn, type Json, type JsonObject } from '#base/json';
+import { isJsonObject, isLong, parseStored, setOwn, type Json, type JsonObject } from '#base/json';
 import { NO_RUN, type StoredAspect } from '#core/events';
 import { expected, field, objectAt, parseAt, refuse, textField, textMapField } from './envelope.js';
 
@@ -28,6 +28,15 @@ export function systemMetadataIn(record: JsonObject): JsonObject | undefined {
     if (value !== undefined) setOwn(metadata, name, value);
   }
   return metadata;
+}
+
+/** The run and pipeline of a record that is otherwise unreadable, so that its rejection can name them. */
+export function runNamedIn(record: Json): JsonObject | undefined {
+  const sent = isJsonObject(record) ? field(record, 'systemMetadata') : undefined;
+  if (!isJsonObject(sent)) return undefined;
+  const named = ['runId', 'pipelineName'].map((name) => [name, field(sent, name)] as const);
+  const texts = named.filter(([, value]) => typeof value === 'string');
+  return texts.length > 0 ? Object.fromEntries(texts) : undefined;
 }
 
 /** A change's system metadata as DataHub's clients read it: what was sent, with the version as a string and who wrote when. */

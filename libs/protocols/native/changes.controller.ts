@@ -15,6 +15,7 @@ export const ChangesController = controller(
   { history: History, feed: ChangeFeed, shutdown: Shutdown },
   {
     'GET /api/v1/entities/:urn/history': ({ principal, input }, { history }) => history.page(principal, input),
+    'GET /api/v1/moment': ({ principal, input }, { history }) => history.moment(principal, input.asOf),
 
     async 'GET /api/v1/changes'({ principal, input, reply }, { feed, shutdown }) {
       const { headers } = reply.request;
@@ -37,7 +38,11 @@ type Read = (more: Partial<FeedQuery>) => Promise<FeedPage>;
 /** Reads a page only when the client has taken the last, so a slow reader costs no memory. */
 async function* events(first: FeedPage, read: Read, { until }: FeedQuery, signal: AbortSignal): AsyncGenerator<string> {
   try {
-    for (let page = first, after = -1; ; page = await read({ after, since: undefined, wait: HEARTBEAT_SECONDS })) {
+    for (
+      let page = first, after = -1;
+      ;
+      page = await read({ after, since: undefined, tail: false, wait: HEARTBEAT_SECONDS })
+    ) {
       const lines = page.changes.map((change) => `id: ${change.sequence}\ndata: ${stringifyJson(change)}\n\n`);
       yield lines.join('') || ': no change\n\n';
       const ended = until && ('sequence' in until ? page.through >= until.sequence : page.through === after);

@@ -12,6 +12,7 @@ export const RunsController = controller(
   {
     'GET /api/v1/runs': ({ principal, input }, { runs }) => runs.list(principal, input),
     'GET /api/v1/runs/:id': ({ principal, input }, { runs }) => runs.show(principal, withId(input)),
+    'GET /api/v1/runs/:id/summary': ({ principal, input }, { runs }) => runs.summary(principal, withId(input).id),
     'POST /api/v1/runs/:id/rollback': async ({ principal, input, reply }, { runs }) =>
       withSequence(reply, await runs.rollBack(principal, withId(input))),
   },

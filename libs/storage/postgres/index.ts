@@ -17,3 +17,6 @@ export * from './erase.js';
 export * from './trim.js';
 export * from './verify.js';
 export * from './log-view.js';
+export * from './extents.js';
+export * from './rejection-search.js';
+export * from './run-facts.js';

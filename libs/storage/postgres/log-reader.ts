@@ -6,7 +6,7 @@ import type { HeadWatch } from './head-watch.js';
 import type { Tail } from './log-tail.js';
 import { scopePattern } from './read-scope.js';
 import { CHANGE, HEAD, ITS_CHANGE, plainArray, STORED_ASPECT, type Head } from './rows.js';
-import type { Prepared, Sql } from './sql.js';
+import { whereAll, type Prepared, type Sql } from './sql.js';
 
 /** Which changes to read. Everything that is given must hold. */
 export interface ChangeQuery {
@@ -19,6 +19,12 @@ export interface ChangeQuery {
   readonly entityType?: string;
   readonly runId?: string;
   readonly kinds?: readonly ChangeKind[];
+  /** False leaves out timeseries points. */
+  readonly points?: boolean;
+  /** Text in the URN, in any letter case. */
+  readonly inUrn?: string;
+  /** Of one of these aspects, and not its first value, unless that soft-deletes the entity. */
+  readonly replacesOneOf?: readonly string[];
   /** Changes that are of no entity are in every scope. */
   readonly scope?: ReadScope;
   readonly newestFirst?: boolean;
@@ -184,7 +190,7 @@ export class LogReader {
 }
 
 function conditionsOf(query: ChangeQuery): { where: string; parameters: unknown[] } {
-  const candidates: [condition: string, value: unknown][] = [
+  return whereAll([
     ['c.sequence > ?', query.after ?? 0],
     ['c.sequence <= ?', query.through],
     ['c.urn = ?', query.urn],
@@ -192,11 +198,12 @@ function conditionsOf(query: ChangeQuery): { where: string; parameters: unknown[
     [`lower(split_part(c.urn, ':', 3)) = ?`, query.entityType?.toLowerCase()],
     ['c.run_id = ?', query.runId],
     ['c.kind = ANY(?)', query.kinds],
+    ['c.point_id = ?', query.points === false ? '' : undefined],
+    ['strpos(lower(c.urn COLLATE "default"), lower(?)) > 0', query.inUrn],
+    [
+      `c.aspect_name = ANY(?) AND (c.previous_sequence IS NOT NULL OR c.aspect_name = 'status' AND strpos(c.value, 'true') > 0)`,
+      query.replacesOneOf,
+    ],
     [`(c.urn = '' OR c.urn ~ ?)`, scopePattern(query.scope ?? null)],
-  ];
-  const given = candidates.filter(([, value]) => value != null);
-  return {
-    where: given.map(([condition], index) => condition.replace('?', () => `$${index + 1}`)).join(' AND '),
-    parameters: given.map(([, value]) => value),
-  };
+  ]);
 }

@@ -1,8 +1,6 @@
-import { Between, LessThan, MoreThan, Raw } from 'typeorm';
+import { Between, MoreThan } from 'typeorm';
 import { LIMITS } from '#base/errors';
-import type { ReadScope } from '#core/access';
 import type { NewRejection, Origin, RejectionRange, StoredRejection } from '#core/catalog';
-import { scopePattern } from './read-scope.js';
 import type { Sql } from './sql.js';
 import { RejectionRow } from './tables.js';
 
@@ -59,19 +57,6 @@ export class RejectionStore {
   async after(id: number, limit: number): Promise<StoredRejection[]> {
     const rows = await this.sql.use((manager) =>
       manager.find(RejectionRow, { where: { id: MoreThan(id) }, order: { id: 'ASC' }, take: limit }),
-    );
-    return rows.map(withOrigin);
-  }
-
-  /** Newest first, without proposals or bytes, which may hold secrets. */
-  async latest(scope: ReadScope, limit: number, before?: number): Promise<Omit<StoredRejection, 'proposal' | 'raw'>[]> {
-    const pattern = scopePattern(scope);
-    const where = {
-      ...(pattern !== null && { urn: Raw((urn) => `${urn} ~ :pattern`, { pattern }) }),
-      ...(before !== undefined && { id: LessThan(before) }),
-    };
-    const rows = await this.sql.use((manager) =>
-      manager.find(RejectionRow, { select: FACTS, where, order: { id: 'DESC' }, take: limit }),
     );
     return rows.map(withOrigin);
   }

@@ -34,5 +34,17 @@ export function long(text: string): Long {
   return { text, isLong: true };
 }
 
+/** Joins the conditions whose value is given. Each `?` in one stands for its value. */
+export function whereAll(candidates: readonly (readonly [condition: string, value: unknown])[]): {
+  where: string;
+  parameters: unknown[];
+} {
+  const given = candidates.filter(([, value]) => value != null);
+  return {
+    where: given.map(([condition], index) => condition.replaceAll('?', () => `$${index + 1}`)).join(' AND ') || 'true',
+    parameters: given.map(([, value]) => value),
+  };
+}
+
 /** Postgres refused the data itself, so sending it again cannot help. Every other database error is an `unavailable` failure. */
 export class DataError extends Error {}

@@ -58,9 +58,9 @@ function remoteLog(client: CoordinatorClient): LogSource {
 
 function remoteSink(client: CoordinatorClient, freshness: Freshness): ProposalSink {
   return {
-    async submit({ proposals, principal, atomic }) {
+    async submit({ proposals, principal, atomic, edit }) {
       const body = proposals.map(mcpOf);
-      const { sequence, results } = await client.call(principal, 'POST /api/v1/proposals', { atomic }, { body });
+      const { sequence, results } = await client.call(principal, 'POST /api/v1/proposals', { atomic, edit }, { body });
       // The request that wrote may go on to read, and its own check of the head came before this write.
       await freshness.waitFor(sequence, 'native');
       return { sequence, outcomes: results.map(outcomeOf) };
@@ -70,8 +70,8 @@ function remoteSink(client: CoordinatorClient, freshness: Freshness): ProposalSi
 
 function remoteDryRun(client: CoordinatorClient): DryRun {
   return {
-    preview: (principal, { records, atomic }) =>
-      client.call(principal, 'POST /api/v1/proposals', { dryRun: true, atomic }, { body: records }),
+    preview: (principal, { records, atomic, edit }) =>
+      client.call(principal, 'POST /api/v1/proposals', { dryRun: true, atomic, edit }, { body: records }),
   };
 }
 
@@ -97,7 +97,10 @@ function remotePast(client: CoordinatorClient): Past {
 }
 
 function remoteHistory(client: CoordinatorClient): History {
-  return { page: (principal, query) => client.call(principal, 'GET /api/v1/entities/:urn/history', query) };
+  return {
+    page: (principal, query) => client.call(principal, 'GET /api/v1/entities/:urn/history', query),
+    moment: (principal, moment) => client.call(principal, 'GET /api/v1/moment', { asOf: formatMoment(moment) }),
+  };
 }
 
 function remoteFeed(client: CoordinatorClient): ChangeFeed {
@@ -117,6 +120,7 @@ function remoteRuns(client: CoordinatorClient): Runs {
   return {
     list: (principal, query) => client.call(principal, 'GET /api/v1/runs', query),
     show: (principal, query) => client.call(principal, 'GET /api/v1/runs/:id', query),
+    summary: (principal, id) => client.call(principal, 'GET /api/v1/runs/:id/summary', { id }),
     rollBack: (principal, order) => client.call(principal, 'POST /api/v1/runs/:id/rollback', order),
   };
 }

@@ -4,14 +4,16 @@ import { entityTypeOf } from '#base/urn';
 import type { LoggedChange } from '#core/api';
 import { applyReadMutators, type BoundModel } from '#core/catalog';
 import { diffAspect } from '#core/diff';
-import type { Draft } from '#core/events';
+import type { ChangeWithPrevious, Draft } from '#core/events';
 
-type Logged = Omit<Draft, 'endsRequest' | 'previousSequence' | 'systemMetadata'>;
+type Logged = Omit<Draft, 'endsRequest' | 'systemMetadata'> &
+  Partial<Pick<ChangeWithPrevious, 'previousSystemMetadata'>>;
 
 /** A change as the native API shows it, after read mutators. Of a model it names the registries; `/sync/model` has the whole. */
 export function feedEntry(bound: BoundModel, change: Logged): LoggedChange {
   const { sequence, kind, time, actor, runId, urn, aspectName, changeType, version } = change;
-  const facts = { sequence, kind, time, actor, runId, urn, aspectName, changeType, version };
+  const erased = erasureOf(change);
+  const facts = { sequence, kind, time, actor, runId, urn, aspectName, changeType, version, erased };
   const show = (text: string | null): JsonObject | undefined => {
     if (text === null) return undefined;
     const stored = parseStored(text);
@@ -30,5 +32,12 @@ export function feedEntry(bound: BoundModel, change: Logged): LoggedChange {
 /** The same, with the fields that differ. */
 export function diffedEntry(bound: BoundModel, change: Logged): LoggedChange {
   const entry = feedEntry(bound, change);
-  return { ...entry, diff: change.kind === 'aspect' ? diffAspect(entry) : [] };
+  return { ...entry, diff: change.kind === 'aspect' && !entry.erased ? diffAspect(entry) : [] };
+}
+
+/** Why there is no diff: its own value was purged, or the one before it was trimmed. */
+function erasureOf(change: Logged): LoggedChange['erased'] {
+  if (change.kind !== 'aspect' && change.kind !== 'point') return undefined;
+  if (change.changeType === 'UPSERT' && change.value === null) return 'purged';
+  return change.previousSequence !== null && change.previousSystemMetadata === null ? 'trimmed' : undefined;
 }

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { didYouMean, Failure, quote } from '#base/errors';
-import { unknownEntityType, type Model } from '#model/registry';
+import { Failure } from '#base/errors';
 import type { Principal } from '#core/access';
 import type { Moment } from '#core/api';
 import { ChangeFeed, LiveModel, type FeedPage, type FeedQuery } from '#core/catalog';
 import { LogReader, type ChangeQuery } from '#storage/postgres';
 import { feedEntry } from './feed-entry.js';
+import { requireKnownNames } from './known-names.js';
 
 /** Most filters have no index, and the embedded database serves nobody else during a statement. */
 const MAX_SCAN = 20_000;
@@ -20,8 +20,8 @@ export class LocalFeed extends ChangeFeed {
   }
 
   async page({ readScope: scope }: Principal, given: FeedQuery, signal: AbortSignal): Promise<FeedPage> {
-    const { urn, entityType, aspect: aspectName, runId, limit } = given;
-    const query = { urn, entityType, aspectName, runId, limit };
+    const { urn, entityType, aspect: aspectName, runId, points, limit } = given;
+    const query = { urn, entityType, aspectName, runId, points, limit };
     const bound = this.liveModel.current;
     requireKnownNames(bound.model, query);
     const deadline = Date.now() + given.wait * 1000;
@@ -29,6 +29,7 @@ export class LocalFeed extends ChangeFeed {
     const until = given.until ? await this.sequenceOf(given.until) : Infinity;
     let head = await this.reader.head();
     let after = start ?? head.trimmedThrough;
+    if (given.tail) after = await this.startOfTail({ ...query, scope }, after, Math.min(head.sequence, until));
     for (;;) {
       const end = Math.max(after, Math.min(head.sequence, until));
       const through = query.urn === undefined ? Math.min(end, after + MAX_SCAN) : end;
@@ -50,22 +51,19 @@ export class LocalFeed extends ChangeFeed {
     }
   }
 
+  /** The place from which only `limit` changes match, or `after` if there are no more than that. */
+  private async startOfTail(query: ChangeQuery, after: number, end: number): Promise<number> {
+    for (let through = end, { limit } = query; through > after && limit > 0;) {
+      const from = Math.max(after, through - MAX_SCAN);
+      const { changes, more } = await this.reader.changes({ ...query, after: from, through, limit, newestFirst: true });
+      const oldest = changes.at(-1);
+      if (oldest && (more || changes.length === limit)) return oldest.sequence - 1;
+      [through, limit] = [from, limit - changes.length];
+    }
+    return after;
+  }
+
   private async sequenceOf(moment: Moment): Promise<number> {
     return 'sequence' in moment ? moment.sequence : this.reader.lastSequenceBy(moment.time);
-  }
-}
-
-/** A filter with a mistyped name would wait for ever and look like a quiet catalog. */
-function requireKnownNames(
-  model: Model,
-  { entityType, aspectName }: Pick<ChangeQuery, 'entityType' | 'aspectName'>,
-): void {
-  if (entityType !== undefined && !model.entity(entityType))
-    throw new Failure('invalid', unknownEntityType(model, entityType));
-  if (aspectName !== undefined && !model.aspects.has(aspectName)) {
-    throw new Failure(
-      'invalid',
-      `there is no aspect ${quote(aspectName)}.${didYouMean(aspectName, model.aspects.keys())}`,
-    );
   }
 }

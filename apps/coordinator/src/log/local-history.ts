@@ -1,43 +1,47 @@
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '#core/access';
-import type { LoggedChange } from '#core/api';
-import { Catalog, History, LiveModel, type HistoryPage, type HistoryQuery } from '#core/catalog';
-import type { ChangeWithPrevious } from '#core/events';
-import { LogReader } from '#storage/postgres';
-import { diffedEntry, feedEntry } from './feed-entry.js';
+import type { LoggedChange, Moment } from '#core/api';
+import { Catalog, History, LiveModel, type HistoryPage, type HistoryQuery, type MomentReply } from '#core/catalog';
+import { Extents, LogReader } from '#storage/postgres';
+import { diffedEntry } from './feed-entry.js';
 
 @Injectable()
 export class LocalHistory extends History {
   constructor(
     private readonly reader: LogReader,
+    private readonly extents: Extents,
     private readonly catalog: Catalog,
     private readonly liveModel: LiveModel,
   ) {
     super();
   }
 
-  async page(principal: Principal, { aspect, kind, limit, cursor, ...query }: HistoryQuery): Promise<HistoryPage> {
+  async page(principal: Principal, query: HistoryQuery): Promise<HistoryPage> {
+    const { aspect, kind, points, limit, cursor } = query;
     const { urn, entity } = this.catalog.locateFor(principal, 'READ', query.urn);
     if (aspect !== undefined) this.catalog.aspectOf(entity, aspect);
-    const filter = { urn, aspectName: aspect, kinds: kind && [kind] };
+    const filter = { urn, aspectName: aspect, kinds: kind && [kind], points };
     const { changes, more } = await this.reader.changes({ ...filter, through: cursor, limit, newestFirst: true });
+    const entries = changes.map((change) => diffedEntry(this.liveModel.current, change));
     const oldest = changes.at(-1);
     return {
-      changes: changes.map((change) => this.entryOf(change)),
+      changes: query.extents ? await this.withExtents(principal, entries) : entries,
       cursor: more && oldest ? String(oldest.sequence - 1) : undefined,
     };
   }
 
-  private entryOf(change: ChangeWithPrevious): LoggedChange {
-    const erased = erasureOf(change);
-    const bound = this.liveModel.current;
-    return erased ? { ...feedEntry(bound, change), diff: [], erased } : diffedEntry(bound, change);
+  async moment({ readScope }: Principal, moment: Moment): Promise<MomentReply> {
+    const sequence = await this.reader.sequenceAt(moment);
+    const change = await this.reader.change(sequence);
+    return { sequence, time: change?.time, runs: await this.extents.underWay(readScope, sequence) };
   }
-}
 
-/** Why there is no diff: its own value was purged, or the one before it was trimmed. */
-function erasureOf(change: ChangeWithPrevious): LoggedChange['erased'] {
-  if (change.kind !== 'aspect' && change.kind !== 'point') return undefined;
-  if (change.changeType === 'UPSERT' && change.value === null) return 'purged';
-  return change.previousSequence !== null && change.previousSystemMetadata === null ? 'trimmed' : undefined;
+  private async withExtents({ readScope }: Principal, changes: readonly LoggedChange[]): Promise<LoggedChange[]> {
+    const requests = await this.extents.ofRequests(changes.map(({ sequence }) => sequence));
+    const runs = await this.extents.ofRuns(readScope, [...new Set(changes.map(({ runId }) => runId))]);
+    return changes.map((change) => ({
+      ...change,
+      extents: { request: requests.get(change.sequence) ?? {}, run: runs.get(change.runId) },
+    }));
+  }
 }

@@ -1,19 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '#core/access';
-import { Rejections, type Paging, type RejectionsPage } from '#core/catalog';
-import { RejectionStore } from '#storage/postgres';
+import { Rejections, type RejectionsPage, type RejectionsQuery } from '#core/catalog';
+import { RejectionSearch } from '#storage/postgres';
 
 @Injectable()
 export class LocalRejections extends Rejections {
-  constructor(private readonly store: RejectionStore) {
+  constructor(private readonly search: RejectionSearch) {
     super();
   }
 
-  async page({ readScope }: Principal, { limit, cursor }: Paging): Promise<RejectionsPage> {
-    const found = await this.store.latest(readScope, limit + 1, cursor);
-    const rejections = found
-      .slice(0, limit)
-      .map(({ origin, ...rejection }) => ({ ...rejection, source: origin ? 'kafka' : 'async', ...origin }) as const);
-    return { rejections, cursor: found.length > limit ? rejections.at(-1)?.id.toString() : undefined };
+  async page({ readScope }: Principal, { limit, cursor, counts, ...filter }: RejectionsQuery): Promise<RejectionsPage> {
+    const found = await this.search.latest(readScope, { ...filter, limit: limit + 1, before: cursor });
+    const rejections = found.slice(0, limit);
+    return {
+      rejections,
+      counts: counts ? await this.search.counts(readScope, filter) : undefined,
+      cursor: found.length > limit ? rejections.at(-1)?.id.toString() : undefined,
+    };
   }
 }

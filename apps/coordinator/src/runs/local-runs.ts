@@ -1,49 +1,55 @@
 import { Injectable } from '@nestjs/common';
 import { Failure, quote } from '#base/errors';
 import { requireOperation, type Principal } from '#core/access';
-import type { RollbackReply } from '#core/api';
+import type { ListedRun, RollbackReply, RunSummary } from '#core/api';
 import {
   LiveModel,
   Runs,
-  type Paging,
   type RollbackOrder,
   type RunPage,
   type RunQuery,
   type RunsPage,
+  type RunsQuery,
 } from '#core/catalog';
 import { NO_RUN, type Run } from '#core/events';
-import { LogReader, RunStore } from '#storage/postgres';
+import { RunFacts, RunStore } from '#storage/postgres';
 import { diffedEntry } from '../log/feed-entry.js';
+import { withRollbacks } from './rollback-state.js';
 import { Rollbacks } from './rollbacks.js';
+import { RunChanges } from './run-changes.js';
 
 @Injectable()
 export class LocalRuns extends Runs {
   constructor(
     private readonly store: RunStore,
-    private readonly reader: LogReader,
+    private readonly facts: RunFacts,
+    private readonly changes: RunChanges,
     private readonly rollbacks: Rollbacks,
     private readonly liveModel: LiveModel,
   ) {
     super();
   }
 
-  async list(principal: Principal, { limit, cursor }: Paging): Promise<RunsPage> {
+  async list(principal: Principal, { limit, cursor }: RunsQuery): Promise<RunsPage> {
     requireOperation(principal, 'rollback');
     const found = await this.store.latest(principal.readScope, { limit: limit + 1, before: cursor });
-    const runs = found.slice(0, limit).map(({ place, ...run }) => run);
+    const runs = await this.listed(
+      principal,
+      found.slice(0, limit).map(({ place, ...run }) => run),
+    );
     return { runs, cursor: found.length > limit ? found[limit - 1]?.place.toString() : undefined };
   }
 
-  async show(principal: Principal, { id, limit, cursor = 0 }: RunQuery): Promise<RunPage> {
+  async show(principal: Principal, query: RunQuery): Promise<RunPage> {
     requireOperation(principal, 'rollback');
-    const run = await this.existing(principal, id);
-    const span = { after: Math.max(cursor, run.firstSequence - 1), through: run.lastSequence };
-    const { changes, more } = await this.reader.changes({ ...span, runId: id, scope: principal.readScope, limit });
-    return {
-      run,
-      changes: changes.map((change) => diffedEntry(this.liveModel.current, change)),
-      cursor: more ? changes.at(-1)?.sequence.toString() : undefined,
-    };
+    const found = await this.existing(principal, query.id);
+    const [run = found] = await this.listed(principal, [found]);
+    return { run, ...(await this.changes.page(principal.readScope, run, query)) };
+  }
+
+  async summary(principal: Principal, id: string): Promise<RunSummary> {
+    requireOperation(principal, 'rollback');
+    return this.changes.summary(principal.readScope, await this.existing(principal, id));
   }
 
   async rollBack(principal: Principal, { id, dryRun }: RollbackOrder): Promise<RollbackReply> {
@@ -53,6 +59,12 @@ export class LocalRuns extends Runs {
     await this.existing(principal, id);
     const { drafts, ...report } = await this.rollbacks.rollBack(principal, id, dryRun);
     return { ...report, changes: drafts.map((draft) => diffedEntry(this.liveModel.current, draft)) };
+  }
+
+  private async listed({ readScope }: Principal, runs: readonly Run[]): Promise<ListedRun[]> {
+    if (runs.length === 0) return [];
+    const from = runs.reduce((least, { firstSequence }) => Math.min(least, firstSequence), Infinity);
+    return withRollbacks(runs, await this.facts.rollbacks(readScope, from));
   }
 
   private async existing({ readScope }: Principal, id: string): Promise<Run> {

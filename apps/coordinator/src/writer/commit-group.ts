@@ -6,7 +6,7 @@ import {
   type RejectionRange,
   type StreamPosition,
 } from '#core/catalog';
-import type { KeysToLoad, Outcome, Slot } from '#core/events';
+import type { KeysToLoad, Outcome, Proposal, Slot, Unreadable } from '#core/events';
 import { decide, keysToPrefetch, loadAndDecide, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
 import { RejectionStore, StreamPositions, type LogTransaction, type LogView, type Prefetch } from '#storage/postgres';
 import type { ReadyRequest, WriteRequest } from './write-request.js';
@@ -95,7 +95,6 @@ function unseenRejections(
     if (outcome?.status !== 'rejected' || !proposal || (store === 'decide' && outcome.rejection.stage === 'check'))
       return [];
     const { urn = '', aspectName = '', rejection } = outcome;
-    const text = 'unreadable' in proposal ? null : storableText(proposal);
     return {
       time,
       actor: principal.actor,
@@ -104,16 +103,22 @@ function unseenRejections(
       code: rejection.code,
       reason: rejection.message,
       origin,
-      proposal: text,
+      proposal: storableText(proposal),
       raw,
     };
   });
 }
 
-/** A proposal may have been rejected for nesting too deep to write out. */
-function storableText(proposal: object): string | null {
+/**
+ * The run comes first, where a cut does not take it. Of an unreadable proposal nothing else is kept. A proposal may have been
+ * rejected for nesting too deep to write out.
+ */
+function storableText(proposal: Proposal | Unreadable): string | null {
+  const { runId, pipelineName } = proposal.systemMetadata ?? {};
+  const systemMetadata = proposal.systemMetadata && { runId, pipelineName, ...proposal.systemMetadata };
   try {
-    return stringifyJson(proposal);
+    if ('unreadable' in proposal) return systemMetadata ? stringifyJson({ systemMetadata }) : null;
+    return stringifyJson(Object.assign({ systemMetadata }, proposal, { systemMetadata }));
   } catch {
     return null;
   }
