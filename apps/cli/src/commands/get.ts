@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { clientCommand, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
+import { warnOfRunsUnderWay } from '../log/runs-under-way.js';
 import { outline } from '../terminal/outline.js';
 import { print, printJson } from '../terminal/print.js';
 import { indented } from '../terminal/words.js';
@@ -20,6 +21,7 @@ export function registerGet(program: Command): void {
 async function run(client: Client, { json, aspect, asOf }: GetOptions, urn: string): Promise<void> {
   const entity = await client.call('GET /api/v1/entities/:urn', { urn, aspect, asOf });
   if (json) return printJson(entity);
+  await warnOfRunsUnderWay(client, asOf);
   const aspects = Object.entries(entity.aspects).flatMap(([name, { value, version, sequence }]) => [
     '',
     `${name} (version ${version}, sequence ${sequence})`,

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { Failure, isFailure } from '#base/errors';
-import type { Run } from '#core/events';
+import type { ListedRun } from '#core/api';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { entityLines, NetChanges, totalsLine } from '../log/net-changes.js';
 import { rollbackLines, rollbackTotals } from '../log/rollback-lines.js';
+import { runHeading, runNote, runTotals } from '../log/run-lines.js';
 import { canAsk, confirm } from '../terminal/confirm.js';
 import { print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';
@@ -12,6 +13,13 @@ import { counted, timeText } from '../terminal/words.js';
 
 interface ListOptions extends ConnectionOptions {
   readonly limit: number;
+}
+
+interface ShowOptions extends ConnectionOptions {
+  readonly breaking?: boolean;
+  readonly type?: string;
+  readonly aspect?: string;
+  readonly find?: string;
 }
 
 interface RollbackOptions extends ConnectionOptions {
@@ -24,7 +32,12 @@ export function registerRuns(program: Command): void {
   clientCommand(runs, 'list', 'list the runs, newest first', true)
     .option('--limit <count>', 'the most runs', positiveNumber, 20)
     .action(withClient(list));
-  clientCommand(runs, 'show <runId>', 'show what a run changed').action(withClient(show));
+  clientCommand(runs, 'show <runId>', 'show what a run changed')
+    .option('--breaking', 'only changes that may break what reads the entity')
+    .option('--type <entityType>', 'only this entity type')
+    .option('--aspect <name>', 'only this aspect')
+    .option('--find <text>', 'only entities with this text in their URN')
+    .action(withClient(show));
   clientCommand(runs, 'rollback <runId>', 'show what undoing a run would do, then do it')
     .option('--dry-run', 'only show it')
     .option('-y, --yes', 'do not ask; needed when there is no terminal')
@@ -32,30 +45,43 @@ export function registerRuns(program: Command): void {
 }
 
 async function list(client: Client, { json, limit }: ListOptions): Promise<void> {
-  const runs: Run[] = [];
+  const runs: ListedRun[] = [];
   let cursor: string | undefined;
   for await (const page of client.pages('GET /api/v1/runs', {}, limit, (page) => page.runs)) {
     runs.push(...page.runs);
     cursor = page.cursor;
   }
   if (json) return printJson({ runs, cursor });
-  const rows = runs.map(({ runId, startedAt, changes, actor }) => [runId, timeText(startedAt), changes, actor]);
-  await print(runs.length > 0 ? table([['RUN', 'STARTED', 'CHANGES', 'ACTOR'], ...rows]) : 'No runs.');
+  const rows = runs.map((run) => [run.runId, timeText(run.startedAt), run.changes, run.actor, runNote(run)]);
+  await print(runs.length > 0 ? table([['RUN', 'STARTED', 'CHANGES', 'ACTOR', ''], ...rows]) : 'No runs.');
   if (cursor !== undefined) await print('There are older ones; --limit shows more.');
 }
 
-async function show(client: Client, { json }: ConnectionOptions, runId: string): Promise<void> {
+async function show(client: Client, options: ShowOptions, runId: string): Promise<void> {
+  const { json, breaking, type: entityType, aspect, find } = options;
+  const query = { id: runId, breaking, entityType, aspect, find };
   const net = new NetChanges();
-  let run: Run | undefined;
-  for await (const page of client.pages('GET /api/v1/runs/:id', { id: runId }, Infinity, (page) => page.changes)) {
-    run = page.run;
-    for (const change of page.changes) net.add(change);
+  let run: ListedRun | undefined;
+  const { counts } = await client.call('GET /api/v1/rejections', { runId, counts: true, limit: 0 });
+  const rejections = counts?.total ?? 0;
+  try {
+    for await (const page of client.pages('GET /api/v1/runs/:id', query, Infinity, (page) => page.changes)) {
+      run = page.run;
+      for (const change of page.changes) net.add(change);
+    }
+  } catch (error) {
+    if (!isFailure(error, 'notFound') || rejections === 0) throw error;
+    throw new Failure(
+      error.code,
+      `${error.message}; "cadastre rejections --run-id" lists its ${counted(rejections, 'rejection')}`,
+    );
   }
+  const summary = await client.call('GET /api/v1/runs/:id/summary', { id: runId });
   const entities = net.entities();
-  if (json) return printJson({ run, points: net.points, entities });
-  if (run) await print(runLine(run));
-  for (const entity of entities) await print(entityLines(entity));
-  await print(totalsLine(entities, net.points));
+  if (json) return printJson({ run, points: net.points, entities, summary, rejections });
+  if (run) await print(runHeading(run));
+  for (const entity of entities) await print(entityLines(entity, breaking));
+  await print([totalsLine(entities, net.points), ...runTotals(summary, rejections)]);
 }
 
 async function rollBack(client: Client, { json, dryRun, yes }: RollbackOptions, runId: string): Promise<void> {
@@ -68,14 +94,15 @@ async function rollBack(client: Client, { json, dryRun, yes }: RollbackOptions, 
   if (!mayProceed) throw new Failure('precondition', 'nothing was changed; pass --yes to roll the run back');
   if (!yes) await confirm(`Roll back ${runId}?`);
 
-  const report = await client.call('POST /api/v1/runs/:id/rollback', { id: runId }).catch((error: unknown) => {
-    if (!isFailure(error, 'unavailable')) throw error;
-    throw new Failure(error.code, `${error.message}. A part may be done; the same command resumes it`);
-  });
+  const report = await client
+    .call('POST /api/v1/runs/:id/rollback', { id: runId, previewed: preview.sequence })
+    .catch((error: unknown) => {
+      if (!isFailure(error, 'unavailable')) throw error;
+      throw new Failure(
+        error.code,
+        `${error.message}. All or a part may be done; the same command shows what is left, and resumes it`,
+      );
+    });
   if (json) return printJson(report);
   await print(`Rolled back${report.runId ? ` as run ${report.runId}` : ''}: ${rollbackTotals(report)}`);
-}
-
-function runLine({ runId, actor, changes, startedAt, firstSequence, lastSequence }: Run): string {
-  return `Run ${runId} by ${actor} at ${timeText(startedAt)}: ${counted(changes, 'change')}, sequences ${firstSequence} to ${lastSequence}`;
 }

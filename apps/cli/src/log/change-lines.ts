@@ -12,6 +12,18 @@ const ACTIONS: Readonly<Record<string, string>> = {
   trim: 'TRIM',
 };
 
+/** Why it is not known what a change did. */
+export const UNKNOWN = {
+  purged: '(the value was purged)',
+  trimmed: '(the value before it was trimmed)',
+  withheld: '(the values are withheld, because a read mutator failed)',
+};
+export type Unknown = keyof typeof UNKNOWN;
+
+export function unknownOf({ erased, withheld }: ValueChange): Unknown | undefined {
+  return erased ?? (withheld === undefined ? undefined : 'withheld');
+}
+
 export function actionOf({ kind, changeType }: ValueChange): string {
   return ACTIONS[kind] ?? changeType;
 }

@@ -6,6 +6,7 @@ import { entityLines, NetChanges } from './net-changes.js';
 
 const REASONS = {
   editedLater: 'edited later',
+  sentAgain: 'sent again unchanged',
   trimmed: 'what stood before has been trimmed',
   inUse: 'the entity has aspects from elsewhere',
 };

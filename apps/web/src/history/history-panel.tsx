@@ -7,13 +7,20 @@ import type { EntityProps } from '../registry/entity-registry.js';
 import { words } from '../ui/names.js';
 import { Empty, PagedList } from '../ui/states.js';
 import { formatTime } from '../ui/time.js';
+import { AddressSwitch } from './address-switch.js';
 import { Byline, Differences } from './change-list.js';
-import { momentsOf } from './moments.js';
+import { momentsOf, viewpointsOf, type Viewpoints } from './moments.js';
+
+const VIEWS = [
+  ['after', 'View as it was'],
+  ['before', 'Just before this change'],
+  ['beforeRun', 'Just before this run'],
+] as const;
 
 export default function HistoryPanel({ entity }: EntityProps): ReactNode {
   const address = useAddress();
   const aspect = address.get('aspect');
-  const history = useHistory(entity.urn, aspect);
+  const history = useHistory(entity.urn, aspect, address.get('points') !== undefined);
   const names = new Set([
     ...entity.aspects.keys(),
     ...(history.data ?? []).map(({ aspectName }) => aspectName),
@@ -21,8 +28,9 @@ export default function HistoryPanel({ entity }: EntityProps): ReactNode {
   ]);
   return (
     <section className="stack tight">
-      <div className="row">
-        <h2 className="section-title grow">Changes, newest first</h2>
+      <div className="row wrap">
+        <h2 className="section-title grow nowrap">Changes, newest first</h2>
+        {!aspect && <AddressSwitch param="points">Show timeseries points</AddressSwitch>}
         <select
           aria-label="Aspect"
           value={aspect ?? ''}
@@ -37,25 +45,36 @@ export default function HistoryPanel({ entity }: EntityProps): ReactNode {
       </div>
       <PagedList pages={history} empty={<Empty icon={History} title="No changes are logged" />}>
         {(changes) =>
-          momentsOf(changes).map((moment) => (
+          momentsOf(changes).map((moment, at, moments) => (
             <article key={moment.sequence} className="panel">
               <header className="panel-title row">
                 <h3 className="nowrap">{formatTime(moment.time)}</h3>
                 <Byline moment={moment} />
                 {!isAtOrBefore(moment, address.get('asOf')) && <span className="badge">Later</span>}
-                <span className="grow" />
-                <Link className="link row small nowrap fixed" to={pages.entity(entity.urn, { asOf: moment.sequence })}>
-                  <Clock size={13} />
-                  View as it was
-                </Link>
               </header>
-              <div className="padded">
+              <div className="padded stack tight">
                 <Differences changes={moment.changes} />
+                <ViewLinks urn={entity.urn} viewpoints={viewpointsOf(moment, moments[at - 1])} />
               </div>
             </article>
           ))
         }
       </PagedList>
     </section>
+  );
+}
+
+function ViewLinks({ urn, viewpoints }: { urn: string; viewpoints: Viewpoints }): ReactNode {
+  const views = VIEWS.filter(([name]) => viewpoints[name] !== undefined);
+  return (
+    <p className="row wrap small muted view-links">
+      <Clock size={13} />
+      {views.map(([name, label]) => (
+        <Link key={name} className="link nowrap" to={pages.entity(urn, { asOf: viewpoints[name] })}>
+          {label}
+        </Link>
+      ))}
+      {views.length === 0 && 'This moment has been trimmed.'}
+    </p>
   );
 }

@@ -36,6 +36,20 @@ it('says that a purged change has lost its values, not that it changed nothing',
   expect(linesOf([change('datasetProperties')])).toMatchObject([{ description: 'its values have been erased' }]);
 });
 
+it('invents no differences where the value before was trimmed', () => {
+  const changes = [
+    change('globalTags', undefined, { tags: [{ tag: 'urn:li:tag:pii' }] }),
+    change('datasetKey', undefined, { name: 'a' }),
+    change('status', undefined, { removed: false }),
+    change('ownership'),
+  ];
+  const lines = linesOf(changes.map((each) => ({ ...each, erased: 'trimmed' })));
+  expect(lines.map(({ description }) => description)).toEqual([
+    ...Array(3).fill('changed; the value before it was trimmed'),
+    'deleted; the value before it was trimmed',
+  ]);
+});
+
 it('puts bookkeeping last, and says which it is', () => {
   const stamped = (time: number) => ({ name: 'a', lastModified: { time } });
   const owners = [{ owner: 'urn:li:corpuser:kim', type: 'DATA_STEWARD' }];

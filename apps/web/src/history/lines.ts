@@ -4,7 +4,10 @@ import type { LoggedChange } from '#core/api';
 import { diffAspect, type Difference } from '#core/diff';
 import { counted, lastStep, words } from '../ui/names.js';
 
-export type DiffedChange = Pick<LoggedChange, 'kind' | 'urn' | 'aspectName' | 'value' | 'previousValue'>;
+export type DiffedChange = Pick<
+  LoggedChange,
+  'kind' | 'urn' | 'aspectName' | 'value' | 'previousValue' | 'erased' | 'withheld'
+>;
 
 export interface Line extends Pick<Difference, 'op' | 'description' | 'breaking'> {
   readonly aspectName: string;
@@ -22,13 +25,13 @@ const DERIVED = new Map([
 ]);
 
 /** Whether the entity itself came or went. Every other change beside it follows from that. */
-export function isWholeEntity({ aspectName, value, previousValue }: DiffedChange): boolean {
-  return aspectName.endsWith('Key') && (value === undefined) !== (previousValue === undefined);
+export function isWholeEntity({ aspectName, value, previousValue, erased }: DiffedChange): boolean {
+  return !erased && aspectName.endsWith('Key') && (value === undefined) !== (previousValue === undefined);
 }
 
 /** Connectors end a run by saying of each new entity that it is not removed. */
-export function isFirstStatus({ aspectName, value, previousValue }: DiffedChange): boolean {
-  return aspectName === 'status' && !previousValue && jsonEquals(value, { removed: false });
+export function isFirstStatus({ aspectName, value, previousValue, erased }: DiffedChange): boolean {
+  return !erased && aspectName === 'status' && !previousValue && jsonEquals(value, { removed: false });
 }
 
 /** One line for each difference: first what may break readers, last a count of each timeseries' points. */
@@ -51,11 +54,14 @@ export function linesOf(changes: readonly DiffedChange[]): Line[] {
 }
 
 function editLines(change: DiffedChange): Line[] {
-  const { kind, aspectName, value, previousValue } = change;
+  const { kind, aspectName, value, previousValue, erased, withheld } = change;
   const only = (op: Line['op'], description: string, marks?: Pick<Line, 'breaking' | 'quiet'>): Line[] => [
     { op, description, aspectName, ...marks },
   ];
   if (kind === 'purge') return only('removed', 'purged from all history');
+  if (withheld !== undefined) return only('changed', 'its values are withheld, because a plugin failed to read them');
+  if (erased === 'trimmed')
+    return only(value ? 'changed' : 'removed', `${value ? 'changed' : 'deleted'}; the value before it was trimmed`);
   if (!value && !previousValue) return only('changed', 'its values have been erased');
   if (isFirstStatus(change)) return only('added', 'marked as present', { quiet: true });
   const all = diffAspect(change);

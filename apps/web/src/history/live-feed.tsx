@@ -10,7 +10,7 @@ import { newsOf } from './moments.js';
 const MAX_SHOWN = 10;
 
 export default function LiveFeed(): ReactNode {
-  const { changes, error } = useFeed();
+  const { changes, error, retry } = useFeed();
   const client = useQueryClient();
   const newest = changes?.[0]?.sequence;
   useEffect(() => {
@@ -29,7 +29,7 @@ export default function LiveFeed(): ReactNode {
         <h2 className="section-title">Latest changes</h2>
         {!error && <span className="badge good">Live</span>}
       </div>
-      {error && <Failed error={error} />}
+      {error && <Failed error={error} retry={retry} />}
       {!moments && !error && <Loading />}
       {moments?.length === 0 && <p className="panel padded muted">Changes appear here as they are made.</p>}
       {moments && moments.length > 0 && (

@@ -30,6 +30,29 @@ export function momentsOf(changes: readonly LoggedChange[]): Moment[] {
   return moments;
 }
 
+/** The sequences at which to look at an entity around one of its moments. One that a trim has taken is absent. */
+export interface Viewpoints {
+  readonly beforeRun?: number;
+  readonly before?: number;
+  readonly after?: number;
+}
+
+/**
+ * A run writes lineage over many requests, so `after` is where the run ended, unless the entity's `next` moment came sooner.
+ * It needs changes that have their extents.
+ */
+export function viewpointsOf({ changes }: Moment, next: Moment | undefined): Viewpoints {
+  const [first, last] = [changes[0]?.extents, changes.at(-1)?.extents];
+  const end = (last?.run ?? last?.request)?.after;
+  const nextChange = next?.changes[0];
+  const isCutShort = end !== undefined && nextChange !== undefined && nextChange.sequence <= end;
+  return {
+    beforeRun: first?.run?.before,
+    before: first?.request.before,
+    after: isCutShort ? last?.request.after : end,
+  };
+}
+
 /** The moments of many entities, whose changes a run interleaves. Those that only mark one as present come last. */
 export function newsOf(changes: readonly LoggedChange[]): Moment[] {
   const isQuiet = (moment: Moment): number => Number(moment.changes.every(isFirstStatus));

@@ -1,39 +1,33 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { KeptAspect, RollbackReply } from '#core/api';
-import { refreshAll } from '../api/query-client.js';
-import { rollBack, useRollbackPreview } from '../api/runs.js';
+import type { KeptAspect } from '#core/api';
+import { useRollbackPreview } from '../api/runs.js';
 import { Dialog } from '../ui/dialog.js';
 import { EntityLink, EntityName } from '../ui/links.js';
 import { counted, words } from '../ui/names.js';
 import { Failed, Loaded } from '../ui/states.js';
 import { ChangesByEntity } from './change-list.js';
+import type { Rollback } from './use-rollback.js';
 
 interface RollbackDialogProps {
   readonly id: string;
   readonly onClose: () => void;
-  readonly onDone: (report: RollbackReply) => void;
+  readonly rollback: Rollback;
 }
 
 const REASONS: Record<KeptAspect['reason'], string> = {
   editedLater: 'edited later',
+  sentAgain: 'sent again unchanged',
   trimmed: 'its earlier value was trimmed',
   inUse: 'other aspects still need it',
 };
 
-export function RollbackDialog({ id, onClose, onDone }: RollbackDialogProps): ReactNode {
+export function RollbackDialog({ id, rollback, onClose }: RollbackDialogProps): ReactNode {
   const preview = useRollbackPreview(id);
-  const rollback = useMutation({
-    mutationFn: () => rollBack(id),
-    onSuccess(report) {
-      onDone(report);
-      return refreshAll();
-    },
-  });
   return (
     <Dialog title={`Roll back ${id}`} onClose={onClose}>
+      {rollback.error && <Failed error={rollback.error} />}
       <Loaded query={preview}>
-        {({ restored, deleted, kept, entities, changes, conflicts }) => (
+        {({ sequence, restored, deleted, kept, entities, changes, conflicts }) => (
           <>
             <div className="row">
               <p className="grow">
@@ -44,14 +38,19 @@ export function RollbackDialog({ id, onClose, onDone }: RollbackDialogProps): Re
               <button
                 className="button destructive"
                 disabled={restored + deleted === 0 || rollback.isPending}
-                onClick={() => rollback.mutate()}
+                // The second half of a double click must not confirm a new preview.
+                onClick={({ detail }) => detail < 2 && rollback.start(sequence)}
               >
                 {rollback.isPending ? 'Rolling back…' : 'Roll back'}
               </button>
             </div>
-            {rollback.error && <Failed error={rollback.error} />}
             {kept > 0 && <LeftAlone count={kept} sample={conflicts} />}
-            {changes.length < restored + deleted && <p className="muted">The first {changes.length} changes:</p>}
+            {changes.length < restored + deleted && (
+              <p className="notice warning">
+                This preview shows {changes.length} of the {counted(restored + deleted, 'change')}. The rollback makes
+                them all.
+              </p>
+            )}
             {changes.length > 0 && <ChangesByEntity changes={changes} />}
           </>
         )}
@@ -75,6 +74,7 @@ function LeftAlone({ count, sample }: { count: number; sample: readonly KeptAspe
           )}
         </p>
       ))}
+      {sample.length < count && <p>And {(count - sample.length).toLocaleString()} more, which are not shown.</p>}
     </section>
   );
 }

@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import { pages } from '../address.js';
 import { useRuns } from '../api/runs.js';
 import { useSession } from '../api/session.js';
+import { RunState } from '../history/run-state.js';
 import { PageHeading } from '../ui/controls.js';
 import { EntityName } from '../ui/links.js';
 import { Empty, PagedList } from '../ui/states.js';
@@ -36,18 +37,21 @@ function Runs(): ReactNode {
           <table className="runs">
             <TableHead headings={['Run', 'Started', 'By', 'Changes']} />
             <tbody>
-              {runs.map(({ runId, startedAt, actor, changes }) => (
-                <tr key={runId}>
+              {runs.map((run) => (
+                <tr key={run.runId}>
                   <td>
-                    <Link className="entity-link" to={pages.run(runId)}>
-                      {runId}
-                    </Link>
+                    <div className="row wrap">
+                      <Link className="entity-link" to={pages.run(run.runId)}>
+                        {run.runId}
+                      </Link>
+                      <RunState run={run} />
+                    </div>
                   </td>
-                  <td className="muted nowrap">{formatTime(startedAt)}</td>
+                  <td className="muted nowrap">{formatTime(run.startedAt)}</td>
                   <td className="muted actor">
-                    <EntityName urn={actor} />
+                    <EntityName urn={run.actor} />
                   </td>
-                  <td>{changes.toLocaleString()}</td>
+                  <td>{run.changes.toLocaleString()}</td>
                 </tr>
               ))}
             </tbody>
