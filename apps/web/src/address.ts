@@ -11,6 +11,7 @@ export const pages = {
   search: (params: Query = {}): string => withQuery('/ui/search', params),
   browse: (path: readonly string[] = []): string => withQuery('/ui/browse', { path }),
   entity: (urn: string, params: Query = {}): string => withQuery('/ui/entity', { urn, ...params }),
+  column: (dataset: string, field: string): string => pages.entity(dataset, { tab: 'schema', field }),
   run: (id: string): string => withQuery('/ui/run', { id }),
   model: (entity?: string): string => withQuery('/ui/model', { entity }),
 };

@@ -15,20 +15,29 @@ export type SearchParams = Arguments<'GET /api/v1/search'> & Partial<Record<'typ
 /** What every catalog starts with. It is left out of counts and searches unless its type is asked for. */
 export const REFERENCE_TYPES = ['dataPlatform', 'dataType', 'entityType', 'ownershipType'];
 
-export function useSearch(
-  { q, type = [], filter = [], ...rest }: SearchParams,
-  options = {},
-): Paged<SearchHit, SearchPage> {
+/** The request behind what a page lists: assets, not their names, and no reference data unless it is asked for. */
+export function searchRequest({ q, type = [], filter = [], ...rest }: SearchParams): SearchParams {
   const hidden = type.length > 0 ? [] : REFERENCE_TYPES.map((name) => `-_entityType:${name}`);
-  const params = { q: q || '*', type, filter: [...filter, ...hidden], limit: 20, ...rest };
-  return usePages('GET /api/v1/search', params, (page) => page.results, options);
+  return { q: q || '*', type, filter: [...filter, ...hidden], limit: 20, merge: true, ...rest };
+}
+
+export function useSearch(params: SearchParams, options = {}): Paged<SearchHit, SearchPage> {
+  return usePages('GET /api/v1/search', searchRequest(params), (page) => page.results, options);
+}
+
+export function countQuery(filter: readonly string[]): UseQueryOptions<number> {
+  const request = searchRequest({ filter, facets: 'none', limit: 0 });
+  return {
+    queryKey: ['GET /api/v1/search', 'count', filter],
+    queryFn: async () => (await call('GET /api/v1/search', request)).total,
+  };
 }
 
 export function suggestionsQuery(q: string, type: readonly string[]): UseQueryOptions<readonly EntitySummary[]> {
   const suggest = (signal: AbortSignal): Promise<{ results: readonly EntitySummary[] }> =>
     q.trim() === ''
-      ? call('GET /api/v1/search', { q: '*', type, facets: 'none', limit: 8 }, { signal })
-      : call('GET /api/v1/autocomplete', { q, type, limit: 8 }, { signal });
+      ? call('GET /api/v1/search', { q: '*', type, facets: 'none', limit: 8, merge: true }, { signal })
+      : call('GET /api/v1/autocomplete', { q, type, limit: 8, merge: true }, { signal });
   return { queryKey: ['suggestions', q, type], queryFn: async ({ signal }) => (await suggest(signal)).results };
 }
 
@@ -41,7 +50,7 @@ export function useSuggestions(q: string, type: readonly string[] = []): UseQuer
 }
 
 export function useBrowse(path: readonly string[]): Paged<EntitySummary, BrowsePage> {
-  return usePages('GET /api/v1/browse', { path, limit: 50 }, (page) => page.entities);
+  return usePages('GET /api/v1/browse', { path, limit: 50, merge: true }, (page) => page.entities);
 }
 
 const ROOTS = `query ($input: ScrollAcrossEntitiesInput!) {

@@ -1,16 +1,16 @@
 import { FolderTree } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { entityTypeOf, parseUrn } from '#base/urn';
+import { decodeUrnPart, entityTypeOf } from '#base/urn';
 import type { BrowseGroup } from '#core/api';
 import { pages, useAddress } from '../address.js';
 import { useBrowse } from '../api/search.js';
 import { usePreview } from '../registry/use-entity.js';
 import { PageHeading } from '../ui/controls.js';
-import { EntityIcon, EntityName, PlatformIcon } from '../ui/links.js';
+import { EntityIcon, PlatformIcon } from '../ui/links.js';
 import { counted, withoutHash } from '../ui/names.js';
-import { PreviewList } from '../ui/preview.js';
-import { Empty, PagedList } from '../ui/states.js';
+import { EntityPreview, EnvironmentBadge, Step } from '../ui/preview.js';
+import { Empty, FailureMark, PagedList } from '../ui/states.js';
 
 export function BrowsePage(): ReactNode {
   const path = useAddress().getAll('path');
@@ -18,6 +18,7 @@ export function BrowsePage(): ReactNode {
   const groups = browsed.firstPage?.groups ?? [];
   const here = path.at(-1) ?? '';
   const name = usePreview(here).name || 'Platforms';
+  const total = browsed.firstPage?.total ?? 0;
   return (
     <div className="stack">
       <div>
@@ -26,7 +27,7 @@ export function BrowsePage(): ReactNode {
             const step = path[length - 1] ?? 'Platforms';
             return (
               <Link key={length} to={pages.browse(path.slice(0, length))}>
-                {parseUrn(step).ok ? <EntityName urn={step} /> : step}
+                <Step step={step} />
               </Link>
             );
           })}
@@ -48,7 +49,19 @@ export function BrowsePage(): ReactNode {
         </div>
       )}
       <PagedList pages={browsed} empty={groups.length === 0 && <Empty icon={FolderTree} title="Nothing here yet" />}>
-        {(entities) => <PreviewList urns={entities.map(({ urn }) => urn)} />}
+        {(entities) => (
+          <section className="stack tight">
+            <h2 className="section-title">
+              {counted(total, 'entity')}
+              {groups.length > 0 && ' outside these folders'}
+            </h2>
+            <div className="panel list">
+              {entities.map(({ urn, name, names }) => (
+                <EntityPreview key={urn} urn={urn} name={name} names={names} />
+              ))}
+            </div>
+          </section>
+        )}
       </PagedList>
     </div>
   );
@@ -64,10 +77,16 @@ function Group({ group: { id, name, count }, path }: { group: BrowseGroup; path:
       )}
       <span className="grow">
         <span className="strong ellipsis" title={name}>
-          {withoutHash(name)}
+          {withoutHash(decodeUrnPart(name))}
         </span>
         <span className="muted small">{counted(count, 'entity')}</span>
       </span>
+      {['container', 'dataFlow'].includes(entityTypeOf(id)) && <Environment urn={id} />}
     </Link>
   );
+}
+
+function Environment({ urn }: { urn: string }): ReactNode {
+  const { environment, failure } = usePreview(urn);
+  return failure ? <FailureMark error={failure} /> : <EnvironmentBadge environment={environment} />;
 }

@@ -6,7 +6,7 @@ import { useAddress } from '../address.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { EntityName } from '../ui/links.js';
 import { partsOfFilter } from './filter-text.js';
-import { FieldLabel } from './search-fields.js';
+import { FieldLabel, TYPE_FIELD } from './search-fields.js';
 import { useSearchSelection, useToggleChoice } from './search-selection.js';
 
 export function ChosenFilters({ facets }: { facets: readonly Facet[] }): ReactNode {
@@ -46,13 +46,14 @@ function Chosen({ remove, children }: { remove: () => void; children: ReactNode 
 }
 
 function FilterInWords({ text, facets }: { text: string; facets: readonly Facet[] }): ReactNode {
+  const registry = useRegistry();
   const { negated, field, relation, value } = partsOfFilter(text);
   return (
     <>
       {negated && 'Not '}
       <FieldLabel field={field} displayName={facets.find((facet) => facet.field === field)?.displayName} />
       {relation ? ` ${relation} ` : ': '}
-      {parseUrn(value).ok ? <EntityName urn={value} /> : value}
+      {parseUrn(value).ok ? <EntityName urn={value} /> : field === TYPE_FIELD ? registry.get(value).plural : value}
     </>
   );
 }

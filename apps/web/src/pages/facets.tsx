@@ -1,91 +1,74 @@
+import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { parseUrn } from '#base/urn';
-import type { Facet, FacetValue } from '#core/api';
-import { toggled, useAddress } from '../address.js';
-import { useSearch, type SearchParams } from '../api/search.js';
-import { useRegistry } from '../registry/entity-registry.js';
-import { guessName } from '../ui/names.js';
+import type { Facet } from '#core/api';
+import { useSearch } from '../api/search.js';
+import { Failed, Loading } from '../ui/states.js';
+import { FacetGroup } from './facet-group.js';
+import { partsOfFilter } from './filter-text.js';
+import { PROPERTY_PREFIX, propertyField, TYPE_FIELD } from './search-fields.js';
+import { useSearchSelection } from './search-selection.js';
 
-const TYPE = '_entityType';
-const FIRST_FACETS = new Map(
-  Object.entries({
-    [TYPE]: 'Type',
-    platform: 'Platform',
-    domains: 'Domain',
-    tags: 'Tag',
-    glossaryTerms: 'Term',
-    owners: 'Owner',
-    typeNames: 'Subtype',
-    origin: 'Environment',
-  }),
-);
-const FIRST_VALUES = 6;
-const MAX_VALUES = 200;
+const FIRST_FIELDS = [TYPE_FIELD, 'platform', 'domains', 'tags', 'glossaryTerms', 'owners', 'typeNames', 'origin'];
+const MAX_PROPERTIES = 50;
 
-/** The common facets, and on request all that the model has. */
-export function Facets({ facets, selection }: { facets: readonly Facet[]; selection: SearchParams }): ReactNode {
+/** The common facets and those in use, and on request all others. On a narrow screen they open from a button. */
+export function Facets({ facets }: { facets: readonly Facet[] }): ReactNode {
   const [all, setAll] = useState(false);
-  const first = [...FIRST_FACETS.keys()].flatMap((field) => facets.filter((facet) => facet.field === field));
-  const others = facets.filter((facet) => !first.includes(facet));
+  const [open, setOpen] = useState(false);
+  const inUse = useSearchSelection().filter.map((text) => partsOfFilter(text).field);
+  if (facets.length === 0) return null;
+  const common = FIRST_FIELDS.flatMap((field) => facets.filter((facet) => facet.field === field));
+  const others = facets
+    .filter((facet) => !common.includes(facet))
+    .filter(({ field }) => all || field.startsWith(PROPERTY_PREFIX) || inUse.includes(field));
   return (
     <aside className="facets" aria-label="Filters">
-      {[...first, ...(all ? others : [])].map((facet) => (
-        <FacetGroup key={facet.field} facet={facet} selection={selection} />
-      ))}
-      {others.length > 0 && (
+      <button className="button fold" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <ChevronRight size={14} />
+        Filters
+      </button>
+      <div className="facet-list">
+        {[...common, ...others].map((facet) => (
+          <FacetGroup key={facet.field} facet={facet} />
+        ))}
+        {all && <OtherProperties shown={facets} />}
         <button className="link" onClick={() => setAll(!all)}>
           {all ? 'Fewer filters' : 'More filters'}
         </button>
-      )}
+      </div>
     </aside>
   );
 }
 
-function FacetGroup({ facet, selection }: { facet: Facet; selection: SearchParams }): ReactNode {
-  const address = useAddress();
-  const registry = useRegistry();
-  const [all, setAll] = useState(false);
-  const isType = facet.field === TYPE;
-  const param = isType ? 'type' : 'filter';
-  const itemOf = (value: string): string => (isType ? value : `${facet.field}:${value}`);
-  const isChosen = (value: string): boolean => address.getAll(param).includes(itemOf(value));
-  const values = useValues(facet, selection, all);
-  const labelOf = ({ value, name }: FacetValue): string =>
-    isType ? registry.get(value).plural : (name ?? (parseUrn(value).ok ? guessName(value) : value));
+/** The server counts by itself only the structured properties that are set to show in filters. */
+function OtherProperties({ shown }: { shown: readonly Facet[] }): ReactNode {
+  const { q, type, filter } = useSearchSelection();
+  const defined = useSearch({
+    type: ['structuredProperty'],
+    sort: '_entityName',
+    facets: 'none',
+    limit: MAX_PROPERTIES,
+  });
+  const fields = (defined.data ?? [])
+    .map(({ urn }) => propertyField(urn))
+    .filter((field) => !shown.some((facet) => facet.field === field));
+  const counted = useSearch(
+    { q, type, filter, facets: fields.join(), limit: 0 },
+    { enabled: fields.length > 0, keepPrevious: true },
+  );
+  const failed = [defined, counted].find(({ error }) => error);
+  if (failed?.error) return <Failed error={failed.error} retry={failed.refetch} inline />;
+  if (!defined.data) return <Loading />;
   return (
-    <fieldset>
-      <legend>{FIRST_FACETS.get(facet.field) ?? facet.displayName}</legend>
-      {values
-        .filter(({ value }, at) => all || at < FIRST_VALUES || isChosen(value))
-        .map((each) => (
-          <label key={each.value} className="row">
-            <input
-              type="checkbox"
-              checked={isChosen(each.value)}
-              onChange={() => address.replace({ [param]: toggled(address.getAll(param), itemOf(each.value)) })}
-            />
-            <span className="ellipsis grow">{labelOf(each)}</span>
-            <span className="muted small">{each.count.toLocaleString()}</span>
-          </label>
-        ))}
-      {all && values.length === MAX_VALUES && <p className="muted small">These are the {MAX_VALUES} most common.</p>}
-      {values.length > FIRST_VALUES && (
-        <button className="link small" onClick={() => setAll(!all)}>
-          {all ? 'Show fewer' : 'Show more'}
+    <>
+      {counted.firstPage?.facets.map((facet) => (
+        <FacetGroup key={facet.field} facet={facet} />
+      ))}
+      {defined.loadMore && (
+        <button className="link" onClick={defined.loadMore}>
+          More properties
         </button>
       )}
-    </fieldset>
+    </>
   );
-}
-
-/** A facet that is in use is counted without its own filter, or choosing one value would hide the others. */
-function useValues(
-  { field, values }: Facet,
-  { q, type = [], filter = [] }: SearchParams,
-  all: boolean,
-): readonly FacetValue[] {
-  const rest = { type: field === TYPE ? [] : type, filter: filter.filter((item) => !item.startsWith(`${field}:`)) };
-  const enabled = all || rest.type.length < type.length || rest.filter.length < filter.length;
-  const { firstPage } = useSearch({ q, ...rest, facets: field, facetLimit: MAX_VALUES, limit: 0 }, { enabled });
-  return (enabled ? firstPage?.facets[0]?.values : undefined) ?? values;
 }

@@ -31,3 +31,13 @@ export function equalityFilter(field: string, value: string): string {
   const plain = `${field}:${value}`;
   return value !== '' && partsOfFilter(plain).value === value ? plain : `${field}:=${value}`;
 }
+
+export function isEqualityOn(field: string, filter: string): boolean {
+  const parts = partsOfFilter(filter);
+  return parts.field === field && !parts.negated && parts.relation === undefined;
+}
+
+/** The filters for what belongs to a domain or to any domain below it. */
+export function assetsInDomain(urn: string): string[] {
+  return [`domains:${urn}`];
+}

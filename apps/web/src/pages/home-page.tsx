@@ -6,9 +6,9 @@ import { pages } from '../address.js';
 import { useSearch } from '../api/search.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { PageHeading } from '../ui/controls.js';
-import { EntityIcon, PlatformIcon } from '../ui/links.js';
-import { counted, guessName } from '../ui/names.js';
+import { counted } from '../ui/names.js';
 import { Empty, Loaded, Loading } from '../ui/states.js';
+import { Domains, Platforms } from './home-places.js';
 
 const LiveFeed = lazy(() => import('../history/live-feed.js'));
 
@@ -16,7 +16,7 @@ const FIRST_TYPES = ['dataset', 'dashboard', 'chart', 'dataFlow', 'dataJob', 'gl
 const SHOWN_TYPES = 6;
 
 export function HomePage(): ReactNode {
-  const everything = useSearch({ facets: '_entityType,platform,domains', limit: 0 });
+  const everything = useSearch({ facets: '_entityType,domains', limit: 0 });
   const valuesOf = (page: SearchPage, field: string): readonly FacetValue[] =>
     page.facets.find((facet) => facet.field === field)?.values ?? [];
   return (
@@ -32,20 +32,8 @@ export function HomePage(): ReactNode {
               <LiveFeed />
             </Suspense>
             <div className="stack">
-              <Places
-                title="Platforms"
-                allPage={pages.browse()}
-                entityType="dataPlatform"
-                places={valuesOf(page, 'platform')}
-                pageOf={(urn) => pages.browse([urn])}
-              />
-              <Places
-                title="Domains"
-                allPage="/ui/domains"
-                entityType="domain"
-                places={valuesOf(page, 'domains')}
-                pageOf={pages.entity}
-              />
+              <Platforms />
+              <Domains used={valuesOf(page, 'domains')} />
             </div>
           </div>
         </div>
@@ -79,50 +67,15 @@ function Counts({ types }: { types: readonly FacetValue[] }): ReactNode {
   );
 }
 
-interface PlacesProps {
-  readonly title: string;
-  readonly entityType: string;
-  readonly places: readonly FacetValue[];
-  readonly pageOf: (urn: string) => string;
-  readonly allPage: string;
-}
-
-function Places({ title, entityType, places, pageOf, allPage }: PlacesProps): ReactNode {
-  if (places.length === 0) return null;
-  return (
-    <section className="stack tight">
-      <div className="row">
-        <h2 className="section-title grow">{title}</h2>
-        <Link className="link small" to={allPage}>
-          All {title.toLowerCase()}
-        </Link>
-      </div>
-      <div className="panel list">
-        {places.slice(0, 10).map(({ value, name, count }) => (
-          <Link key={value} className="place" to={pageOf(value)}>
-            {entityType === 'dataPlatform' ? (
-              <PlatformIcon urn={value} name={name ?? guessName(value)} />
-            ) : (
-              <EntityIcon entityType={entityType} size={14} />
-            )}
-            <span className="strong ellipsis grow">{name ?? guessName(value)}</span>
-            <span className="muted">{count.toLocaleString()}</span>
-          </Link>
-        ))}
-      </div>
-    </section>
-  );
-}
-
 function HowToFill(): ReactNode {
   return (
     <Empty icon={Sprout} title="The catalog is empty">
       <p>Point any DataHub connector at this server, in the sink of its recipe:</p>
       <pre className="code">{`sink:\n  type: datahub-rest\n  config:\n    server: ${location.origin}`}</pre>
       <p>Or load a file that a connector wrote:</p>
-      <pre className="code">{`cadastre ingest metadata.json --server ${location.origin}`}</pre>
+      <pre className="code">{`npx cadastre ingest metadata.json --server ${location.origin}`}</pre>
       <p>
-        To look around first, start a server with <code>cadastre serve --demo</code>.
+        To look around first, start a server with <code>npx cadastre serve --demo</code>.
       </p>
     </Empty>
   );

@@ -1,14 +1,20 @@
 import type { ReactNode } from 'react';
-import { formatUrn } from '#base/urn';
+import { formatUrn, partsOf } from '#base/urn';
 import { EntityName } from '../ui/links.js';
 import { words } from '../ui/names.js';
 
 export const TYPE_FIELD = '_entityType';
 export const PROPERTY_PREFIX = 'structuredProperties.';
 
+/** The search field of a structured property. */
+export function propertyField(urn: string): string {
+  return PROPERTY_PREFIX + partsOf(urn).join();
+}
+
 const LABELS = new Map(
   Object.entries({
     [TYPE_FIELD]: 'Type',
+    platform: 'Platform',
     domains: 'Domain',
     tags: 'Tag',
     glossaryTerms: 'Term',

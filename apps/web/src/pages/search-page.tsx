@@ -1,6 +1,7 @@
 import { SearchX } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import { useAddress } from '../address.js';
+import { Link } from 'react-router';
+import { pages, useAddress } from '../address.js';
 import { useSearch } from '../api/search.js';
 import { counted } from '../ui/names.js';
 import { Empty, PagedList } from '../ui/states.js';
@@ -22,7 +23,7 @@ export function SearchPage(): ReactNode {
   return (
     <div className="search-page">
       <title>{`${q ?? 'Search'} · Cadastre`}</title>
-      <Facets facets={facets} selection={selection} />
+      <Facets facets={facets} />
       <div className="stack tight">
         <div className="row wrap">
           <h1 className="grow ellipsis" aria-live="polite">
@@ -38,6 +39,11 @@ export function SearchPage(): ReactNode {
           empty={
             <Empty icon={SearchX} title="Nothing matches">
               <p>Try fewer words or filters. Names, columns, descriptions, tags and owners are all searched.</p>
+              {q && selection.type.length + selection.filter.length > 0 && (
+                <Link className="link" to={pages.search({ q })}>
+                  Search without the filters
+                </Link>
+              )}
             </Empty>
           }
         >

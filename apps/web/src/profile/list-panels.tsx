@@ -1,37 +1,14 @@
 import { ArrowRight, Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
 import { groupBy } from '#base/multimap';
 import { pages } from '../address.js';
 import { useRelated, type Related, type Relation } from '../api/entities.js';
-import { useSearch } from '../api/search.js';
 import type { EntityProps } from '../registry/entity-registry.js';
-import { counted, words } from '../ui/names.js';
+import { words } from '../ui/names.js';
 import { PreviewList } from '../ui/preview.js';
 import { Empty, PagedList } from '../ui/states.js';
 
 const urnsOf = (related: readonly Related[]): string[] => related.map(({ entity }) => entity.urn);
-
-export function Matching({ filter, type, empty }: { filter: string[]; type?: string; empty: string }): ReactNode {
-  const found = useSearch({ filter, type: type ? [type] : [], sort: '_entityName', facets: 'none' });
-  return (
-    <PagedList pages={found} empty={<Empty title={empty} />}>
-      {(hits) => (
-        <section className="stack tight">
-          <div className="row">
-            <h2 className="section-title grow">
-              {counted(found.firstPage?.total ?? 0, words(type ?? 'entity').toLowerCase())}
-            </h2>
-            <Link className="link small" to={pages.search({ filter, type })}>
-              Filter in search
-            </Link>
-          </div>
-          <PreviewList urns={hits.map(({ urn }) => urn)} />
-        </section>
-      )}
-    </PagedList>
-  );
-}
 
 export function RelatedEntities({
   urn,

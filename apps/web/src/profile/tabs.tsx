@@ -1,12 +1,13 @@
 import { lazy, type ComponentType } from 'react';
 import type { Relation } from '../api/entities.js';
 import type { AspectSchema, ModelSchema } from '../api/model.js';
+import { Matching } from '../pages/matching.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
 import { PreviewList } from '../ui/preview.js';
 import { AllAspects, Overview, Points } from './aspect-panels.js';
 import { viewsOf } from './asset-names.js';
-import { Matching, RelatedEntities, Relationships } from './list-panels.js';
+import { RelatedEntities, Relationships } from './list-panels.js';
 import { CodePanel, hasCode, hasProperties, Properties } from './text-panels.js';
 
 export interface Tab {

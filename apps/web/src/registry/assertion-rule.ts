@@ -1,4 +1,5 @@
-import { counted, guessName, plainPath, words } from '../ui/names.js';
+import { plainPath } from '#base/columns';
+import { counted, guessName, words } from '../ui/names.js';
 
 interface Comparison {
   readonly operator?: string;

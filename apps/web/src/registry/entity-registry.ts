@@ -10,12 +10,12 @@ export interface EntityProps {
 export interface PreviewProps extends EntityProps {
   /** `node` is the small card of the lineage graph. */
   readonly variant: 'card' | 'node';
-  /** The platforms of all its names, if it is an asset with several. */
-  readonly platforms?: readonly string[];
   /** The name, with what a search matched highlighted. */
   readonly title?: ReactNode;
   /** The part of the description that a search matched. */
   readonly excerpt?: ReactNode;
+  /** Beside the name. */
+  readonly badge?: ReactNode;
   readonly children?: ReactNode;
 }
 

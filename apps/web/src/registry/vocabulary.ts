@@ -1,8 +1,11 @@
-import { BookOpen, BookText, Globe, Tag } from 'lucide-react';
+import { BookOpen, BookText, Globe, ListChecks, Tag } from 'lucide-react';
 import type { JsonObject } from '#base/json';
 import type { EntityData } from '../api/entities.js';
 import { profileWith } from '../profile/profile.js';
-import { aspectsTab, matchingTab, propertiesTab, relatedTab } from '../profile/tabs.js';
+import { aspectsTab, matchingTab, overviewTab, propertiesTab } from '../profile/tabs.js';
+import { DomainAssets } from '../vocabulary/domain-assets.js';
+import { PropertyAssets } from '../vocabulary/property-assets.js';
+import { RelatedTerms } from '../vocabulary/related-terms.js';
 import type { EntityEntry } from './entity-registry.js';
 import type { EntityView } from './entity-view.js';
 import { describedIn, mapWithMain, textIn } from './shared-mapping.js';
@@ -43,11 +46,7 @@ export const glossaryTerm: Partial<EntityEntry> = {
   icon: BookText,
   Profile: profileWith(
     matchingTab('Used by', 'glossaryTerms', { empty: 'Nothing uses this term' }),
-    relatedTab(
-      'Related terms',
-      { types: ['IsA', 'HasA', 'HasValue', 'IsRelatedTo'], direction: 'OUTGOING' },
-      { byType: true },
-    ),
+    { id: 'related-terms', label: 'Related terms', Panel: RelatedTerms },
     propertiesTab,
     aspectsTab,
   ),
@@ -70,10 +69,19 @@ export const glossaryNode: Partial<EntityEntry> = {
 export const domain: Partial<EntityEntry> = {
   icon: Globe,
   Profile: profileWith(
-    matchingTab('Assets', 'domains'),
+    { id: 'assets', label: 'Assets', Panel: DomainAssets },
     matchingTab('Subdomains', 'parentDomain'),
     propertiesTab,
     aspectsTab,
   ),
   map: mapping({ aspectName: 'domainProperties', description: 'description', parent: 'parentDomain' }),
+};
+
+export const structuredProperty: Partial<EntityEntry> = {
+  icon: ListChecks,
+  Profile: profileWith(
+    { id: 'assets', label: 'Assets', Panel: PropertyAssets },
+    { ...overviewTab, label: 'Definition' },
+    aspectsTab,
+  ),
 };

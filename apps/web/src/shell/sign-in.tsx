@@ -19,7 +19,7 @@ export function SignIn(): ReactNode {
       >
         <img src={logo} alt="" width={36} height={36} />
         <PageHeading title="Sign in">
-          Paste a token made with <code>cadastre token create</code>. It is kept in this browser until you sign out.
+          Paste a token made with <code>npx cadastre token create</code>. It is kept in this browser until you sign out.
         </PageHeading>
         <label className="field">
           Token

@@ -1,4 +1,5 @@
-import { entityTypeOf, partsOf } from '#base/urn';
+import { columnName } from '#base/columns';
+import { decodeUrnPart, entityTypeOf, partsOf } from '#base/urn';
 
 const ACRONYMS = /\b(ml|id|url|urn|sql|sla|slo|json|api|db)(s?)\b/g;
 
@@ -22,17 +23,6 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString()} ${count === 1 ? noun : pluralOf(noun)}`;
 }
 
-/** `[version=2.0].[type=struct].address.[type=string].city` is `address.city`. */
-export function plainPath(fieldPath: string): string {
-  if (!fieldPath.startsWith('[version=')) return fieldPath;
-  return fieldPath.replace(/\[[a-z]+=.*?\](\.|$)/g, '').replace(/\.$/, '') || fieldPath;
-}
-
-/** Undoes what clients do to the characters that a URN reserves. Any other `%` belongs to the name. */
-export function decodedName(part: string): string {
-  return part.replace(/%(28|29|2C|E2%90%9F)/g, decodeURIComponent);
-}
-
 /** The environment in the key of a dataset, a model or a pipeline, and of a pipeline's job. */
 export function environmentOf(urn: string): string | undefined {
   const [first = '', , third] = partsOf(urn);
@@ -44,8 +34,7 @@ export function environmentOf(urn: string): string | undefined {
 export function guessName(urn: string): string {
   const parts = partsOf(urn);
   const part = (parts.length === 3 ? parts[1] : parts.at(-1)) ?? urn;
-  const name = decodedName(part);
-  return entityTypeOf(urn) === 'schemaField' ? plainPath(name) : name;
+  return entityTypeOf(urn) === 'schemaField' ? columnName(part) : decodeUrnPart(part);
 }
 
 /** What follows the last dot, or all of it. */

@@ -1,14 +1,13 @@
-import { useQueries } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { entityTypeOf, parseUrn } from '#base/urn';
+import { decodeUrnPart, entityTypeOf, parseUrn } from '#base/urn';
 import { useRegistry, type EntityProps, type PreviewProps } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
-import { previewQuery, usePreview } from '../registry/use-entity.js';
 import { Chips } from './chip.js';
 import { EntityIcon, EntityName, useEntityPage } from './links.js';
 import { splitName } from './names.js';
 import { FailureMark } from './states.js';
+import { useAssetPreview } from './use-asset-preview.js';
 
 /** The last word of an identifier if it is short, else its last letters. */
 const KEPT_ENDING = /[._-][^._-]{3,8}$|.{0,6}$/su;
@@ -22,31 +21,9 @@ interface EntityPreviewProps extends Partial<PreviewProps> {
 }
 
 /** Shows any entity through the preview that the registry has for its type. */
-export function EntityPreview({ urn, name, names = [], variant = 'card', ...rest }: EntityPreviewProps): ReactNode {
-  const registry = useRegistry();
-  const entry = registry.get(entityTypeOf(urn));
-  const primary = usePreview(urn, name);
-  const lookups = useQueries({
-    queries: names.filter((each) => each !== urn).map((each) => previewQuery(registry, each)),
-  });
-  const views = [primary, ...lookups.flatMap(({ data }) => data ?? [])];
-  const entity = {
-    ...combined(primary, views),
-    failure: primary.failure ?? lookups.find(({ error }) => error)?.error ?? undefined,
-  };
-  const platforms = [...new Set(views.flatMap(({ platform }) => platform?.displayName ?? []))];
-  return <entry.Preview entity={entity} platforms={platforms} variant={variant} {...rest} />;
-}
-
-/** What a card shows of an asset, from whichever of its names has it. */
-function combined(primary: EntityView, views: readonly EntityView[]): EntityView {
-  return {
-    ...primary,
-    description: views.find(({ description }) => description)?.description,
-    deprecation: views.find(({ deprecation }) => deprecation)?.deprecation,
-    tags: views.flatMap(({ tags }) => tags),
-    terms: views.flatMap(({ terms }) => terms),
-  };
+export function EntityPreview({ urn, name, names, variant = 'card', ...rest }: EntityPreviewProps): ReactNode {
+  const entry = useRegistry().get(entityTypeOf(urn));
+  return <entry.Preview entity={useAssetPreview(urn, names, name)} variant={variant} {...rest} />;
 }
 
 export function PreviewList({ urns }: { urns: readonly string[] }): ReactNode {
@@ -60,9 +37,10 @@ export function PreviewList({ urns }: { urns: readonly string[] }): ReactNode {
 }
 
 /** The preview of every type whose entry has none of its own. */
-export function Preview({ entity, platforms = [], variant, title, excerpt, children }: PreviewProps): ReactNode {
+export function Preview({ entity, variant, title, badge, excerpt, children }: PreviewProps): ReactNode {
   const isCard = variant === 'card';
   const page = useEntityPage(entity.urn, isCard ? {} : { tab: 'lineage' });
+  const text = excerpt || firstLine(entity.description ?? '');
   return (
     <article className={`preview ${variant}`}>
       <EntityIcon entityType={entity.entityType} platform={entity.platform?.urn} />
@@ -74,15 +52,12 @@ export function Preview({ entity, platforms = [], variant, title, excerpt, child
           </Link>
           <EnvironmentBadge environment={entity.environment} />
           {isCard && <StatusBadges entity={entity} />}
+          {badge}
         </div>
         <div className="muted small ellipsis">
-          {isCard ? (
-            <Breadcrumbs entity={entity} platforms={platforms} />
-          ) : (
-            <ShortBreadcrumbs entity={entity} platforms={platforms} />
-          )}
+          {isCard ? <Breadcrumbs entity={entity} /> : <ShortBreadcrumbs entity={entity} />}
         </div>
-        {isCard && entity.description && <p className="preview-text">{excerpt || firstLine(entity.description)}</p>}
+        {isCard && text && <p className="preview-text">{text}</p>}
         {children}
       </div>
       {isCard && <Chips urns={[...entity.tags, ...entity.terms].map(({ urn }) => urn)} max={3} />}
@@ -121,19 +96,22 @@ export function EnvironmentBadge({ environment }: { environment: string | undefi
   return environment && !isProduction(environment) && <span className="badge environment">{environment}</span>;
 }
 
-function Step({ step }: { step: string }): ReactNode {
-  return parseUrn(step).ok ? <EntityName urn={step} /> : step;
+/** A step of a path: an entity, or a folder's name. */
+export function Step({ step }: { step: string }): ReactNode {
+  return parseUrn(step).ok ? <EntityName urn={step} /> : decodeUrnPart(step);
 }
 
-interface BreadcrumbsProps extends EntityProps {
-  readonly platforms: readonly string[];
+function platformsOf(entity: EntityView): string {
+  return [...new Set([entity, ...(entity.twins ?? [])].flatMap(({ platform }) => platform?.displayName ?? []))].join(
+    ' + ',
+  );
 }
 
-function Breadcrumbs({ entity, platforms }: BreadcrumbsProps): ReactNode {
+function Breadcrumbs({ entity }: EntityProps): ReactNode {
   const { label } = useRegistry().get(entity.entityType);
   return (
     <>
-      {[entity.subtype ?? label, platforms.join(' + '), isProduction(entity.environment) && entity.environment]
+      {[entity.subtype ?? label, platformsOf(entity), isProduction(entity.environment) && entity.environment]
         .filter(Boolean)
         .join(' · ')}
       {entity.path.map((step, at) => (
@@ -142,17 +120,17 @@ function Breadcrumbs({ entity, platforms }: BreadcrumbsProps): ReactNode {
           <Step step={step} />
         </Fragment>
       ))}
-      {entity.path.length === 0 && entity.subtitle && ` · ${entity.subtitle}`}
+      {entity.path.length === 0 && entity.subtitle && ` · ${decodeUrnPart(entity.subtitle)}`}
     </>
   );
 }
 
-function ShortBreadcrumbs({ entity, platforms }: BreadcrumbsProps): ReactNode {
+function ShortBreadcrumbs({ entity }: EntityProps): ReactNode {
   const { label } = useRegistry().get(entity.entityType);
   const step = entity.path.at(-1) ?? splitName(entity.name).parent;
   return (
     <>
-      {platforms.length > 0 && `${platforms.join(' + ')} · `}
+      {entity.platform && `${platformsOf(entity)} · `}
       {step ? <Step step={step} /> : (entity.subtype ?? label)}
     </>
   );
