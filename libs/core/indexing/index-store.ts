@@ -30,6 +30,8 @@ export interface ValueStore {
   /** Of the versioned aspects that an entity has, sorted, but for those that could not be indexed at all. */
   aspectNames(urn: string): string[];
   get(urn: string, aspectName: string): string | undefined;
+  /** The URNs of those of an entity's columns that are entities themselves. */
+  columnsOf(urn: string): string[];
 }
 
 export interface DocumentStore {

@@ -1,9 +1,13 @@
 import type { JsonObject } from '#base/json';
+import { COLUMN_TYPE, entityTypeOf } from '#base/urn';
 import type { AspectSpec, EntitySpec, Model } from '#model/registry';
 import type { Target } from '#core/plugin-sdk';
+import { isColumn, parentOf } from './columns.js';
 import { buildDocument } from './document.js';
 import type { IndexStore } from './index-store.js';
 import { searchSchema } from './search-schema.js';
+
+const STATUS = 'status';
 
 interface Touched {
   readonly entity: EntitySpec;
@@ -33,6 +37,7 @@ export class PendingDocuments {
 
   flush(): void {
     const schema = searchSchema(this.model);
+    this.touchColumns();
     for (const [urn, entry] of this.touched)
       this.store.documents.put(urn, buildDocument(schema, urn, this.aspectsOf(urn, entry)));
     this.touched.clear();
@@ -53,6 +58,25 @@ export class PendingDocuments {
         : this.indexedValue({ urn, entityType: entity.name, aspectName }, values.get(urn, aspectName));
       if (value) aspects.set(aspectName, value);
     }
+    if (aspects.size > 0 && this.isRemoved(parentOf(urn)))
+      aspects.set(STATUS, { ...aspects.get(STATUS), removed: true });
     return aspects;
+  }
+
+  /** A column is soft-deleted and restored with its table. */
+  private touchColumns(): void {
+    const entity = this.model.entities.get(COLUMN_TYPE);
+    if (!entity) return;
+    for (const [urn, { written }] of this.touched) {
+      if (!written.has(STATUS) || isColumn(urn)) continue;
+      for (const column of this.store.values.columnsOf(urn))
+        if (!this.touched.has(column)) this.touched.set(column, { entity, written: new Map() });
+    }
+  }
+
+  private isRemoved(urn: string | undefined): boolean {
+    const stored = urn && this.store.values.get(urn, STATUS);
+    if (!urn || !stored) return false;
+    return this.indexedValue({ urn, entityType: entityTypeOf(urn), aspectName: STATUS }, stored)?.removed === true;
   }
 }

@@ -22,6 +22,11 @@ export function valueStore(db: Database, nodes: Nodes): ValueStore {
   const valueOf = db
     .prepare<[number, string], string>('SELECT value FROM aspects WHERE node = ? AND aspect = ?')
     .pluck();
+  const columns = db
+    .prepare<[number], string>(
+      'SELECT urn FROM nodes n WHERE parent = ? AND EXISTS (SELECT 1 FROM aspects WHERE node = n.id)',
+    )
+    .pluck();
 
   return {
     put({ urn, aspectName, pointId }, stored, derived) {
@@ -33,6 +38,7 @@ export function valueStore(db: Database, nodes: Nodes): ValueStore {
       write.run(node, aspectName, pointId, sequence, version, time, actor, systemMetadata, Number(derived), value);
     },
     aspectNames: (urn) => namesOf.all(nodes.idOf(urn)),
+    columnsOf: (urn) => columns.all(nodes.idOf(urn)),
     get: (urn, aspectName) => valueOf.get(nodes.idOf(urn), aspectName),
   };
 }
