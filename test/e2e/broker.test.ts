@@ -175,9 +175,10 @@ describe('lineage', () => {
         urn: datasetUrn('raw'),
         breaking: [{ kind: 'columnDropped', column: 'email', description: expect.stringContaining('email') }],
         downstream: [
-          { urn: datasetUrn('clean'), distance: 1, owners: [], columns: ['contact'] },
-          { urn: datasetUrn('report'), distance: 2, owners: ['urn:li:corpGroup:finance'], columns: [] },
+          { urn: datasetUrn('clean'), names: [datasetUrn('clean')], distance: 1, owners: [], columns: ['contact'], traced: true },
+          { urn: datasetUrn('report'), names: [datasetUrn('report')], distance: 2, owners: ['urn:li:corpGroup:finance'], columns: [], traced: false, gap: { upstream: datasetUrn('clean'), downstream: datasetUrn('report') } },
         ],
+        displayNames: { [datasetUrn('clean')]: 'clean', [datasetUrn('report')]: 'report' },
         truncated: false,
       },
     ]);

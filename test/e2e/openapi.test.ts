@@ -321,6 +321,7 @@ it('describes the real replies of /api/v1', async () => {
     'runs',
     'runs/nightly',
     'whoami',
+    `impact/${encode(urn)}?direction=upstream&displayNames`,
     'replica',
     'export?current',
   ];

@@ -34,3 +34,19 @@ export function columnMatcher(fieldPaths: readonly string[]): (path: string) => 
 function isInKey(fieldPath: string): boolean {
   return fieldPath.includes('[key=True]');
 }
+
+/**
+ * Gives the one name of a column that several schemas describe, as the first of them spells it. Case is ignored unless one of
+ * the schemas tells two columns apart by it.
+ */
+export function columnNamer(schemas: readonly (readonly string[])[]): (path: string) => string | undefined {
+  const namesBySchema = schemas.map((paths) => [...new Set(paths.map(columnName))]);
+  const declared = new Set(namesBySchema.flat());
+  const byLowerCase = namesBySchema.map((names) => groupBy(names, (name) => name.toLowerCase()));
+  return (path) => {
+    const name = columnName(path);
+    const alike = byLowerCase.map((names) => names.get(name.toLowerCase()) ?? []);
+    if (alike.every((names) => names.length <= 1)) return alike.flat()[0];
+    return declared.has(name) ? name : undefined;
+  };
+}

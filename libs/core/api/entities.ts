@@ -54,6 +54,7 @@ export const ENTITY_ROUTES = {
     reply: z.object({
       auth: z.boolean().describe('Whether the server has access control.'),
       actor: text.optional().describe('Absent without a valid credential.'),
+      limited: z.boolean().optional().describe('True if there are entities that the actor may not read.'),
       operations: listOf(z.enum(OPERATIONS)),
       actions: listOf(z.enum(ACTIONS)),
     }),

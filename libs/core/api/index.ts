@@ -11,10 +11,10 @@ export type {
 export type { Extent, LoggedChange, RunExtent, Tally, ValueChange } from './changes.js';
 export type { AspectReply } from './entities.js';
 export * from './input.js';
-export type { LineageLink, LineageReply } from './lineage.js';
+export type { AffectedAsset, ImpactReply, LineageGap, LineageLink, LineageReply } from './lineage.js';
 export type { Holder, Verdict } from './maintenance.js';
 export * from './moment.js';
-export type { Affected, Impact, ProposalResult, ProposalsReply } from './proposals.js';
+export type { Impact, ProposalResult, ProposalsReply } from './proposals.js';
 export type { ListedRejection, RejectionCounts, RejectionFilter } from './rejections.js';
 export * from './results.js';
 export type { Route } from './route.js';

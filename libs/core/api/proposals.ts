@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CHANGE_TYPES, type RejectionCode } from '#core/events';
 import { breaking, changes } from './changes.js';
 import { queryFlag } from './input.js';
+import { affectedAsset, displayNames } from './lineage.js';
 import { json, jsonObject, listOf, long, text, type Routes } from './route.js';
 
 export const dryRun = queryFlag.default(false).describe('Report what would happen, and change nothing.');
@@ -38,20 +39,13 @@ const result = z.object({
 });
 export type ProposalResult = z.output<typeof result>;
 
-const affected = z.object({
-  urn: text,
-  distance: long,
-  owners: listOf(text),
-  columns: listOf(text).describe('Those of its columns that column lineage traces to a broken one.'),
-});
-export type Affected = z.output<typeof affected>;
-
 const impact = z
   .object({
     urn: text,
     breaking: listOf(z.object({ kind: breaking, column: text.optional(), description: text })),
-    downstream: listOf(affected).describe('Nearest first. An asset without column lineage is not left out.'),
+    downstream: listOf(affectedAsset).describe('Nearest first. An asset without column lineage is not left out.'),
     truncated: z.boolean(),
+    displayNames: displayNames.optional(),
   })
   .meta({ id: 'Impact_v1' });
 export type Impact = z.output<typeof impact>;

@@ -1,4 +1,5 @@
 import type { Principal } from '#core/access';
+import type { ImpactReply } from '#core/api';
 import type { StoredAspect, TimeRange } from '#core/events';
 
 export type LineageDirection = 'upstream' | 'downstream';
@@ -15,19 +16,33 @@ export interface LineageQuery {
   readonly limit?: number;
   /** Soft-deleted entities are neither shown nor walked through, unless this is set. */
   readonly includeRemoved?: boolean;
-  /** More starts, all at distance 0. Those that have no lineage, or that the caller may not read, are left out. */
-  readonly alsoFrom?: readonly string[];
+  /** One node for each asset, or for each column of an asset, whatever names it has. */
+  readonly merge?: boolean;
+  /** Refuses to start from a column that its entity's schema and lineage both lack. */
+  readonly checksColumn?: boolean;
   /** Gives no edges, which can be far more than the nodes. */
   readonly nodesOnly?: boolean;
 }
 
-export interface ColumnEdgeQuery extends Pick<LineageQuery, 'urn' | 'asOf'> {
+export interface ImpactQuery extends Pick<LineageQuery, 'direction' | 'depth' | 'asOf' | 'checksColumn'> {
+  /** Any name of the asset, or one of its columns. */
+  readonly urn: string;
+  /** Field paths in any spelling. Without them, all of `urn`. */
+  readonly columns?: readonly string[];
+  /** The most assets. */
+  readonly limit?: number;
+  readonly displayNames?: boolean;
+}
+
+export interface ColumnEdgeQuery extends Pick<LineageQuery, 'urn' | 'asOf' | 'merge'> {
   /** The most edges. */
   readonly limit?: number;
 }
 
 export interface LineageNode {
   readonly urn: string;
+  /** With `merge`, all its URNs. `urn` is the first. */
+  readonly names?: readonly string[];
   readonly entityType: string;
   /** The least number of hops from the start. */
   readonly distance: number;
@@ -102,6 +117,9 @@ export interface PointScroll {
 export abstract class Graph {
   /** Throws a `gone` failure if `asOf` is before a trim. */
   abstract lineage(query: LineageQuery, principal: Principal): Promise<Lineage>;
+
+  /** Each asset that a change of this one, or of some of its columns, would reach. */
+  abstract impact(query: ImpactQuery, principal: Principal): Promise<ImpactReply>;
 
   /** The lineage edges with a column of this entity at either end. `truncated` says that the limit or the index left some out. */
   abstract columnEdges(query: ColumnEdgeQuery, principal: Principal): Promise<Omit<Lineage, 'nodes'>>;

@@ -24,6 +24,11 @@ export function parentOf(urn: string): string | undefined {
   return isColumn(urn) ? partsOf(urn)[0] : undefined;
 }
 
+/** The last part of a column's URN, as it is written there. */
+export function fieldPathOf(column: string): string {
+  return partsOf(column)[1] ?? '';
+}
+
 export function columnUrn(parent: string, fieldPath: string): string {
   return formatUrn(COLUMN_TYPE, [parent, encodeUrnPart(fieldPath)]);
 }
@@ -101,7 +106,7 @@ function inputFieldLinks(urn: string, value: JsonObject): LinkSet[] {
     .flatMap(({ schemaFieldUrn, schemaField }) => {
       if (!isText(schemaFieldUrn)) return [];
       const ownPath = isJsonObject(schemaField) ? schemaField.fieldPath : undefined;
-      const fieldPath = isText(ownPath) ? ownPath : isColumn(schemaFieldUrn) && partsOf(schemaFieldUrn)[1];
+      const fieldPath = isText(ownPath) ? ownPath : isColumn(schemaFieldUrn) && fieldPathOf(schemaFieldUrn);
       if (!fieldPath) return [];
       return [{ upstreams: [schemaFieldUrn], downstreams: [columnUrn(urn, fieldPath)] }];
     });

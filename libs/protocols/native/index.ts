@@ -28,6 +28,6 @@ export const native: Protocol = {
   coordinator: { controllers: [SyncController], providers: [PagePushes] },
   broker: { controllers: [AssetsController, SearchController, LineageController, ReplicaController] },
   loneBroker: { controllers: [PushController] },
-  isIndexQuery: (url) => /^\/api\/v1\/(assets|search|autocomplete|browse|lineage|verify\/replica)\b/.test(url),
+  isIndexQuery: (url) => /^\/api\/v1\/(assets|search|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
   document: nativeDocument,
 };

@@ -12,7 +12,12 @@ export const WhoamiController = controller(
     async 'GET /api/v1/whoami'({ input, reply }, { settings, authenticator }) {
       const { authorization } = reply.request.headers;
       const caller = await unlessFailure('unauthenticated', authenticator.authenticate(authorization));
-      return { auth: settings.auth !== undefined, actor: caller?.actor, ...permissionsOf(caller ?? NOBODY, input.urn) };
+      return {
+        auth: settings.auth !== undefined,
+        actor: caller?.actor,
+        limited: caller?.readScope ? true : undefined,
+        ...permissionsOf(caller ?? NOBODY, input.urn),
+      };
     },
   },
   { facts: Open() },

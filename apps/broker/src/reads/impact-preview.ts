@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '#core/access';
-import { Catalog, DryRun, Graph, Preview, type Previewed, type PreviewRequest } from '#core/catalog';
+import { DryRun, Graph, Preview, type Previewed, type PreviewRequest } from '#core/catalog';
 import { Freshness } from './freshness.js';
 import { impactOf } from './impact.js';
 
@@ -10,7 +10,6 @@ export class ImpactPreview extends Preview {
   constructor(
     private readonly dryRun: DryRun,
     private readonly graph: Graph,
-    private readonly catalog: Catalog,
     private readonly freshness: Freshness,
   ) {
     super();
@@ -21,7 +20,7 @@ export class ImpactPreview extends Preview {
     const { changes = [] } = receipt;
     const breaks = changes.some(({ diff }) => diff?.some(({ breaking }) => breaking));
     const behind = breaks ? await this.freshness.forIndexRead('native') : 0;
-    const impact = await impactOf(changes, { graph: this.graph, catalog: this.catalog, principal });
+    const impact = await impactOf(changes, this.graph, principal);
     return { ...receipt, impact, behind };
   }
 }

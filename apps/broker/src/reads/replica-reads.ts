@@ -1,4 +1,5 @@
 import { Failure, messageOf } from '#base/errors';
+import { assetOf } from '#base/urn';
 import { requireAccess, type Principal } from '#core/access';
 import type { AspectSource, Graph, Search } from '#core/catalog';
 import { isCorruption, type IndexReader, type Replica } from '#storage/sqlite';
@@ -27,6 +28,7 @@ export function replicaSearch(manager: ReplicaManager, { queryTimeout }: Setting
 export function replicaGraph(manager: ReplicaManager, { queryTimeout }: Settings): Graph {
   return {
     lineage: fromReadable(queryOf(manager, 'lineage', queryTimeout)),
+    impact: fromReadable(queryOf(manager, 'impact', queryTimeout), assetOf),
     relationships: fromReadable(queryOf(manager, 'relationships', queryTimeout)),
     columnEdges: fromReadable(queryOf(manager, 'columnEdges', queryTimeout)),
     scrollEdges: queryOf(manager, 'scrollEdges', queryTimeout),
@@ -45,9 +47,9 @@ function queryOf<Name extends keyof IndexReader>(
     noticingDamage(manager, () => manager.replica.query(name, query, readScope, { signal, timeoutMs }));
 }
 
-function fromReadable<Query extends { urn: string }, Answer>(ask: Asking<Query, Answer>): Asking<Query, Answer> {
+function fromReadable<Query extends { urn: string }, Answer>(ask: Asking<Query, Answer>, subjectOf = (urn: string): string => urn): Asking<Query, Answer> {
   return async (query, principal) => {
-    requireAccess(principal, 'READ', query.urn);
+    requireAccess(principal, 'READ', subjectOf(query.urn));
     return ask(query, principal);
   };
 }

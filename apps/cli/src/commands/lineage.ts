@@ -1,12 +1,11 @@
 import { Option, type Command } from 'commander';
 import { Failure } from '#base/errors';
-import { encodeUrnPart, formatUrn } from '#base/urn';
-import type { LineageReply } from '#core/api';
 import type { LineageDirection } from '#core/catalog';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { csv, dot, edgesCsv, mermaid, tree } from '../lineage/formats.js';
-import { impactOf, impactTable } from '../lineage/impact.js';
+import { impactCsv, impactJson, impactTables, impactTotal } from '../lineage/impact.js';
+import { warnOfRunsUnderWay } from '../log/runs-under-way.js';
 import { note, print, printJson } from '../terminal/print.js';
 import { counted } from '../terminal/words.js';
 
@@ -20,6 +19,7 @@ interface LineageOptions extends ConnectionOptions {
   readonly asOf?: string;
   readonly format: keyof typeof FORMATS;
   readonly impact?: boolean;
+  readonly merge?: boolean;
 }
 
 export function registerLineage(program: Command): void {
@@ -30,40 +30,42 @@ export function registerLineage(program: Command): void {
     .option('--column <fieldPath>', 'follow one column of the dataset')
     .option('--as-of <moment>', 'as it was at a sequence or an ISO time')
     .addOption(new Option('--format <format>', 'how to print it').choices(Object.keys(FORMATS)).default('tree'))
+    .option('--merge', "show an asset's names as one (default, but for --json and csv)")
+    .option('--no-merge', 'show each name on its own')
     .option('--impact', 'list the affected assets and their owners')
     .action(withClient(run));
 }
 
-async function run(client: Client, options: LineageOptions, entity: string): Promise<void> {
-  const { impact, format, depth, limit, asOf, column, direction = impact ? 'downstream' : 'upstream' } = options;
-  if (impact && (format === 'mermaid' || format === 'dot')) {
-    throw new Failure('invalid', `--impact is a list, which --format ${format} cannot show; use csv or --json`);
-  }
-  const urn = column === undefined ? entity : formatUrn('schemaField', [entity, encodeUrnPart(column)]);
-  const lineage = await client.call('GET /api/v1/lineage/:urn', { urn, direction, depth, limit, asOf });
-  if (lineage.truncated)
-    note(
-      `warning: truncated at ${counted(lineage.nodes.length, 'entity', 'entities')}; raise --limit or lower --depth`,
-    );
-  if (impact) return printImpact(client, options, lineage);
-  if (options.json) return printJson(lineage);
-  await print(FORMATS[format](lineage, direction));
-  if (format === 'tree' && lineage.edges.length === 0 && !lineage.truncated)
-    note(`Nothing is known ${direction} of it.`);
+async function run(client: Client, options: LineageOptions, urn: string): Promise<void> {
+  if (!options.json) await warnOfRunsUnderWay(client, options.asOf);
+  return (options.impact ? printImpact : printLineage)(client, options, urn);
 }
 
-async function printImpact(
-  client: Client,
-  { json, format, asOf }: LineageOptions,
-  lineage: LineageReply,
-): Promise<void> {
-  const affected = await impactOf(client, lineage, asOf);
-  if (json) return printJson({ affected, truncated: lineage.truncated });
-  if (format === 'csv') {
-    const rows = affected.map(({ urn, entityType, distance, owners }) => [urn, entityType, distance, owners.join(' ')]);
-    return print(csv([['urn', 'entityType', 'distance', 'owners'], ...rows]));
+async function printLineage(client: Client, options: LineageOptions, urn: string): Promise<void> {
+  const { json, format, depth, limit, asOf, column, direction = 'upstream' } = options;
+  const merge = options.merge ?? !(json || format === 'csv');
+  const lineage = await client.call('GET /api/v1/lineage/:urn', { urn, column, direction, depth, limit, asOf, merge });
+  if (lineage.truncated) warnOfCut(counted(lineage.nodes.length, 'entity', 'entities'));
+  if (json) return printJson(lineage);
+  await print(FORMATS[format](lineage, direction));
+  if (format !== 'tree' || lineage.edges.length > 0 || lineage.truncated) return;
+  if (column === undefined) note(`Nothing is known ${direction} of it.`);
+  else note(`No column lineage is known ${direction} of it. --impact also lists the assets that state none.`);
+}
+
+async function printImpact(client: Client, options: LineageOptions, urn: string): Promise<void> {
+  const { json, format, depth, limit, asOf, column, direction } = options;
+  if (format === 'mermaid' || format === 'dot') {
+    throw new Failure('invalid', `--impact is a list, which --format ${format} cannot show; use csv or --json`);
   }
-  const owners = new Set(affected.flatMap((asset) => asset.owners));
-  const total = `${counted(affected.length, 'asset')} affected, ${counted(owners.size, 'owner')}`;
-  await print([...(affected.length > 0 ? impactTable(affected) : []), total]);
+  if (options.merge === false) throw new Failure('invalid', '--impact lists assets, so it cannot take --no-merge');
+  const query = { urn, column, direction, depth, limit, asOf, displayNames: true };
+  const impact = await client.call('GET /api/v1/impact/:urn', query);
+  if (impact.truncated) warnOfCut(counted(impact.assets.length, 'asset'));
+  if (json) return printJson(impactJson(impact));
+  await print(format === 'csv' ? impactCsv(impact) : [...impactTables(impact), impactTotal(impact)]);
+}
+
+function warnOfCut(size: string): void {
+  note(`warning: truncated at ${size}; raise --limit or lower --depth`);
 }

@@ -1,5 +1,5 @@
 import type { Impact, ProposalsReply } from '#core/api';
-import { impactTable } from '../lineage/impact.js';
+import { impactTables } from '../lineage/impact.js';
 import { entityLines, NetChanges, totalsLine, type EntityChange } from '../log/net-changes.js';
 import { counted, indented } from '../terminal/words.js';
 
@@ -54,9 +54,9 @@ export function previewLines({ entities, points, impact }: PreviewResult): strin
   ];
 }
 
-function downstreamLines({ downstream, truncated }: BrokenEntity): string[] {
+function downstreamLines({ downstream, displayNames, truncated }: BrokenEntity): string[] {
   if (!downstream)
     return ['What lies downstream is not known: ask a broker or "cadastre serve", not a lone coordinator.'];
-  const lines = downstream.length > 0 ? impactTable(downstream) : ['Nothing is known downstream of it.'];
+  const lines = downstream.length > 0 ? impactTables({ assets: downstream, displayNames }) : ['Nothing that is known downstream reads it.'];
   return truncated ? [...lines, 'The list is truncated.'] : lines;
 }

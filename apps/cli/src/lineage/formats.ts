@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
-import { entityTypeOf, partsOf } from '#base/urn';
 import type { LineageReply } from '#core/api';
 import type { LineageDirection } from '#core/catalog';
 import { printable } from '../terminal/print.js';
+import { kindOf, labelOf } from './labels.js';
 
 /** Deeper levels get no more indentation, so the output of a long chain stays linear in size. */
 const MAX_INDENT = 40;
@@ -10,6 +10,7 @@ const MAX_INDENT = 40;
 /** Each node is expanded once, at its least distance. Every other edge to it is a line that says so. */
 export function tree({ nodes, edges }: LineageReply, direction: LineageDirection): string[] {
   const distances = new Map(nodes.map(({ urn, distance }) => [urn, distance]));
+  const kinds = new Map(nodes.map(({ urn, names = [] }) => [urn, names.length > 1 ? ` (${kindOf(names)})` : '']));
   const children = new Map<string, string[]>(nodes.map(({ urn }) => [urn, []]));
   for (const edge of edges) {
     children.get(direction === 'upstream' ? edge.downstream : edge.upstream)?.push(edge[direction]);
@@ -24,7 +25,7 @@ export function tree({ nodes, edges }: LineageReply, direction: LineageDirection
     const { urn, depth, lead, branch } = node;
     const isHome = distances.get(urn) === depth && !expanded.has(urn);
     const level = depth > MAX_INDENT ? `[${depth}] ` : '';
-    lines.push(`${lead}${branch}${level}${urn}${isHome ? '' : expanded.has(urn) ? ' (see above)' : ' (see below)'}`);
+    lines.push(`${lead}${branch}${level}${urn}${isHome ? kinds.get(urn) : expanded.has(urn) ? ' (see above)' : ' (see below)'}`);
     if (!isHome) continue;
     expanded.add(urn);
     const below = depth === 0 || depth >= MAX_INDENT ? lead : lead + (branch === '└─ ' ? '   ' : '│  ');
@@ -55,7 +56,7 @@ export function mermaid({ nodes, edges, truncated }: LineageReply): string[] {
   return [
     'flowchart LR',
     ...(truncated ? ['  %% truncated'] : []),
-    ...nodes.map(({ urn }) => `  ${ids.get(urn)}["${escaped(labelOf(urn))}"]`),
+    ...nodes.map((node) => `  ${ids.get(node.urn)}["${escaped(labelOf(node))}"]`),
     ...edges.map(({ upstream, downstream }) => `  ${ids.get(upstream)} --> ${ids.get(downstream)}`),
   ];
 }
@@ -67,17 +68,8 @@ export function dot({ nodes, edges, truncated }: LineageReply): string[] {
     ...(truncated ? ['  // truncated'] : []),
     '  rankdir=LR;',
     '  node [shape=box];',
-    ...nodes.map(({ urn }) => `  ${quoted(urn)} [label=${quoted(labelOf(urn).replaceAll('&', '&amp;'))}];`),
+    ...nodes.map((node) => `  ${quoted(node.urn)} [label=${quoted(labelOf(node).replaceAll('&', '&amp;'))}];`),
     ...edges.map(({ upstream, downstream }) => `  ${quoted(upstream)} -> ${quoted(downstream)};`),
     '}',
   ];
-}
-
-/** Such as `shop.orders (postgres dataset)`. */
-function labelOf(urn: string): string {
-  const type = entityTypeOf(urn);
-  const [first = urn, second] = partsOf(urn);
-  if (second === undefined) return `${first} (${type})`;
-  if (type === 'schemaField') return `${second} of ${labelOf(first)}`;
-  return `${second} (${partsOf(first)[0] ?? first} ${type})`;
 }

@@ -1,51 +1,89 @@
-import { Failure } from '#base/errors';
-import { isJsonObject } from '#base/json';
-import { assetOf, entityTypeOf } from '#base/urn';
-import type { Affected, LineageReply } from '#core/api';
-import type { Client } from '../client.js';
+import { entityTypeOf } from '#base/urn';
+import type { AffectedAsset, ImpactReply } from '#core/api';
+import { columnUrn } from '#core/indexing';
 import { table } from '../terminal/table.js';
+import { counted } from '../terminal/words.js';
+import { csv } from './formats.js';
+import { kindOf, nameIn } from './labels.js';
 
-const MAX_CONCURRENT_READS = 8;
+type Named = Pick<ImpactReply, 'assets' | 'displayNames'>;
+type NameOf = (urn: string) => string;
 
-/** Every node but the start, with its owners. A column has those of its dataset. */
-export async function impactOf(
-  client: Client,
-  { nodes }: LineageReply,
-  asOf?: string,
-): Promise<(Omit<Affected, 'columns'> & { entityType: string })[]> {
-  const affected = nodes.filter(({ distance }) => distance > 0);
-  const owners = new Map<string, string[]>();
-  const queue = new Set(affected.map(({ urn }) => assetOf(urn))).values();
-  const read = async (): Promise<void> => {
-    for (const urn of queue) owners.set(urn, await ownersOf(client, urn, asOf));
-  };
-  await Promise.all(Array.from({ length: MAX_CONCURRENT_READS }, read));
-  return affected.map(({ urn, distance }) => ({
-    urn,
-    entityType: entityTypeOf(urn),
-    distance,
-    owners: owners.get(assetOf(urn)) ?? [],
-  }));
+/** What column lineage reaches, and apart from that what it cannot rule out. */
+export function impactTables({ assets, displayNames }: Named): string[] {
+  const nameOf = namer(displayNames);
+  const traced = assets.filter((asset) => !asset.gap);
+  const untraced = assets.filter((asset) => asset.gap);
+  return [
+    ...tableOf(traced, nameOf, 'COLUMNS', ({ columns }) => columns.join(', ')),
+    ...(traced.length > 0 && untraced.length > 0 ? [''] : []),
+    ...(untraced.length > 0 ? ['Not traced, and so perhaps affected:'] : []),
+    ...tableOf(untraced, nameOf, 'WHY', (asset) => reasonOf(asset, nameOf)),
+  ];
 }
 
-export function impactTable(affected: readonly (Omit<Affected, 'columns'> & Partial<Affected>)[]): string[] {
-  const rows = affected.map(({ distance, urn, owners, columns = [] }) => [
-    distance,
-    urn,
-    owners.join(', ') || '(no owner)',
-    columns.join(', '),
+export function impactTotal({ assets, truncated }: ImpactReply): string {
+  const untraced = assets.filter(({ traced }) => !traced).length;
+  return [
+    `${truncated ? 'At least ' : ''}${counted(assets.length - untraced, 'asset')} affected`,
+    ...(untraced > 0 ? [`${untraced} not traced`] : []),
+    counted(new Set(assets.flatMap(({ owners }) => owners)).size, 'owner'),
+  ].join(', ');
+}
+
+export function impactCsv({ assets, displayNames }: Named): string[] {
+  const nameOf = namer(displayNames);
+  const rows = assets.map((asset) => [
+    asset.urn,
+    entityTypeOf(asset.urn),
+    asset.distance,
+    asset.owners.join(' '),
+    nameOf(asset.urn),
+    asset.owners.map(nameOf).join('; '),
+    asset.columns.join('; '),
+    String(asset.traced),
+    reasonOf(asset, nameOf),
   ]);
-  return table([['HOPS', 'AFFECTED', 'OWNERS', rows.some((row) => row[3]) ? 'COLUMNS' : ''], ...rows]);
+  return csv([['urn', 'entityType', 'distance', 'owners', 'name', 'ownerNames', 'columns', 'traced', 'why'], ...rows]);
 }
 
-/** Lineage may name what was never ingested, or is of a type that has no owners. */
-async function ownersOf(client: Client, urn: string, asOf?: string): Promise<string[]> {
-  try {
-    const { aspects } = await client.call('GET /api/v1/entities/:urn', { urn, aspect: 'ownership', asOf });
-    const owners = [aspects.ownership?.value.owners].flat().map((entry) => (isJsonObject(entry) ? entry.owner : null));
-    return [...new Set(owners.filter((owner) => typeof owner === 'string'))];
-  } catch (error) {
-    if (error instanceof Failure && ['notFound', 'invalid', 'rejected'].includes(error.code)) return [];
-    throw error;
-  }
+/** The server's reply, and as `affected` one entry for each column that is reached, or for the asset where none is known. */
+export function impactJson(reply: ImpactReply): object {
+  const affected = reply.assets.flatMap(({ urn: asset, distance, owners, columns, traced }) =>
+    (columns.length > 0 ? columns.map((column) => columnUrn(asset, column)) : [asset]).map((urn) => ({
+      urn,
+      entityType: entityTypeOf(urn),
+      distance,
+      owners,
+      ...(!traced && { traced }),
+    })),
+  );
+  return { affected, ...reply };
+}
+
+function tableOf(
+  assets: readonly AffectedAsset[],
+  nameOf: NameOf,
+  heading: string,
+  detailOf: (asset: AffectedAsset) => string,
+): string[] {
+  const hasDetail = assets.some(detailOf);
+  const rows = assets.map((asset) => [
+    asset.distance,
+    nameOf(asset.urn),
+    kindOf(asset.names),
+    asset.owners.map(nameOf).join(', ') || '(no owner)',
+    ...(hasDetail ? [detailOf(asset)] : []),
+    asset.urn,
+  ]);
+  const headings = ['HOPS', 'AFFECTED', 'KIND', 'OWNERS', ...(hasDetail ? [heading] : []), 'URN'];
+  return rows.length > 0 ? table([headings, ...rows]) : [];
+}
+
+function reasonOf({ gap }: AffectedAsset, nameOf: NameOf): string {
+  return gap ? `no column lineage from ${nameOf(gap.upstream)} to ${nameOf(gap.downstream)}` : '';
+}
+
+function namer(displayNames: Named['displayNames']): NameOf {
+  return (urn) => displayNames?.[urn] ?? nameIn(urn);
 }

@@ -5,6 +5,7 @@ import { notInterrupted } from '../interrupt.js';
 import { searchReader, type SearchReader, type Synchronous } from '../search/index.js';
 import { readModel, readModelSequence } from '../state.js';
 import { assetNames } from './asset-names.js';
+import { displayNamesOf, impactOf } from './impact.js';
 import { columnEdges, walkLineage } from './lineage.js';
 import { scrollPoints } from './point-scroll.js';
 import { relationships, scrollEdges } from './relationships.js';
@@ -29,6 +30,12 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
 
   return {
     lineage: (query, scope) => onSnapshot(() => walkLineage(db, query, scope)),
+    impact: (query, scope) =>
+      onSnapshot(() => {
+        const impact = impactOf(db, query, scope);
+        if (!query.displayNames) return impact;
+        return { ...impact, displayNames: displayNamesOf(impact, (urns) => searching((reader) => reader.summaries(urns, scope))) };
+      }),
     columnEdges: (query, scope) => onSnapshot(() => columnEdges(db, query, scope)),
     relationships: (query, scope) => onSnapshot(() => relationships(db, query, scope)),
     scrollEdges: (query, scope) => onSnapshot(() => scrollEdges(db, query, scope)),

@@ -1,0 +1,64 @@
+import type { Database, Statement } from 'better-sqlite3';
+import { assetOf } from '#base/urn';
+import type { LineageDirection } from '#core/catalog';
+import { checkInterrupt, interruptible } from '../interrupt.js';
+import { statement } from '../statements.js';
+import { mayBeLinked, type Name } from './asset-names.js';
+import { Vertices, type Vertex } from './vertices.js';
+import { holds, OWNER_READABLE, present, VIA, visible, type View } from './visibility.js';
+
+/** How an edge to another vertex is stated. */
+export interface Hop {
+  readonly relationship: string;
+  readonly via: string | null;
+}
+
+type HopRow = Hop & Name & { readonly linked: number };
+
+/** A job that a column edge passes through takes that edge with it when it is deleted. */
+const OWNER_PRESENT = `(e.owner = e.source OR EXISTS (
+  SELECT 1 FROM nodes o WHERE o.id = e.owner AND (o.id = (SELECT parent FROM nodes WHERE id = e.source) OR ${present('o')})))`;
+
+/** Whether the view shows an edge `e`, its ends aside. */
+export const EDGE_SHOWN = `${interruptible('e.id')} AND ${holds('e')} AND ${OWNER_READABLE} AND ${OWNER_PRESENT}`;
+
+const hopsAlong = (near: string, far: string, flow: string, linked: string): string => `
+  SELECT n.id, n.urn, e.name AS relationship, ${VIA} AS via, ${linked} AS linked FROM edges e JOIN nodes n ON n.id = e.${far}
+  WHERE e.${near} = @node AND e.flow = ${flow} AND ${EDGE_SHOWN} AND ${visible('n')}`;
+
+/** The order makes an answer, a truncated one too, the same on every replica. */
+const hopsOf = (linked: string): string => `
+  ${hopsAlong('source', 'target', '@flow', linked)} UNION ALL ${hopsAlong('target', 'source', '-@flow', linked)}
+  ORDER BY urn, relationship, via DESC`;
+
+const HOPS = { merged: hopsOf(mayBeLinked('n')), unmerged: hopsOf('0') };
+
+/** Lineage as a view shows it: nothing that the caller may not read, or that was deleted at the time. */
+export class LineageGraph {
+  readonly vertices: Vertices;
+  private readonly hops: Statement<unknown[], HopRow>;
+
+  constructor(
+    db: Database,
+    private readonly view: View,
+    merge = false,
+  ) {
+    this.vertices = new Vertices(db, view, merge);
+    this.hops = statement<HopRow>(db, merge ? HOPS.merged : HOPS.unmerged);
+  }
+
+  /** Each vertex one hop away, once. An edge between two names of one vertex is none, but a name may feed itself. */
+  hopsFrom(vertex: Vertex, direction: LineageDirection): Map<Vertex, Hop> {
+    const flow = direction === 'upstream' ? 1 : -1;
+    const hops = new Map<Vertex, Hop>();
+    for (const node of vertex.nodes) {
+      checkInterrupt();
+      for (const row of this.hops.all({ ...this.view, node: node.id, flow })) {
+        const next = this.vertices.of(row);
+        const joinsNames = next === vertex && assetOf(row.urn) !== assetOf(node.urn);
+        if (!joinsNames && !hops.has(next)) hops.set(next, row);
+      }
+    }
+    return hops;
+  }
+}
