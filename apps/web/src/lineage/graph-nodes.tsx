@@ -6,7 +6,7 @@ import { guessName } from '../ui/names.js';
 import { EntityPreview } from '../ui/preview.js';
 import { sideId, type VisibleSide } from './visible-graph.js';
 
-type EntityNode = Node<{ sides: readonly VisibleSide[]; isStart: boolean }, 'entity'>;
+type EntityNode = Node<{ sides: readonly VisibleSide[]; names?: readonly string[]; isStart: boolean }, 'entity'>;
 type RestNode = Node<{ side: VisibleSide }, 'rest'>;
 export type GraphNode = EntityNode | RestNode;
 
@@ -21,11 +21,11 @@ function Handles(): ReactNode {
   );
 }
 
-function EntityCard({ id, data: { sides, isStart } }: NodeProps<EntityNode>): ReactNode {
+function EntityCard({ id, data: { sides, names, isStart } }: NodeProps<EntityNode>): ReactNode {
   return (
     <div className={isStart ? 'graph-node start' : 'graph-node'}>
       <Handles />
-      <EntityPreview urn={id} variant="node" />
+      <EntityPreview urn={id} names={names} variant="node" />
       {sides.map((side) => (
         <SideButton key={side.direction} side={side} />
       ))}
@@ -44,7 +44,7 @@ function SideButton({ side }: { side: VisibleSide }): ReactNode {
       onClick={() => address.replace({ toggle: toggled(address.getAll('toggle'), sideId(side)) })}
     >
       <span className="spoken">{label}</span>
-      {side.isOpen ? <Minus size={11} /> : <span aria-hidden>+{side.neighbours}</span>}
+      {side.isOpen ? <Minus size={11} /> : <span aria-hidden>+{side.hidden}</span>}
     </button>
   );
 }

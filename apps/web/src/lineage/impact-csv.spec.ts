@@ -1,11 +1,12 @@
 import { expect, it } from '@jest/globals';
 import { impactCsv } from './impact-csv.js';
 
+const asset = { urn: 'urn:li:chart:u', names: [], distance: 1, owners: [], columns: [], traced: true, platforms: [] };
 const rowFor = (name: string) =>
-  impactCsv([{ distance: 1, urn: 'u', entity: { name, entityType: 'chart', owners: [] } }]).replace(/^.*\n/, '');
+  impactCsv([asset], () => name, false).replace(/^.*\n/, '');
 
 it.each(['=1+1', '+1', '-1', '@SUM(A1)'])('keeps %s from becoming a formula', (name) => {
-  expect(rowFor(name)).toBe(`1,'${name},,chart,,,u\n`);
+  expect(rowFor(name)).toBe(`1,'${name},,chart,,,urn:li:chart:u\n`);
 });
 
 it.each([
@@ -14,5 +15,5 @@ it.each([
   ['a\r=b', '"a\r=b"'],
   ['a"\n=b', '"a""\n=b"'],
 ])('keeps %j in one cell', (name, cell) => {
-  expect(rowFor(name)).toBe(`1,${cell},,chart,,,u\n`);
+  expect(rowFor(name)).toBe(`1,${cell},,chart,,,urn:li:chart:u\n`);
 });

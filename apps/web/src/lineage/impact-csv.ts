@@ -1,25 +1,24 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
-import type { EntityView } from '../registry/entity-view.js';
+import { entityTypeOf } from '#base/urn';
+import type { AffectedAsset } from '#core/api';
+import { reasonOf, type NameOf } from './impact-names.js';
 
-export interface Impact {
-  readonly distance: number;
-  readonly urn: string;
-  /** The entity itself, or a column's dataset. */
-  readonly entity: Pick<EntityView, 'name' | 'entityType' | 'platform' | 'owners'>;
-  readonly column?: string;
+export interface ImpactRow extends AffectedAsset {
+  readonly platforms: readonly string[];
 }
 
 /** A cell that a spreadsheet would run as a formula gets an apostrophe first. The BOM tells Excel that it is UTF-8. */
-export function impactCsv(impacts: readonly Impact[]): string {
-  const rows = impacts.map(({ distance, urn, entity, column }) => [
-    distance,
-    entity.name,
-    column,
-    entity.entityType,
-    entity.platform?.displayName,
-    [...new Set(entity.owners.map(({ owner }) => owner))].join(' '),
-    urn,
+export function impactCsv(assets: readonly ImpactRow[], nameOf: NameOf, isOfColumn: boolean): string {
+  const rows = assets.map((asset) => [
+    asset.distance,
+    nameOf(asset.urn),
+    asset.columns.join('; '),
+    entityTypeOf(asset.urn),
+    asset.platforms.join(' + '),
+    asset.owners.map((owner) => `${nameOf(owner)} (${owner})`).join('; '),
+    asset.urn,
+    ...(isOfColumn ? [String(asset.traced), reasonOf(asset, nameOf)] : []),
   ]);
-  const header = ['distance', 'name', 'column', 'type', 'platform', 'owners', 'urn'];
+  const header = ['distance', 'name', 'column', 'type', 'platform', 'owners', 'urn', ...(isOfColumn ? ['traced', 'why'] : [])];
   return stringify([header, ...rows], { escape_formulas: true, bom: true, quoted_match: /[;\t\r]/ });
 }

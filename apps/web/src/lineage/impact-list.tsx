@@ -1,115 +1,114 @@
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { Download, Waypoints } from 'lucide-react';
+import { useQuery } from '@tanstack/react-query';
+import { Waypoints } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { assetOf, entityTypeOf } from '#base/urn';
-import type { LineageReply } from '#core/api';
+import type { AffectedAsset, ImpactReply } from '#core/api';
 import type { LineageDirection } from '#core/catalog';
 import { useAddress, useAsOf } from '../address.js';
-import { useNames } from '../api/entities.js';
-import { WALK_LIMIT, walkQuery } from '../api/lineage.js';
-import { useRegistry } from '../registry/entity-registry.js';
-import { previewQuery, usePreview } from '../registry/use-entity.js';
+import { impactQuery } from '../api/lineage.js';
 import { Chips } from '../ui/chip.js';
 import { FindBox } from '../ui/controls.js';
-import { counted, guessName } from '../ui/names.js';
+import { counted } from '../ui/names.js';
 import { EntityPreview } from '../ui/preview.js';
-import { Empty, Failed, Loaded } from '../ui/states.js';
+import { Empty, Loaded } from '../ui/states.js';
 import { TableHead } from '../ui/table-head.js';
+import { AccessNote } from './access-note.js';
 import { finder } from './finding.js';
-
-type Reached = LineageReply['nodes'][number];
+import { ImpactExport } from './impact-export.js';
+import { namerOf, reasonOf } from './impact-names.js';
 
 const PAGE_SIZE = 50;
-const isColumn = (urn: string): boolean => entityTypeOf(urn) === 'schemaField';
 
-/** Everything upstream or downstream at any distance, with its owners. */
-export function ImpactList({ start, direction }: { start: string; direction: LineageDirection }): ReactNode {
-  const walk = useQuery(walkQuery(start, { direction, asOf: useAsOf() }));
-  return <Loaded query={walk}>{(data) => <ImpactTable walk={data} direction={direction} />}</Loaded>;
+interface Question {
+  readonly column?: string;
+  readonly direction: LineageDirection;
 }
 
-function ImpactTable({ walk, direction }: { walk: LineageReply; direction: LineageDirection }): ReactNode {
-  const [maxShown, setMaxShown] = useState(PAGE_SIZE);
-  const find = useAddress().get('find') ?? '';
-  const names = useNames(find ? walk.nodes.map(({ urn }) => urn) : []);
-  const isFound = finder(find, names.data);
-  const reached = walk.nodes.filter(({ urn, distance }) => distance > 0 && isFound(urn));
-  if (walk.nodes.length <= 1) return <Empty icon={Waypoints} title={`Nothing is ${direction}`} />;
+/** Every asset that an asset or one of its columns reaches, at any distance, with its owners. */
+export function ImpactList({ urn, ...question }: Question & { urn: string }): ReactNode {
+  const impact = useQuery(impactQuery(urn, { ...question, asOf: useAsOf() }));
+  return <Loaded query={impact}>{(data) => <Impact impact={data} {...question} />}</Loaded>;
+}
+
+function Impact({ impact, column, direction }: Question & { impact: ImpactReply }): ReactNode {
+  const isFound = finder(useAddress().get('find') ?? '', new Map(Object.entries(impact.displayNames ?? {})));
+  const nameOf = namerOf(impact);
+  const assets = impact.assets.filter(({ names }) => names.some(isFound));
+  const traced = assets.filter((asset) => asset.traced);
+  const untraced = assets.filter((asset) => !asset.traced);
+  if (impact.assets.length === 0 && !impact.truncated)
+    return (
+      <Empty icon={Waypoints} title={`Nothing is known ${direction}${column ? ` of ${column}` : ''}`}>
+        <AccessNote />
+      </Empty>
+    );
   return (
     <>
-      {names.error && <Failed error={names.error} retry={names.refetch} />}
-      {walk.truncated && (
+      {impact.truncated && (
         <p className="notice warning">
-          This list and its export stop at the nearest {WALK_LIMIT.toLocaleString()} entities.
+          This list and its export stop at the nearest {counted(impact.assets.length, 'entity')}.
         </p>
       )}
-      <div className="row">
+      <div className="row wrap">
         <h2 className="section-title grow">
-          {counted(reached.length, 'entity')} {direction}
+          {counted(traced.length, 'entity')} {direction}
+          {column && ` of ${column}`}
+          {untraced.length > 0 && `, and perhaps ${untraced.length.toLocaleString()} more`}
         </h2>
         <FindBox label="Find by name" />
-        <ExportButton reached={reached} fileName={`${direction}${walk.truncated ? '-truncated' : ''}.csv`} />
+        <ImpactExport
+          assets={assets}
+          nameOf={nameOf}
+          isOfColumn={column !== undefined}
+          fileName={`${direction}${impact.truncated ? '-truncated' : ''}.csv`}
+        />
       </div>
+      <AssetTable assets={traced} detail={column ? ['Columns', ({ columns }) => columns.join(', ')] : undefined} />
+      {untraced.length > 0 && (
+        <section className="stack tight" aria-labelledby="untraced">
+          <h2 id="untraced" className="section-title">
+            Not traced
+          </h2>
+          <p className="muted">Column lineage is missing on the way to these, so any of them may be affected.</p>
+          <AssetTable assets={untraced} detail={['Why', (asset) => reasonOf(asset, nameOf)]} />
+        </section>
+      )}
+      <AccessNote />
+    </>
+  );
+}
+
+interface AssetTableProps {
+  readonly assets: readonly AffectedAsset[];
+  readonly detail?: readonly [heading: string, textOf: (asset: AffectedAsset) => string];
+}
+
+function AssetTable({ assets, detail }: AssetTableProps): ReactNode {
+  const [maxShown, setMaxShown] = useState(PAGE_SIZE);
+  if (assets.length === 0) return null;
+  return (
+    <>
       <div className="panel">
         <table className="impact">
-          <TableHead headings={['Entity', 'Hops', 'Owners']} />
+          <TableHead headings={['Entity', 'Hops', 'Owners', ...(detail ? [detail[0]] : [])]} />
           <tbody>
-            {reached.slice(0, maxShown).map((node) => (
-              <Row key={node.urn} {...node} />
+            {assets.slice(0, maxShown).map((asset) => (
+              <tr key={asset.urn}>
+                <td>
+                  <EntityPreview urn={asset.urn} names={asset.names} variant="node" />
+                </td>
+                <td>{asset.distance}</td>
+                <td>{asset.owners.length > 0 ? <Chips urns={asset.owners} /> : <span className="muted">None</span>}</td>
+                {detail && <td className="impact-detail">{detail[1](asset)}</td>}
+              </tr>
             ))}
           </tbody>
         </table>
       </div>
-      {reached.length > maxShown && (
+      {assets.length > maxShown && (
         <button className="button more" onClick={() => setMaxShown(maxShown + 2 * PAGE_SIZE)}>
           Show more
         </button>
       )}
     </>
   );
-}
-
-function Row({ urn, distance }: Reached): ReactNode {
-  const { owners } = usePreview(assetOf(urn));
-  return (
-    <tr>
-      <td>
-        <EntityPreview urn={urn} variant="node" />
-      </td>
-      <td>{distance}</td>
-      <td>
-        {owners.length > 0 ? <Chips urns={owners.map(({ owner }) => owner)} /> : <span className="muted">None</span>}
-      </td>
-    </tr>
-  );
-}
-
-function ExportButton({ reached, fileName }: { reached: readonly Reached[]; fileName: string }): ReactNode {
-  const registry = useRegistry();
-  const client = useQueryClient();
-  const exporting = useMutation({
-    mutationFn: async () => {
-      const impacts = reached.map(async ({ urn, distance }) => {
-        const entity = await client.fetchQuery(previewQuery(registry, assetOf(urn)));
-        return { urn, distance, entity, column: isColumn(urn) ? guessName(urn) : undefined };
-      });
-      const [{ impactCsv }, loaded] = await Promise.all([import('./impact-csv.js'), Promise.all(impacts)]);
-      download(fileName, impactCsv(loaded));
-    },
-  });
-  return (
-    <>
-      {exporting.error && <Failed error={exporting.error} />}
-      <button className="button" disabled={exporting.isPending} onClick={() => exporting.mutate()}>
-        <Download size={14} />
-        Export CSV
-      </button>
-    </>
-  );
-}
-
-function download(fileName: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/csv' }));
-  Object.assign(document.createElement('a'), { href, download: fileName }).click();
-  URL.revokeObjectURL(href);
 }

@@ -7,6 +7,8 @@ type Graph = InstanceType<typeof dagre.graphlib.Graph>;
 export const NODE = { width: 204, height: 52 } as const;
 /** Between a node and the ends of its edges. */
 const GAP = 3;
+/** How far below a node an edge that closes a loop runs, and the radius of its turns there. */
+const DROP = 16;
 
 export interface Position {
   readonly x: number;
@@ -23,7 +25,7 @@ export interface Layout {
 /** Data flows left to right. The start is at the origin, so it stays put as the graph grows. */
 export function layOut(start: string, ids: readonly string[], edges: readonly LineageLink[]): Layout {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: 'LR', nodesep: 20, edgesep: 12, ranksep: 56 });
+  graph.setGraph({ rankdir: 'LR', nodesep: 24, edgesep: 12, ranksep: 56 });
   for (const id of ids) graph.setNode(id, { ...NODE });
   for (const { upstream, downstream } of edges) if (upstream !== downstream) graph.setEdge(upstream, downstream, {});
   dagre.layout(graph);
@@ -60,19 +62,41 @@ function placesInOrder(graph: Graph, ids: readonly string[]): (id: string) => st
   return (id) => places.get(id) ?? id;
 }
 
-/** Runs level through each rank and bends between them. An edge that closes a cycle runs right to left. */
+/** An edge that closes a loop runs right to left. It leaves and arrives underneath, clear of the edges that go forward. */
 function pathThrough(from: Position, crossed: readonly Position[], to: Position): string {
-  const sides = [-GAP, NODE.width + GAP];
-  const [entry = 0, exit = 0] = to.x > from.x ? sides : sides.reverse();
-  const level = ({ y }: Position): number => y + NODE.height / 2;
-  let last = from;
-  const steps = [...crossed, to].map((next) => {
-    const middle = (last.x + exit + next.x + entry) / 2;
-    const bend = `C${middle},${level(last)} ${middle},${level(next)} ${next.x + entry},${level(next)}`;
-    last = next;
-    return next === to ? bend : `${bend}H${next.x + exit}`;
+  const [left, right] = [-GAP, NODE.width + GAP];
+  const lanes = crossed.map((corner) => shifted(corner, 0, NODE.height / 2));
+  if (to.x > from.x) {
+    const start = shifted(from, right, NODE.height / 2);
+    return `M${start.x},${start.y}${bends(start, lanes, [left, right], shifted(to, left, NODE.height / 2))}`;
+  }
+  const start = shifted(from, left, NODE.height + DROP);
+  const end = shifted(to, right, NODE.height + DROP);
+  const [leaves, arrives] = [from.x + NODE.width / 4, to.x + (NODE.width * 3) / 4];
+  return [
+    `M${leaves},${from.y + NODE.height}Q${leaves},${start.y} ${leaves - DROP},${start.y}H${start.x}`,
+    bends(start, lanes, [right, left], end),
+    `H${arrives + DROP}Q${arrives},${end.y} ${arrives},${to.y + NODE.height + GAP}`,
+  ].join('');
+}
+
+/** Runs level through the lane kept for it in each rank, and bends between ranks. */
+function bends(start: Position, lanes: readonly Position[], [entry, exit]: [number, number], end: Position): string {
+  let last = start;
+  const bendTo = (next: Position): string => {
+    const middle = (last.x + next.x) / 2;
+    return `C${middle},${last.y} ${middle},${next.y} ${next.x},${next.y}`;
+  };
+  const steps = lanes.map((lane) => {
+    const bend = bendTo(shifted(lane, entry, 0));
+    last = shifted(lane, exit, 0);
+    return `${bend}H${last.x}`;
   });
-  return `M${from.x + exit},${level(from)}${steps.join('')}`;
+  return steps.join('') + bendTo(end);
+}
+
+function shifted({ x, y }: Position, right: number, down: number): Position {
+  return { x: x + right, y: y + down };
 }
 
 function loopAbove({ x, y }: Position): string {

@@ -16,12 +16,14 @@ import { useAddress, useAsOf } from '../address.js';
 import { useNames } from '../api/entities.js';
 import { WALK_LIMIT, walkQuery } from '../api/lineage.js';
 import type { LineageLink, LineageReply } from '#core/api';
-import { refreshAll } from '../api/query-client.js';
+import { retryFailures } from '../api/failures.js';
+import { AccessNote } from './access-note.js';
 import { FindBox } from '../ui/controls.js';
 import { Empty, Failed, Loading } from '../ui/states.js';
 import { NODE_TYPES, type GraphNode } from './graph-nodes.js';
 import { layOut, NODE } from './layout.js';
 import {
+  crowdedSides,
   DIRECTIONS,
   edgeId,
   sideId,
@@ -42,31 +44,34 @@ const EDGE_TYPES = {
 };
 
 function combine(walks: UseQueryResult<LineageReply>[]): {
+  /** As the server calls it, once both first walks are in. */
+  start?: string;
+  nodes: LineageReply['nodes'];
   edges: LineageLink[];
   truncated: boolean;
-  ready: boolean;
   error?: Error | null;
 } {
   return {
+    start: walks.slice(0, DIRECTIONS.length).every(({ data }) => data) ? walks[0]?.data?.nodes[0]?.urn : undefined,
+    nodes: walks.flatMap(({ data }) => data?.nodes ?? []),
     edges: walks.flatMap(({ data }) => data?.edges ?? []),
     truncated: walks.some(({ data }) => data?.truncated),
-    ready: walks.slice(0, DIRECTIONS.length).every(({ data }) => data),
     error: walks.find(({ error }) => error)?.error,
   };
 }
 
-export function LineageGraph({ start, depth }: { start: string; depth: number }): ReactNode {
+export function LineageGraph({ urn, column, depth }: { urn: string; column?: string; depth: number }): ReactNode {
   const address = useAddress();
   const asOf = useAsOf();
   const toggled = address.getAll('toggle');
   // Each walk goes one hop past what is drawn, to tell which nodes can be opened.
-  const { edges, truncated, ready, error } = useQueries({
+  const { start = '', nodes, edges, truncated, error } = useQueries({
     queries: [
-      ...DIRECTIONS.map((direction) => walkQuery(start, { direction, depth: depth + 1, asOf })),
+      ...DIRECTIONS.map((direction) => walkQuery(urn, { column, direction, depth: depth + 1, asOf })),
       ...toggled
         .map(sideOf)
-        .filter(({ urn }) => urn !== start)
-        .map(({ urn, direction }) => walkQuery(urn, { direction, depth: 2, asOf })),
+        .filter((side) => side.urn !== urn)
+        .map((side) => walkQuery(side.urn, { direction: side.direction, depth: 2, asOf })),
     ],
     combine,
   });
@@ -84,17 +89,12 @@ export function LineageGraph({ start, depth }: { start: string; depth: number })
     () => visibleGraph(edges, JSON.parse(viewpoint) as Viewpoint, names.data),
     [edges, viewpoint, names.data],
   );
-  const isCrowded = [...graph.nodes.values()].flat().some(({ hidden }) => hidden > 0);
+  const assetNames = useMemo(() => new Map(nodes.map((node) => [node.urn, node.names])), [nodes]);
   const fault = error ?? names.error;
-  const failure = fault && <Failed error={fault} retry={refreshAll} />;
+  const failure = fault && <Failed error={fault} retry={retryFailures} />;
 
-  if (!ready) return failure ?? <Loading />;
-  if (edges.length === 0)
-    return (
-      <Empty icon={Waypoints} title="No lineage is known">
-        <p>It appears when a connector reports what this reads or what reads this.</p>
-      </Empty>
-    );
+  if (!start) return failure ?? <Loading />;
+  if (edges.length === 0) return failure ?? <NoLineage column={column} />;
   return (
     <>
       {failure}
@@ -104,23 +104,46 @@ export function LineageGraph({ start, depth }: { start: string; depth: number })
         </p>
       )}
       <div className="panel graph">
-        <Canvas key={`${start} ${depth}`} start={start} graph={graph} />
-        {(isCrowded || address.get('find')) && <FindBox label="Find a neighbour" />}
+        <Canvas key={`${start} ${depth}`} start={start} graph={graph} assetNames={assetNames} />
+        {(crowdedSides(graph).length > 0 || address.get('find')) && <FindBox label="Find a neighbour" />}
       </div>
+      <AccessNote />
     </>
   );
 }
 
-function Canvas({ start, graph }: { start: string; graph: VisibleGraph }): ReactNode {
+function NoLineage({ column }: { column?: string }): ReactNode {
+  return (
+    <Empty icon={Waypoints} title={column ? `No column lineage is known for ${column}` : 'No lineage is known'}>
+      <p>
+        {column
+          ? 'Impact also lists the assets that may read it and state no column lineage.'
+          : 'It appears when a connector reports what this reads or what reads this.'}
+      </p>
+      <AccessNote />
+    </Empty>
+  );
+}
+
+interface CanvasProps {
+  readonly start: string;
+  readonly graph: VisibleGraph;
+  /** All the URNs of each node. */
+  readonly assetNames: ReadonlyMap<string, readonly string[] | undefined>;
+}
+
+function Canvas({ start, graph, assetNames }: CanvasProps): ReactNode {
   const [pointed, setPointed] = useState<string>();
-  const { nodes, links, paths } = useMemo(() => drawing(start, graph), [start, graph]);
+  const { nodes, links, paths } = useMemo(() => drawing({ start, graph, assetNames }), [start, graph, assetNames]);
+  const lefts = new Map(nodes.map(({ id, position }) => [id, position.x]));
+  const runsBack = (from: string, to: string): boolean => (lefts.get(to) ?? 0) <= (lefts.get(from) ?? 0);
   const edges = links.map(({ upstream, downstream }, at): RoutedEdge => ({
     type: 'routed',
     data: { path: paths[at] ?? '' },
     id: edgeId({ upstream, downstream }),
     source: upstream,
     target: downstream,
-    className: upstream === pointed || downstream === pointed ? 'lit' : undefined,
+    className: [[upstream, downstream].includes(pointed ?? '') && 'lit', runsBack(upstream, downstream) && 'back'].filter(Boolean).join(' '),
     markerEnd: { type: MarkerType.ArrowClosed, color: 'var(--edge)' },
   }));
   return (
@@ -169,11 +192,8 @@ function RevealAdded({ nodes, links }: { nodes: readonly GraphNode[]; links: rea
 }
 
 /** Adds a node that stands for the rest of each crowded side, and places everything. */
-function drawing(
-  start: string,
-  graph: VisibleGraph,
-): { nodes: GraphNode[]; links: LineageLink[]; paths: readonly string[] } {
-  const crowded = [...graph.nodes.values()].flat().filter(({ hidden }) => hidden > 0);
+function drawing({ start, graph, assetNames }: CanvasProps): { nodes: GraphNode[]; links: LineageLink[]; paths: readonly string[] } {
+  const crowded = crowdedSides(graph);
   const links = [
     ...graph.edges,
     ...crowded.map((side) => ({ upstream: side.urn, downstream: side.urn, [side.direction]: sideId(side) })),
@@ -189,7 +209,7 @@ function drawing(
     ...[...graph.nodes].map(([urn, sides]): GraphNode => ({
       ...placed(urn),
       type: 'entity',
-      data: { sides, isStart: urn === start },
+      data: { sides, names: assetNames.get(urn), isStart: urn === start },
     })),
     ...crowded.map((side): GraphNode => ({ ...placed(sideId(side)), type: 'rest', data: { side } })),
   ];

@@ -35,6 +35,13 @@ describe('visibleGraph', () => {
     expect(visibleGraph([...loops, ...loops], view({ depth: 3 })).edges).toEqual(loops);
   });
 
+  it('counts only the neighbours that are not drawn, and offers no side that would add none', () => {
+    const sidesOf = (...pairs: string[]) => visibleGraph(edgesOf('s>a', ...pairs), view()).nodes.get('a');
+    expect(sidesOf('a>s')).toMatchObject([]);
+    expect(sidesOf('s>b', 'a>b', 'a>a')).toEqual([]);
+    expect(sidesOf('s>b', 'a>b', 'u>s', 'a>u', 'a>c')).toMatchObject([{ isOpen: false, hidden: 1 }]);
+  });
+
   it('draws an edge that a job makes through the job, and directly while the job is out of sight', () => {
     const job = 'urn:li:dataJob:j';
     const edges = edgesOf('s>d', `s>${job}`, `${job}>d`);

@@ -27,12 +27,12 @@ export interface Viewpoint {
 export interface VisibleSide extends Side {
   readonly isOpen: boolean;
   readonly neighbours: number;
-  /** The neighbours of an open side that are not drawn. */
+  /** How many of them are not drawn, on this side or anywhere else. */
   readonly hidden: number;
 }
 
 export interface VisibleGraph {
-  /** The sides that have neighbours, by URN. */
+  /** The sides that can be opened or closed, by URN. */
   readonly nodes: ReadonlyMap<string, readonly VisibleSide[]>;
   readonly edges: readonly LineageLink[];
 }
@@ -56,6 +56,7 @@ export function sideOf(id: string): Side {
 export function visibleGraph(known: readonly LineageLink[], view: Viewpoint, names?: Names): VisibleGraph {
   const edges = [...new Map(known.map((edge) => [edgeId(edge), edge])).values()];
   const nodes = new Map<string, VisibleSide[]>([[view.start, []]]);
+  const sides: (Side & { isOpen: boolean; neighbours: readonly string[] })[] = [];
   for (const direction of DIRECTIONS) {
     const from = groupBy(edges, (edge) => (direction === 'upstream' ? edge.downstream : edge.upstream));
     // A map visits what is added while it is being iterated, which makes this a breadth-first walk.
@@ -65,10 +66,14 @@ export function visibleGraph(known: readonly LineageLink[], view: Viewpoint, nam
       const isOpen = distance < view.depth !== view.toggled.includes(sideId({ urn, direction }));
       const shown = isOpen ? shownOf(neighbours, sideId({ urn, direction }), view, names) : [];
       for (const next of shown) if (!distances.has(next)) distances.set(next, distance + 1);
-      const hidden = isOpen ? neighbours.filter((next) => !distances.has(next)).length : 0;
-      const side = { urn, direction, isOpen, neighbours: neighbours.length, hidden };
-      nodes.set(urn, [...(nodes.get(urn) ?? []), ...(neighbours.length > 0 ? [side] : [])]);
+      nodes.set(urn, []);
+      sides.push({ urn, direction, isOpen, neighbours });
     }
+  }
+  for (const { neighbours, ...side } of sides) {
+    const hidden = neighbours.filter((next) => !nodes.has(next)).length;
+    if (side.isOpen ? neighbours.length > 0 : hidden > 0)
+      nodes.get(side.urn)?.push({ ...side, neighbours: neighbours.length, hidden });
   }
   return {
     nodes,
@@ -88,6 +93,11 @@ function withoutShortcuts(edges: readonly LineageLink[]): LineageLink[] {
       ),
   );
   return edges.filter((edge) => isJob(edge.downstream) || !throughJobs.has(edgeId(edge)));
+}
+
+/** The open sides that have more neighbours than are drawn. */
+export function crowdedSides({ nodes }: VisibleGraph): VisibleSide[] {
+  return [...nodes.values()].flat().filter(({ isOpen, hidden }) => isOpen && hidden > 0);
 }
 
 export function edgeId({ upstream, downstream }: LineageLink): string {
