@@ -2,6 +2,7 @@ import { parseJson, stringifyJson } from '#base/json';
 import type { Reply, RouteKey } from '#core/api';
 import { requestOf, type Arguments } from '#core/api/client';
 import { withQuery } from '../address.js';
+import { setBehind } from './behind.js';
 
 const TOKEN_KEY = 'cadastre.token';
 
@@ -65,13 +66,26 @@ async function send<Body>(
     ...(body && { 'content-type': 'application/json' }),
     ...(token && { authorization: `Bearer ${token}` }),
   };
-  const reply = await fetch(path, { method, body, headers, signal }).catch((error: unknown) => {
+  const unreachable = (error: unknown): never => {
     throw signal?.aborted ? error : new ApiError(0, 'The server cannot be reached.');
-  });
-  const isJson = reply.headers.get('content-type')?.includes('json');
-  const parsed: unknown = isJson ? parseJson(await reply.text()) : undefined;
-  if (!reply.ok) throw errorOf(reply.status, parsed ?? {});
+  };
+  const reply = await fetch(path, { method, body, headers, signal }).catch(unreachable);
+  const text = await reply.text().catch(unreachable);
+  const parsed = reply.headers.get('content-type')?.includes('json') ? jsonIn(text) : undefined;
+  if (!reply.ok) throw errorOf(reply.status, (parsed ?? {}) as ErrorBody);
+  // Druid's writes answer with no body.
+  if (parsed === undefined && (text !== '' || method === 'GET'))
+    throw new ApiError(reply.status, 'The reply is not from Cadastre, or was cut short. A proxy may be in the way.');
+  if (reply.headers.has('cadastre-behind')) setBehind(true);
   return parsed as Body;
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The native API, Druid's, GraphQL and a refused proposal each have their own place for it. */

@@ -10,6 +10,7 @@ import { HomePage } from '../pages/home-page.js';
 import { SearchPage } from '../pages/search-page.js';
 import { PageHeading } from '../ui/controls.js';
 import { Empty, ErrorBoundary, Loaded, Loading, OtherFailures } from '../ui/states.js';
+import { BehindNotice } from './behind-notice.js';
 import { Navigation } from './navigation.js';
 import { SearchBox } from './search-box.js';
 import { SignIn } from './sign-in.js';
@@ -37,6 +38,7 @@ export function App(): ReactNode {
         <SearchBox />
       </header>
       <main id="content" tabIndex={-1}>
+        <BehindNotice />
         <ErrorBoundary key={page}>
           <Suspense fallback={<Loading />}>
             <Loaded query={session}>{() => <Pages />}</Loaded>
