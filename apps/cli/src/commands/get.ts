@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { isFailure, messageOf } from '#base/errors';
 import { clientCommand, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { warnOfRunsUnderWay } from '../log/runs-under-way.js';
 import { outline } from '../terminal/outline.js';
-import { print, printJson } from '../terminal/print.js';
+import { note, print, printJson } from '../terminal/print.js';
 import { indented } from '../terminal/words.js';
 
 interface GetOptions extends ConnectionOptions {
@@ -28,4 +29,16 @@ async function run(client: Client, { json, aspect, asOf }: GetOptions, urn: stri
     ...indented(outline(value)),
   ]);
   await print([entity.urn, ...aspects]);
+  await noteOtherNames(client, entity.urn, asOf);
+}
+
+/** The entity has been printed, so this never fails the command. A lone coordinator has no index to ask. */
+async function noteOtherNames(client: Client, urn: string, asOf: string | undefined): Promise<void> {
+  try {
+    const { names } = await client.call('GET /api/v1/assets/:urn', { urn, asOf });
+    const others = names.filter((name) => name !== urn);
+    if (others.length > 0) ['This is one name of an asset. It is also called:', ...indented(others)].forEach(note);
+  } catch (error) {
+    if (!isFailure(error, 'misdirected')) note(`Its other names could not be looked up: ${messageOf(error)}`);
+  }
 }
