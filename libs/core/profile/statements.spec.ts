@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import { statementsOf } from './statements.js';
 
-const of = (...aspects) => statementsOf(aspects.map((each, at) => ({ urn: `name${at}`, aspects: each })));
+const of = (...aspects) => statementsOf(aspects.map((each, at) => ({ urn: `urn:li:slo:${at}`, aspects: each })));
 const source = (description: string) => ({ datasetProperties: { description } });
 
 it.each([
@@ -15,12 +15,19 @@ it.each([
   expect(of(...aspects).description?.text).toBe(text);
 });
 
+it('does not describe a dataset by an aspect that a custom model adds to it', () => {
+  const urn = 'urn:li:dataset:(urn:li:dataPlatform:hive,orders,PROD)';
+  const slaInfo = { description: 'By six' };
+  expect(statementsOf([{ urn, aspects: { slaInfo } }]).description).toBeUndefined();
+  expect(statementsOf([{ urn, aspects: { slaInfo, ...source('Orders') } }]).description?.text).toBe('Orders');
+});
+
 it('joins an owner only in the same role', () => {
   const owning = (...types: string[]) => ({ ownership: { owners: types.map((type) => ({ owner: 'ana', type })) } });
   const { owners } = of(owning('DATA_STEWARD'), owning('DATA_STEWARD', 'DATA_STEWARD', 'TECHNICAL_OWNER'));
   expect(owners.map(({ type, from }) => [type, ...from.map(({ urn }) => urn)])).toEqual([
-    ['DATA_STEWARD', 'name0', 'name1'],
-    ['TECHNICAL_OWNER', 'name1'],
+    ['DATA_STEWARD', 'urn:li:slo:0', 'urn:li:slo:1'],
+    ['TECHNICAL_OWNER', 'urn:li:slo:1'],
   ]);
 });
 
@@ -36,7 +43,7 @@ it('is deprecated if any name is', () => {
     { deprecation: { deprecated: false } },
     { deprecation: { deprecated: true, note: 'Old' } },
   );
-  expect(deprecation).toMatchObject({ note: 'Old', from: [{ urn: 'name1' }] });
+  expect(deprecation).toMatchObject({ note: 'Old', from: [{ urn: 'urn:li:slo:1' }] });
 });
 
 it('passes over items whose fields a read mutator has hidden', () => {

@@ -1,3 +1,4 @@
+import { entityTypeOf } from '#base/urn';
 import type { Statements } from '#core/api';
 import { annotationsOf, chosenDescription, documentationOf, holderOf, labelsOf } from './annotations.js';
 import { joined, type Stated, type StoredEntity } from './stated.js';
@@ -25,6 +26,10 @@ export const STATEMENT_ASPECTS = [
   'structuredProperties',
 ];
 
+/** Only `datasetProperties` and its like describe these types, whatever a custom model adds to them. */
+const BUILT_IN =
+  /^(dataset|container|chart|dashboard|data(Job|Flow)|corp(user|Group)|tag|glossary(Term|Node)|domain|mlModel|assertion|query)$/;
+
 /** Terms and their groups call it a definition, and users write about themselves. */
 const DESCRIPTION_FIELDS = new Map([
   ['glossaryTermInfo', 'definition'],
@@ -46,10 +51,15 @@ export function statementsOf(names: readonly StoredEntity[]): Statements {
   };
 }
 
-/** By convention, so that it holds for custom types: any aspect may have one, and those named like `sloInfo` come first. */
+/** In other types any aspect may have one, and those named like `sloInfo` come first. */
 function descriptionsOf({ urn, aspects }: StoredEntity): Stated<{ text: unknown; edited: boolean }>[] {
   const isMain = (aspect: string): number => Number(/(Info|Properties)$/.test(aspect));
+  const type = entityTypeOf(urn);
+  const describing = BUILT_IN.test(type)
+    ? new RegExp(`^(editable)?${type}(Editable)?(Info|Properties)$`, 'i')
+    : undefined;
   return Object.keys(aspects)
+    .filter((aspect) => describing?.test(aspect) ?? true)
     .sort((a, b) => isMain(b) - isMain(a) || (a < b ? -1 : 1))
     .map((aspect) => ({
       text: aspects[aspect]?.[DESCRIPTION_FIELDS.get(aspect) ?? 'description'],

@@ -25,6 +25,7 @@ export const druidTable: Partial<EntityEntry> = {
     const spec = view.aspects.get('druidTableSpec');
     return {
       ...view,
+      // From the same read as the `updateTime` that guards an edit of it.
       description: textIn(spec?.description),
       descriptionField: spec && { aspectName: 'druidTableSpec', field: 'description' },
       facts: {

@@ -14,7 +14,7 @@ import { pluralOf, withoutHash, words } from '../ui/names.js';
 import { Preview } from '../ui/preview.js';
 import type { EntityEntry } from './entity-registry.js';
 import type { EntityView } from './entity-view.js';
-import { isEditableProperties, mapWithMain } from './shared-mapping.js';
+import { isEditableProperties, mapShared, mapWithMain } from './shared-mapping.js';
 
 const lineageIfAny: Tab = {
   ...lineageTab,
@@ -31,7 +31,9 @@ export function entryFromSchema(entityType: string): EntityEntry {
 /** The main aspect is the one that has a description, or else the one named like `sloInfo` or `sloProperties`. */
 export function mapByConvention(data: EntityData): EntityView {
   const candidates = data.aspects.filter(({ name }) => !name.startsWith('editable') && name !== 'structuredProperties');
+  const [described] = mapShared(data).describedIn ?? [];
   const main =
+    candidates.find(({ name }) => name === described?.aspect && name !== 'documentation') ??
     candidates.find(({ value }) => typeof value.description === 'string') ??
     candidates.find(({ name }) => /(Info|Properties)$/.test(name));
 

@@ -28,7 +28,6 @@ function mapping({ aspectName, description, parent = '', required }: Layout): (d
       ...view,
       path: parentUrn ? [parentUrn] : [],
       color: /^#[\da-f]{3,8}$/i.exec(textIn(value.colorHex) ?? '')?.[0],
-      description: textIn(value[description]),
       descriptionField: describedIn(view, aspectName, description, { name: view.name, ...required }),
     };
   };

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { plainPath } from '#base/columns';
 import type { Long } from '../api/timeseries.js';
-import { TableHead } from '../ui/table-head.js';
 import { formatCount, rounded } from './figures.js';
 
 export interface FieldProfile {
@@ -39,7 +38,16 @@ export function ColumnFigures({ label, fields }: { label: string; fields: readon
     // A keyboard must be able to scroll it.
     <div className="panel figures-panel" role="group" aria-label={label} tabIndex={0}>
       <table className="figures">
-        <TableHead headings={['Column', ...figures.map(({ heading }) => heading)]} />
+        <thead>
+          <tr>
+            <th>Column</th>
+            {figures.map(({ heading, isText }) => (
+              <th key={heading} className={isText && 'text'}>
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
         <tbody>
           {fields.map((field, at) => (
             <tr key={at}>
