@@ -22,7 +22,7 @@ it("reads the spec in a saved reply of Druid's API", async () => {
 });
 
 it.each([
-  ['about druid.carts, but its path names druid.orders', { ...status, id: { ...id, name: 'carts' }, spec }],
+  ['about "druid.carts", but its path names druid.orders', { ...status, id: { ...id, name: 'carts' }, spec }],
   ['holds no spec', status],
   ['an error that a server sent', { error: 'Not found', errorMessage: 'Table orders: not found' }],
 ])('refuses a saved reply: %s', async (cause, reply) => {

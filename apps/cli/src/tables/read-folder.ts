@@ -1,6 +1,6 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failure, messageOf } from '#base/errors';
+import { Failure, messageOf, quote } from '#base/errors';
 import { isJsonObject, memberOf, type Json } from '#base/json';
 import { BrokenFile } from '#base/text-file';
 import {
@@ -48,8 +48,8 @@ function specIn(document: Json, id: TableId): Json {
   if (!isJsonObject(document) || document.type !== undefined) return document;
   if (document.errorMessage !== undefined) throw new Failure('invalid', 'is an error that a server sent, not a spec');
   const [schema, name] = [memberOf(document.id, 'schema'), memberOf(document.id, 'name')];
-  if (typeof schema !== 'string' || typeof name !== 'string') return document;
-  const reply = `is a server's reply about ${describeTable({ schema, name })}`;
+  if (typeof schema !== 'string' || typeof name !== 'string') return document.spec ?? document;
+  const reply = `is a server's reply about ${quote(describeTable({ schema, name }))}`;
   if (schema !== id.schema || name !== id.name)
     throw new Failure(
       'invalid',
