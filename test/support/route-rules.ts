@@ -64,6 +64,8 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'GET /api/v1/{changes,rejections}': { kind: 'list', query: 'limit=1000' },
     'GET /api/v1/moment': { kind: 'token', query: 'asOf=2100-01-01' },
     'GET /api/v1/{search,autocomplete}': { kind: 'list', query: 'q=ledger' },
+    'GET /api/v1/sheet': { kind: 'list', query: 'q=ledger' },
+    'POST /api/v1/sheet': { kind: 'write', body: { file: btoa(`urn,description\n"${urn}",rewritten`) }, refusal: 400 },
     'GET /api/v1/browse': 'list',
     'POST /api/v1/proposals': { kind: 'write', body: [proposal], refusal: 422 },
     'POST /api/graphql': { kind: 'list', body: { query: graphql } },

@@ -14,6 +14,7 @@ import {
   References,
   ReplicaStatus,
   Search,
+  Sheets,
   Tables,
 } from '#core/catalog';
 import { Replica } from '#storage/sqlite';
@@ -31,6 +32,7 @@ import { FreshnessHook } from './reads/freshness-hook.js';
 import { Freshness } from './reads/freshness.js';
 import { HangUpHook } from './reads/hang-up-hook.js';
 import { ImpactPreview } from './reads/impact-preview.js';
+import { LocalSheets } from './reads/local-sheets.js';
 import { QueryMetrics } from './reads/query-metrics.js';
 import { replicaAspects, replicaGraph, replicaSearch } from './reads/replica-reads.js';
 import { UnindexedReport } from './reads/unindexed-report.js';
@@ -80,6 +82,7 @@ const PORTS: Provider[] = [
   { provide: Search, inject: [ReplicaManager, Settings], useFactory: replicaSearch },
   { provide: Preview, useClass: ImpactPreview },
   { provide: Profiles, useClass: AssetProfiles },
+  { provide: Sheets, useClass: LocalSheets },
   { provide: References, useClass: ReferenceRemover },
   { provide: ReplicaStatus, inject: [ReplicaManager, Verifier], useFactory: replicaStatus },
 ];

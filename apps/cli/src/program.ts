@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '#server/settings';
 import { registerChanges } from './commands/changes.js';
+import { registerCsv } from './commands/csv.js';
 import { registerExport } from './commands/export.js';
 import { registerGet } from './commands/get.js';
 import { registerHistory } from './commands/history.js';
@@ -29,6 +30,7 @@ export function createProgram(): Command {
   registerChanges(program);
   registerRuns(program);
   registerRejections(program);
+  registerCsv(program);
   registerVerify(program);
   registerPurge(program);
   registerTrim(program);

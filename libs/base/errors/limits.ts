@@ -18,6 +18,9 @@ export const LIMITS = {
   readerHoldMs: 60_000,
   /** One that reads nothing for this long stops renewing its hold. */
   stalledReaderMs: 600_000,
+  /** Of one CSV export or import, as text. */
+  sheetBytes: 64 * MIB,
+  sheetRows: 200_000,
   jsonDepth: 128,
   /** On one broker. */
   waitingQueries: 256,

@@ -31,4 +31,5 @@ export type {
   SearchPage,
 } from './search.js';
 export type { ItemStatement, StatedItem } from './sources.js';
+export type { SheetChange, SheetRemark, SheetReport } from './sheets.js';
 export { changeSchema, cursorSchema } from './sync.js';

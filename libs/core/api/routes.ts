@@ -8,6 +8,7 @@ import { PROPOSAL_ROUTES } from './proposals.js';
 import { REJECTION_ROUTES } from './rejections.js';
 import { RUN_ROUTES } from './runs.js';
 import { SEARCH_ROUTES } from './search.js';
+import { SHEET_ROUTES } from './sheets.js';
 import { SYNC_ROUTES } from './sync.js';
 
 type Declared = typeof PROPOSAL_ROUTES &
@@ -17,6 +18,7 @@ type Declared = typeof PROPOSAL_ROUTES &
   typeof SEARCH_ROUTES &
   typeof LINEAGE_ROUTES &
   typeof RUN_ROUTES &
+  typeof SHEET_ROUTES &
   typeof REJECTION_ROUTES &
   typeof MAINTENANCE_ROUTES &
   typeof SYNC_ROUTES;
@@ -30,6 +32,7 @@ export const ROUTES: Declared = {
   ...SEARCH_ROUTES,
   ...LINEAGE_ROUTES,
   ...RUN_ROUTES,
+  ...SHEET_ROUTES,
   ...REJECTION_ROUTES,
   ...MAINTENANCE_ROUTES,
   ...SYNC_ROUTES,

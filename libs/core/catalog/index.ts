@@ -19,6 +19,7 @@ export * from './read-aspect.js';
 export * from './runs.js';
 export * from './schema-store.js';
 export * from './search.js';
+export * from './sheets.js';
 export * from './stored-rejection.js';
 export * from './stream-intake.js';
 export * from './subscriber.js';

@@ -8,6 +8,7 @@ import { MaintenanceController, ReplicaController } from './maintenance.controll
 import { ProposalsController } from './proposals.controller.js';
 import { RunsController } from './runs.controller.js';
 import { SearchController } from './search.controller.js';
+import { SheetsController } from './sheets.controller.js';
 import { PagePushes } from './sync/page-push.js';
 import { PushController } from './sync/push.controller.js';
 import { SyncController } from './sync/sync.controller.js';
@@ -26,8 +27,9 @@ export const native: Protocol = {
     ],
   },
   coordinator: { controllers: [SyncController], providers: [PagePushes] },
-  broker: { controllers: [AssetsController, SearchController, LineageController, ReplicaController] },
+  broker: { controllers: [AssetsController, SearchController, SheetsController, LineageController, ReplicaController] },
   loneBroker: { controllers: [PushController] },
-  isIndexQuery: (url) => /^\/api\/v1\/(assets|search|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
+  isIndexQuery: (url) =>
+    /^\/api\/v1\/(assets|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
   document: nativeDocument,
 };

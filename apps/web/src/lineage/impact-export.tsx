@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { AffectedAsset } from '#core/api';
 import { useRegistry } from '../registry/entity-registry.js';
 import { previewQuery } from '../registry/use-entity.js';
+import { downloadCsv } from '../ui/download.js';
 import { Failed } from '../ui/states.js';
 import type { NameOf } from './impact-names.js';
 
@@ -24,7 +25,7 @@ export function ImpactExport({ assets, nameOf, isOfColumn, fileName }: ExportPro
         return { ...asset, platforms: [...new Set(views.flatMap(({ platform }) => platform?.displayName ?? []))] };
       });
       const [{ impactCsv }, loaded] = await Promise.all([import('./impact-csv.js'), Promise.all(rows)]);
-      download(fileName, impactCsv(loaded, nameOf, isOfColumn));
+      downloadCsv(fileName, impactCsv(loaded, nameOf, isOfColumn));
     },
   });
   return (
@@ -36,10 +37,4 @@ export function ImpactExport({ assets, nameOf, isOfColumn, fileName }: ExportPro
       </button>
     </>
   );
-}
-
-function download(fileName: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/csv' }));
-  Object.assign(document.createElement('a'), { href, download: fileName }).click();
-  URL.revokeObjectURL(href);
 }

@@ -1,0 +1,3 @@
+export { exportSheet } from './export-sheet.js';
+export { importSheet } from './import-sheet.js';
+export type { Reads } from './reads.js';
