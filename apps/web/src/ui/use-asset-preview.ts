@@ -1,4 +1,5 @@
 import { useQueries } from '@tanstack/react-query';
+import { statementsOf } from '#core/profile';
 import { useRegistry } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
 import { previewQuery, usePreview } from '../registry/use-entity.js';
@@ -11,16 +12,16 @@ export function useAssetPreview(urn: string, names: readonly string[] = [], name
     queries: names.filter((each) => each !== urn).map((each) => previewQuery(registry, each)),
   });
   const twins = lookups.flatMap(({ data }) => data ?? []);
-  const views = [own, ...twins];
+  if (lookups.length === 0) return own;
+  const { description, ...stated } = statementsOf(
+    [own, ...twins].map(({ urn, aspects }) => ({ urn, aspects: Object.fromEntries(aspects) })),
+  );
   return {
     ...own,
+    ...stated,
     twins,
     failure: own.failure ?? lookups.find(({ error }) => error)?.error ?? undefined,
-    description: views.find(({ description }) => description)?.description,
-    deprecation: views.find(({ deprecation }) => deprecation)?.deprecation,
-    tags: views.flatMap(({ tags }) => tags),
-    terms: views.flatMap(({ terms }) => terms),
-    domains: views.flatMap(({ domains }) => domains),
-    structuredProperties: views.flatMap(({ structuredProperties }) => structuredProperties),
+    description: description?.text,
+    describedIn: description?.from,
   };
 }
