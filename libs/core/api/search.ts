@@ -63,7 +63,7 @@ const browsePage = z.object({
     z.object({
       id: text.describe('The next step of the path: the URN of a platform, instance or container, or a folder name.'),
       name: text,
-      count: long.describe('The entities at any depth below it.'),
+      count: long.describe('The entities that are listed at any depth below it, which groups are not.'),
     }),
   ),
   entities: listOf(summary).describe('Those directly here that are not themselves groups, by name.'),

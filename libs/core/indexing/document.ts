@@ -1,6 +1,8 @@
+import { columnName } from '#base/columns';
 import type { Json, JsonObject } from '#base/json';
-import { entityTypeOf, partsOf } from '#base/urn';
+import { decodeUrnPart, entityTypeOf, partsOf } from '#base/urn';
 import type { SearchField } from '#model/registry';
+import { placeOf } from './place.js';
 import {
   ENTITY_NAME,
   ENTITY_TYPE,
@@ -30,6 +32,7 @@ export interface SearchDocument {
 
 /** Bounds the work that one value can cause. The stored aspect is never cut. */
 const MAX_VALUE_LENGTH = 100_000;
+const ENDS_IN_ENVIRONMENT = new Set(['dataset', 'dataFlow', 'mlModel', 'mlModelDeployment', 'mlModelGroup']);
 
 /** Takes all of an entity's versioned aspects by name, after read mutators. Without any, it has no document. */
 export function buildDocument(
@@ -56,9 +59,9 @@ export function buildDocument(
     weight *= weightOf(leaf, values);
   }
   for (const [field, values] of derived) fields.set(field, values);
-  const [name = labelOf(urn), ...otherNames] = namesIn(texts);
+  const [name = labelOf(urn), ...otherNames] = namesIn(urn, texts);
   fields.set(URN, [urn]).set(ENTITY_TYPE, [entityTypeOf(urn)]);
-  fields.set(ENTITY_NAME, [name]).set(PLACE, [JSON.stringify(placeOf(fields))]);
+  fields.set(ENTITY_NAME, [name]).set(PLACE, [JSON.stringify(placeOf(fields, aspects))]);
   return {
     urn,
     names: [name, ...otherNames],
@@ -72,7 +75,8 @@ export function buildDocument(
 
 /** What to call an entity of which only the URN is known. */
 export function labelOf(urn: string): string {
-  return partsOf(urn).at(-1) ?? urn;
+  const parts = partsOf(urn);
+  return readableKeyPart(urn, (ENDS_IN_ENVIRONMENT.has(entityTypeOf(urn)) ? parts[1] : parts.at(-1)) ?? urn);
 }
 
 export function encodeFields(fields: Fields): string {
@@ -110,15 +114,14 @@ function weightOf({ weightsPerFieldValue }: SearchField, values: readonly string
   );
 }
 
-function namesIn(texts: SearchDocument['texts']): Set<string> {
+function namesIn(urn: string, texts: SearchDocument['texts']): Set<string> {
   const named = texts.filter(({ source }) => source.nameRank !== undefined);
   named.sort((a, b) => (a.source.nameRank ?? 0) - (b.source.nameRank ?? 0));
-  return new Set(named.flatMap(({ values }) => values));
+  const parts = partsOf(urn);
+  const spellingsOf = (name: string): string[] => (parts.includes(name) ? [readableKeyPart(urn, name), name] : [name]);
+  return new Set(named.flatMap(({ values }) => values.flatMap(spellingsOf)));
 }
 
-/** The browse path, unless it leaves out the container: browsing then finds the container's own place. */
-function placeOf(fields: Fields): readonly string[] {
-  const path = fields.get('browsePathV2') ?? [];
-  const container = fields.get('container')?.[0];
-  return container === undefined || path.includes(container) ? path : [container];
+function readableKeyPart(urn: string, part: string): string {
+  return entityTypeOf(urn) === 'schemaField' ? columnName(part) : decodeUrnPart(part);
 }

@@ -15,6 +15,7 @@ export interface IndexStore {
   readonly documents: DocumentStore;
   readonly graph: GraphStore;
   readonly links: LinkStore;
+  readonly assets: AssetStore;
   readonly derived: DerivedStore;
   readonly status: StatusStore;
   /** Drops old points, and what stopped holding at or before the horizon, which a replay of the trimmed log would not have. */
@@ -53,6 +54,12 @@ export interface GraphStore {
 export interface LinkStore {
   /** From `sequence` on, the aspect states these links and no others. */
   put(key: AspectKey, sequence: number, links: readonly NameLink[]): void;
+}
+
+/** One more search document for each asset of several names, made of theirs. */
+export interface AssetStore {
+  /** Catches up with the links and documents put so far. `writeAgain` puts the document of a name that it needs to see. */
+  flush(writeAgain: (urn: string) => void): void;
 }
 
 /** Ties the output of users' side effects to the changes that it came from. What takes output away gives the keys that lost it. */

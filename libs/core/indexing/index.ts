@@ -7,6 +7,8 @@ export * from './filter-text.js';
 export * from './index-store.js';
 export * from './indexer.js';
 export * from './name-links.js';
+export * from './place.js';
+export * from './primary-name.js';
 export * from './query-text.js';
 export * from './search-schema.js';
 export * from './stated-edges.js';

@@ -65,6 +65,11 @@ export class Indexer {
   /** Must come before each commit. */
   flush(): void {
     this.documents.flush();
+    this.store.assets.flush((urn) => {
+      const entity = this.bound.model.entities.get(entityTypeOf(urn));
+      if (entity) this.documents.touch(urn, entity);
+      this.documents.flush();
+    });
   }
 
   /** Must follow an aborted commit. */

@@ -35,6 +35,11 @@ export class PendingDocuments {
     this.touched.set(urn, entry);
   }
 
+  /** Has the document written again, though no aspect of it changed. */
+  touch(urn: string, entity: EntitySpec): void {
+    if (!this.touched.has(urn)) this.touched.set(urn, { entity, written: new Map() });
+  }
+
   flush(): void {
     const schema = searchSchema(this.model);
     this.touchColumns();

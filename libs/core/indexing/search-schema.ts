@@ -52,7 +52,7 @@ export interface SearchSchema {
 export const URN = 'urn';
 export const ENTITY_TYPE = '_entityType';
 export const ENTITY_NAME = '_entityName';
-/** Where browsing shows the entity: a JSON array of the steps below its platform. */
+/** Where browsing shows the entity: a JSON array of its platform and the steps below that. */
 export const PLACE = '_place';
 export const PLATFORM = 'platform';
 export const REMOVED = 'removed';

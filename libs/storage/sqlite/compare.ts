@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { FOREVER } from './schema.js';
-import { dumpDocuments, dumpPostings } from './search/index.js';
+import { dumpClusters, dumpDocuments, dumpPostings } from './search/index.js';
 import { readPosition } from './state.js';
 
 const MAX_PROBLEMS = 100;
@@ -55,6 +55,7 @@ const DUMPS: Readonly<Record<string, Dump>> = {
       json_array(hard, ${SINCE})
     FROM removals WHERE ${HELD} ORDER BY label`),
   'search document': (db) => dumpDocuments(db),
+  'linked names of': (db) => dumpClusters(db),
   'full-text entry': (db) => dumpPostings(db),
 };
 

@@ -18,6 +18,7 @@ describe('defaultAspects', () => {
   it("splits a dataset's name at its platform's delimiter", async () => {
     expect(await pathOf(dataset('shop..public.orders'))).toEqual([{ id: 'shop' }, { id: 'public' }]);
     expect(await pathOf(dataset('lake/raw/a.csv', 's3'))).toEqual([{ id: 'lake' }, { id: 'raw' }]);
+    expect(await pathOf(dataset('inbox/prices.txt', 'sftp'))).toEqual([{ id: 'inbox' }]);
     expect(await pathOf(dataset('lonely'))).toEqual([{ id: 'Default' }]);
   });
 

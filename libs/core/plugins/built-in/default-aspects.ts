@@ -36,7 +36,7 @@ function browsePath({ urn, entityType }: Target, context: CommitContext): Browse
 
 function datasetFolders(platform: string, name: string, { read, exists }: CommitContext): BrowseEntry[] {
   const declared = read(platform, 'dataPlatformInfo')?.datasetNameDelimiter;
-  const delimiter = typeof declared === 'string' && declared !== '' ? declared : '.';
+  const delimiter = typeof declared === 'string' && declared !== '' ? declared : name.includes('/') ? '/' : '.';
   const [top, ...rest] = name.split(delimiter).filter(Boolean).slice(0, -1);
   if (top === undefined) return [];
   const instance = formatUrn('dataPlatformInstance', [platform, encodeUrnPart(top)]);

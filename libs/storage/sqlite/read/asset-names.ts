@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
 import type { NamesQuery } from '#core/catalog';
-import { isDbt, type LinkKind } from '#core/indexing';
+import { primaryFirst, type LinkKind, type Standing } from '#core/indexing';
 import { checkInterrupt } from '../interrupt.js';
 import { statement } from '../statements.js';
 import { holds, viewOf, visible, type View } from './visibility.js';
@@ -53,11 +53,13 @@ export function assetFinder(db: Database, view: View): (node: Name) => readonly 
     if (found) return found;
     const names = [...linksOfAsset(db, node, view)];
     if (names.length === 1) return [node];
-    const claimants = new Set(names.filter(([, links]) => links.some(({ claims }) => claims)).map(([{ id }]) => id));
-    const ranked = names
-      .map(([name]) => ({ name, rank: rankOf(db, name, claimants.has(name.id), view) }))
-      .sort((a, b) => (a.rank < b.rank ? -1 : 1))
-      .map(({ name }) => name) as [Name, ...Name[]];
+    const ranked = primaryFirst(
+      names.map(([name, links]) => ({
+        ...name,
+        ...standingOf(db, name, view),
+        claims: links.some(({ claims }) => claims),
+      })),
+    ).map(({ id, urn }) => ({ id, urn })) as [Name, ...Name[]];
     for (const { id } of ranked) known.set(id, ranked);
     return ranked;
   };
@@ -92,20 +94,15 @@ export function nodeOf(db: Database, urn: string): Name | undefined {
   return statement<Name>(db, 'SELECT id, urn FROM nodes WHERE urn = ?').get(urn);
 }
 
+export function standingOf(db: Database, { id, urn }: Name, view: View): Omit<Standing, 'claims'> {
+  const row = statement<Record<string, number>>(db, STANDING).get({ ...view, node: id });
+  return { urn, stored: row?.stored === 1, removed: row?.removed === 1, hasSchema: row?.hasSchema === 1 };
+}
+
 function linkedNames(db: Database, node: number, view: View): LinkedName[] {
   const rows = statement<Name & { kind: LinkKind; owner: number }>(db, LINKS).all({ ...view, node });
   const split = new Set(rows.filter(({ kind }) => kind === 'split').map(({ id }) => id));
   return rows
     .filter(({ id }) => !split.has(id))
     .map(({ id, urn, kind, owner }) => ({ id, urn, claims: kind === 'primary' && owner === node }));
-}
-
-/** The least is the primary name. */
-function rankOf(db: Database, { id, urn }: Name, claims: boolean, view: View): string {
-  const standing = statement<Record<'stored' | 'hasSchema' | 'removed', number>>(db, STANDING).get({
-    ...view,
-    node: id,
-  });
-  const merits = [standing?.stored, !standing?.removed, claims, !isDbt(urn), standing?.hasSchema];
-  return merits.map((merit) => (merit ? '0' : '1')).join('') + urn;
 }

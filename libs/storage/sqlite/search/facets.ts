@@ -2,9 +2,10 @@ import type { Facet } from '#core/api';
 import type { SearchQuery } from '#core/catalog';
 import { hasFacetIds, type FieldInfo } from '#core/indexing';
 import { facetFieldsOf } from './fields.js';
-import { FIELDS, type Hits, type Session } from './session.js';
+import { EVERYTHING } from './keys.js';
+import { FIELDS, urnIn, type Hits, type Session } from './session.js';
 import { fieldPath, sql } from './sql.js';
-import { namesByUrn } from './summaries.js';
+import { fieldsByUrn, nameOf, summaryOf } from './summaries.js';
 
 const DEFAULT_FACET_LIMIT = 20;
 const COMMA = ','.charCodeAt(0);
@@ -16,21 +17,43 @@ export type Counts = Map<string, Map<string, number>>;
 export function countFacets(
   session: Session,
   hits: Hits,
-  { facets: wanted = [], facetLimit = DEFAULT_FACET_LIMIT }: SearchQuery,
+  { facets: wanted = [], facetLimit = DEFAULT_FACET_LIMIT, includeSoftDeleted }: SearchQuery,
 ): { total: number; facets: Facet[] } {
   const fields = facetFieldsOf(session, wanted);
   const { total, counts } = countValues(session, hits, fields);
-  const tops = fields.map((field) => ({ field, top: mostFrequent(counts.get(field.name), facetLimit) }));
-  const names = namesByUrn(
-    session,
-    tops.flatMap(({ top }) => top.map(([value]) => value)),
-  );
+  let shown = topValues(session, fields, counts, facetLimit);
+  if (shown.hasRemoved && !includeSoftDeleted) {
+    dropRemoved(session, counts);
+    shown = topValues(session, fields, counts, facetLimit);
+  }
+  return { total, facets: shown.facets.filter(({ values }) => values.length > 0) };
+}
+
+function topValues(
+  session: Session,
+  fields: readonly FieldInfo[],
+  counts: Counts,
+  limit: number,
+): { facets: Facet[]; hasRemoved: boolean } {
+  const tops = fields.map((field) => ({ field, top: mostFrequent(counts.get(field.name), limit) }));
+  const known = fieldsByUrn(session, tops.flatMap(({ top }) => top.map(([value]) => value)).filter(isUrn));
   const facets = tops.map(({ field, top }) => ({
     field: field.name,
     displayName: field.facet ?? field.name,
-    values: top.map(([value, count]) => ({ value, count, ...(names.has(value) && { name: names.get(value) }) })),
+    values: top.map(([value, count]) => ({ value, count, ...(isUrn(value) && { name: nameOf(value, known) }) })),
   }));
-  return { total, facets: facets.filter(({ values }) => values.length > 0) };
+  return { facets, hasRemoved: [...known.values()].some((entity) => summaryOf(entity).removed) };
+}
+
+/** A soft-deleted tag, owner or domain is no choice to offer. */
+function dropRemoved(session: Session, counts: Counts): void {
+  const urns = [...counts.values()].flatMap((values) => [...values.keys()]).filter(isUrn);
+  const removed = session.select(sql`d.urn`, { match: EVERYTHING, conditions: [urnIn(urns), sql`d.removed`] });
+  for (const urn of session.column<string>(removed)) for (const values of counts.values()) values.delete(urn);
+}
+
+function isUrn(value: string): boolean {
+  return value.startsWith('urn:');
 }
 
 /** One pass over the hits gives their number and the counts of every field that has facet ids. */

@@ -7,7 +7,7 @@ import { candidatesOf, predicateOf, type Check, type Comparison } from './condit
 import { EVERYTHING } from './keys.js';
 import { allOf, anyOf, without, type Match } from './match.js';
 import { urnsNamed, withAncestors, withDescendants } from './references.js';
-import { FIELDS, type Hits, type Session } from './session.js';
+import { FIELDS, ofFields, type Hits, type Session } from './session.js';
 import { fieldPath, joinSql, sql, type Sql } from './sql.js';
 
 /** A criterion in terms of stored fields. It holds if any check does, or if none does when negated. */
@@ -74,7 +74,7 @@ function scanCondition(session: Session, groups: readonly (readonly Rule[])[]): 
 
 function someFields(names: Iterable<string>): Sql {
   const pairs = [...names].map((name) => sql`${name}, fields -> ${fieldPath(name)}`);
-  return sql`(SELECT json_object(${joinSql(pairs, ', ')}) FROM search_fields f WHERE f.id = d.id)`;
+  return ofFields(sql`json_object(${joinSql(pairs, ', ')})`);
 }
 
 function ruleOf(session: Session, criterion: Criterion): Rule {

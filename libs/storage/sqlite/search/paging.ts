@@ -4,7 +4,7 @@ import { MAX_PAGE_SIZE } from '#core/api';
 import type { SearchQuery, SortKey } from '#core/catalog';
 import { decodeFields, ENTITY_NAME, URN, type Fields } from '#core/indexing';
 import { sortFieldsOf } from './fields.js';
-import type { Hits, Session } from './session.js';
+import { FIELDS, ofFields, type Hits, type Session } from './session.js';
 import { fieldPath, joinSql, sql, Sql } from './sql.js';
 
 const SCORE = '_score';
@@ -72,7 +72,7 @@ export function readPage(
   const page = sql`${session.select(sql`d.id, ${joinSql(columns, ', ')}`, rest)}
     ORDER BY ${order} LIMIT ${limit + 1} OFFSET ${after ? 0 : offset}`;
   const found = session.rows<[string, number, ...Cursor['after']]>(
-    sql`SELECT fields, page.* FROM (${page}) page JOIN search_fields USING (id) ORDER BY ${order}`,
+    sql`SELECT ${FIELDS}, d.* FROM (${page}) d ORDER BY ${order}`,
   );
   const rows = found.slice(0, limit).map(([fields, , first]) => ({
     fields: decodeFields(fields),
@@ -100,7 +100,7 @@ function orderingsOf(session: Session, { field: name, descending }: SortKey, sco
   if (fields[0]?.name === ENTITY_NAME) return [{ value: sql`d.name_terms`, descending }];
   if (!fields[0]) return [];
   const firsts = fields.map((field) => sql`fields ->> ${`${fieldPath(field.name)}[0]`}`);
-  const stored = sql`(SELECT coalesce(${joinSql(firsts, ', ')}, NULL) FROM search_fields f WHERE f.id = d.id)`;
+  const stored = ofFields(sql`coalesce(${joinSql(firsts, ', ')}, NULL)`);
   const comparable =
     fields[0].kind === 'number'
       ? sql`CAST(${stored} AS REAL)`

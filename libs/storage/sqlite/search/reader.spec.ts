@@ -142,8 +142,8 @@ describe('browsing', () => {
   };
 
   it('goes from platforms through containers and folders to entities', () => {
-    expect(at()).toEqual(['hive/ 6', 'kafka/ 1']);
-    expect(at(HIVE)).toEqual(['Archive/ 1', 'db/ 3', 'loose']);
+    expect(at()).toEqual(['hive/ 4', 'kafka/ 1']);
+    expect(at(HIVE)).toEqual(['Archive/ 1', 'db/ 2', 'loose']);
     expect(at(HIVE, DB)).toEqual(['sales/ 2']);
     expect(at(HIVE, DB, SCHEMA)).toEqual(['a', 'b']);
     expect(at(HIVE, 'nowhere')).toEqual([]);

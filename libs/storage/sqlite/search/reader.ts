@@ -8,6 +8,7 @@ import { browse } from './browse.js';
 import { countFacets } from './facets.js';
 import { decodeCursor, encodeCursor, readPage } from './paging.js';
 import { presenter } from './presentation.js';
+import { createTemporaryTables } from './regrouping.js';
 import { scoreOf } from './score.js';
 import { select } from './selection.js';
 import { Session } from './session.js';
@@ -22,9 +23,10 @@ export type Synchronous<Port extends Record<keyof Port, (query: never, principal
 
 export type SearchReader = Synchronous<Omit<Search, 'assetNames'>>;
 
-/** It never writes, so the connection may be read-only. */
+/** It writes only to temporary tables, so the connection may be read-only. */
 export function searchReader(db: Database, model: Model): SearchReader {
   const schema = searchSchema(model);
+  createTemporaryTables(db);
   const inSnapshot = <Query, Answer>(answer: (session: Session, query: Query) => Answer) =>
     db.transaction((query: Query, scope: ReadScope) => answer(new Session(db, schema, scope), query));
   return {
@@ -49,7 +51,7 @@ function search(session: Session, query: SearchQuery, correction?: string): Sear
   const present = presenter(session, query, selected);
   return {
     total,
-    results: rows.map(({ fields, score }) => ({ ...summaryOf(fields), score, ...present(fields) })),
+    results: rows.map(({ fields, score }) => ({ ...summaryOf(fields, query.merge), score, ...present(fields) })),
     facets,
     ...(next && { cursor: encodeCursor({ after: next, text: corrected }) }),
     ...(corrected !== undefined && { correctedText: corrected }),
@@ -60,10 +62,10 @@ function autocomplete(session: Session, query: AutocompleteQuery): EntitySummary
   const selected = select(session, query, planCompletion);
   if (selected.text.typed === '') return [];
   const { rows } = readPage(session, selected.hits, scoreOf(session.schema, selected), { limit: query.limit });
-  return rows.map(({ fields }) => summaryOf(fields));
+  return rows.map(({ fields }) => summaryOf(fields, query.merge));
 }
 
 function summaries(session: Session, urns: readonly string[]): EntitySummary[] {
   const known = fieldsByUrn(session, urns);
-  return urns.flatMap((urn) => known.get(urn) ?? []).map(summaryOf);
+  return urns.flatMap((urn) => known.get(urn) ?? []).map((fields) => summaryOf(fields));
 }

@@ -4,7 +4,7 @@ import { namesRemoved, planFilter } from './filter-plan.js';
 import { EVERYTHING } from './keys.js';
 import { allOf, anyOf, type Match } from './match.js';
 import { ofTypes } from './references.js';
-import { isAmong, NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
+import { anyNameIn, isAmong, NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
 import { sql } from './sql.js';
 import { planSearchText, type TextPlan } from './text-plan.js';
 
@@ -28,11 +28,12 @@ export function select(session: Session, selection: Selection, planText = planSe
   const types = entityTypes.flatMap((name) => entityTypeNamed(session.schema, name) ?? []);
   const narrowing = allOf([given.match, entityTypes.length > 0 ? ofTypes(types) : EVERYTHING]);
   const showsRemoved = selection.includeSoftDeleted === true || namesRemoved(filter) || namesRemoved(typedFilter);
-  const candidates = {
+  const candidates: Hits = {
+    merged: selection.merge ? (showsRemoved ? 'withRemoved' : 'withoutRemoved') : undefined,
     match: allOf([anyOf([allOf([plan.match, inText.match]), plan.verbatim]), narrowing]),
     conditions: [
       ...(showsRemoved ? [] : [NOT_REMOVED]),
-      ...(urns ? [urnIn(urns)] : []),
+      ...(urns ? [selection.merge ? anyNameIn(urns) : urnIn(urns)] : []),
       ...given.conditions,
       ...inText.conditions.map((condition) => sql`(${condition} OR ${isAmong(plan.verbatim)})`),
     ],
@@ -53,5 +54,5 @@ function materialized(session: Session, candidates: Hits, max: number): Hits {
     sql`SELECT count(*), json_group_array(id) FROM (${found})`,
   );
   if (count > max) return candidates;
-  return { match: EVERYTHING, conditions: [sql`d.id IN (SELECT value FROM json_each(${ids}))`] };
+  return { ...candidates, match: EVERYTHING, conditions: [sql`d.id IN (SELECT value FROM json_each(${ids}))`] };
 }

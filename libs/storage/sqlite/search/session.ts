@@ -1,21 +1,40 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
 import type { ReadScope } from '#core/access';
-import { fold, type SearchSchema } from '#core/indexing';
+import { fold, URN, type SearchSchema } from '#core/indexing';
 import { checkInterrupt, interruptible, notInterrupted } from '../interrupt.js';
 import { scopePredicate } from '../read-scope.js';
 import { EVERYTHING } from './keys.js';
 import type { Match } from './match.js';
-import { joinSql, sql, Sql } from './sql.js';
+import { FIRST_TEMPORARY_ID, regroup } from './regrouping.js';
+import { fieldPath, joinSql, sql, Sql } from './sql.js';
+import { ASSET, MERGED } from './tables.js';
 
 /** A set of documents. Its conditions call the row of `search_documents` `d`. */
 export interface Hits {
   readonly match: Match;
   readonly conditions: readonly Sql[];
+  /** Set for assets in place of names. It says whether soft-deleted names take part in them. */
+  readonly merged?: Merging;
 }
 
+export type Merging = 'withRemoved' | 'withoutRemoved';
+
+/** Which documents stand for the assets that a caller sees, and whether some are in the temporary tables. */
+interface Assets {
+  readonly shown: Sql;
+  readonly temporary: boolean;
+}
+
+const TABLE_SETS = ['search', 'regrouped'] as const;
+type TableSet = (typeof TABLE_SETS)[number];
+
+const IS_STORED = new Sql(`d.id < ${FIRST_TEMPORARY_ID}`);
+const STORED_ASSETS: Assets = { shown: new Sql(`d.role != ${MERGED}`), temporary: false };
+
 export const NOT_REMOVED = sql`NOT d.removed`;
-export const FIELDS = sql`(SELECT fields FROM search_fields f WHERE f.id = d.id)`;
+export const IS_ASSET = new Sql(`(d.role = ${ASSET})`);
+export const FIELDS = ofFields(sql`fields`);
 
 const INTERRUPTIBLE = new Sql(interruptible('d.id', 'search_not_interrupted'));
 
@@ -27,7 +46,9 @@ const statementsOf = new WeakMap<Database, LRUCache<string, Statement>>();
 /** One caller's view of the index for one query. Documents are only read through `select`, which applies the scope. */
 export class Session {
   private readonly predicates: Predicate[];
+  private readonly mayRead?: Predicate;
   private readonly inScope: readonly Sql[];
+  private readonly assets = new Map<Merging, Assets>();
 
   constructor(
     private readonly db: Database,
@@ -36,7 +57,8 @@ export class Session {
   ) {
     this.predicates = predicatesOf.get(db) ?? defineFunctions(db);
     this.predicates.length = 0;
-    this.inScope = scope ? [this.test(sql`d.urn`, scopePredicate(scope))] : [];
+    this.mayRead = scope ? scopePredicate(scope) : undefined;
+    this.inScope = this.mayRead ? [this.test(sql`d.urn`, this.mayRead)] : [];
   }
 
   /** A condition that runs a function on some text of each row. */
@@ -44,11 +66,12 @@ export class Session {
     return sql`search_test(${this.predicates.push(predicate) - 1}, ${text})`;
   }
 
-  select(columns: Sql, { match, conditions }: Hits): Sql {
-    const where = joinSql([INTERRUPTIBLE, ...this.inScope, ...conditions], ' AND ');
-    if (match === EVERYTHING) return sql`SELECT ${columns} FROM search_documents d WHERE ${where}`;
-    return sql`SELECT ${columns} FROM search_postings p CROSS JOIN search_documents d ON d.id = p.rowid
-      WHERE p.search_postings MATCH ${match} AND ${where}`;
+  select(columns: Sql, { match, conditions, merged }: Hits): Sql {
+    const { shown, temporary } = merged ? this.assetsOf(merged) : { shown: sql`NOT ${IS_ASSET}`, temporary: false };
+    const where = joinSql([INTERRUPTIBLE, shown, ...this.inScope, ...conditions], ' AND ');
+    if (!temporary) return sql`SELECT ${columns} FROM ${matching('search', match)} AND ${where}`;
+    const both = TABLE_SETS.map((tables) => sql`SELECT d.* FROM ${matching(tables, match)}`);
+    return sql`SELECT ${columns} FROM (${joinSql(both, ' UNION ALL ')}) d WHERE ${where}`;
   }
 
   rows<Row extends unknown[]>({ text, parameters }: Sql): Row[] {
@@ -65,10 +88,50 @@ export class Session {
   count(hits: Hits, max = -1): number {
     return this.column<number>(sql`SELECT count(*) FROM (${this.select(sql`1`, hits)} LIMIT ${max})`)[0] ?? 0;
   }
+
+  /** A pair is one asset if the caller may read both names, and otherwise the readable one is alone. */
+  private assetsOf(merging: Merging): Assets {
+    const withRemoved = merging === 'withRemoved';
+    const known = this.mayRead || withRemoved ? this.assets.get(merging) : STORED_ASSETS;
+    if (known) return known;
+    const mayRead = this.mayRead ?? (() => true);
+    const { shown, temporary } = regroup(this.db, ({ urn, removed }) => (withRemoved || !removed) && mayRead(urn));
+    const condition = sql`CASE WHEN d.cluster IS NULL THEN TRUE
+      WHEN d.twin IS NOT NULL THEN ${this.test(sql`d.twin`, mayRead)} = ${IS_ASSET}
+      ELSE ${this.test(sql`d.cluster || ' ' || d.group_key`, (group) => shown.has(group))} END`;
+    this.assets.set(merging, { shown: condition, temporary });
+    return { shown: condition, temporary };
+  }
+}
+
+/** A FROM clause and the start of its WHERE. */
+function matching(tables: TableSet, match: Match): Sql {
+  const [documents, postings] = [new Sql(`${tables}_documents`), new Sql(`${tables}_postings`)];
+  if (match === EVERYTHING) return sql`${documents} d WHERE TRUE`;
+  return sql`${postings} p CROSS JOIN ${documents} d ON d.id = p.rowid WHERE p.${postings} MATCH ${match}`;
+}
+
+/** SQLite runs a subquery when a row first needs it, so the temporary tables cost nothing unless they have a hit. */
+function inOwnTables(expression: (tables: TableSet) => Sql): Sql {
+  return sql`iif(${IS_STORED}, ${expression('search')}, ${expression('regrouped')})`;
+}
+
+/** An expression of the document's `fields`. */
+export function ofFields(expression: Sql): Sql {
+  return inOwnTables((tables) => sql`(SELECT ${expression} FROM ${new Sql(`${tables}_fields`)} f WHERE f.id = d.id)`);
 }
 
 export function isAmong(match: Match): Sql {
-  return sql`d.id IN (SELECT rowid FROM search_postings WHERE search_postings MATCH ${match})`;
+  return inOwnTables((tables) => {
+    const postings = new Sql(`${tables}_postings`);
+    return sql`d.id IN (SELECT rowid FROM ${postings} WHERE ${postings} MATCH ${match})`;
+  });
+}
+
+/** Like `urnIn`, and true of an asset too if it is of any name. It tests every row, where `urnIn` looks them up. */
+export function anyNameIn(urns: readonly string[]): Sql {
+  return sql`(${urnIn(urns)} OR (${IS_ASSET} AND EXISTS (
+    SELECT 1 FROM json_each(${FIELDS}, ${fieldPath(URN)}) WHERE value IN (SELECT value FROM json_each(${JSON.stringify(urns)})))))`;
 }
 
 export function urnIn(urns: readonly string[]): Sql {

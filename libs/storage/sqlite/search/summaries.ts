@@ -3,13 +3,16 @@ import { decodeFields, ENTITY_NAME, ENTITY_TYPE, labelOf, PLATFORM, REMOVED, URN
 import { EVERYTHING } from './keys.js';
 import { FIELDS, urnIn, type Session } from './session.js';
 
-export function summaryOf(fields: Fields): EntitySummary {
+export function summaryOf(fields: Fields, asAsset = false): EntitySummary {
+  const [environment] = fields.get('origin') ?? fields.get('env') ?? [];
   const first = (field: string): string => fields.get(field)?.[0] ?? '';
   return {
     urn: first(URN),
     entityType: first(ENTITY_TYPE),
     name: first(ENTITY_NAME),
     ...(fields.has(PLATFORM) && { platform: first(PLATFORM) }),
+    ...(environment !== undefined && { environment }),
+    ...(asAsset && { names: fields.get(URN), platforms: fields.get(PLATFORM) ?? [] }),
     ...(first(REMOVED) === 'true' && { removed: true }),
   };
 }
@@ -25,5 +28,9 @@ export function fieldsByUrn(session: Session, urns: readonly string[]): Map<stri
 export function namesByUrn(session: Session, values: readonly string[]): Map<string, string> {
   const urns = values.filter((value) => value.startsWith('urn:'));
   const known = fieldsByUrn(session, urns);
-  return new Map(urns.map((urn) => [urn, known.get(urn)?.get(ENTITY_NAME)?.[0] ?? labelOf(urn)]));
+  return new Map(urns.map((urn) => [urn, nameOf(urn, known)]));
+}
+
+export function nameOf(urn: string, known: ReadonlyMap<string, Fields>): string {
+  return known.get(urn)?.get(ENTITY_NAME)?.[0] ?? labelOf(urn);
 }

@@ -2,26 +2,60 @@ import type { Database } from 'better-sqlite3';
 import { MARK_LENGTH } from '#core/indexing';
 
 /** Rises with any change to the tables or to what is written into them, so that replicas rebuild. */
-export const SEARCH_FORMAT = 4;
+export const SEARCH_FORMAT = 5;
+
+/** The roles of a document. That of a name which is not part of a stored asset counts in every search. */
+export const ALONE = 0;
+/** A name that a merged search finds by its asset's document. */
+export const MERGED = 1;
+/** An asset of several names, under the URN of the primary one. Only a merged search sees it. */
+export const ASSET = 2;
+
+export const DOCUMENT_COLUMNS = `
+  id INTEGER PRIMARY KEY,
+  urn TEXT,
+  type TEXT,
+  removed INTEGER,
+  weight REAL,
+  name_terms TEXT, -- each between spaces
+  facet_ids TEXT, -- of search_facet_values, with commas between them
+  role INTEGER,
+  cluster INTEGER,
+  group_key TEXT, -- which of the cluster's names it stands for
+  twin TEXT -- the other name, if the cluster is a pair
+`;
+
+/** Text is analysed before it gets here, so the tokenizer only splits at spaces. */
+export const POSTINGS_OPTIONS = `terms, content='', contentless_delete=1, tokenize="ascii tokenchars '_'"`;
+
+/** All that is stored of one document. */
+export interface DocumentRow {
+  readonly urn: string;
+  readonly type: string;
+  readonly removed: number;
+  readonly weight: number;
+  readonly nameTerms: string;
+  readonly facetIds: string;
+  readonly fields: string;
+  readonly terms: string;
+}
 
 export function createSearchTables(db: Database): void {
   db.exec(`
     -- Narrow, because a broad query reads one row for each match. A changed document gets a new id.
-    CREATE TABLE search_documents (
-      id INTEGER PRIMARY KEY,
-      urn TEXT UNIQUE,
-      type TEXT,
-      removed INTEGER,
-      weight REAL,
-      name_terms TEXT, -- each between spaces
-      facet_ids TEXT -- of search_facet_values, with commas between them
-    ) STRICT;
+    CREATE TABLE search_documents (${DOCUMENT_COLUMNS}) STRICT;
+    CREATE UNIQUE INDEX search_documents_by_urn ON search_documents (urn, role = ${ASSET});
+    CREATE INDEX search_documents_by_cluster ON search_documents (cluster) WHERE cluster IS NOT NULL;
     CREATE TABLE search_fields (id INTEGER PRIMARY KEY, fields TEXT) STRICT;
 
-    -- Text is analysed before it gets here, so the tokenizer only splits at spaces.
-    CREATE VIRTUAL TABLE search_postings USING fts5(
-      terms, content='', contentless_delete=1, tokenize="ascii tokenchars '_'"
-    );
+    -- Each Cluster as JSON. A pair is two names of which neither is soft-deleted.
+    CREATE TABLE search_clusters (id INTEGER PRIMARY KEY AUTOINCREMENT, is_pair INTEGER, names TEXT) STRICT;
+    CREATE INDEX search_clusters_beyond_pairs ON search_clusters (id) WHERE NOT is_pair;
+    CREATE TABLE search_cluster_names (urn TEXT PRIMARY KEY, cluster INTEGER) STRICT, WITHOUT ROWID;
+    -- The postings of names that have links, from which those of assets are made.
+    CREATE TABLE search_terms (id INTEGER PRIMARY KEY, terms TEXT) STRICT;
+
+    CREATE VIRTUAL TABLE search_postings USING fts5(${POSTINGS_OPTIONS});
     CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab(search_postings, row);
     CREATE VIRTUAL TABLE search_instances USING fts5vocab(search_postings, instance);
     INSERT INTO search_postings (search_postings, rank) VALUES ('automerge', 8);

@@ -48,8 +48,10 @@ describe('words', () => {
     ['ग्राहक', 'ग्राहक_सूची'],
     ['🚀', 'launch🚀log'],
     ['2024', 'orders2024'],
-    ['net', 'gross%2Cnet'],
   ])('%s finds %s', (text, name) => expect(named(name, 'other', '单独订阅').names(text)).toEqual([name]));
+
+  it('finds a word after an escaped comma', () =>
+    expect(named('gross%2Cnet', 'other').names('net')).toEqual(['gross,net']));
 
   it('finds text on both sides of a NUL', () => {
     const index = indexOf({ [dataset('t')]: { datasetProperties: { name: 'before\0after \ud800' } } });

@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { IndexStore, RulesHash, StatusStore } from '#core/indexing';
 import { documentStore } from '../search/index.js';
+import { assetStore } from './asset-store.js';
 import { derivedStore } from './derived-store.js';
 import { graphStore } from './graph-store.js';
 import { linkStore } from './link-store.js';
@@ -10,11 +11,13 @@ import { valueStore } from './value-store.js';
 
 /** Call it inside the replica's transaction. */
 export function indexStore(db: Database, nodes: Nodes): IndexStore {
+  const assets = assetStore(db);
   return {
     values: valueStore(db, nodes),
-    documents: documentStore(db),
+    documents: documentStore(db, (urn, terms) => assets.noteDocument(urn, terms)),
     graph: graphStore(db, nodes),
-    links: linkStore(db, nodes),
+    links: linkStore(db, nodes, (urn) => assets.noteLink(urn)),
+    assets,
     derived: derivedStore(db, nodes),
     status: statusStore(db, nodes),
     trim: (through) => deleteTrimmed(db, through),

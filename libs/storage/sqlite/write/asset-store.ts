@@ -1,0 +1,58 @@
+import type { Database } from 'better-sqlite3';
+import { entityTypeOf } from '#base/urn';
+import type { AssetStore } from '#core/indexing';
+import { linksOfAsset, mayBeLinked, nodeOf, standingOf, type LinkedName, type Name } from '../read/asset-names.js';
+import { viewOf } from '../read/visibility.js';
+import { clusterStore, type Cluster } from '../search/index.js';
+
+const WHOLE_VIEW = viewOf(null, true);
+
+export interface AssetChanges {
+  /** A link to or from the name began or ended. */
+  noteLink(urn: string): void;
+  noteDocument(urn: string, terms?: string): void;
+}
+
+/** What was noted before an aborted commit is only worked out once more, to the same result. */
+export function assetStore(db: Database): AssetStore & AssetChanges {
+  const clusters = clusterStore(db);
+  const isLinked = db.prepare(`SELECT 1 FROM nodes n WHERE n.urn = @urn AND ${mayBeLinked('n')}`);
+  const changed = new Set<string>();
+
+  return {
+    noteLink: (urn) => changed.add(urn),
+    noteDocument(urn, terms) {
+      if (entityTypeOf(urn) !== 'dataset' || !isLinked.get({ ...WHOLE_VIEW, urn })) return;
+      changed.add(urn);
+      if (terms !== undefined) clusters.keepTerms(urn, terms);
+    },
+    flush(writeAgain) {
+      const done = new Set<string>();
+      // A Set's iterator also yields what is added on the way.
+      for (const urn of changed) {
+        if (done.has(urn)) continue;
+        const node = nodeOf(db, urn);
+        const links = node ? linksOfAsset(db, node, WHOLE_VIEW) : new Map<Name, LinkedName[]>();
+        for (const name of links.keys()) {
+          done.add(name.urn);
+          for (const former of clusters.dissolve(name.urn)) changed.add(former);
+          if (links.size > 1 && clusters.lacksTerms(name.urn)) writeAgain(name.urn);
+        }
+        if (links.size > 1) clusters.add(clusterOf(db, links));
+      }
+      changed.clear();
+    },
+  };
+}
+
+function clusterOf(db: Database, links: ReadonlyMap<Name, readonly LinkedName[]>): Cluster {
+  const sorted = [...links].sort(([a], [b]) => (a.urn < b.urn ? -1 : 1));
+  const positions = new Map(sorted.map(([{ id }], position) => [id, position]));
+  const positionsOf = (names: readonly Name[]): number[] =>
+    [...new Set(names.flatMap(({ id }) => positions.get(id) ?? []))].sort((a, b) => a - b);
+  return sorted.map(([name, others]) => ({
+    ...standingOf(db, name, WHOLE_VIEW),
+    links: positionsOf(others),
+    claimsOver: positionsOf(others.filter(({ claims }) => claims)),
+  }));
+}
