@@ -6,7 +6,7 @@ import { Database, long, verifyLog } from '#storage/postgres';
 import { startPostgres } from '../../scripts/services/postgres.js';
 import { query } from '../support/postgres.js';
 import { filesHolding, leak } from '../support/secret-search.js';
-import { eventually, mcp, runCli, startServer } from '../support/server.js';
+import { datasetUrn, eventually, mcp, runCli, startServer } from '../support/server.js';
 import { silentLink } from '../support/silent-link.js';
 
 let postgres, url, name;
@@ -215,4 +215,32 @@ describe('a purged value', () => {
     await open(asOwner());
     expect(await sampled('hunter2')).toEqual([]);
   });
+});
+
+it('finishes a large delete that kill -9 cut short, when it is sent again', async () => {
+  const urn = datasetUrn('busy');
+  const first = await coordinator();
+  await first.write(...Array.from({ length: 2500 }, (_, at) => mcp(urn, 'datasetProfile', { timestampMillis: at })));
+  // The second piece waits for a lock that this test holds.
+  await sql(`
+    CREATE FUNCTION wait() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      IF EXISTS (SELECT FROM changes WHERE kind = 'deletePoints') THEN PERFORM pg_advisory_xact_lock(7); END IF;
+      RETURN NULL;
+    END $$;
+    CREATE TRIGGER wait BEFORE INSERT ON changes FOR EACH STATEMENT EXECUTE FUNCTION wait()`);
+  const holder = await session('SELECT pg_advisory_lock(7)');
+  const cutShort = first.post('/entities?action=delete', { urn }).catch(() => 'no reply');
+  const WAITING = `FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`;
+  await eventually(async () => expect(await sql(`SELECT pid ${WAITING}`)).toHaveLength(1));
+  await first.kill();
+  await holder.query(`SELECT pg_terminate_backend(pid) ${WAITING}`);
+  await sql('DROP TRIGGER wait ON changes');
+  expect(await cutShort).toBe('no reply');
+
+  const second = await coordinator();
+  const entity = `/api/v1/entities/${encodeURIComponent(urn)}`;
+  expect((await second.get(entity)).status).toBe(200);
+  expect((await second.post('/entities?action=delete', { urn })).body.value.timeseriesRows).toBe(1500);
+  expect((await second.get(entity)).status).toBe(404);
+  expect((await second.post('/api/v1/verify/log')).body.problems).toEqual([]);
 });
