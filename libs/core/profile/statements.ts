@@ -1,6 +1,7 @@
 import { entityTypeOf } from '#base/urn';
 import type { Statements } from '#core/api';
 import { annotationsOf, chosenDescription, documentationOf, holderOf, labelsOf } from './annotations.js';
+import { describingAspects, descriptionFieldOf, isEditable } from './descriptions.js';
 import { joined, type Stated, type StoredEntity } from './stated.js';
 
 interface SharedAspects {
@@ -26,17 +27,6 @@ export const STATEMENT_ASPECTS = [
   'structuredProperties',
 ];
 
-/** Only `datasetProperties` and its like describe these types, whatever a custom model adds to them. */
-const BUILT_IN =
-  /^(dataset|container|chart|dashboard|data(Job|Flow)|corp(user|Group)|tag|glossary(Term|Node)|domain|mlModel|assertion|query)$/;
-
-/** Terms and their groups call it a definition, and users write about themselves. */
-const DESCRIPTION_FIELDS = new Map([
-  ['glossaryTermInfo', 'definition'],
-  ['glossaryNodeInfo', 'definition'],
-  ['corpUserEditableInfo', 'aboutMe'],
-]);
-
 /** What the names of one asset say, joined. Where only one thing can show, the earlier name's does. */
 export function statementsOf(names: readonly StoredEntity[]): Statements {
   const holders = names.map(holderOf);
@@ -51,21 +41,12 @@ export function statementsOf(names: readonly StoredEntity[]): Statements {
   };
 }
 
-/** In other types any aspect may have one, and those named like `sloInfo` come first. */
 function descriptionsOf({ urn, aspects }: StoredEntity): Stated<{ text: unknown; edited: boolean }>[] {
-  const isMain = (aspect: string): number => Number(/(Info|Properties)$/.test(aspect));
-  const type = entityTypeOf(urn);
-  const describing = BUILT_IN.test(type)
-    ? new RegExp(`^(editable)?${type}(Editable)?(Info|Properties)$`, 'i')
-    : undefined;
-  return Object.keys(aspects)
-    .filter((aspect) => describing?.test(aspect) ?? true)
-    .sort((a, b) => isMain(b) - isMain(a) || (a < b ? -1 : 1))
-    .map((aspect) => ({
-      text: aspects[aspect]?.[DESCRIPTION_FIELDS.get(aspect) ?? 'description'],
-      edited: /^editable|EditableInfo$/.test(aspect),
-      from: [{ urn, aspect }],
-    }));
+  return describingAspects(entityTypeOf(urn), Object.keys(aspects)).map((aspect) => ({
+    text: aspects[aspect]?.[descriptionFieldOf(aspect)],
+    edited: isEditable(aspect),
+    from: [{ urn, aspect }],
+  }));
 }
 
 function deprecationOf({ urn, aspects: { deprecation } }: Name): NonNullable<Statements['deprecation']>[] {

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Failure } from '#base/errors';
-import { groupBy } from '#base/multimap';
 import type { Principal } from '#core/access';
 import { isAtOrBefore, type AssetProfile, type Moment } from '#core/api';
 import { Catalog, Graph, Past, Profiles, Search, type ProfileQuery, type ReadAspect } from '#core/catalog';
-import { COLUMN_ASPECTS, schemaOf, statementsOf, type StoredEntity } from '#core/profile';
+import { COLUMN_ASPECTS, entitiesOf, schemaOf, statementsOf, versionsOf } from '#core/profile';
 import { assertionsOf, latestProfileOf } from './asset-health.js';
 
 /** The index gives an asset's names and assertions. Every value comes through `Catalog` or `Past`, which check permission. */
@@ -65,18 +64,4 @@ export class AssetProfiles extends Profiles {
     const urns = keys.filter((key) => isAtOrBefore(key, asOf)).map(({ urn }) => urn);
     return this.aspectsOf(urns, asOf, principal);
   }
-}
-
-/** In the order of their URNs, since stores give aspects in any. */
-function entitiesOf(aspects: readonly ReadAspect[]): Map<string, StoredEntity> {
-  const byUrn = [...groupBy(aspects, ({ urn }) => urn)].sort(([a], [b]) => (a < b ? -1 : 1));
-  return new Map(
-    byUrn.map(([urn, own]) => [urn, { urn, aspects: Object.fromEntries(own.map((it) => [it.aspectName, it.value])) }]),
-  );
-}
-
-function versionsOf(aspects: readonly ReadAspect[]): AssetProfile['versions'] {
-  const versions: AssetProfile['versions'] = {};
-  for (const { urn, aspectName, version } of aspects) (versions[urn] ??= {})[aspectName] = version;
-  return versions;
 }
