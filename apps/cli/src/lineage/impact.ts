@@ -6,6 +6,8 @@ import { counted } from '../terminal/words.js';
 import { csv } from './formats.js';
 import { kindOf, nameIn } from './labels.js';
 
+const OWNER_TYPES = ['corpuser', 'corpGroup'];
+
 type Named = Pick<ImpactReply, 'assets' | 'displayNames'>;
 type NameOf = (urn: string) => string;
 
@@ -67,16 +69,14 @@ function tableOf(
   heading: string,
   detailOf: (asset: AffectedAsset) => string,
 ): string[] {
-  const hasDetail = assets.some(detailOf);
   const rows = assets.map((asset) => [
     asset.distance,
-    nameOf(asset.urn),
-    kindOf(asset.names),
-    asset.owners.map(nameOf).join(', ') || '(no owner)',
-    ...(hasDetail ? [detailOf(asset)] : []),
+    `${nameOf(asset.urn)}${asset.names.length > 1 ? ` (${kindOf(asset.names)})` : ''}`,
     asset.urn,
+    asset.owners.map(nameOf).join(', ') || '(no owner)',
+    detailOf(asset),
   ]);
-  const headings = ['HOPS', 'AFFECTED', 'KIND', 'OWNERS', ...(hasDetail ? [heading] : []), 'URN'];
+  const headings = ['HOPS', 'AFFECTED', 'URN', 'OWNERS', assets.some(detailOf) ? heading : ''];
   return rows.length > 0 ? table([headings, ...rows]) : [];
 }
 
@@ -84,6 +84,7 @@ function reasonOf({ gap }: AffectedAsset, nameOf: NameOf): string {
   return gap ? `no column lineage from ${nameOf(gap.upstream)} to ${nameOf(gap.downstream)}` : '';
 }
 
+/** An owner that the catalog does not know keeps its URN, which is all there is to go by. */
 function namer(displayNames: Named['displayNames']): NameOf {
-  return (urn) => displayNames?.[urn] ?? nameIn(urn);
+  return (urn) => displayNames?.[urn] ?? (OWNER_TYPES.includes(entityTypeOf(urn)) ? urn : nameIn(urn));
 }
