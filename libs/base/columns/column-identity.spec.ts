@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { columnMatcher, columnName } from './column-identity.js';
+import { columnMatcher, columnName, columnNamer } from './column-identity.js';
 
 const BARCODE = '[version=2.0].[type=Rec].[type=string].barcode';
 
@@ -40,4 +40,19 @@ describe('matching a path to a schema', () => {
     expect(asked.map(columnMatcher([key, value]))).toEqual([value, value, key, key]);
     expect(columnMatcher([key])('id')).toBe(key);
   });
+});
+
+it("names a column as the first of an asset's schemas does, unless one of them tells cases apart", () => {
+  const nameOf = columnNamer([
+    ['EMAIL', 'ID'],
+    ['email', BARCODE, 'id', 'Id'],
+  ]);
+  expect(['Email', 'BARCODE', 'ID', 'id', 'iD', 'other'].map(nameOf)).toEqual([
+    'EMAIL',
+    'barcode',
+    'ID',
+    'id',
+    undefined,
+    undefined,
+  ]);
 });

@@ -129,6 +129,18 @@ describe('one column', () => {
     expect(catalog.impact('a', 'x')).toEqual(['m@1[EMAIL]', 'v@2[to]']);
   });
 
+  it('has lineage again once its table, which took its entity along, is created anew', () => {
+    const catalog = new Catalog()
+      .schema(table('a'), 'x')
+      .write(column('a', 'x'), 'status', { removed: false })
+      .reads('b', 'a', 'a.x>b.x');
+    catalog.delete(column('a', 'x')).delete(table('a'));
+    expect(catalog.walk(column('b', 'x'), { direction: 'upstream' }).edges).toEqual([]);
+    catalog.schema(table('a'), 'x');
+    expect(catalog.walk(column('b', 'x'), { direction: 'upstream' }).edges).toEqual(['a.x>b.x']);
+    expect(catalog.impact('a', 'x')).toEqual(['b@1[x]']);
+  });
+
   it('is refused if its schema and its lineage both lack it, and was known before it was dropped', () => {
     const catalog = new Catalog().schema(table('a'), 'email', 'phone').reads('b', 'a', 'a.fax>b.fax');
     const asOf = { sequence: catalog.head };

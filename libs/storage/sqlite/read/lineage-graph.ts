@@ -5,7 +5,7 @@ import { checkInterrupt, interruptible } from '../interrupt.js';
 import { statement } from '../statements.js';
 import { mayBeLinked, type Name } from './asset-names.js';
 import { Vertices, type Vertex } from './vertices.js';
-import { holds, OWNER_READABLE, present, VIA, visible, type View } from './visibility.js';
+import { holds, inLineage, OWNER_READABLE, present, VIA, type View } from './visibility.js';
 
 /** How an edge to another vertex is stated. */
 export interface Hop {
@@ -24,7 +24,7 @@ export const EDGE_SHOWN = `${interruptible('e.id')} AND ${holds('e')} AND ${OWNE
 
 const hopsAlong = (near: string, far: string, flow: string, linked: string): string => `
   SELECT n.id, n.urn, e.name AS relationship, ${VIA} AS via, ${linked} AS linked FROM edges e JOIN nodes n ON n.id = e.${far}
-  WHERE e.${near} = @node AND e.flow = ${flow} AND ${EDGE_SHOWN} AND ${visible('n')}`;
+  WHERE e.${near} = @node AND e.flow = ${flow} AND ${EDGE_SHOWN} AND ${inLineage('n')}`;
 
 /** The order makes an answer, a truncated one too, the same on every replica. */
 const hopsOf = (linked: string): string => `

@@ -9,11 +9,11 @@ import { sequenceOf } from './as-of.js';
 import type { Name } from './asset-names.js';
 import { LineageGraph, type Hop } from './lineage-graph.js';
 import type { Vertex } from './vertices.js';
-import { viewOf, visible, type View } from './visibility.js';
+import { inLineage, viewOf, type View } from './visibility.js';
 
 export const DEFAULT_LINEAGE_LIMIT = 50_000;
 
-const VISIBLE_COLUMNS = `SELECT n.id, n.urn FROM nodes n WHERE n.parent = @node AND ${visible('n')} ORDER BY n.urn`;
+const VISIBLE_COLUMNS = `SELECT n.id, n.urn FROM nodes n WHERE n.parent = @node AND ${inLineage('n')} ORDER BY n.urn`;
 
 export function walkLineage(db: Database, query: LineageQuery, scope: ReadScope): Lineage {
   const graph = new LineageGraph(db, viewOf(scope, query.includeRemoved, sequenceOf(db, query.asOf)), query.merge);

@@ -4,12 +4,12 @@ import { fieldPathOf, parentOf } from '#core/indexing';
 import { statement } from '../statements.js';
 import { AssetColumns } from './asset-columns.js';
 import { assetFinder, nodeOf, type Name } from './asset-names.js';
-import { visible, type View } from './visibility.js';
+import { inLineage, type View } from './visibility.js';
 
 /** Stands for a URN that the replica does not know. No row has it. */
 const NO_NODE = -1;
 
-const IS_VISIBLE = `SELECT 1 FROM nodes n WHERE n.id = @node AND ${visible('n')}`;
+const IS_VISIBLE = `SELECT 1 FROM nodes n WHERE n.id = @node AND ${inLineage('n')}`;
 
 /** What a walk takes as one node: an entity or a column in all its spellings, and with `merge` under all its asset's names. */
 export interface Vertex {

@@ -45,6 +45,16 @@ export function visible(node: string): string {
   return `${readable(node)} AND ${present(node)}`;
 }
 
+/**
+ * `visible` for a node of lineage. Deleting a column's own entity takes only its tags and texts: that happens when its table is
+ * deleted, and must not hide the column of a new table.
+ */
+export function inLineage(node: string): string {
+  return `${readable(node)} AND NOT EXISTS (
+    SELECT 1 FROM removals r WHERE r.node IN (${node}.id, ${node}.parent) AND ${holds('r')}
+      AND iif(r.hard, r.node = coalesce(${node}.parent, ${node}.id), NOT @withRemoved))`;
+}
+
 export function holds(row: string): string {
   return `${row}.until > @at AND ${row}.since <= @at`;
 }
