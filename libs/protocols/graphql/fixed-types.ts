@@ -38,7 +38,7 @@ export const FIXED_TYPES = `
   }
   type AspectDescription { name: String!, searchFields: [SearchableField!], relationships: [RelationshipField!] }
   type SearchableField { path: [String!], fieldName: String, fieldType: String }
-  type RelationshipField { path: [String!], name: String, entityTypes: [String!], isLineage: Boolean }
+  type RelationshipField { path: [String!], name: String, entityTypes: [String!], isLineage: Boolean, isUpstream: Boolean }
 
   type RawAspect { name: String!, value: JSON, version: Long, sequence: Long, time: Long, actor: String }
   type DomainAssociation { domain: Domain }

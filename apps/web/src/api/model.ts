@@ -7,7 +7,7 @@ import { graphql } from './http.js';
 interface AspectAnnotations {
   readonly name: string;
   readonly searchFields: readonly Pick<SearchField, 'path' | 'fieldName' | 'fieldType'>[];
-  readonly relationships: readonly Pick<RelationshipField, 'path' | 'name' | 'entityTypes' | 'isLineage'>[];
+  readonly relationships: readonly Pick<RelationshipField, 'path' | 'name' | 'entityTypes' | 'isLineage' | 'isUpstream'>[];
 }
 
 /** A kind of relationship that the model allows between an entity type and `other`. */
@@ -82,7 +82,7 @@ export class ModelSchema {
 }
 
 const MODEL = `{ model { definition aspects {
-  name searchFields { path fieldName fieldType } relationships { path name entityTypes isLineage }
+  name searchFields { path fieldName fieldType } relationships { path name entityTypes isLineage isUpstream }
 } } }`;
 
 export function useModel(): UseQueryResult<ModelSchema> {

@@ -33,18 +33,11 @@ export function countQuery(filter: readonly string[]): UseQueryOptions<number> {
   };
 }
 
-export function suggestionsQuery(q: string, type: readonly string[]): UseQueryOptions<readonly EntitySummary[]> {
-  const suggest = (signal: AbortSignal): Promise<{ results: readonly EntitySummary[] }> =>
-    q.trim() === ''
-      ? call('GET /api/v1/search', { q: '*', type, facets: 'none', limit: 8, merge: true }, { signal })
-      : call('GET /api/v1/autocomplete', { q, type, limit: 8, merge: true }, { signal });
-  return { queryKey: ['suggestions', q, type], queryFn: async ({ signal }) => (await suggest(signal)).results };
-}
-
-export function useSuggestions(q: string, type: readonly string[] = []): UseQueryResult<readonly EntitySummary[]> {
+export function useSuggestions(q: string): UseQueryResult<readonly EntitySummary[]> {
   return useQuery({
-    ...suggestionsQuery(q, type),
-    enabled: q.trim() !== '' || type.length > 0,
+    queryKey: ['suggestions', q],
+    queryFn: async ({ signal }) => (await call('GET /api/v1/autocomplete', { q, limit: 8, merge: true }, { signal })).results,
+    enabled: q.trim() !== '',
     placeholderData: keepPreviousData,
   });
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '#base/json';
-import { CATALOG_PATH, tableIdOf, type TableSpec } from '#core/tables';
+import { CATALOG_PATH, metadataOf, SPEC_ASPECT, tableIdOf, type TableId, type TableMetadata, type TableSpec } from '#core/tables';
 import { withQuery } from '../address.js';
-import { ApiError, get, post, WriteConflict } from './http.js';
+import { ApiError, call, get, post, WriteConflict } from './http.js';
 
 export type TableEdit =
   | { readonly type: 'hideColumns' | 'unhideColumns' | 'dropColumns'; readonly columns: readonly string[] }
@@ -21,17 +21,29 @@ export class TableConflict extends WriteConflict {
   }
 }
 
-function pathOf(urn: string): string {
+function idOf(urn: string): TableId {
   const id = tableIdOf(urn);
   if (!id) throw new ApiError(400, `${urn} does not name a table.`);
-  return `${CATALOG_PATH}/schemas/${id.schema}/tables/${encodeURIComponent(id.name)}`;
+  return id;
 }
 
-export function editTable(urn: string, edit: TableEdit, version: number): Promise<void> {
+function pathOf(urn: string): string {
+  const { schema, name } = idOf(urn);
+  return `${CATALOG_PATH}/schemas/${schema}/tables/${encodeURIComponent(name)}`;
+}
+
+/** Version 0 is the current one. */
+export async function fetchTable(urn: string, version = 0): Promise<TableMetadata> {
+  const { value } = await call('GET /api/v1/entities/:urn/aspects/:aspect', { urn, aspect: SPEC_ASPECT, version });
+  return metadataOf(idOf(urn), value);
+}
+
+/** Gives the new version, or 0 if the edit changed nothing. */
+export function editTable(urn: string, edit: TableEdit, version: number): Promise<number> {
   return writeAt(urn, version, withQuery(`${pathOf(urn)}/edit`, { ifVersion: version }), edit);
 }
 
-export function replaceTable(urn: string, spec: TableSpec, version: number): Promise<void> {
+export function replaceTable(urn: string, spec: TableSpec, version: number): Promise<number> {
   return writeAt(urn, version, withQuery(pathOf(urn), { version }), spec);
 }
 
@@ -39,10 +51,11 @@ export function replaceTable(urn: string, spec: TableSpec, version: number): Pro
  * The server compares the version inside the commit, and answers a mismatch with 404 as Druid does. Asking first keeps
  * that for a true race, and tells a table that has changed from one that is gone.
  */
-async function writeAt(urn: string, version: number, path: string, body: object): Promise<void> {
+async function writeAt(urn: string, version: number, path: string, body: object): Promise<number> {
   const { updateTime } = await get<{ updateTime: number }>(withQuery(pathOf(urn), { format: 'status' }));
   if (updateTime !== version) throw new TableConflict(version);
-  await post(path, body).catch((error: unknown) => {
+  const reply = await post<{ version: number }>(path, body).catch((error: unknown) => {
     throw error instanceof ApiError && error.status === 404 ? new TableConflict(version) : error;
   });
+  return reply.version;
 }

@@ -8,25 +8,22 @@ import { Markdown } from '../ui/markdown.js';
 import { DescriptionEditor, type DescriptionTarget } from './description-editor.js';
 import { readDraft } from './drafts.js';
 
-/** Without `save`, the entity has nowhere to keep one. */
-export function Description({
-  save,
-  ...target
-}: Omit<DescriptionTarget, 'save'> & Partial<DescriptionTarget>): ReactNode {
-  const { entity, fieldPath, textOf } = target;
+/** `children` go under the text while it is not being edited. */
+export function Description({ children, ...target }: DescriptionTarget & { children?: ReactNode }): ReactNode {
+  const { entity, fieldPath, textOf, write } = target;
   const blocker = useEditBlocker(entity.urn);
   const [editing, setEditing] = useState(() => readDraft({ urn: entity.urn, fieldPath }) !== undefined);
   const opener = useFocusAfter<HTMLButtonElement>(editing);
   const text = textOf(entity) ?? '';
-  if (editing && save && !blocker)
-    return <DescriptionEditor {...target} save={save} onDone={() => setEditing(false)} />;
-  if (!text && !save) return null;
+  if (editing && !blocker) return <DescriptionEditor {...target} onDone={() => setEditing(false)} />;
+  if (!text && !write) return null;
   return (
     <div className="description">
-      <div className="grow">
+      <div className="grow stack tighter">
         <Clipped text={text}>{text ? <Markdown text={text} /> : <p className="muted">No description.</p>}</Clipped>
+        {children}
       </div>
-      {save && (
+      {write && (
         <IconButton
           ref={opener}
           icon={Pencil}

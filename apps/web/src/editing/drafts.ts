@@ -1,5 +1,5 @@
 import { signedInActor } from '../api/session.js';
-import type { Subject } from './patches.js';
+import type { Subject } from './statement-edits.js';
 
 export interface Draft {
   /** The description that the user began from. */
@@ -23,4 +23,16 @@ export function keepDraft(subject: Subject, draft: Draft): void {
 
 export function dropDraft(subject: Subject): void {
   sessionStorage.removeItem(keyOf(subject));
+}
+
+const lastSent = new Map<string, Draft>();
+
+export function noteSent(subject: Subject, draft: Draft): void {
+  lastSent.set(keyOf(subject), draft);
+}
+
+/** The user may begin again from the same text while a save is on its way. To find that one stored is no conflict. */
+export function wasSent(subject: Subject, { initial, text }: Draft): boolean {
+  const sent = lastSent.get(keyOf(subject));
+  return sent?.initial === initial && sent.text === text;
 }

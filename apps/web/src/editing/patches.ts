@@ -1,6 +1,5 @@
 import type { Json, JsonObject } from '#base/json';
-import { encodeUrnPart, entityTypeOf, formatUrn } from '#base/urn';
-import type { DescriptionField, Owner } from '../registry/entity-view.js';
+import { entityTypeOf } from '#base/urn';
 
 /** Every edit is a patch that names only what it changes, so two people's edits of one aspect both survive. */
 export interface Patch {
@@ -14,82 +13,65 @@ export interface Patch {
 }
 
 /** An aspect that is written only if it is absent. */
-interface Creation {
+export interface Creation {
   readonly urn: string;
   readonly aspectName: string;
   readonly value: JsonObject;
+  /** Whether the edit goes on if the aspect exists, or fails. */
+  readonly mayExist?: boolean;
 }
 
-export type Edit = Patch | Creation;
+/** Deletes an aspect. If that is the key, the entity goes. */
+export interface Deletion {
+  readonly urn: string;
+  readonly deletes: string;
+  readonly ifVersion?: number;
+}
 
-interface Operation {
-  readonly op: 'add' | 'remove';
+/** Takes back what people stated at these paths of `?sources=true`, so that the sources' values stand again. */
+export interface Withdrawal {
+  readonly urn: string;
+  readonly aspectName: string;
+  readonly withdraws: readonly (readonly string[])[];
+}
+
+export type Edit = Patch | Creation | Deletion | Withdrawal;
+
+export interface Operation {
+  readonly op: 'add' | 'remove' | 'replace' | 'test';
   readonly path: string;
   readonly value?: Json;
 }
-
-/** An entity, or with a `fieldPath` one of its columns. */
-export interface Subject {
-  readonly urn: string;
-  readonly fieldPath?: string;
-}
-
-export type LabelKind = 'tag' | 'glossaryTerm';
-
-const LABELS = {
-  tag: { aspectName: 'globalTags', list: 'tags', key: 'tag' },
-  glossaryTerm: { aspectName: 'glossaryTerms', list: 'terms', key: 'urn' },
-} as const;
 
 function pointer(segments: readonly string[]): string {
   return segments.map((segment) => `/${segment.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 
-function operation(op: Operation['op'], segments: readonly string[], value: Json): Operation {
-  return op === 'add' ? { op, path: pointer(segments), value } : { op, path: pointer(segments) };
+export function operation(op: Operation['op'], segments: readonly string[], value?: Json): Operation {
+  return op === 'remove' ? { op, path: pointer(segments) } : { op, path: pointer(segments), value };
 }
 
-function columnPatch(urn: string, fieldPath: string, op: Operation['op'], segments: string[], value: Json): Patch {
-  const operations = [operation(op, ['editableSchemaFieldInfo', fieldPath, ...segments], value)];
-  return { urn, aspectName: 'editableSchemaMetadata', operations };
-}
-
-export function labelPatch({ urn, fieldPath }: Subject, op: Operation['op'], kind: LabelKind, label: string): Patch {
-  const { aspectName, list, key } = LABELS[kind];
-  if (fieldPath !== undefined) return columnPatch(urn, fieldPath, op, [aspectName, list, label], { [key]: label });
-  return { urn, aspectName, operations: [operation(op, [list, label], { [key]: label })] };
-}
-
-export function ownerPatch(urn: string, op: Operation['op'], { owner, type, typeUrn }: Owner): Patch {
-  return {
-    urn,
-    aspectName: 'ownership',
-    operations: [operation(op, ['owners', owner, type, typeUrn ?? ''], { owner, type, ...(typeUrn && { typeUrn }) })],
-    // Every custom role has the type CUSTOM.
-    arrayPrimaryKeys: { owners: ['owner', 'type', 'typeUrn'] },
-  };
-}
-
-export function descriptionPatch(urn: string, { aspectName, field, required }: DescriptionField, text: string): Patch {
-  const fields = Object.entries({ ...required, [field]: text });
-  return { urn, aspectName, operations: fields.map(([name, value]) => operation('add', [name], value ?? null)) };
-}
-
-export function columnDescriptionPatch(urn: string, fieldPath: string, text: string): Patch {
-  return columnPatch(urn, fieldPath, 'add', ['description'], text);
-}
-
-/** A tag with this URN may exist under another name, which it keeps. */
-export function newTag(name: string): Creation {
-  return { urn: formatUrn('tag', [encodeUrnPart(name)]), aspectName: 'tagProperties', value: { name } };
+/** Sets these fields of an aspect, removes those that are `undefined`, and leaves the others. */
+export function fieldsPatch(urn: string, aspectName: string, fields: JsonObject): Patch {
+  const operations = Object.entries(fields).map(([name, value]) =>
+    operation(value === undefined ? 'remove' : 'add', [name], value),
+  );
+  return { urn, aspectName, operations };
 }
 
 export function proposalOf(edit: Edit): object {
-  const target = { entityType: entityTypeOf(edit.urn), entityUrn: edit.urn, aspectName: edit.aspectName };
-  if ('value' in edit)
-    return { ...target, changeType: 'CREATE', headers: { 'If-None-Match': '*' }, aspect: { json: edit.value } };
-  const { operations, arrayPrimaryKeys, ifVersion } = edit;
-  const headers = ifVersion === undefined ? {} : { 'If-Version-Match': String(ifVersion) };
-  const json = arrayPrimaryKeys ? { patch: operations, arrayPrimaryKeys } : operations;
-  return { ...target, changeType: 'PATCH', headers, aspect: { json } };
+  const target = { entityType: entityTypeOf(edit.urn), entityUrn: edit.urn };
+  if ('value' in edit) {
+    const headers = edit.mayExist ? { 'If-None-Match': '*' } : {};
+    return { ...target, aspectName: edit.aspectName, changeType: 'CREATE', headers, aspect: { json: edit.value } };
+  }
+  if ('withdraws' in edit) {
+    const headers = { 'Withdraw-Edits': JSON.stringify(edit.withdraws) };
+    return { ...target, aspectName: edit.aspectName, changeType: 'PATCH', headers, aspect: { json: [] } };
+  }
+  const headers = edit.ifVersion === undefined ? {} : { 'If-Version-Match': String(edit.ifVersion) };
+  if ('deletes' in edit) return { ...target, aspectName: edit.deletes, changeType: 'DELETE', headers };
+  const { aspectName, operations, arrayPrimaryKeys } = edit;
+  const json = arrayPrimaryKeys ? { patch: operations, arrayPrimaryKeys, forceGenericPatch: true } : operations;
+  return { ...target, aspectName, changeType: 'PATCH', headers, aspect: { json } };
 }

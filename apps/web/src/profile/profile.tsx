@@ -4,9 +4,8 @@ import { Link } from 'react-router';
 import { parseUrn } from '#base/urn';
 import { pages, useAddress, useAsOf } from '../address.js';
 import { useModel, type AspectSchema } from '../api/model.js';
-import { Description } from '../editing/description.js';
-import { descriptionPatch } from '../editing/patches.js';
-import { sendPatchOver } from '../editing/use-patch.js';
+import { EntityActions } from '../editing/entity-actions.js';
+import { EntityDescription } from '../editing/entity-description.js';
 import { TimeButton } from '../history/time-control.js';
 import { useRegistry, type EntityProps } from '../registry/entity-registry.js';
 import type { DescriptionField, EntityView } from '../registry/entity-view.js';
@@ -61,7 +60,7 @@ function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] })
       </nav>
       <div className={`profile-body ${current.wide ? 'wide' : current === offered[0] ? 'front' : ''}`}>
         <div className="stack">
-          {current === offered[0] && <About entity={entity} schemas={schemas} />}
+          {current === offered[0] && <EntityDescription entity={entity} schemas={schemas} />}
           {asOf && !current.showsPast && <p className="notice">This list shows the present.</p>}
           {current.ofOneName && <OneNameNotice entity={entity} />}
           <ErrorBoundary key={current.id}>
@@ -108,6 +107,7 @@ function Heading({ entity }: EntityProps): ReactNode {
           </OutsideLink>
         )}
         <TimeButton />
+        <EntityActions entity={entity} />
       </div>
       <NamesBar entity={entity} />
       {deprecation && (
@@ -123,32 +123,4 @@ function Heading({ entity }: EntityProps): ReactNode {
       )}
     </header>
   );
-}
-
-function About({ entity, schemas }: EntityProps & { schemas: readonly AspectSchema[] }): ReactNode {
-  const { saveDescription } = useRegistry().get(entity.entityType);
-  const field = writableDescription(entity, schemas);
-  const save =
-    field &&
-    (saveDescription ??
-      ((latest: EntityView, text: string) => sendPatchOver(latest, descriptionPatch(latest.urn, field, text))));
-  return (
-    <Description
-      entity={entity}
-      coversSource={isEditableProperties(field?.aspectName ?? '')}
-      textOf={({ description }) => description}
-      save={save}
-    />
-  );
-}
-
-/** The type's editable aspect if it has one; else where the mapping found the description, if the schema has that field. */
-function writableDescription(
-  { descriptionField }: EntityView,
-  schemas: readonly AspectSchema[],
-): DescriptionField | undefined {
-  const editable = schemas.find(({ name }) => isEditableProperties(name));
-  const wanted = editable ? { aspectName: editable.name, field: 'description' } : descriptionField;
-  const fields = schemas.find(({ name }) => name === wanted?.aspectName)?.record.fields;
-  return fields?.some(({ name }) => name === wanted?.field) ? wanted : undefined;
 }

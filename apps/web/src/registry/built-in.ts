@@ -38,10 +38,10 @@ export const builtInRegistry = new EntityRegistry(entryFromSchema)
   .register('dataFlow', dataFlow)
   .register('corpuser', corpuser)
   .register('corpGroup', corpGroup)
-  .register('tag', tag)
-  .register('glossaryTerm', glossaryTerm)
-  .register('glossaryNode', glossaryNode)
-  .register('domain', domain)
+  .register('tag', { ...tag, curated: true })
+  .register('glossaryTerm', { ...glossaryTerm, curated: true })
+  .register('glossaryNode', { ...glossaryNode, curated: true })
+  .register('domain', { ...domain, curated: true })
   .register('druidTable', druidTable)
   .register('mlModel', { icon: Brain, ...mappedFrom('mlModelProperties', 'editableMlModelProperties') })
   .register('schemaField', {
@@ -62,6 +62,7 @@ export const builtInRegistry = new EntityRegistry(entryFromSchema)
   .register('dataProcessInstance', { label: 'Job run', plural: 'Job runs', icon: Play })
   .register('dataProduct', {
     icon: Package,
+    curated: true,
     Profile: profileWith(
       relatedTab('Assets', { types: ['DataProductContains'], direction: 'OUTGOING' }),
       propertiesTab,

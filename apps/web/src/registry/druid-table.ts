@@ -1,9 +1,9 @@
 import { TableProperties } from 'lucide-react';
 import { lazy } from 'react';
 import { partsOf } from '#base/urn';
-import { editTable } from '../api/tables.js';
 import { profileWith } from '../profile/profile.js';
 import { aspectsTab, lineageTab } from '../profile/tabs.js';
+import { describeTable } from '../tables/actions.js';
 import { words } from '../ui/names.js';
 import type { EntityEntry } from './entity-registry.js';
 import { mapShared, SHARED_ASPECTS, textIn } from './shared-mapping.js';
@@ -14,12 +14,9 @@ export const druidTable: Partial<EntityEntry> = {
   icon: TableProperties,
   Profile: profileWith({ id: 'table', label: 'Table', Panel: TableEditor, showsPast: true }, lineageTab, aspectsTab),
   previewAspects: [...SHARED_ASPECTS, 'druidTableSpec'],
-  saveDescription: ({ urn, aspects }, text) =>
-    editTable(
-      urn,
-      { type: 'updateProperties', properties: { description: text || null } },
-      Number(aspects.get('druidTableSpec')?.updateTime),
-    ),
+  writeDescription: describeTable,
+  CreateForm: lazy(() => import('../tables/create-table.js')),
+  deletable: true,
   map(data) {
     const view = mapShared(data);
     const spec = view.aspects.get('druidTableSpec');

@@ -1,10 +1,15 @@
 import type { LucideIcon } from 'lucide-react';
 import { createContext, use, type ComponentType, type ReactNode } from 'react';
 import type { EntityData } from '../api/entities.js';
+import type { Write } from '../editing/save.js';
 import type { EntityView } from './entity-view.js';
 
 export interface EntityProps {
   readonly entity: EntityView;
+}
+
+export interface CreateProps {
+  readonly onCreated: (urn: string) => void;
 }
 
 export interface PreviewProps extends EntityProps {
@@ -33,7 +38,13 @@ export interface EntityEntry {
   /** What `map` needs for a preview. Without it, every aspect is loaded. */
   readonly previewAspects?: readonly string[];
   /** For a type whose description is not written by a patch. */
-  readonly saveDescription?: (entity: EntityView, text: string) => Promise<void>;
+  readonly writeDescription?: (entity: EntityView, text: string) => Write;
+  /** Whether people create, rename, move and retire it, in forms made from the model. By default, only a custom type. */
+  readonly curated?: boolean;
+  /** In place of the form that is made from the model. */
+  readonly CreateForm?: ComponentType<CreateProps>;
+  /** Whether people delete it, where a soft delete would not do. */
+  readonly deletable?: boolean;
 }
 
 /** Keeps pages apart from the stored model: they ask here how to show an entity, and never read an aspect by name. */

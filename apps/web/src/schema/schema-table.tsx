@@ -9,6 +9,7 @@ import { useNames } from '../api/entities.js';
 import { placesLabel, viewsOf } from '../profile/asset-names.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { Chips } from '../ui/chip.js';
+import { ColumnNotices } from '../sources/column-notices.js';
 import { FindBox } from '../ui/controls.js';
 import { counted } from '../ui/names.js';
 import { firstLine } from '../ui/preview.js';
@@ -46,6 +47,7 @@ export default function SchemaTable({ entity }: EntityProps): ReactNode {
   if (all.length === 0) return <Empty icon={Columns3} title="No schema has been ingested" />;
   return (
     <section className="stack tight">
+      <ColumnNotices entity={entity} />
       <div className="row">
         <h2 className="section-title grow">
           {find && `${rows.length.toLocaleString()} of `}

@@ -3,6 +3,7 @@ import { lazy, Suspense, useEffect, type ReactNode } from 'react';
 import { Link, Route, Routes, useLocation, useNavigationType } from 'react-router';
 import { useAddress } from '../address.js';
 import { useSession } from '../api/session.js';
+import { EditNotices } from '../editing/edit-notices.js';
 import { BrowsePage } from '../pages/browse-page.js';
 import { EntityPage } from '../pages/entity-page.js';
 import { DomainsPage, GlossaryPage } from '../pages/hierarchy-pages.js';
@@ -15,6 +16,7 @@ import { Navigation } from './navigation.js';
 import { SearchBox } from './search-box.js';
 import { SignIn } from './sign-in.js';
 
+const CreatePage = lazy(() => import('../authoring/create-page.js'));
 const ModelPage = lazy(() => import('../pages/model-page.js'));
 const RejectionsPage = lazy(() => import('../pages/rejections-page.js'));
 const RunsPage = lazy(() => import('../pages/runs-page.js'));
@@ -46,6 +48,7 @@ export function App(): ReactNode {
         </ErrorBoundary>
         <OtherFailures />
       </main>
+      <EditNotices />
     </div>
   );
 }
@@ -60,6 +63,7 @@ function Pages(): ReactNode {
       <Route path="/ui/domains" element={<DomainsPage />} />
       <Route path="/ui/glossary" element={<GlossaryPage />} />
       <Route path="/ui/entity" element={<EntityPage />} />
+      <Route path="/ui/create" element={<CreatePage />} />
       <Route path="/ui/runs" element={<RunsPage />} />
       <Route path="/ui/run" element={<RunPage />} />
       <Route path="/ui/rejections" element={<RejectionsPage />} />

@@ -7,6 +7,7 @@ import {
   History,
   House,
   LogOut,
+  Plus,
   Search,
   SunMoon,
   type LucideIcon,
@@ -27,6 +28,7 @@ export function Navigation({ session }: { session: Session | undefined }): React
       </Link>
       <Item to="/" icon={House} label="Home" />
       <Item to="/ui/search" icon={Search} label="Search" />
+      <Item to="/ui/create" icon={Plus} label="Create" />
       <p>Browse</p>
       <Item to="/ui/browse" icon={FolderTree} label="Platforms" />
       <Item to="/ui/domains" icon={Globe} label="Domains" />

@@ -3,7 +3,9 @@ import { useState, type ReactNode } from 'react';
 import { IconButton } from '../ui/controls.js';
 import { counted } from '../ui/names.js';
 import { TableHead } from '../ui/table-head.js';
-import type { EditorProps } from './actions.js';
+import type { TableMetadata } from '#core/tables';
+import { ignoreSecondClick } from '../editing/second-click.js';
+import { columnNamed, declareColumn, dropColumn, isSameColumn, type EditorProps } from './actions.js';
 
 const DATA_TYPES = [
   'VARCHAR',
@@ -33,7 +35,7 @@ export function ColumnsEditor(props: EditorProps): ReactNode {
       <div className="panel">
         <table className="editable">
           <TableHead headings={['Column', 'Type', 'Actions']} />
-          <tbody>
+          <tbody onClick={ignoreSecondClick}>
             {rows.slice(0, maxShown).map(({ name, dataType }, at) => (
               <tr key={name}>
                 <td>
@@ -71,9 +73,11 @@ function Actions({
   const { columns, type } = table.spec;
   const undeclared = at < columns.length ? undefined : 'It is not declared';
   const unhideable = type !== 'datasource' || name === '__time' ? 'It cannot be hidden' : undefined;
-  const change = (verb: 'hide' | 'unhide' | 'drop'): void => {
+  const change = (verb: 'hide' | 'unhide'): void =>
+    act({ summary: `${verb} ${name}`, plan: () => ({ edit: { type: `${verb}Columns`, columns: [name] } }) });
+  const drop = (): void => {
     setConfirming(false);
-    act({ summary: `${verb} ${name}`, edit: { type: `${verb}Columns`, columns: [name] } });
+    act(dropColumn(name));
   };
   const mover = (way: 'up' | 'down', where: 'BEFORE' | 'AFTER', anchor: string | undefined): ReactNode => (
     <IconButton
@@ -84,7 +88,7 @@ function Actions({
         anchor !== undefined &&
         act({
           summary: `move ${name} ${where.toLowerCase()} ${anchor}`,
-          edit: { type: 'moveColumn', column: name, where, anchor },
+          plan: () => ({ edit: { type: 'moveColumn', column: name, where, anchor } }),
         })
       }
     />
@@ -95,7 +99,7 @@ function Actions({
         <button className="button small" autoFocus onClick={() => setConfirming(false)}>
           Keep
         </button>
-        <button className="button small destructive" onClick={() => change('drop')}>
+        <button className="button small destructive" onClick={drop}>
           Drop column
         </button>
       </div>
@@ -123,30 +127,34 @@ function Actions({
 function NewColumn({ table, blocker, act }: EditorProps): ReactNode {
   const [typed, setTyped] = useState('');
   const [dataType, setDataType] = useState('VARCHAR');
-  const declares = (name: string): boolean => table.spec.columns.some((column) => column.name === name);
-  const name = declares(typed) ? typed : typed.trim();
+  // The table as it was when the name was typed. The page may refresh before the user submits.
+  const [seen, setSeen] = useState<TableMetadata>(table);
+  const name = columnNamed(seen.spec, typed) ? typed : typed.trim();
+  const meant = columnNamed(seen.spec, name);
+  const isAsSeen = isSameColumn(meant, columnNamed(table.spec, name));
   return (
     <form
       className="row form-row"
       onSubmit={(event) => {
         event.preventDefault();
-        act(
-          {
-            summary: `declare ${name} as ${dataType}`,
-            edit: { type: 'updateColumns', columns: [{ name, dataType }] },
-          },
-          { onDone: () => setTyped('') },
-        );
+        act(declareColumn(name, dataType, meant), {
+          version: (isAsSeen ? table : seen).updateTime,
+          onDone: () => setTyped(''),
+        });
       }}
     >
       <input
         className="grow"
         aria-label="Column name"
         placeholder="New column"
+ pattern=".*\S.*"
         required
         disabled={Boolean(blocker)}
         value={typed}
-        onChange={({ target }) => setTyped(target.value)}
+        onChange={({ target }) => {
+ setTyped(target.value);
+ setSeen(table);
+ }}
       />
       <input
         aria-label="Column type"
@@ -162,7 +170,7 @@ function NewColumn({ table, blocker, act }: EditorProps): ReactNode {
         ))}
       </datalist>
       <button className="button" disabled={Boolean(blocker)} title={blocker}>
-        {declares(name) ? 'Change type' : 'Add column'}
+        {meant ? 'Change type' : 'Add column'}
       </button>
     </form>
   );

@@ -1,10 +1,12 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { getOwn, jsonEquals, parseJson, stringifyJson, type Json } from '#base/json';
+import { getOwn, jsonEquals } from '#base/json';
 import type { TableMetadata } from '#core/tables';
 import { IconButton } from '../ui/controls.js';
 import { TableHead } from '../ui/table-head.js';
-import type { EditorProps } from './actions.js';
+import { ignoreSecondClick } from '../editing/second-click.js';
+import { setProperty, type EditorProps } from './actions.js';
+import { textOf, valueOf } from './property-text.js';
 
 /** These have controls of their own. */
 const EDITED_ELSEWHERE = ['description', 'hiddenColumns'];
@@ -19,21 +21,6 @@ interface Draft {
 
 const NO_DRAFT: Draft = { property: '', text: '' };
 
-/** JSON if it is JSON, else plain text, so that `PT1H` needs no quotes. */
-function valueOf(text: string): Json {
-  try {
-    const value = parseJson(text);
-    // `12e345` reads as Infinity, which JSON would send as null.
-    return typeof value === 'number' && !Number.isFinite(value) ? text : value;
-  } catch {
-    return text;
-  }
-}
-
-function textOf(value: Json | undefined): string {
-  return typeof value === 'string' && valueOf(value) === value ? value : stringifyJson(value ?? null);
-}
-
 export function PropertiesEditor({ table, blocker, act }: EditorProps): ReactNode {
   const [draft, setDraft] = useState(NO_DRAFT);
   const properties = Object.entries(table.spec.properties).filter(([name]) => !EDITED_ELSEWHERE.includes(name));
@@ -44,7 +31,7 @@ export function PropertiesEditor({ table, blocker, act }: EditorProps): ReactNod
     const property = Object.hasOwn(table.spec.properties, draft.property) ? draft.property : draft.property.trim();
     const isAsSeen = jsonEquals(getOwn(seen.spec.properties, property), getOwn(table.spec.properties, property));
     act(
-      { summary: `set ${property} to ${text}`, property, value: valueOf(text) },
+      setProperty(property, valueOf(text)),
       { version: (isAsSeen ? table : seen).updateTime, onDone: () => setDraft(NO_DRAFT) },
     );
   }
@@ -55,7 +42,7 @@ export function PropertiesEditor({ table, blocker, act }: EditorProps): ReactNod
       <div className="panel">
         <table className="editable">
           <TableHead headings={['Property', 'Value', 'Actions']} />
-          <tbody>
+          <tbody onClick={ignoreSecondClick}>
             {properties.map(([property, value]) => (
               <tr key={property}>
                 <td className="strong">{property}</td>
@@ -72,7 +59,7 @@ export function PropertiesEditor({ table, blocker, act }: EditorProps): ReactNod
                       icon={Trash2}
                       label={`Remove ${property}`}
                       blocker={blocker}
-                      onClick={() => act({ summary: `remove ${property}`, property, value: null })}
+                      onClick={() => act(setProperty(property, null))}
                     />
                   </div>
                 </td>

@@ -1,7 +1,9 @@
-import { useMutation } from '@tanstack/react-query';
 import { TableProperties, TriangleAlert } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { metadataOf, tableIdOf, type TableMetadata } from '#core/tables';
+import { useAsOf } from '../address.js';
+import { perform } from '../editing/save.js';
+import { useSaving } from '../editing/use-saving.js';
 import { useHistory } from '../api/log.js';
 import { refreshAll } from '../api/query-client.js';
 import { useEditBlocker } from '../api/session.js';
@@ -20,20 +22,30 @@ export default function TableEditor({ entity: { urn, aspects } }: EntityProps): 
     const id = tableIdOf(urn);
     return id && stored && metadataOf(id, stored);
   }, [urn, stored]);
-  return table ? (
-    <Editor urn={urn} table={table} />
+  // If the table is deleted meanwhile, its editor stays, with what the user has typed.
+  const [lastSeen, setLastSeen] = useState(table);
+  if (table && table !== lastSeen) setLastSeen(table);
+  const shown = useAsOf() ? table : (table ?? lastSeen);
+  return shown ? (
+    <Editor urn={urn} table={shown} isDeleted={!table} />
   ) : (
     <Empty icon={TableProperties} title="Druid's catalog has no entry for this table" />
   );
 }
 
-function Editor({ urn, table }: { urn: string; table: TableMetadata }): ReactNode {
-  const denied = useEditBlocker(urn);
-  const saving = useMutation({
-    mutationFn: ({ action, version = table.updateTime }: ActOptions & { action: TableAction }) =>
-      applyAction(urn, table.spec, version, action),
-    onSuccess: (_nothing, { onDone }) => onDone?.(),
-    onSettled: refreshAll,
+function Editor({ urn, table, isDeleted }: { urn: string; table: TableMetadata; isDeleted: boolean }): ReactNode {
+  const denied = useEditBlocker(urn) ?? (isDeleted ? 'This table has been deleted' : undefined);
+  const saving = useSaving({
+    async mutationFn({ action, version = table.updateTime }: ActOptions & { action: TableAction }) {
+      const summary = `${action.summary} in ${table.id.name}`;
+      // A conflict is shown with the table as it is now.
+      await perform(summary, () => applyAction(urn, table.spec, version, action)).catch(async (error: unknown) => {
+        if (error instanceof TableConflict) await refreshAll();
+        throw error;
+      });
+    },
+    summaryOf: ({ action }) => action.summary,
+    onSaved: (_nothing, { onDone }) => onDone?.(),
   });
   const { error, variables, isPending } = saving;
   const blocker = denied ?? (isPending ? 'Saving…' : undefined);
@@ -50,13 +62,20 @@ function Editor({ urn, table }: { urn: string; table: TableMetadata }): ReactNod
 
   return (
     <>
-      {error && (
+      {isDeleted && (
+        <p className="notice warning pinned" role="alert">
+          This table has been deleted, and is shown as it last was.
+          {error && ` Your change is not saved: ${variables.action.summary}.`}
+        </p>
+      )}
+      {error && !isDeleted && (
         <div className="pinned">
           {error instanceof TableConflict ? (
             <Conflict
               urn={urn}
               seenVersion={error.seenVersion}
               action={variables.action}
+              warning={variables.action.warning?.(table.spec)}
               onRetry={() => saving.mutate({ ...variables, version: undefined })}
               onDiscard={discard}
             />
@@ -75,11 +94,12 @@ interface ConflictProps {
   readonly urn: string;
   readonly seenVersion: number;
   readonly action: TableAction;
+  readonly warning: string | undefined;
   readonly onRetry: () => void;
   readonly onDiscard: () => void;
 }
 
-function Conflict({ urn, seenVersion, action, onRetry, onDiscard }: ConflictProps): ReactNode {
+function Conflict({ urn, seenVersion, action, warning, onRetry, onDiscard }: ConflictProps): ReactNode {
   const history = useHistory(urn, 'druidTableSpec');
   const theirs = history.data?.filter(({ version }) => version > seenVersion);
   const times = theirs && theirs.length > 1 ? `${theirs.length} times ` : '';
@@ -103,13 +123,13 @@ function Conflict({ urn, seenVersion, action, onRetry, onDiscard }: ConflictProp
       </div>
       <div className="row wrap">
         <p className="grow">
-          Your change is not saved: <strong>{action.summary}</strong>.
+          Your change is not saved: <strong>{action.summary}</strong>. {warning}
         </p>
         <button className="button" onClick={onDiscard}>
           Discard mine
         </button>
         <button className="button primary" onClick={onRetry}>
-          Apply mine on top
+          {warning ? 'Replace theirs with mine' : 'Apply mine on top'}
         </button>
       </div>
     </section>

@@ -1,0 +1,59 @@
+import { call } from '../api/http.js';
+import { refreshAll } from '../api/query-client.js';
+import { announce, type Undo } from './notices.js';
+import { proposalOf, type Edit } from './patches.js';
+
+/** A function is for edits that take a lookup, or may turn out impossible: what it throws is the edit's failure. */
+export type Edits = readonly Edit[] | (() => readonly Edit[] | Promise<readonly Edit[]>);
+
+/** Gives the way back, or nothing if it changed nothing. */
+export type Write = () => Promise<Undo | undefined>;
+
+/** Every write of the app passes here. It offers Undo, and is pending until the page shows the result. */
+export async function perform(summary: string, write: Write): Promise<void> {
+  try {
+    const undo = await write();
+    announce(undo ? { summary, state: 'saved', undo } : { summary, state: 'unchanged' });
+  } catch (error) {
+    // A refusal may mean that the page is out of date, and a lost reply that the write was made.
+    void refreshAll();
+    throw error;
+  }
+  await refreshAll();
+}
+
+/** Writes all of the edits or none. */
+export async function save(summary: string, edits: Edits): Promise<void> {
+  await perform(summary, proposing(typeof edits === 'function' ? await edits() : edits));
+}
+
+/** For an edit that has no form to show its failure in. */
+export async function saveOrReport(summary: string, edits: Edits): Promise<void> {
+  await save(summary, edits).catch((error: Error) =>
+    announce({ summary, state: 'failed', error, retry: () => saveOrReport(summary, edits) }),
+  );
+}
+
+/**
+ * An edit is a run of its own, and Undo is that run's rollback. Only the server can give an item back to the source
+ * that stated it, and leave what others have changed since.
+ */
+export function proposing(edits: readonly Edit[]): Write {
+  return async () => {
+    if (edits.length === 0) return undefined;
+    const random = [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join('');
+    const runId = `edit-${random}`;
+    const body = edits.map((edit) => ({ ...proposalOf(edit), systemMetadata: { runId } }));
+    const { results } = await call('POST /api/v1/proposals', { edit: true }, { body });
+    return results.some(({ status }) => status === 'applied') ? () => undoRun(runId) : undefined;
+  };
+}
+
+export async function undoRun(id: string): Promise<string | undefined> {
+  const { restored, deleted, kept, conflicts } = await call('POST /api/v1/runs/:id/rollback', { id });
+  const isTrimmed = conflicts.some(({ reason }) => reason === 'trimmed');
+  if (restored + deleted === 0)
+    throw new Error(isTrimmed ? 'The log no longer holds the earlier value.' : 'It has been changed since, and stays so.');
+  if (kept === 0) return undefined;
+  return isTrimmed ? 'What the log no longer holds could not be put back.' : 'What has been changed since stays.';
+}
