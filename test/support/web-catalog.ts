@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import type { Browser, Page } from 'playwright-core';
@@ -14,7 +14,16 @@ export const tokens = {
   ana: createToken(authFile, 'ana', ['admin']),
   ben: createToken(authFile, 'ben', ['admin']),
   reader: createToken(authFile, 'rita', ['reader']),
+  limited: limitedToken(),
 };
+
+/** May read only the entities that have `open_` in their URN. */
+function limitedToken() {
+  const role = "  limited:\n    - { actions: [READ], type: '*', name: '*open_*' }\n";
+  writeFileSync(authFile, readFileSync(authFile, 'utf8').replace('roles:\n', `roles:\n${role}`));
+  return createToken(authFile, 'limited', ['limited']);
+}
+
 export const asBen = { authorization: `Bearer ${tokens.ben}` };
 
 export let server: Awaited<ReturnType<typeof startServer>>;

@@ -1,10 +1,13 @@
 import type { Json, JsonObject } from '#base/json';
-import { entityTypeOf } from '#base/urn';
+import { assetOf, entityTypeOf } from '#base/urn';
 import type { AspectSpec, EntitySpec, RelationshipField } from '#model/registry';
 import { COLUMN_RELATIONSHIP, columnLinks, isColumn, statesColumnLinks } from './columns.js';
 
+/** The flow of an edge that no aspect states: the source reads columns of the target. Only impact follows it. */
+export const IMPLIED = 2;
+
 /** 1 if the target is upstream of the source, -1 if it is downstream, 0 if the edge is not lineage. */
-export type Flow = 1 | -1 | 0;
+export type Flow = 1 | -1 | 0 | typeof IMPLIED;
 
 export interface StatedEdge {
   readonly source: string;
@@ -25,7 +28,34 @@ export function statedEdges(urn: string, entity: EntitySpec, aspect: AspectSpec,
     const flow = isColumn(upstream) && isColumn(downstream) ? 1 : 0;
     return { source: downstream, target: upstream, name: COLUMN_RELATIONSHIP, via, flow };
   });
-  return [...annotated, ...betweenColumns];
+  return [...annotated, ...betweenColumns, ...impliedEdges(urn, annotated, betweenColumns)];
+}
+
+/** Some connectors link the columns of two entities, and not the entities. A job that does so lies between the two. */
+function impliedEdges(
+  urn: string,
+  annotated: readonly StatedEdge[],
+  betweenColumns: readonly StatedEdge[],
+): StatedEdge[] {
+  if (betweenColumns.length === 0) return [];
+  const linked = new Set(
+    annotated.flatMap(({ source, target, flow }) =>
+      flow === 0 ? [] : flow === 1 ? `${source}\0${target}` : `${target}\0${source}`,
+    ),
+  );
+  const implied: StatedEdge[] = [];
+  const link = (source: string, target: string): void => {
+    if (source === target || linked.has(`${source}\0${target}`)) return;
+    linked.add(`${source}\0${target}`);
+    implied.push({ source, target, name: 'ReadsColumnsOf', flow: IMPLIED });
+  };
+  for (const { source, target, via } of betweenColumns) {
+    const output = assetOf(source);
+    const reader = via === urn ? urn : output;
+    link(reader, assetOf(target));
+    link(output, reader);
+  }
+  return implied;
 }
 
 function annotatedEdges(source: string, entity: EntitySpec, field: RelationshipField, value: JsonObject): StatedEdge[] {

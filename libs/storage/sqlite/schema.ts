@@ -35,7 +35,8 @@ const TABLES = `
   CREATE INDEX derived_by_sequence ON derived (sequence);
   CREATE INDEX derived_by_source ON derived (source_node);
 
-  -- flow: 1 if the target is upstream of the source, -1 if downstream, 0 if the edge is not lineage.
+  -- flow: 1 if the target is upstream of the source, -1 if downstream, 0 if the edge is not lineage,
+  -- 2 if no aspect states it but the source reads columns of the target.
   CREATE TABLE edges (
     id INTEGER PRIMARY KEY, owner INTEGER NOT NULL, aspect TEXT NOT NULL, source INTEGER NOT NULL, target INTEGER NOT NULL,
     name TEXT NOT NULL, via INTEGER, flow INTEGER NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL);

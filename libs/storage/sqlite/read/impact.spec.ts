@@ -229,6 +229,27 @@ describe('the impact of a column', () => {
   });
 });
 
+it('counts what reads only columns of an asset as below it, in impact alone', () => {
+  const fields = [{ schemaFieldUrn: column('b', 'x') }];
+  const catalog = new Catalog()
+    .reads('b', '', 'a.x>b.x')
+    .job('j', '', '', 'b.x>c.x')
+    .write(CHART, 'inputFields', { fields })
+    .write(BOARD, 'inputFields', { fields });
+  expect(catalog.impact('a')).toEqual(['b@1', 'chart@2', 'board@2', 'j@2', 'c@3']);
+  expect(catalog.write(BOARD, 'dashboardInfo', { charts: [CHART] }).impact('b')).toEqual([
+    'chart@1',
+    'j@1',
+    'board@2',
+    'c@2',
+  ]);
+  expect(catalog.reads('a', 's').impact('s', 'x')).toHaveLength(6);
+  expect(catalog.walk(table('a'), { merge: true }).edges).toEqual([]);
+  expect(
+    catalog.index.relationships({ urn: table('b'), direction: 'incoming', start: 0, count: 9 }, null).edges,
+  ).toEqual([]);
+});
+
 describe('an asset of several names', () => {
   const owned = (name: string) => ({ owners: [{ owner: `urn:li:corpuser:${name}`, type: 'TECHNICAL_OWNER' }] });
   const twins = () =>

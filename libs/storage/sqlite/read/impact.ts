@@ -1,10 +1,10 @@
 import type { Database } from 'better-sqlite3';
 import { groupBy } from '#base/multimap';
+import { assetOf } from '#base/urn';
 import type { ReadScope } from '#core/access';
 import type { EntitySummary, ImpactReply } from '#core/api';
 import type { ImpactQuery } from '#core/catalog';
 import { traceColumns, type Reached } from '#core/impact';
-import { assetOf } from '#base/urn';
 import { fieldPathOf, isColumn } from '#core/indexing';
 import { interruptible } from '../interrupt.js';
 import { statement } from '../statements.js';
@@ -31,9 +31,13 @@ export function impactOf(db: Database, asked: ImpactQuery, scope: ReadScope): Im
   const column = isColumn(asked.urn) && { urn: assetOf(asked.urn), columns: [fieldPathOf(asked.urn)] };
   const query = { ...asked, ...column, limit: asked.limit ?? DEFAULT_LINEAGE_LIMIT };
   const view = viewOf(scope, false, sequenceOf(db, query.asOf));
-  const graph = new LineageGraph(db, view, true);
+  const graph = new LineageGraph(db, view, 'impact');
   const { assets, truncated } = query.columns ? ofColumns(db, view, graph, query) : ofAsset(graph, query);
-  const ownersOf = ownerFinder(db, view, assets.map(([vertex]) => vertex));
+  const ownersOf = ownerFinder(
+    db,
+    view,
+    assets.map(([vertex]) => vertex),
+  );
   return {
     assets: assets.map(([vertex, { urn, distance, columns, traced, gap }]) => {
       const asset = { urn, names: vertex.names ?? [urn], distance, owners: ownersOf(vertex), columns, traced };
@@ -48,7 +52,11 @@ export function displayNamesOf(
   { assets }: ImpactReply,
   summariesOf: (urns: readonly string[]) => readonly EntitySummary[],
 ): Record<string, string> {
-  const urns = assets.flatMap(({ urn, owners, gap }) => [urn, ...owners, ...(gap ? [gap.upstream, gap.downstream] : [])]);
+  const urns = assets.flatMap(({ urn, owners, gap }) => [
+    urn,
+    ...owners,
+    ...(gap ? [gap.upstream, gap.downstream] : []),
+  ]);
   return Object.fromEntries(summariesOf([...new Set(urns)]).map(({ urn, name }) => [urn, name]));
 }
 
@@ -80,7 +88,9 @@ function ofColumns(db: Database, view: View, graph: LineageGraph, query: Query):
 
 function ownerFinder(db: Database, view: View, assets: readonly Vertex[]): (asset: Vertex) => string[] {
   const nodes = JSON.stringify(assets.flatMap((asset) => asset.nodes.map(({ id }) => id)));
-  const rows = statement<[number, string]>(db, OWNERS).raw().all({ ...view, nodes });
+  const rows = statement<[number, string]>(db, OWNERS)
+    .raw()
+    .all({ ...view, nodes });
   const byNode = groupBy(rows, ([node]) => node);
   return (asset) => [...new Set(asset.nodes.flatMap(({ id }) => byNode.get(id) ?? []).map(([, owner]) => owner))];
 }

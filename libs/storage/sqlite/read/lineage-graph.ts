@@ -1,6 +1,7 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { assetOf } from '#base/urn';
 import type { LineageDirection } from '#core/catalog';
+import { IMPLIED } from '#core/indexing';
 import { checkInterrupt, interruptible } from '../interrupt.js';
 import { statement } from '../statements.js';
 import { mayBeLinked, type Name } from './asset-names.js';
@@ -22,38 +23,50 @@ const OWNER_PRESENT = `(e.owner = e.source OR EXISTS (
 /** Whether the view shows an edge `e`, its ends aside. */
 export const EDGE_SHOWN = `${interruptible('e.id')} AND ${holds('e')} AND ${OWNER_READABLE} AND ${OWNER_PRESENT}`;
 
-const hopsAlong = (near: string, far: string, flow: string, linked: string): string => `
+const hopsAlong = (near: string, far: string, flow: number, linked: string): string => `
   SELECT n.id, n.urn, e.name AS relationship, ${VIA} AS via, ${linked} AS linked FROM edges e JOIN nodes n ON n.id = e.${far}
   WHERE e.${near} = @node AND e.flow = ${flow} AND ${EDGE_SHOWN} AND ${inLineage('n')}`;
 
-/** The order makes an answer, a truncated one too, the same on every replica. */
-const hopsOf = (linked: string): string => `
-  ${hopsAlong('source', 'target', '@flow', linked)} UNION ALL ${hopsAlong('target', 'source', '-@flow', linked)}
-  ORDER BY urn, relationship, via DESC`;
+/** A dashboard that has lineage repeats its charts' input fields, and is reached through those charts. */
+const NOT_THROUGH_CHARTS = `NOT EXISTS (
+  SELECT 1 FROM nodes d JOIN edges held ON held.source = d.id
+  WHERE d.id = e.source AND d.type = 'dashboard' AND held.flow = 1 AND ${holds('held')})`;
 
-const HOPS = { merged: hopsOf(mayBeLinked('n')), unmerged: hopsOf('0') };
+/** `impact` is `merged`, and also links the entities of which only columns are linked. */
+export type Reading = 'unmerged' | 'merged' | 'impact';
+
+/** The order makes an answer, a truncated one too, the same on every replica. */
+function hopsSql(reading: Reading, direction: LineageDirection): string {
+  const linked = reading === 'unmerged' ? '0' : mayBeLinked('n');
+  const [near, far] = direction === 'upstream' ? ['source', 'target'] : ['target', 'source'];
+  const ways = [hopsAlong(near, far, 1, linked), hopsAlong(far, near, -1, linked)];
+  if (reading === 'impact') ways.push(`${hopsAlong(near, far, IMPLIED, linked)} AND ${NOT_THROUGH_CHARTS}`);
+  return `${ways.join(' UNION ALL ')} ORDER BY urn, relationship, via DESC`;
+}
 
 /** Lineage as a view shows it: nothing that the caller may not read, or that was deleted at the time. */
 export class LineageGraph {
   readonly vertices: Vertices;
-  private readonly hops: Statement<unknown[], HopRow>;
+  private readonly hops: Record<LineageDirection, Statement<unknown[], HopRow>>;
 
   constructor(
     db: Database,
     private readonly view: View,
-    merge = false,
+    reading: Reading,
   ) {
-    this.vertices = new Vertices(db, view, merge);
-    this.hops = statement<HopRow>(db, merge ? HOPS.merged : HOPS.unmerged);
+    this.vertices = new Vertices(db, view, reading !== 'unmerged');
+    this.hops = {
+      upstream: statement(db, hopsSql(reading, 'upstream')),
+      downstream: statement(db, hopsSql(reading, 'downstream')),
+    };
   }
 
   /** Each vertex one hop away, once. An edge between two names of one vertex is none, but a name may feed itself. */
   hopsFrom(vertex: Vertex, direction: LineageDirection): Map<Vertex, Hop> {
-    const flow = direction === 'upstream' ? 1 : -1;
     const hops = new Map<Vertex, Hop>();
     for (const node of vertex.nodes) {
       checkInterrupt();
-      for (const row of this.hops.all({ ...this.view, node: node.id, flow })) {
+      for (const row of this.hops[direction].all({ ...this.view, node: node.id })) {
         const next = this.vertices.of(row);
         const joinsNames = next === vertex && assetOf(row.urn) !== assetOf(node.urn);
         if (!joinsNames && !hops.has(next)) hops.set(next, row);

@@ -16,7 +16,11 @@ export const DEFAULT_LINEAGE_LIMIT = 50_000;
 const VISIBLE_COLUMNS = `SELECT n.id, n.urn FROM nodes n WHERE n.parent = @node AND ${inLineage('n')} ORDER BY n.urn`;
 
 export function walkLineage(db: Database, query: LineageQuery, scope: ReadScope): Lineage {
-  const graph = new LineageGraph(db, viewOf(scope, query.includeRemoved, sequenceOf(db, query.asOf)), query.merge);
+  const graph = new LineageGraph(
+    db,
+    viewOf(scope, query.includeRemoved, sequenceOf(db, query.asOf)),
+    query.merge ? 'merged' : 'unmerged',
+  );
   const parent = parentOf(query.urn);
   if (parent && query.checksColumn) graph.vertices.columnsOf(parent).requireKnown(fieldPathOf(query.urn));
   const { reached, ...rest } = walk(graph, graph.vertices.start(query.urn), query);
@@ -54,7 +58,7 @@ export function walk(
 export function columnEdges(db: Database, query: ColumnEdgeQuery, scope: ReadScope): Omit<Lineage, 'nodes'> {
   const { limit = DEFAULT_LINEAGE_LIMIT } = query;
   const view = viewOf(scope, false, sequenceOf(db, query.asOf));
-  const graph = new LineageGraph(db, view, query.merge);
+  const graph = new LineageGraph(db, view, query.merge ? 'merged' : 'unmerged');
   const names = graph.vertices.start(query.urn).nodes;
   const columns = names.flatMap(({ id }) => statement<Name>(db, VISIBLE_COLUMNS).all({ ...view, node: id }));
   const edges = new Map<string, LineageEdge>();

@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
 import type { Edge, EdgeScroll, RelationshipQuery } from '#core/catalog';
+import { IMPLIED } from '#core/indexing';
 import { interruptible } from '../interrupt.js';
 import { decodeCursor, pageOf } from './scroll-cursor.js';
 import { among, holds, listOrNull, OWNER_READABLE, readable, VIA, viewOf, visible } from './visibility.js';
@@ -10,7 +11,7 @@ type EdgeRow = Omit<Edge, 'via'> & { readonly via: string | null };
 const COLUMNS = `s.urn AS source, t.urn AS target, e.name, o.urn AS owner, e.aspect AS aspectName, ${VIA} AS via`;
 /** Of rows that state the same edge, the least by this is shown. It is the same one on every replica. */
 const PREFERENCE = `o.urn || ' ' || e.aspect || ' ' || coalesce(${VIA}, '~')`;
-const HOLDING = `${holds('e')} AND ${OWNER_READABLE} AND ${among('e.name', '@names')}`;
+const HOLDING = `e.flow != ${IMPLIED} AND ${holds('e')} AND ${OWNER_READABLE} AND ${among('e.name', '@names')}`;
 
 export function relationships(
   db: Database,
