@@ -22,6 +22,11 @@ export const LIMITS = {
   sheetBytes: 64 * MIB,
   sheetRows: 200_000,
   jsonDepth: 128,
+  /** Of a search's text. Past the first two, DataHub's routes refuse it, and native search ignores the rest. */
+  queryCharacters: 4096,
+  queryWords: 32,
+  queryClauses: 100,
+  queryDepth: 10,
   /** On one broker. */
   waitingQueries: 256,
   /** In one aspect. Only an entry with several upstreams and several downstreams states more edges than it names columns. */

@@ -17,12 +17,17 @@ export const CONDITIONS = [
 ] as const;
 export type Condition = (typeof CONDITIONS)[number];
 
+/** What only typed text can ask: a pattern with `*` and `?` for a whole value, or for some words of one. */
+export type PatternCondition = 'MATCHES' | 'HAS_WORDS';
+
 /** Holds if the field meets the condition for any of the values. */
 export interface Criterion {
   readonly field: string;
   readonly values: readonly string[];
-  readonly condition: Condition;
+  readonly condition: Condition | PatternCondition;
   readonly negated: boolean;
+  /** Makes a lower bound a range: one and the same value must meet both. */
+  readonly upTo?: { readonly value: string; readonly inclusive: boolean };
 }
 
 /** An OR of ANDs. No group at all, or an empty group, matches everything. */

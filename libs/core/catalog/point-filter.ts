@@ -1,6 +1,6 @@
 import { Failure } from '#base/errors';
 import { getOwn, isJsonObject, stringifyJson, type Json } from '#base/json';
-import type { Condition, Criterion, Filter } from './filter.js';
+import type { Criterion, Filter } from './filter.js';
 
 type Test = (actual: string, wanted: string) => boolean;
 
@@ -9,7 +9,7 @@ function order(actual: string, wanted: string): number {
   return Number.isNaN(difference) ? Number(actual > wanted) - Number(actual < wanted) : difference;
 }
 
-const TESTS: Partial<Record<Condition, Test>> = {
+const TESTS: Partial<Record<Criterion['condition'], Test>> = {
   IEQUAL: (actual, wanted) => actual.toLowerCase() === wanted.toLowerCase(),
   CONTAIN: (actual, wanted) => actual.includes(wanted),
   START_WITH: (actual, wanted) => actual.startsWith(wanted),

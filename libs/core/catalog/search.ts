@@ -5,11 +5,13 @@ import type { Filter } from './filter.js';
 
 /** Which entities a query is about. Its parts narrow each other. */
 export interface Selection {
-  /** What a person typed. Any text is legal; none, blank or `*` matches everything. */
+  /** What a person typed. None, blank or `*` matches everything. */
   readonly text?: string;
+  /** Reads the text as DataHub does, and refuses what it cannot answer so. Otherwise whatever is not syntax is words. */
+  readonly syntax?: 'datahub';
   /** Entity type names or DataHub's enum names: case and `_` do not count. None means every type. */
   readonly entityTypes?: readonly string[];
-  /** Over the fields of `@Searchable`, `urn` and `_entityType`. A field that the model lacks has no values. */
+  /** Over the fields of `@Searchable`, `urn` and `_entityType`. An unknown field is an `invalid` failure. */
   readonly filter?: Filter;
   /** Only these entities. It lets a caller filter or name the result of a graph walk, however large. */
   readonly urns?: readonly string[];

@@ -19,6 +19,9 @@ const STEPS_PER_DOUBLING = 8;
 const MAX_STEP = 116;
 const FIRST_MARK = parseInt('a0', 36);
 
+/** The names of columns have one to themselves, in which a phrase can ask for a whole name. No boost has its mark. */
+export const COLUMN_CHANNEL: Channel = { mark: 'zz', boost: 1, prefixes: false, searched: true, completed: false };
+
 export function wordChannel(boost: number): Channel {
   return { ...marked(boost, 0), prefixes: false, searched: true, completed: false };
 }

@@ -1,8 +1,11 @@
 import { columnName } from '#base/columns';
 import type { Json, JsonObject } from '#base/json';
+import { groupBy } from '#base/multimap';
 import { decodeUrnPart, entityTypeOf, partsOf } from '#base/urn';
 import type { SearchField } from '#model/registry';
+import { columnLabelValues, withoutOrphanedEdits } from './column-notes.js';
 import { placeOf } from './place.js';
+import { propertyValues } from './property-values.js';
 import {
   ENTITY_NAME,
   ENTITY_TYPE,
@@ -25,6 +28,8 @@ export interface SearchDocument {
   readonly texts: readonly { readonly source: Source; readonly values: readonly string[] }[];
   /** The fields that no leaf holds: counts of values, and flags for having some. */
   readonly derived: readonly string[];
+  /** The fields of its structured properties, or of its definition of one. */
+  readonly properties: readonly string[];
   /** The product of the `weightsPerFieldValue` that apply. */
   readonly weight: number;
   readonly facets: EntitySchema['facets'];
@@ -38,10 +43,11 @@ const ENDS_IN_ENVIRONMENT = new Set(['dataset', 'dataFlow', 'mlModel', 'mlModelD
 export function buildDocument(
   schema: SearchSchema,
   urn: string,
-  aspects: ReadonlyMap<string, JsonObject>,
+  stored: ReadonlyMap<string, JsonObject>,
 ): SearchDocument | undefined {
   const entity = schema.entities.get(entityTypeOf(urn));
-  if (!entity || aspects.size === 0) return undefined;
+  if (!entity || stored.size === 0) return undefined;
+  const aspects = withoutOrphanedEdits(stored);
   const fields = new Map<string, readonly string[]>();
   const texts: { source: Source; values: string[] }[] = [];
   const derived = new Map<string, readonly string[]>();
@@ -58,7 +64,9 @@ export function buildDocument(
     fields.set(leaf.fieldName, all.length === 1 || leaf.fieldType === 'BROWSE_PATH_V2' ? all : [...new Set(all)]);
     weight *= weightOf(leaf, values);
   }
-  for (const [field, values] of derived) fields.set(field, values);
+  const properties = byField(propertyValues(aspects));
+  for (const more of [derived, properties, byField(columnLabelValues(aspects))])
+    for (const [field, values] of more) fields.set(field, values);
   const [name = labelOf(urn), ...otherNames] = namesIn(urn, texts);
   fields.set(URN, [urn]).set(ENTITY_TYPE, [entityTypeOf(urn)]);
   fields.set(ENTITY_NAME, [name]).set(PLACE, [JSON.stringify(placeOf(fields, aspects))]);
@@ -68,6 +76,7 @@ export function buildDocument(
     fields,
     texts,
     derived: [...derived.keys()],
+    properties: [...properties.keys()],
     weight,
     facets: entity.facets,
   };
@@ -94,6 +103,15 @@ function textsOf(values: readonly Json[]): string[] {
   for (const value of values)
     if (typeof value !== 'object' && value !== '') texts.push(String(value).slice(0, MAX_VALUE_LENGTH).toWellFormed());
   return texts;
+}
+
+function byField(pairs: readonly (readonly [field: string, value: Json | undefined])[]): Fields {
+  const fields = new Map<string, string[]>();
+  for (const [field, own] of groupBy(pairs, ([name]) => name)) {
+    const values = textsOf(own.map(([, value]) => value ?? null));
+    if (values.length > 0) fields.set(field, [...new Set(values)]);
+  }
+  return fields;
 }
 
 /** A `has…` flag is stored only when true, so that an entity without the aspect counts as false too. */

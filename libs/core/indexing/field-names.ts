@@ -20,6 +20,18 @@ export function fieldsNamed(schema: SearchSchema, written: string): FieldInfo[] 
   return names.flatMap((each) => schema.fields.get(each) ?? []);
 }
 
+/** The map and the key that a name such as `customProperties.team` stands for. */
+export function mapEntryNamed(schema: SearchSchema, written: string): { field: FieldInfo; key: string } | undefined {
+  const [, name = '', key] = /^(\w+)\.(.+)$/s.exec(written.replace(/\.keyword$/, '')) ?? [];
+  const field = schema.fields.get(name);
+  return field?.isMap && key !== undefined ? { field, key } : undefined;
+}
+
+/** Whether a field holds sentences, which people write in Markdown. */
+export function isProse(field: string): boolean {
+  return /^(\w*descriptions?|definition|text)$/i.test(field);
+}
+
 /** Every name that a filter, a sort or a facet can use. */
 export function fieldNames(schema: SearchSchema): string[] {
   return [...schema.fields.keys(), ...schema.aliases.keys(), ...SHORTHANDS.keys()];

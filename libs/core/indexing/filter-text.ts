@@ -1,39 +1,51 @@
 import { didYouMean, ok, quote, refused, type Result } from '#base/errors';
 import type { Condition, Criterion, Filter } from '#core/catalog';
-import { entityTypeNamed, fieldNames, fieldsNamed } from './field-names.js';
+import { entityTypeNamed, fieldNames, fieldsNamed, mapEntryNamed } from './field-names.js';
+import { checkOperand } from './operands.js';
+import { isPropertyField } from './property-values.js';
 import { ENTITY_TYPE, type SearchSchema } from './search-schema.js';
+import { starPattern } from './wildcards.js';
 
 const OPERATORS: readonly (readonly [RegExp, Condition])[] = [
   [/^=(.*)$/s, 'EQUAL'],
-  [/^(urn:.*)$/s, 'EQUAL'],
+  [/^(urn:[^*]*)$/s, 'EQUAL'],
   [/^>=(.+)$/s, 'GREATER_THAN_OR_EQUAL_TO'],
   [/^<=(.+)$/s, 'LESS_THAN_OR_EQUAL_TO'],
   [/^>(.+)$/s, 'GREATER_THAN'],
   [/^<(.+)$/s, 'LESS_THAN'],
   [/^\*()$/, 'EXISTS'],
-  [/^\*(.+)\*$/s, 'CONTAIN'],
-  [/^\*(.+)$/s, 'END_WITH'],
-  [/^(.+)\*$/s, 'START_WITH'],
 ];
-const ISO_TIME = /^\d{4}-\d\d-\d\d(T.*)?$/;
 
 /** Reads `field:value` or `-field:value`. The value may have an operator: `>5`, `*sales*`, `=Exact`, or `*` for any. */
 export function parseCriterion(schema: SearchSchema, text: string): Result<Criterion> {
   const [, minus, written, operand] = /^(-?)([^:]+):(.+)$/s.exec(text) ?? [];
   if (written === undefined || operand === undefined) return refused(`${quote(text)} is not of the form field:value`);
-  // Charts have a field called `type` too.
-  const field = written === 'type' && entityTypeNamed(schema, operand) ? ENTITY_TYPE : written;
-  const known = checkField(schema, field.split('.', 1)[0] ?? field);
-  if (!known.ok) return known;
-  const [pattern, condition] = OPERATORS.find(([each]) => each.test(operand)) ?? [/(.*)/s, 'IEQUAL'];
-  const value = pattern.exec(operand)?.[1] ?? '';
-  const isTime = fieldsNamed(schema, field)[0]?.kind === 'number' && ISO_TIME.test(value);
-  if (isTime && Number.isNaN(Date.parse(value))) return refused(`${quote(value)} is not an ISO time`);
-  return ok({ field, condition, values: [isTime ? String(Date.parse(value)) : value], negated: minus === '-' });
+  const field = filteredField(schema, written, operand);
+  if (!field.ok) return field;
+  const { condition, values } = comparisonIn(operand);
+  const [known] = condition === 'EXISTS' || condition === 'MATCHES' ? [] : fieldsNamed(schema, field.value);
+  const typed = known && checkOperand(known, values[0] ?? '');
+  return typed?.ok === false ? typed : ok({ field: field.value, condition, values, negated: minus === '-' });
 }
 
+export function comparisonIn(operand: string): Pick<Criterion, 'condition' | 'values'> {
+  const [pattern, condition] = OPERATORS.find(([each]) => each.test(operand)) ?? [];
+  if (pattern && condition) return { condition, values: [pattern.exec(operand)?.[1] ?? ''] };
+  if (operand.includes('*')) return { condition: 'MATCHES', values: [starPattern(operand)] };
+  return { condition: 'IEQUAL', values: [operand] };
+}
+
+/** The field that a typed filter means. */
+export function filteredField(schema: SearchSchema, written: string, operand: string): Result<string> {
+  // Charts have a field called `type` too.
+  if (written === 'type' && entityTypeNamed(schema, operand)) return ok(ENTITY_TYPE);
+  return mapEntryNamed(schema, written) ? ok(written) : checkField(schema, written);
+}
+
+/** Only the index knows which structured properties there are, so any passes here. */
 export function checkField(schema: SearchSchema, name: string): Result<string> {
-  if (fieldsNamed(schema, name).length > 0) return ok(name);
+  if (isPropertyField(name) || fieldsNamed(schema, name).length > 0) return ok(name);
+  if (mapEntryNamed(schema, name)) return refused(`${quote(name)} is an entry of a map, which can only be filtered`);
   return refused(`${quote(name)} is not a search field.${didYouMean(name, fieldNames(schema))}`);
 }
 

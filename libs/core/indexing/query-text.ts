@@ -1,3 +1,4 @@
+import { LIMITS } from '#base/errors';
 import { parseUrn } from '#base/urn';
 import type { Criterion } from '#core/catalog';
 import { parseCriterion } from './filter-text.js';
@@ -17,32 +18,31 @@ export interface QueryText {
   readonly phrases: readonly (readonly string[])[];
   readonly excluded: readonly (readonly string[])[];
   readonly criteria: readonly Criterion[];
+  /** It has more words than a query takes. The rest do not narrow the search, which bounds the cost of a pasted page. */
+  readonly isCut: boolean;
 }
 
-/** Bounds the cost of a pasted page. What is past it does not narrow the search. */
-const MAX_TERMS = 32;
-const MAX_LENGTH = 4096;
-const CLAUSE = /(-?)([A-Za-z_][\w.]{0,100}:)?(?:["“]([^"“”]*)["”]|([^\s"“”]+))/g;
+const CLAUSE = /(-?)([A-Za-z_]\w{0,100}(?:\.[^\s:"“”]{1,200})?:)?(?:["“]([^"“”]*)["”]|([^\s"“”]+))/g;
 
 const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
 
 export function parseQueryText(schema: SearchSchema, text: string): QueryText {
-  const typed = /^[\s*]*$/.test(text) ? '' : text.trim().slice(0, MAX_LENGTH).toWellFormed();
+  const typed = /^[\s*]*$/.test(text) ? '' : text.trim().slice(0, LIMITS.queryCharacters).toWellFormed();
   const [words, phrases, excluded, criteria] = [[] as Word[], [] as string[][], [] as string[][], [] as Criterion[]];
   const query = { typed, words, phrases, excluded, criteria };
-  if (parseUrn(typed).ok) return { ...query, name: typed, isUrn: true };
+  if (parseUrn(typed).ok) return { ...query, name: typed, isUrn: true, isCut: false };
 
   const pieces: string[] = [];
-  let termsLeft = MAX_TERMS;
+  let termsLeft: number = LIMITS.queryWords;
   const within = <T>(terms: readonly T[]): T[] => {
-    const kept = terms.slice(0, termsLeft);
-    termsLeft -= kept.length;
+    const kept = terms.slice(0, Math.max(termsLeft, 0));
+    termsLeft -= terms.length;
     return kept;
   };
   for (const { 0: clause, 1: minus, 2: field, 3: quoted, 4: bare, index } of typed.matchAll(CLAUSE)) {
     const criterion =
       field && field !== 'urn:' ? parseCriterion(schema, `${minus}${field}${quoted ?? bare}`) : undefined;
-    if (criterion?.ok && appliesInText(criterion.value)) criteria.push(criterion.value);
+    if (criterion?.ok) criteria.push(criterion.value);
     else if (minus && /^-["“\p{L}]/u.test(clause)) excluded.push(within(termsOf(clause)));
     else if (quoted !== undefined) {
       phrases.push(within(termsOf(field ?? '')), within(termsOf(quoted)));
@@ -57,21 +57,17 @@ export function parseQueryText(schema: SearchSchema, text: string): QueryText {
     ...query,
     name: pieces.join(' '),
     isUrn: false,
+    isCut: termsLeft < 0,
     words: words.filter(({ parts }) => parts.length > 0),
     phrases: phrases.filter((terms) => terms.length > 0),
     excluded: excluded.filter((terms) => terms.length > 0),
   };
 }
 
-/** Map entries take few conditions, and text must never be refused. */
-function appliesInText({ field, condition }: Criterion): boolean {
-  return !field.includes('.') || condition === 'EQUAL' || condition === 'IEQUAL';
-}
-
 /** Splits a run of a script without spaces into its words, which then need not be neighbours in a document. */
 function segment(word: Word): Word[] {
   if (!isUnspaced(word.text)) return [word];
-  const parts = word.parts.slice(0, MAX_TERMS);
+  const parts = word.parts.slice(0, LIMITS.queryWords);
   const segments = segmenter.segment(parts.map(({ text }) => text).join(''));
   const words: Word[] = [];
   let offset = 0;

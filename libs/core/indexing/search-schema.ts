@@ -1,5 +1,8 @@
+import { appendTo } from '#base/multimap';
 import type { AspectSpec, EntitySpec, Model, RelationshipField, SearchField } from '#model/registry';
-import { prefixChannel, wordChannel, type Channel } from './channels.js';
+import { COLUMN_CHANNEL, prefixChannel, wordChannel, type Channel } from './channels.js';
+import { FIELD_PATHS } from './column-notes.js';
+import { PROPERTIES } from './property-values.js';
 
 /**
  * How a filter finds a whole value. `words`: by its words, which narrow the documents to test. `keys`: by a key of its own.
@@ -38,6 +41,19 @@ export interface FieldInfo {
   parent: boolean;
   /** The entity types that it may refer to, if a relationship says so. */
   readonly targets: Set<string>;
+  /** Its values are entries, as `key=value`. */
+  isMap?: boolean;
+  /** Of a structured property, as its definition names it: `string`, `rich_text`, `number`, `date` or `urn`. */
+  readonly valueType?: string;
+}
+
+/** A `@Searchable` leaf of a timeseries aspect. */
+export interface PointField {
+  readonly entityType: string;
+  readonly aspectName: string;
+  readonly path: readonly string[];
+  /** The field only says that the leaf has a value. */
+  readonly isFlag: boolean;
 }
 
 /** The model's `@Searchable` annotations, arranged for indexing and for queries. */
@@ -47,6 +63,10 @@ export interface SearchSchema {
   /** The fields that each of `fieldNameAliases` stands for. */
   readonly aliases: ReadonlyMap<string, readonly string[]>;
   readonly channels: readonly Channel[];
+  /** No document holds these. A query reads them from an entity's newest points. */
+  readonly pointFields: ReadonlyMap<string, readonly PointField[]>;
+  /** Whether a user's mutator may make an aspect read otherwise than it is stored. */
+  isMutated(entityType: string, aspectName: string): boolean;
 }
 
 export const URN = 'urn';
@@ -56,6 +76,24 @@ export const ENTITY_NAME = '_entityName';
 export const PLACE = '_place';
 export const PLATFORM = 'platform';
 export const REMOVED = 'removed';
+/** A filter for everything below a domain, a container or a glossary node. */
+export const WITHIN = 'within';
+
+/** The fields that take values from other entities, each with its kind and the type that it refers to. */
+const RELATED_FIELDS = {
+  dataProduct: ['urn', 'dataProduct'],
+  failingAssertions: ['urn'],
+  hasFailingAssertions: ['flag'],
+  activeIncidents: ['urn'],
+  hasActiveIncidents: ['flag'],
+  assertionStatus: ['text'],
+  entity: ['urn'],
+  fieldTags: ['urn'],
+  hasTags: ['flag'],
+  fieldGlossaryTerms: ['urn'],
+  hasGlossaryTerms: ['flag'],
+} as const;
+export type RelatedField = keyof typeof RELATED_FIELDS;
 
 const PREFIX_FACTOR = 0.4;
 const REFERENCE_BOOST = 0.5;
@@ -109,6 +147,8 @@ function arrange(model: Model): SearchSchema {
   fieldNamed(fields, URN, 'urn');
   fieldNamed(fields, REMOVED, 'text');
   fieldNamed(fields, ENTITY_NAME, 'text').lookups.add('none');
+  fieldNamed(fields, WITHIN, 'urn');
+  fieldNamed(fields, PROPERTIES, 'urn').lookups.add('looseKeys');
   for (const name of [URN, ENTITY_TYPE, PLACE]) fieldNamed(fields, name, 'text').lookups.add('keys');
 
   const specs = byName(model.entities.values());
@@ -128,7 +168,38 @@ function arrange(model: Model): SearchSchema {
     }
     entities.set(spec.name, { sources, facets: facetsOf(sources), prior: spec.aspects.size / maxAspects });
   }
-  return { entities, fields, aliases, channels: [...channels.values()] };
+  for (const [name, [kind, target]] of Object.entries(RELATED_FIELDS)) {
+    const field = fieldNamed(fields, name, kind);
+    if (target) field.targets.add(target);
+  }
+  const pointFields = pointFieldsOf(specs, fields);
+  return { entities, fields, aliases, channels: [...channels.values()], pointFields, isMutated: mutatorTest(model) };
+}
+
+/** Adds them to `fields` too. A name that documents have stays theirs. */
+function pointFieldsOf(specs: readonly EntitySpec[], fields: Map<string, FieldInfo>): SearchSchema['pointFields'] {
+  const found = new Map<string, PointField[]>();
+  const add = (name: string, kind: FieldInfo['kind'], field: PointField): void => {
+    if (fieldNamed(fields, name, kind).lookups.size === 0) appendTo(found, name, field);
+  };
+  for (const { name: entityType, aspects } of specs) {
+    for (const { name: aspectName, searchFields } of [...aspects.values()].filter(({ timeseries }) => timeseries)) {
+      for (const { path, fieldName, fieldType, hasValuesFieldName } of searchFields) {
+        if (path.includes('*')) continue;
+        add(fieldName, KINDS[fieldType] ?? 'text', { entityType, aspectName, path, isFlag: false });
+        if (hasValuesFieldName) add(hasValuesFieldName, 'flag', { entityType, aspectName, path, isFlag: true });
+      }
+    }
+  }
+  return found;
+}
+
+function mutatorTest({ definition }: Model): SearchSchema['isMutated'] {
+  const targets = definition.plugins.flatMap(({ kind, file, targets }) => (kind === 'mutator' && file ? targets : []));
+  return (entityType, aspect) =>
+    targets.some(
+      ({ entityName, aspectName }) => ['*', entityType].includes(entityName) && ['*', aspect].includes(aspectName),
+    );
 }
 
 function facetsOf(sources: readonly Source[]): EntitySchema['facets'] {
@@ -152,16 +223,17 @@ function sourceOf(entity: EntitySpec, aspect: AspectSpec, leaf: SearchField): So
   const isUrn = KINDS[leaf.fieldType] === 'urn';
   // DataHub's annotation leaves owners out, but people do look for a table by who owns it.
   const searched = leaf.queryByDefault || relationshipAt(aspect, leaf)?.name === 'OwnedBy';
-  const completed = leaf.enableAutocomplete && !isUrn;
+  const nameRank = isUrn ? undefined : nameRankOf(leaf, aspect.name === entity.keyAspect.name);
+  const completed = nameRank !== undefined;
   const partial = searched && PARTIAL_TYPES.has(leaf.fieldType);
   const boost = leaf.queryByDefault ? leaf.boostScore : REFERENCE_BOOST;
   return {
     aspectName: aspect.name,
     leaf,
-    words: searched ? wordChannel(boost) : undefined,
+    words: searched ? (leaf.fieldName === FIELD_PATHS ? COLUMN_CHANNEL : wordChannel(boost)) : undefined,
     prefixes: partial || completed ? prefixChannel(boost * PREFIX_FACTOR, partial, completed) : undefined,
     lookup: lookupOf(leaf, searched),
-    nameRank: isUrn ? undefined : nameRankOf(leaf, aspect.name === entity.keyAspect.name),
+    nameRank,
   };
 }
 
@@ -190,6 +262,7 @@ function nameRankOf(leaf: SearchField, inKey: boolean): number | undefined {
 function describeField(fields: Map<string, FieldInfo>, aspect: AspectSpec, { leaf, words, lookup }: Source): void {
   const field = fieldNamed(fields, leaf.fieldName, KINDS[leaf.fieldType] ?? 'text');
   field.lookups.add(lookup);
+  field.isMap ||= leaf.isMap;
   field.searched ||= words !== undefined;
   if (leaf.addToFilters) fieldNamed(fields, facetName(field.name), field.kind).facet ??= leaf.filterName;
   const relationship = relationshipAt(aspect, leaf);

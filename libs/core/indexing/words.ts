@@ -84,7 +84,7 @@ export function inflections(term: string): string[] {
   return [term, term.endsWith('s') ? term.slice(0, -1) : `${term}s`];
 }
 
-function withoutNoise(text: string): string {
+export function withoutNoise(text: string): string {
   return MAYBE_NOISY.test(text) ? text.replace(NOISE, (noise) => ' '.repeat(noise.length)) : text;
 }
 

@@ -42,6 +42,7 @@ export function selectionOf(input: SelectionInput, model: Model): Selection {
   const filtersTypes = filter.some((group) => group.some(({ field, negated }) => field === '_entityType' && !negated));
   return {
     text: input.query ?? undefined,
+    syntax: 'datahub',
     entityTypes: input.types?.length ? input.types : filtersTypes ? undefined : defaultTypes(model),
     filter,
     includeSoftDeleted: input.searchFlags?.includeSoftDeleted ?? false,

@@ -110,7 +110,7 @@ async function narrow(
   groups: readonly Group[],
   reads: Reads,
 ): Promise<LineageNode[]> {
-  const { text } = selectionOf(input, reads.model);
+  const { text, syntax } = selectionOf(input, reads.model);
   const types = new Set(input.types);
   const isWanted = (type: string): boolean => types.size === 0 || types.has(entityTypeSymbol(type));
   const typed = nodes.filter((node) => isWanted(node.entityType) || isWanted(entityTypeOf(subjectOf(node))));
@@ -124,7 +124,8 @@ async function narrow(
     const criteria = group.filter((each) => !isDegree(each) && !(each.field === 'removed' && each.negated));
     const needsIndex = criteria.length > 0 || (text !== undefined && !['', '*'].includes(text.trim()));
     const urns = [...new Set(near.map(subjectOf))];
-    const found = needsIndex && near.length > 0 ? await findAll({ text, filter: [criteria], urns }, reads) : undefined;
+    const found =
+      needsIndex && near.length > 0 ? await findAll({ text, syntax, filter: [criteria], urns }, reads) : undefined;
     for (const node of near) if (!found || found.has(subjectOf(node))) kept.add(node);
   }
   return [...kept];

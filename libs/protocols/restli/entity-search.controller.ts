@@ -42,6 +42,7 @@ export class EntitySearchController {
     const { total, results, facets } = await this.index.search(
       {
         text: input,
+        syntax: 'datahub',
         entityTypes: [this.typeNamed(entity)],
         filter,
         includeSoftDeleted: searchFlags?.includeSoftDeleted ?? false,

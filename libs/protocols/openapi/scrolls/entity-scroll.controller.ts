@@ -99,6 +99,7 @@ export class EntityScrollController {
     const page = await this.search.search(
       {
         text: query.query,
+        syntax: 'datahub',
         sort: (query.sort.length > 0 ? query.sort : ['urn']).map((field) => ({ field, descending })),
         limit: query.count,
         cursor: query.scrollId,

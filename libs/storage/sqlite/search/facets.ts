@@ -1,8 +1,10 @@
 import type { Facet } from '#core/api';
 import type { SearchQuery } from '#core/catalog';
-import { hasFacetIds, type FieldInfo } from '#core/indexing';
+import { hasFacetIds, isPropertyField, type FieldInfo } from '#core/indexing';
 import { facetFieldsOf } from './fields.js';
-import { EVERYTHING } from './keys.js';
+import { EVERYTHING, presenceKey } from './keys.js';
+import { allOf } from './match.js';
+import { addRelatedCounts } from './related-counts.js';
 import { FIELDS, urnIn, type Hits, type Session } from './session.js';
 import { fieldPath, sql } from './sql.js';
 import { fieldsByUrn, nameOf, summaryOf } from './summaries.js';
@@ -21,6 +23,7 @@ export function countFacets(
 ): { total: number; facets: Facet[] } {
   const fields = facetFieldsOf(session, wanted);
   const { total, counts } = countValues(session, hits, fields);
+  addRelatedCounts(session, hits, fields, counts);
   let shown = topValues(session, fields, counts, facetLimit);
   if (shown.hasRemoved && !includeSoftDeleted) {
     dropRemoved(session, counts);
@@ -91,7 +94,8 @@ function tally(list: string): Map<number, number> {
 }
 
 function countFromFields(session: Session, hits: Hits, field: string): Map<string, number> {
-  const lists = session.select(sql`${FIELDS} -> ${fieldPath(field)} AS list`, hits);
+  const having = isPropertyField(field) ? { ...hits, match: allOf([hits.match, presenceKey(field)]) } : hits;
+  const lists = session.select(sql`${FIELDS} -> ${fieldPath(field)} AS list`, having);
   return new Map(
     session.rows<[string, number]>(sql`SELECT value, count(*) FROM (${lists}), json_each(list) GROUP BY 1`),
   );

@@ -4,7 +4,9 @@ import {
   ENTITY_TYPE,
   fold,
   inflections,
+  isProse,
   isUnspaced,
+  termsOf,
   URN,
   wordsOf,
   type Fields,
@@ -12,6 +14,7 @@ import {
   type Word,
 } from '#core/indexing';
 import { checkInterrupt } from '../interrupt.js';
+import { MAX_PARSED_LENGTH, plainText } from './plain-text.js';
 import type { Selected } from './selection.js';
 import { isPartial } from './term-match.js';
 
@@ -22,29 +25,62 @@ const MAX_MATCHES_PER_FIELD = 3;
 const EXCERPT_LENGTH = 200;
 const EXCERPT_LEAD = 60;
 
-/** Says which values of a document the text matched, those of the most boosted fields first. */
+/** A value that the text matched. */
+interface Evidence {
+  readonly field: string;
+  readonly value: string;
+  readonly ranges: readonly Range[];
+  /** The marked pieces, folded. */
+  readonly found: ReadonlySet<string>;
+  /** The text accounts for all of the value. */
+  readonly isWhole: boolean;
+}
+
+/** Says which values of a document the text matched: those with the most of its words first, then whole ones, then by boost. */
 export function highlighter(schema: SearchSchema, selected: Selected): (fields: Fields) => FieldMatch[] {
   const { text, plan } = selected;
   if (text.name === '') return () => [];
   const rangesIn = rangeFinder(selected);
   const name = fold(text.name);
-  const matchesOf = (field: string, values: readonly string[], partial: boolean): FieldMatch[] => {
-    const matches: FieldMatch[] = [];
-    for (const value of values) {
-      checkInterrupt();
-      const whole = plan.references.includes(value) || fold(value) === name;
-      const ranges = whole ? [[0, value.length] satisfies Range] : rangesIn(value, partial);
-      if (ranges.length > 0 && matches.push(excerpt(field, value, ranges)) === MAX_MATCHES_PER_FIELD) break;
-    }
-    return matches;
+  const evidenceIn = (field: string, value: string, partial: boolean): Evidence[] => {
+    checkInterrupt();
+    const isNamed = plan.references.includes(value) || fold(value) === name;
+    const ranges = isNamed ? [[0, value.length] satisfies Range] : rangesIn(value, partial);
+    if (ranges.length === 0) return [];
+    const marked = ranges.flatMap((range) => termsOf(value.slice(...range)));
+    const found = new Set(plan.references.includes(value) ? [value] : marked);
+    return [{ field, value, ranges, found, isWhole: marked.length === termsOf(value).length }];
+  };
+  const bestIn = (fields: Fields, field: string, partial: boolean): Evidence[] => {
+    const all = (fields.get(field) ?? []).flatMap((value) => evidenceIn(field, value, partial)).sort(byStrength);
+    const best = all.slice(0, MAX_MATCHES_PER_FIELD).filter((each) => !all[0] || !isLessThan(each, all[0]));
+    return isProse(field) ? best.flatMap((each) => evidenceIn(field, plainAround(each), partial)) : best;
   };
   return (fields) => {
-    const matches = searchedFields(schema, fields).flatMap(([field, partial]) =>
-      matchesOf(field, fields.get(field) ?? [], partial),
-    );
-    if (matches.length > 0) return matches.slice(0, MAX_MATCHES);
-    return [URN, ENTITY_NAME].flatMap((field) => matchesOf(field, fields.get(field) ?? [], false)).slice(0, 1);
+    const searched = searchedFields(schema, fields).flatMap(([field, partial]) => bestIn(fields, field, partial));
+    if (searched.length > 0) return searched.sort(byStrength).slice(0, MAX_MATCHES).map(excerpt);
+    return [URN, ENTITY_NAME]
+      .flatMap((field) => bestIn(fields, field, false))
+      .slice(0, 1)
+      .map(excerpt);
   };
+}
+
+function byStrength(a: Evidence, b: Evidence): number {
+  return b.found.size - a.found.size || Number(b.isWhole) - Number(a.isWhole);
+}
+
+/** Beside `customer_id`, the `id` of `order_id` is no evidence. */
+function isLessThan({ found }: Evidence, best: Evidence): boolean {
+  return found.size < best.found.size && [...found].every((term) => best.found.has(term));
+}
+
+/** The text around the first range, without its Markdown. It starts at a line if one is near, since markup seldom spans two. */
+function plainAround({ value, ranges }: Evidence): string {
+  const earliest = (ranges[0]?.[0] ?? 0) - MAX_PARSED_LENGTH / 2;
+  if (earliest <= 0) return plainText(value);
+  const lead = value.slice(earliest, ranges[0]?.[0]);
+  return `…${plainText(value.slice(earliest + lead.indexOf(lead.includes('\n') ? '\n' : ' ') + 1))}`;
 }
 
 /** Each with whether partial words match in it. */
@@ -87,7 +123,7 @@ function merged(ranges: Range[]): Range[] {
   return result;
 }
 
-function excerpt(field: string, value: string, ranges: readonly Range[]): FieldMatch {
+function excerpt({ field, value, ranges }: Evidence): FieldMatch {
   if (value.length <= EXCERPT_LENGTH) return { field, value, ranges };
   const from = Math.max(0, (ranges[0]?.[0] ?? 0) - EXCERPT_LEAD);
   const to = from + EXCERPT_LENGTH;

@@ -1,4 +1,5 @@
-import { fold, labelOf, termsOf } from '#core/indexing';
+import { plainPath } from '#base/columns';
+import { fold, labelOf, termsOf, URN } from '#core/indexing';
 
 // A key is a term that stands for a whole value. Keys live in the full-text index beside the words, so one MATCH
 // intersects text and filters by skipping through their lists. They start with `_`, which no word does.
@@ -6,14 +7,17 @@ import { fold, labelOf, termsOf } from '#core/indexing';
 /** Every document has it: FTS5 can only subtract from something. */
 export const EVERYTHING = '_all';
 
-const COLUMN_TYPE_NOTES = /\[(?:version|type|key)=[^\]]{0,200}\]\./g;
-const SIMPLE_URN = /^urn:li:[a-z]\w*:([^()]+)$/;
+export const SIMPLE_URN = /^urn:li:[a-z]\w*:([^()]+)$/;
 const NAME_TAILS = 3;
 
 const presenceKeys = new Map<string, string>();
 
 export function valueKey(field: string, value: string): string {
   return key('=', field, value);
+}
+
+export function urnKey(urn: string): string {
+  return valueKey(URN, urn);
 }
 
 export function presenceKey(field: string): string {
@@ -30,7 +34,7 @@ export function looseKey(field: string, loose: string): string {
 /** What a person would type for a value: `snowflake` for the platform's URN, `email` for a column path. */
 export function looseForm(value: string): string {
   if (value.startsWith('urn:')) return fold(SIMPLE_URN.exec(value)?.[1] ?? labelOf(value));
-  return fold(value.startsWith('[') ? value.replace(COLUMN_TYPE_NOTES, '') : value);
+  return fold(plainPath(value));
 }
 
 /** The keys under which a name is found, from the strictest to the loosest. */

@@ -10,6 +10,11 @@ export function phrase(terms: readonly string[]): Match {
   return `"${terms.join(' ')}"`;
 }
 
+/** Its last term need only start a term. */
+export function prefixPhrase(terms: readonly string[]): Match {
+  return `${phrase(terms)}*`;
+}
+
 export function allOf(matches: readonly Match[]): Match {
   return combine(matches, 'AND', EVERYTHING, NOTHING);
 }

@@ -1,16 +1,25 @@
 import { partsOf } from '#base/urn';
-import { analyse, ENTITY_TYPE, PLACE, URN, URN_CHANNEL, type Channel, type SearchDocument } from '#core/indexing';
+import {
+  analyse,
+  ENTITY_TYPE,
+  PLACE,
+  URN,
+  URN_CHANNEL,
+  type Channel,
+  type Lookup,
+  type SearchDocument,
+} from '#core/indexing';
 import { EVERYTHING, keysOfName, looseForm, looseKey, presenceKey, valueKey } from './keys.js';
 
 /** Longer partial words are looked up by this many of their first characters. */
 const MAX_PREFIX_LENGTH = 16;
 
-/** Stands between values, so that no phrase spans two. */
-const GAP = '_';
+/** Stands before and after each value, so that no phrase spans two, and one can ask for a whole value. */
+export const GAP = '_';
 
 /** A document as the full-text index takes it: terms with spaces between them. `onTerm` sees each searchable term. */
 export function postingsOf(document: SearchDocument, onTerm: (term: string) => void): string {
-  let [ordered, unordered] = ['', ''];
+  let [ordered, unordered] = [GAP, ''];
   const starts = new Set<string>();
   const add = (value: string, words?: Channel, prefixes?: Channel): void => {
     const { terms, joined } = analyse(value);
@@ -42,20 +51,23 @@ function addPrefixes(starts: Set<string>, { mark }: Channel, terms: readonly str
   }
 }
 
-function keysOf({ fields, names, texts, derived }: SearchDocument): string {
+function keysOf({ fields, names, texts, derived, properties }: SearchDocument): string {
   let keys = EVERYTHING;
   for (const name of names) keys += ` ${keysOfName(name).join(' ')}`;
   for (const field of [URN, ENTITY_TYPE, PLACE, ...derived])
     keys += ` ${valueKey(field, fields.get(field)?.[0] ?? '')}`;
-  for (const { source, values } of texts) {
-    const { fieldName } = source.leaf;
-    keys += ` ${presenceKey(fieldName)}`;
-    if (source.lookup === 'words') continue;
-    for (const value of values) {
-      keys += ` ${valueKey(fieldName, value)}`;
-      const loose = source.lookup === 'looseKeys' ? looseForm(value) : value;
-      if (loose !== value) keys += ` ${looseKey(fieldName, loose)}`;
-    }
+  for (const { source, values } of texts) keys += keysOfField(source.leaf.fieldName, source.lookup, values);
+  for (const field of properties) keys += keysOfField(field, 'looseKeys', fields.get(field) ?? []);
+  return keys;
+}
+
+function keysOfField(field: string, lookup: Lookup, values: readonly string[]): string {
+  let keys = ` ${presenceKey(field)}`;
+  if (lookup === 'words') return keys;
+  for (const value of values) {
+    keys += ` ${valueKey(field, value)}`;
+    const loose = lookup === 'looseKeys' ? looseForm(value) : value;
+    if (loose !== value) keys += ` ${looseKey(field, loose)}`;
   }
   return keys;
 }

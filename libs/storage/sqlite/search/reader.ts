@@ -7,7 +7,7 @@ import { searchSchema } from '#core/indexing';
 import { browse } from './browse.js';
 import { countFacets } from './facets.js';
 import { decodeCursor, encodeCursor, readPage } from './paging.js';
-import { presenter } from './presentation.js';
+import { completedColumn, presenter } from './presentation.js';
 import { createTemporaryTables } from './regrouping.js';
 import { scoreOf } from './score.js';
 import { select } from './selection.js';
@@ -62,7 +62,7 @@ function autocomplete(session: Session, query: AutocompleteQuery): EntitySummary
   const selected = select(session, query, planCompletion);
   if (selected.text.typed === '') return [];
   const { rows } = readPage(session, selected.hits, scoreOf(session.schema, selected), { limit: query.limit });
-  return rows.map(({ fields }) => summaryOf(fields, query.merge));
+  return rows.map(({ fields }) => ({ ...summaryOf(fields, query.merge), ...completedColumn(selected, fields) }));
 }
 
 function summaries(session: Session, urns: readonly string[]): EntitySummary[] {

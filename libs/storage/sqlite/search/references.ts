@@ -1,14 +1,26 @@
-import { decodeFields, ENTITY_TYPE, type FieldInfo } from '#core/indexing';
+import {
+  decodeFields,
+  ENTITY_NAME,
+  ENTITY_TYPE,
+  fold,
+  wildcardTest,
+  type FieldInfo,
+  type Fields,
+} from '#core/indexing';
 import { EVERYTHING, nameKeys, valueKey } from './keys.js';
 import { allOf, anyOf, type Match } from './match.js';
-import { FIELDS, NOT_REMOVED, urnIn, type Session } from './session.js';
-import { sql } from './sql.js';
+import { FIELDS, NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
+import { fieldPath, sql } from './sql.js';
 
 const MAX_NAME_MATCHES = 20;
 const PARENTS_PER_QUERY = 100;
 
 export function ofTypes(types: Iterable<string>): Match {
   return anyOf([...types].map((type) => valueKey(ENTITY_TYPE, type)));
+}
+
+export function documentsIn(session: Session, hits: Hits): Fields[] {
+  return session.column<string>(session.select(FIELDS, hits)).map(decodeFields);
 }
 
 /** The entities with this name that the fields could refer to. It finds a domain or an owner whose URN says nothing. */
@@ -22,14 +34,24 @@ export function urnsNamed(session: Session, name: string, fields: readonly Field
   return session.column(sql`${session.select(sql`d.urn`, hits)} ORDER BY d.urn LIMIT ${MAX_NAME_MATCHES}`);
 }
 
+/** As `urnsNamed`, for a name with wildcards. It reads the name of every entity that the fields could refer to. */
+export function urnsNamedLike(session: Session, pattern: string, fields: readonly FieldInfo[]): string[] {
+  const types = fields.flatMap((field) => [...field.targets]);
+  if (types.length === 0) return [];
+  const fits = wildcardTest(pattern, 'value');
+  const named = session.test(sql`${FIELDS} ->> ${`${fieldPath(ENTITY_NAME)}[0]`}`, (name) => fits(fold(name)));
+  return session.column(
+    session.select(sql`d.urn`, { match: ofTypes(new Set(types)), conditions: [NOT_REMOVED, named] }),
+  );
+}
+
 /** The URNs and everything above them. */
 export function withAncestors(session: Session, urns: readonly string[]): string[] {
   const parentFields = parentFieldsOf(session);
   return closure(urns, (frontier) =>
-    session
-      .column<string>(session.select(FIELDS, { match: EVERYTHING, conditions: [urnIn(frontier)] }))
-      .map(decodeFields)
-      .flatMap((fields) => parentFields.flatMap(({ name }) => fields.get(name) ?? [])),
+    documentsIn(session, { match: EVERYTHING, conditions: [urnIn(frontier)] }).flatMap((fields) =>
+      parentFields.flatMap(({ name }) => fields.get(name) ?? []),
+    ),
   );
 }
 

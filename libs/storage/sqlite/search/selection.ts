@@ -1,49 +1,46 @@
 import type { Selection } from '#core/catalog';
-import { entityTypeNamed, filterOf, parseQueryText, type QueryText } from '#core/indexing';
+import { entityTypeNamed } from '#core/indexing';
 import { namesRemoved, planFilter } from './filter-plan.js';
+import { intersection, matching } from './hits.js';
 import { EVERYTHING } from './keys.js';
-import { allOf, anyOf, type Match } from './match.js';
+import { allOf, type Match } from './match.js';
+import { planQuery, type QueryPlan } from './query-plan.js';
 import { ofTypes } from './references.js';
-import { anyNameIn, isAmong, NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
+import { anyNameIn, NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
 import { sql } from './sql.js';
-import { planSearchText, type TextPlan } from './text-plan.js';
+import { planSearchText } from './text-plan.js';
 
 const MAX_MATERIALIZED = 50;
 
-export interface Selected {
+export interface Selected extends QueryPlan {
   readonly hits: Hits;
-  readonly text: QueryText;
-  readonly plan: TextPlan;
   /** What the index knows of the filters. Ranking intersects with it, to stay as selective as the query. */
   readonly narrowing: Match;
 }
 
 export function select(session: Session, selection: Selection, planText = planSearchText): Selected {
   const { filter = [], entityTypes = [], urns } = selection;
-  const text = parseQueryText(session.schema, selection.text ?? '');
-  const plan = planText(session, text);
-  const typedFilter = filterOf(text.criteria);
-  const inText = planFilter(session, typedFilter);
-  const given = planFilter(session, filter, urns !== undefined);
+  const typed = planQuery(session, selection, planText);
   const types = entityTypes.flatMap((name) => entityTypeNamed(session.schema, name) ?? []);
-  const narrowing = allOf([given.match, entityTypes.length > 0 ? ofTypes(types) : EVERYTHING]);
-  const showsRemoved = selection.includeSoftDeleted === true || namesRemoved(filter) || namesRemoved(typedFilter);
+  const given = intersection([
+    planFilter(session, filter, urns !== undefined),
+    matching(entityTypes.length > 0 ? ofTypes(types) : EVERYTHING),
+  ]);
+  const found = intersection([given, typed.plan.hits]);
+  const showsRemoved = selection.includeSoftDeleted === true || namesRemoved([...filter, typed.text.criteria]);
   const candidates: Hits = {
     merged: selection.merge ? (showsRemoved ? 'withRemoved' : 'withoutRemoved') : undefined,
-    match: allOf([anyOf([allOf([plan.match, inText.match]), plan.verbatim]), narrowing]),
+    match: found.match,
     conditions: [
       ...(showsRemoved ? [] : [NOT_REMOVED]),
       ...(urns ? [selection.merge ? anyNameIn(urns) : urnIn(urns)] : []),
-      ...given.conditions,
-      ...inText.conditions.map((condition) => sql`(${condition} OR ${isAmong(plan.verbatim)})`),
+      ...found.conditions,
     ],
   };
-  const scans = given.conditions.length + inText.conditions.length > 0;
   return {
-    hits: materialized(session, candidates, scans ? Infinity : MAX_MATERIALIZED),
-    text,
-    plan,
-    narrowing: allOf([narrowing, inText.match]),
+    ...typed,
+    hits: materialized(session, candidates, found.conditions.length > 0 ? Infinity : MAX_MATERIALIZED),
+    narrowing: allOf([given.match, typed.narrowing]),
   };
 }
 

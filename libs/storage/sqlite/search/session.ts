@@ -121,6 +121,15 @@ export function ofFields(expression: Sql): Sql {
   return inOwnTables((tables) => sql`(SELECT ${expression} FROM ${new Sql(`${tables}_fields`)} f WHERE f.id = d.id)`);
 }
 
+/** Looks each match up by itself, so there may be any number. */
+export function isAmongAny(matches: readonly Match[]): Sql {
+  return inOwnTables((tables) => {
+    const postings = new Sql(`${tables}_postings`);
+    return sql`d.id IN (SELECT p.rowid FROM json_each(${JSON.stringify(matches)}) wanted
+      CROSS JOIN ${postings} p WHERE p.${postings} MATCH wanted.value)`;
+  });
+}
+
 export function isAmong(match: Match): Sql {
   return inOwnTables((tables) => {
     const postings = new Sql(`${tables}_postings`);

@@ -1,73 +1,102 @@
-import { entityTypeOf } from '#base/urn';
-import { URN, widened, type Channel, type FieldInfo, type QueryText } from '#core/indexing';
+import { groupBy } from '#base/multimap';
+import { URN, type Channel, type QueryText, type Word } from '#core/indexing';
+import { beginsColumn, isColumnNamed } from './column-match.js';
+import { complement, intersection, matching, union } from './hits.js';
 import { EVERYTHING, nameKeys, valueKey } from './keys.js';
-import { allOf, anyOf, NOTHING, phrase, without, type Match } from './match.js';
+import { labelledWith, namedLabels, tablesByColumnEntities, urnHasTerms, type NamedLabels } from './labels.js';
+import { allOf, anyOf, NOTHING, phrase, type Match } from './match.js';
 import { prefixOf } from './postings.js';
-import { urnsNamed } from './references.js';
-import type { Session } from './session.js';
+import type { Hits, Session } from './session.js';
 import { phraseIn, wordMatch } from './term-match.js';
 
 /** How the index answers the text of a query, leaving its filters aside. */
 export interface TextPlan {
-  readonly match: Match;
-  /** Entities that are called just what was typed. They match even if that looks like syntax. */
-  readonly verbatim: Match;
+  readonly hits: Hits;
   /** Ways of being exactly what was asked for, the strictest first. */
   readonly exact: readonly Match[];
   /** By falling boost. A document is at the first level that it matches: it has every word in a field with at least that boost. */
-  readonly levels: readonly { readonly boost: number; readonly match: Match }[];
+  readonly levels: readonly Level[];
   /** Tags, owners and the like that the text names. Whatever refers to them matches too. */
   readonly references: readonly string[];
 }
 
-/** These label an entity, so the name of a tag or an owner finds it. The name of its container does not. */
-const LABEL_FIELDS = new Set(['tags', 'glossaryTerms', 'owners', 'domains'].flatMap(widened));
+export interface Level {
+  readonly boost: number;
+  readonly match: Match;
+}
+
+/** For a column that is called just the text: above a description with the words, and below a name that starts with them. */
+const WHOLE_COLUMN_BOOST = 3;
+/** Names complete before columns do. */
+const COMPLETED_NAME_BOOST = 10;
 
 export function planSearchText(session: Session, text: QueryText): TextPlan {
   const { schema } = session;
-  if (text.typed === '') return { match: EVERYTHING, verbatim: NOTHING, exact: [], levels: [], references: [] };
-  const fields = [...schema.fields.values()].filter((field) => field.kind === 'urn' && field.searched);
-  const { verbatim } = nameKeys(text.typed);
-  if (text.isUrn) {
-    const exact = [valueKey(URN, text.typed), verbatim];
-    const match = anyOf([...exact, ...fields.map(({ name }) => valueKey(name, text.typed))]);
-    return { match, verbatim, exact, levels: [], references: [text.typed] };
-  }
+  if (text.typed === '') return { hits: matching(EVERYTHING), exact: [], levels: [], references: [] };
+  if (text.isUrn) return planUrn(session, text.typed);
 
   const channels = schema.channels.filter((channel) => channel.searched);
   const inChannels = (some: readonly Channel[]): Match =>
     allOf([...text.words.map((word) => wordMatch(word, some)), ...text.phrases.map((terms) => phraseIn(terms, some))]);
   const lookups = text.words.reduce((sum, { parts }) => sum + parts.length, text.phrases.length);
-  const hasTerms = text.words.length + text.phrases.length > 0;
   const onlyNarrows = text.name === '' && text.criteria.length + text.excluded.length > 0;
   const loose = text.name !== '' && text.phrases.length === 0;
-  const labels = fields.filter(({ name }) => LABEL_FIELDS.has(name));
-  const references = hasTerms ? urnsNamed(session, text.name, labels) : [];
-  const exact = exactNames(text);
-  const found = anyOf([
-    hasTerms ? inChannels(channels) : NOTHING,
-    ...(loose ? exact : []),
-    referringTo(references, labels),
+  const labels = lookups > 0 ? namedLabels(session, text) : { whole: [], byWord: new Map<Word, string[]>() };
+  const names = exactNames(text);
+  const found = union([
+    lookups > 0 ? withAllTerms(session, text, labels, channels) : matching(NOTHING),
+    matching(anyOf(loose ? names : [])),
+    labelledWith(session, labels.whole),
   ]);
+  const excluded = union(text.excluded.map((terms) => withTerms(session, terms, phraseIn(terms, channels))));
+  const column = isColumnNamed(text.name);
+  // Nobody joins words as `customer_id` does unless that is a name. A lone `orders` more likely means a table.
+  const isIdentifier = lookups > 1 && !/\s/.test(text.name);
+  const levels = lookups > 0 ? levelsOf(channels, inChannels, lookups === 1) : [];
   return {
-    match: without(onlyNarrows ? EVERYTHING : found, anyOf(text.excluded.map((terms) => phraseIn(terms, channels)))),
-    verbatim,
-    exact,
-    levels: hasTerms ? levelsOf(channels, inChannels, lookups === 1) : [],
-    references,
+    hits: intersection([onlyNarrows ? matching(EVERYTHING) : found, complement(excluded)]),
+    exact: isIdentifier ? [...names, column] : names,
+    levels: isIdentifier || lookups === 0 ? levels : byBoost([...levels, { boost: WHOLE_COLUMN_BOOST, match: column }]),
+    references: [...new Set([labels.whole, ...labels.byWord.values()].flat())],
   };
 }
 
-/** Every word is the start of a word in a field with `enableAutocomplete`. */
+/** Every word is the start of a word in a name, or the text is the start of a column's name. */
 export function planCompletion(session: Session, text: QueryText): TextPlan {
   const terms = [...text.words.flatMap(({ parts }) => parts.map((part) => part.text)), ...text.phrases.flat()];
   if (terms.length === 0) return planSearchText(session, text);
   const channels = session.schema.channels.filter((channel) => channel.completed);
-  const inChannels = (some: readonly Channel[]): Match =>
-    allOf(terms.map((term) => anyOf(some.map(({ mark }) => phrase([mark + prefixOf(term)])))));
-  const exact = exactNames(text);
-  const { verbatim } = nameKeys(text.typed);
-  return { match: anyOf([inChannels(channels), ...exact]), verbatim, exact, levels: [], references: [] };
+  const named = allOf(terms.map((term) => anyOf(channels.map(({ mark }) => phrase([mark + prefixOf(term)])))));
+  const [exact, column] = [exactNames(text), beginsColumn(text.name)];
+  const levels = [
+    { boost: COMPLETED_NAME_BOOST, match: named },
+    { boost: 1, match: column },
+  ];
+  return { hits: matching(anyOf([named, column, ...exact])), exact, levels, references: [] };
+}
+
+function planUrn(session: Session, urn: string): TextPlan {
+  const fields = [...session.schema.fields.values()].filter((field) => field.kind === 'urn' && field.searched);
+  const exact = [valueKey(URN, urn), nameKeys(urn).verbatim];
+  const match = anyOf([...exact, ...fields.map(({ name }) => valueKey(name, urn))]);
+  return { hits: union([matching(match), labelledWith(session, [urn])]), exact, levels: [], references: [urn] };
+}
+
+/** Each word is in a searched field, or is part of the name of a label. */
+function withAllTerms(session: Session, text: QueryText, { byWord }: NamedLabels, channels: readonly Channel[]): Hits {
+  const withWord = (word: Word): Hits => {
+    const terms = word.parts.map((part) => part.text);
+    return union([withTerms(session, terms, wordMatch(word, channels)), labelledWith(session, byWord.get(word) ?? [])]);
+  };
+  return intersection([
+    ...text.words.map(withWord),
+    ...text.phrases.map((terms) => withTerms(session, terms, phraseIn(terms, channels))),
+  ]);
+}
+
+/** What matches, and the tables that would if the tags and terms of their columns' entities were in their schemas. */
+function withTerms(session: Session, terms: readonly string[], match: Match): Hits {
+  return union([matching(match), tablesByColumnEntities(session, match, (label) => urnHasTerms(label, terms))]);
 }
 
 function exactNames({ typed, name }: QueryText): Match[] {
@@ -77,11 +106,7 @@ function exactNames({ typed, name }: QueryText): Match[] {
 }
 
 /** A lone term or phrase lies in one field, so a level need not look again in the channels of those above it. */
-function levelsOf(
-  channels: readonly Channel[],
-  inChannels: (some: Channel[]) => Match,
-  isOneLookup: boolean,
-): TextPlan['levels'] {
+function levelsOf(channels: readonly Channel[], inChannels: (some: Channel[]) => Match, isOneLookup: boolean): Level[] {
   const boosts = [...new Set(channels.map(({ boost }) => boost))].sort((a, b) => b - a);
   const isOf = (level: number, { boost }: Channel): boolean => (isOneLookup ? boost === level : boost >= level);
   const levels = boosts.map((boost) => ({
@@ -94,10 +119,9 @@ function levelsOf(
   );
 }
 
-function referringTo(urns: readonly string[], fields: readonly FieldInfo[]): Match {
-  return anyOf(
-    urns.flatMap((urn) =>
-      fields.filter(({ targets }) => targets.has(entityTypeOf(urn))).map(({ name }) => valueKey(name, urn)),
-    ),
-  );
+/** One level for each boost, the highest first. */
+export function byBoost(levels: readonly Level[]): Level[] {
+  return [...groupBy(levels, ({ boost }) => boost)]
+    .map(([boost, same]) => ({ boost, match: anyOf(same.map(({ match }) => match)) }))
+    .sort((a, b) => b.boost - a.boost);
 }

@@ -1,29 +1,45 @@
 import { distance } from 'fastest-levenshtein';
 import type { Selection } from '#core/catalog';
-import { isUnspaced, type QueryText, type Term } from '#core/indexing';
+import { decodeFields, isUnspaced, type QueryText, type Term } from '#core/indexing';
+import { beginsColumn, columnBegun } from './column-match.js';
 import { isSpellable } from './dictionary.js';
-import { allOf, type Match } from './match.js';
+import { allOf, anyOf, type Match } from './match.js';
 import { select, type Selected } from './selection.js';
-import { NOT_REMOVED, type Session } from './session.js';
+import { FIELDS, NOT_REMOVED, type Session } from './session.js';
 import { sql } from './sql.js';
 import { spellingMatch, termMatch } from './term-match.js';
 
 const MIN_TYPO_LENGTH = 4;
 const TWO_EDITS_FROM_LENGTH = 7;
 const MAX_TYPOS = 3;
+const MAX_HOLDERS = 8;
 /** Enough to tell a common word from a rare one. */
 const MAX_COUNTED = 100;
 
 /**
- * The text with its misspelt words replaced, if that finds something. A word that the caller could find elsewhere, under
+ * The text with its misspelt or unfinished words replaced, if that finds something. A word that the caller could find elsewhere, under
  * another filter or among the soft-deleted, is not misspelt. The shared spellings only propose candidates: each must be in
  * a document that the caller may read.
  */
-export function correctedText(
-  session: Session,
-  selection: Selection,
-  { text, narrowing }: Selected,
-): string | undefined {
+export function correctedText(session: Session, selection: Selection, selected: Selected): string | undefined {
+  if (selected.hasOperators) return undefined;
+  for (const guess of [completedColumnName, respelled]) {
+    const text = guess(session, selected);
+    if (text !== undefined && session.count(select(session, { ...selection, text }).hits, 1) > 0) return text;
+  }
+  return undefined;
+}
+
+/** `customer_i` is the start of `customer_id`. A lone word is left to its spellings, which find all that it starts. */
+function completedColumnName(session: Session, { text, narrowing }: Selected): string | undefined {
+  if (spacedTerms(text).length < 2 || /\s/.test(text.name) || text.phrases.length > 0) return undefined;
+  const hits = { match: allOf([beginsColumn(text.name), narrowing]), conditions: [NOT_REMOVED] };
+  const [stored] = session.column<string>(sql`${session.select(FIELDS, hits)} ORDER BY d.urn LIMIT 1`);
+  const column = stored && columnBegun(decodeFields(stored), text.name);
+  return column ? text.typed.replace(text.name, () => column) : undefined;
+}
+
+function respelled(session: Session, { text, narrowing }: Selected): string | undefined {
   const { schema } = session;
   const exists = (match: Match): boolean => session.count({ match, conditions: [] }, 1) > 0;
   const terms = spacedTerms(text);
@@ -37,15 +53,33 @@ export function correctedText(
   ];
   let corrected = text.typed;
   for (const typo of typos.toReversed()) {
-    const word = bestSpelling(session, typo.text, allOf(context));
-    if (word === undefined) return undefined;
-    context.push(termMatch(schema, word));
-    const cased = /^\p{Lu}/u.test(corrected.slice(typo.start))
-      ? word.replace(/^./u, (first) => first.toUpperCase())
-      : word;
-    corrected = corrected.slice(0, typo.start) + cased + corrected.slice(typo.end);
+    const [before, after] = [corrected.slice(0, typo.start), corrected.slice(typo.end)];
+    const standsAlone = !/\S$/.test(before) && !/^\S/.test(after);
+    const holders = spellingsHolding(session, typo.text, allOf(context)).slice(0, standsAlone ? MAX_HOLDERS : 1);
+    const words = holders.length > 0 ? holders : nearestSpelling(session, typo.text, allOf(context));
+    if (words.length === 0) return undefined;
+    context.push(anyOf(words.map((word) => termMatch(schema, word))));
+    const isCapital = /^\p{Lu}/u.test(corrected.slice(typo.start));
+    const cased = words.map((word) => (isCapital ? word.replace(/^./u, (first) => first.toUpperCase()) : word));
+    corrected = before + cased.join(' OR ') + after;
   }
-  return session.count(select(session, { ...selection, text: corrected }).hits, 1) > 0 ? corrected : undefined;
+  return corrected;
+}
+
+/** Words that were run together, as `vesselpermit` holds `permit`. Those in the most documents come first. */
+function spellingsHolding(session: Session, part: string, context: Match): string[] {
+  const words = session.column<string>(
+    sql`SELECT word FROM search_spellings WHERE length > ${part.length} AND instr(word, ${part})`,
+  );
+  return byUse(session, words, context);
+}
+
+function byUse(session: Session, words: readonly string[], context: Match): string[] {
+  return words
+    .map((word) => ({ word, count: countWith(session, word, context) }))
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => b.count - a.count)
+    .map(({ word }) => word);
 }
 
 function spacedTerms({ words }: QueryText): Term[] {
@@ -53,7 +87,7 @@ function spacedTerms({ words }: QueryText): Term[] {
 }
 
 /** The fewest edits win, then the most documents. */
-function bestSpelling(session: Session, typo: string, context: Match): string | undefined {
+function nearestSpelling(session: Session, typo: string, context: Match): string[] {
   const maxEdits = typo.length >= TWO_EDITS_FROM_LENGTH ? 2 : 1;
   const similar = session.column<string>(sql`SELECT word FROM search_spellings
     WHERE length BETWEEN ${typo.length - maxEdits} AND ${typo.length + maxEdits}
@@ -61,13 +95,11 @@ function bestSpelling(session: Session, typo: string, context: Match): string | 
   const swaps = new Set(swapsOf(typo));
   const candidates = similar.map((word) => ({ word, edits: swaps.has(word) ? 1 : distance(typo, word) }));
   for (let edits = 1; edits <= maxEdits; edits++) {
-    const [best] = candidates
-      .filter((candidate) => candidate.edits === edits)
-      .map(({ word }) => ({ word, count: countWith(session, word, context) }))
-      .sort((a, b) => b.count - a.count);
-    if (best && best.count > 0) return best.word;
+    const words = candidates.filter((candidate) => candidate.edits === edits).map(({ word }) => word);
+    const [best] = byUse(session, words, context);
+    if (best !== undefined) return [best];
   }
-  return undefined;
+  return [];
 }
 
 /** Counts the word as it is spelled: as a prefix or a plural, a word out of scope could borrow another's documents. */

@@ -1,0 +1,85 @@
+import { COLUMN_TYPE, entityTypeOf } from '#base/urn';
+import { inflections, termsOf, widened, type FieldInfo, type QueryText, type Word } from '#core/indexing';
+import { columnEntityLabels } from './column-entities.js';
+import { matching, matchingAny, union } from './hits.js';
+import { nameKeys, presenceKey, urnKey, valueKey } from './keys.js';
+import { allOf, anyOf, NOTHING, type Match } from './match.js';
+import { perQuery } from './per-query.js';
+import { ofTypes, urnsNamed } from './references.js';
+import type { Hits, Session } from './session.js';
+
+// Tags, terms, owners and domains label an entity, so their names find it. The name of its container does not.
+
+export const COLUMN_LABEL_FIELDS = ['tags', 'glossaryTerms'];
+const LABEL_FIELDS = [...COLUMN_LABEL_FIELDS, 'owners', 'domains'].flatMap(widened);
+/** A name is looked for in this many of a text's words, and in runs of up to this many. */
+const [MAX_WORDS, MAX_RUN] = [8, 4];
+
+export interface NamedLabels {
+  /** Those whose name is the whole text. */
+  readonly whole: readonly string[];
+  /** For each word, those whose name is some words in a row that include it. */
+  readonly byWord: ReadonlyMap<Word, readonly string[]>;
+}
+
+export function namedLabels(session: Session, { typed, name, words }: QueryText): NamedLabels {
+  const fields = labelFields(session);
+  const first = words.slice(0, MAX_WORDS);
+  const runs = first
+    .flatMap((word, from) => first.slice(from, from + MAX_RUN).map((last, more) => ({ word, last, from, more })))
+    .map(({ word, last, from, more }) => ({
+      name: typed.slice(word.start, last.end),
+      words: first.slice(from, from + more + 1),
+    }));
+  const byWord = new Map<Word, string[]>();
+  // Most texts name no label, which one lookup shows.
+  const anyName = anyOf([name, ...runs.map((run) => run.name)].map((each) => nameKeys(each).spelled ?? NOTHING));
+  const types = ofTypes(new Set(fields.flatMap(({ targets }) => [...targets])));
+  if (session.count(matching(allOf([anyName, types])), 1) === 0) return { whole: [], byWord };
+  for (const run of runs) {
+    const urns = urnsNamed(session, run.name, fields);
+    for (const word of run.words) byWord.set(word, [...(byWord.get(word) ?? []), ...urns]);
+  }
+  return { whole: urnsNamed(session, name, fields), byWord };
+}
+
+/** What has one of these labels, on itself or on a column. */
+export function labelledWith(session: Session, urns: readonly string[]): Hits {
+  const keysIn = (fields: readonly FieldInfo[]): Match =>
+    anyOf(
+      urns.flatMap((urn) =>
+        fields.filter(({ targets }) => targets.has(entityTypeOf(urn))).map(({ name }) => valueKey(name, urn)),
+      ),
+    );
+  const own = keysIn(labelFields(session));
+  return union([matching(own), tablesByColumnEntities(session, own, (label) => urns.includes(label))]);
+}
+
+/** The tables that have a column whose entity is among the candidates, and has a tag or a term that is wanted. */
+export function tablesByColumnEntities(
+  session: Session,
+  candidates: Match,
+  isWanted: (label: string) => boolean,
+): Hits {
+  const fields = candidates === NOTHING ? [] : COLUMN_LABEL_FIELDS.filter((field) => isOnColumns(session, field));
+  const tables = fields
+    .flatMap((field) => [...columnEntityLabels(session, field, matching(allOf([presenceKey(field), candidates])))])
+    .filter(([, columns]) => columns.some(({ label }) => isWanted(label)));
+  return matchingAny(tables.map(([urn]) => urnKey(urn)));
+}
+
+/** Whether the terms are in a label's URN, as `sensitive` is in `urn:li:tag:Sensitive_Data`. */
+export function urnHasTerms(label: string, terms: readonly string[]): boolean {
+  const own = termsOf(label);
+  const has = (term: string): boolean => inflections(term).some((each) => own.includes(each));
+  return terms.every(has) || own.join('') === terms.join('');
+}
+
+export const isOnColumns = perQuery(
+  (session: Session, field: string): boolean =>
+    session.count(matching(allOf([ofTypes([COLUMN_TYPE]), presenceKey(field)])), 1) > 0,
+);
+
+function labelFields({ schema }: Session): FieldInfo[] {
+  return LABEL_FIELDS.flatMap((name) => schema.fields.get(name) ?? []);
+}

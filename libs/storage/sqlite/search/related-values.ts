@@ -1,0 +1,125 @@
+import { appendTo } from '#base/multimap';
+import { assetOf } from '#base/urn';
+import { URN, type RelatedField } from '#core/indexing';
+import { columnEntityLabels } from './column-entities.js';
+import { candidatesOf, predicateOf, type Check } from './conditions.js';
+import { matching, MAX_KEYS } from './hits.js';
+import { EVERYTHING, presenceKey, valueKey } from './keys.js';
+import { allOf, type Match } from './match.js';
+import { perQuery } from './per-query.js';
+import { documentsIn, ofTypes } from './references.js';
+import { latestValues, targetsOf } from './replica-facts.js';
+import { NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
+import { sql } from './sql.js';
+
+// Some values of a field are stated by other entities, or by points. They are found when a query asks, among what its caller may
+// read. So they tell nothing of the rest, and a new assertion result or a changed product rewrites no table's document.
+
+/** By URN. */
+export type RelatedValues = ReadonlyMap<string, readonly string[]>;
+
+/** It may leave out values that fail the check. */
+type Finder = (session: Session, check?: Check) => RelatedValues;
+
+const STATUSES = new Map([
+  ['SUCCESS', 'PASSING'],
+  ['FAILURE', 'FAILING'],
+]);
+
+const failingAssertions: Finder = (session) => {
+  const failing = [...assertionStatuses(session, null)].filter(([, status]) => status === 'FAILING');
+  return inverted(
+    assertees(
+      session,
+      failing.map(([urn]) => urn),
+    ),
+  );
+};
+
+const activeIncidents: Finder = (session) => {
+  const active = documentsIn(session, live('incident', valueKey('state', 'ACTIVE')));
+  return inverted(new Map(active.map((fields) => [fields.get(URN)?.[0] ?? '', fields.get('entities') ?? []])));
+};
+
+const FINDERS: Record<RelatedField, Finder> = {
+  dataProduct(session, check) {
+    const holds = check ? predicateOf(check) : () => true;
+    const products = urnsIn(session, live('dataProduct')).filter((urn) => holds([urn]));
+    return inverted(targetsOf(session, products, 'DataProductContains'));
+  },
+  failingAssertions,
+  hasFailingAssertions: flagOf(failingAssertions),
+  activeIncidents,
+  hasActiveIncidents: flagOf(activeIncidents),
+  assertionStatus: (session) => mapValues(assertionStatuses(session, null), (status) => [status]),
+  entity: (session) => assertees(session, urnsIn(session, matching(ofTypes(['assertion'])))),
+  fieldTags: ofColumns('tags'),
+  hasTags: flagOf(ofColumns('tags')),
+  fieldGlossaryTerms: ofColumns('glossaryTerms'),
+  hasGlossaryTerms: flagOf(ofColumns('glossaryTerms')),
+};
+
+/** Nothing if documents hold all the values of the field. */
+export function relatedValues(session: Session, field: string, check?: Check): RelatedValues | undefined {
+  if (Object.hasOwn(FINDERS, field)) return FINDERS[field as RelatedField](session, check);
+  const leaves = session.schema.pointFields.get(field);
+  if (!leaves) return undefined;
+  const values = new Map<string, string[]>();
+  for (const leaf of leaves) {
+    for (const [urn, value] of latestValues(session, matching(ofTypes([leaf.entityType])), leaf, 'whole'))
+      appendTo(values, urn, leaf.isFlag ? 'true' : value);
+  }
+  return values;
+}
+
+const assertionStatuses = perQuery((session: Session, _: null): Map<string, string> => {
+  const results = latestValues(session, live('assertion'), runLeaf('result', 'type'), 'any');
+  return mapValues(results, (result) => STATUSES.get(result) ?? result);
+});
+
+/** What each assertion checks: as its definition says, or else as its latest run does. */
+function assertees(session: Session, urns: readonly string[]): RelatedValues {
+  const defined = targetsOf(session, urns, 'Asserts');
+  const rest = { match: EVERYTHING, conditions: [urnIn(urns.filter((urn) => !defined.has(urn)))] };
+  const run = latestValues(session, rest, runLeaf('asserteeUrn'), 'any');
+  return new Map([
+    ...mapValues(defined, (targets) => [...new Set(targets.map(assetOf))]),
+    ...mapValues(run, (urn) => [urn]),
+  ]);
+}
+
+function runLeaf(...path: string[]): Parameters<typeof latestValues>[2] {
+  return { entityType: 'assertion', aspectName: 'assertionRunEvent', path };
+}
+
+function ofColumns(name: string): Finder {
+  return (session, check) => {
+    const field = session.schema.fields.get(name);
+    const narrows = field && check && check.values.length <= MAX_KEYS;
+    const wanted = narrows ? candidatesOf(session.schema, { ...check, field }).match : EVERYTHING;
+    const byTable = columnEntityLabels(session, name, matching(allOf([presenceKey(name), wanted])));
+    return mapValues(byTable, (columns) => [...new Set(columns.map(({ label }) => label))]);
+  };
+}
+
+function flagOf(find: Finder): Finder {
+  return (session) => mapValues(find(session), (values) => (values.length > 0 ? ['true'] : []));
+}
+
+function live(entityType: string, match: Match = EVERYTHING): Hits {
+  return { match: allOf([ofTypes([entityType]), match]), conditions: [NOT_REMOVED] };
+}
+
+function urnsIn(session: Session, hits: Hits): string[] {
+  return session.column(session.select(sql`d.urn`, hits));
+}
+
+function inverted(targets: RelatedValues): RelatedValues {
+  const sources = new Map<string, string[]>();
+  for (const [source, own] of targets) for (const target of new Set(own)) appendTo(sources, target, source);
+  return sources;
+}
+
+function mapValues<From, To>(map: ReadonlyMap<string, From>, change: (value: From) => To): Map<string, To> {
+  return new Map([...map].map(([key, value]) => [key, change(value)]));
+}

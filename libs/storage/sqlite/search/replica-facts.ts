@@ -1,0 +1,45 @@
+import { Failure } from '#base/errors';
+import { groupBy } from '#base/multimap';
+import { FOREVER } from '../schema.js';
+import type { Hits, Session } from './session.js';
+import { sql } from './sql.js';
+
+// What the replica knows of an entity beside its search document.
+
+/** For each of the entities, those that it has this relationship to now. */
+export function targetsOf(session: Session, urns: readonly string[], relationship: string): Map<string, string[]> {
+  const edges = session.rows<[string, string]>(sql`
+    SELECT source.urn, target.urn FROM json_each(${JSON.stringify(urns)}) wanted
+    CROSS JOIN nodes source ON source.urn = wanted.value
+    CROSS JOIN edges e ON e.owner = source.id AND e.until = ${FOREVER} AND e.name = ${relationship}
+    CROSS JOIN nodes target ON target.id = e.target`);
+  return new Map([...groupBy(edges, ([source]) => source)].map(([urn, own]) => [urn, own.map(([, target]) => target)]));
+}
+
+export interface PointLeaf {
+  readonly entityType: string;
+  readonly aspectName: string;
+  readonly path: readonly string[];
+}
+
+/** For each of the entities, the value in its newest point that has one. A point about a part of a table does not count. */
+export function latestValues(
+  session: Session,
+  entities: Hits,
+  leaf: PointLeaf,
+  parts: 'any' | 'whole',
+): Map<string, string> {
+  const { entityType, aspectName, path } = leaf;
+  if (session.schema.isMutated(entityType, aspectName))
+    throw new Failure('unsupported', `a search cannot use ${aspectName}, because a mutator may change how it reads`);
+  const value = sql`p.value -> ${`$.${path.map((step) => JSON.stringify(step)).join('.')}`}`;
+  const isWhole = sql`coalesce(p.value ->> '$.partitionSpec.type', iif(p.value -> '$.partitionSpec' IS NULL, 'FULL_TABLE', '')) = 'FULL_TABLE'`;
+  const latest = sql`SELECT ${value} FROM nodes n CROSS JOIN points p ON p.node = n.id AND p.aspect = ${aspectName}
+    WHERE n.urn = entity.urn AND ${value} IS NOT NULL AND ${parts === 'whole' ? isWhole : sql`TRUE`}
+    ORDER BY p.point_id DESC LIMIT 1`;
+  const rows = session.rows<[string, string | null]>(
+    sql`SELECT entity.urn, (${latest}) FROM (${session.select(sql`d.urn AS urn`, entities)}) entity`,
+  );
+  const textOf = (json: string): string => (json.startsWith('"') ? (JSON.parse(json) as string) : json);
+  return new Map(rows.flatMap(([urn, json]) => (json === null ? [] : [[urn, textOf(json)]])));
+}
