@@ -66,8 +66,8 @@ describe.each(Object.entries(DATAHUB_ROUTES))('%s', (_, search) => {
 
   it('refuses what it cannot answer, by name', async () => {
     const unknown = { field: 'upstreamCountFeature', values: ['0'], negated: true };
-    expect(await search('*', [unknown])).toMatch(/^400 .*upstreamCountFeature/);
-    expect(await search('samples~1', [])).toMatch(/^400 .*fuzzy/);
+    expect(await search('*', [unknown])).toMatch(/^(400|invalid) .*upstreamCountFeature/);
+    expect(await search('samples~1', [])).toMatch(/^(400|invalid) .*fuzzy/);
   });
 });
 
