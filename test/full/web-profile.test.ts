@@ -7,6 +7,7 @@ import { MARCH_2, MODEL, modelProposals, profileOf, TABLE, tableProposals, TEST 
 import {
   browser,
   button,
+  button,
   expectAccessible,
   heading,
   link,
@@ -95,6 +96,10 @@ describe('the Schema tab', () => {
     await page.goto(profile(MODEL));
     await see(row(/^email text Where receipts go\. Never export this\. Confidential Security: pii$/));
     await see(row(/^person_id .*Only in Postgre/));
+    await button('email').click();
+    await see(page.getByRole('dialog').getByText('Never export this.'));
+    await see(page.getByRole('dialog').getByRole('link', { name: 'Security: pii' }));
+    await page.keyboard.press('Escape');
     await page.getByRole('link', { name: 'people.id' }).click();
     await see(page.getByRole('dialog', { name: 'id' }));
   });

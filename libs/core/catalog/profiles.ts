@@ -4,7 +4,7 @@ import type { AssetProfile, Moment } from '#core/api';
 export interface ProfileQuery {
   /** Any name of the asset. */
   readonly urn: string;
-  /** Today's names, each as it was then. Those that did not exist yet are left out. */
+  /** The asset as it was then. Assertions and `schemaField` entities that have since been deleted are missing. */
   readonly asOf?: Moment;
   /** Without it, only this name takes part. */
   readonly merge: boolean;

@@ -1,6 +1,6 @@
 import { Failure } from '#base/errors';
 import type { Principal } from '#core/access';
-import type { BrowsePage, EntitySummary, SearchPage } from '#core/api';
+import type { BrowsePage, EntitySummary, Moment, SearchPage } from '#core/api';
 import type { Filter } from './filter.js';
 
 /** Which entities a query is about. Its parts narrow each other. */
@@ -63,6 +63,8 @@ export interface NamesQuery {
   readonly urns: readonly string[];
   /** Soft-deleted names take no part unless this is set. */
   readonly includeRemoved?: boolean;
+  /** The names as they were linked then. Throws a `gone` failure if it is before a trim. */
+  readonly asOf?: Moment;
 }
 
 /**

@@ -20,13 +20,12 @@ export class AssetProfiles extends Profiles {
 
   async profile({ asOf, merge, allowMissing, ...query }: ProfileQuery, principal: Principal): Promise<AssetProfile> {
     const { urn } = this.catalog.locateFor(principal, 'READ', query.urn);
-    const [linked = [urn]] = merge ? await this.search.assetNames({ urns: [urn] }, principal) : [];
-    const aspects = await this.aspectsOf(linked, asOf, principal);
+    const [names = [urn]] = merge ? await this.search.assetNames({ urns: [urn], asOf }, principal) : [];
+    const aspects = await this.aspectsOf(names, asOf, principal);
     if (aspects.length === 0 && !allowMissing)
       throw new Failure('notFound', `${urn} ${asOf ? 'did not exist then' : 'does not exist'}`);
 
     const stored = entitiesOf(aspects);
-    const names = linked.filter((name) => !asOf || name === urn || stored.has(name));
     const entities = names.flatMap((name) => stored.get(name) ?? []);
     const reads = { catalog: this.catalog, graph: this.graph, principal, asOf };
     const [columnAspects, assertions, profile] = await Promise.all([

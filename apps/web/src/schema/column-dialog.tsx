@@ -1,13 +1,11 @@
 import { Waypoints } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import type { Label } from '#core/api';
-import { columnEditPlace } from '#core/profile';
 import { pages, useAsOf } from '../address.js';
 import { ColumnEditor } from '../editing/column-editor.js';
 import type { EntityProps } from '../registry/entity-registry.js';
-import type { EntityView } from '../registry/entity-view.js';
 import { Dialog } from '../ui/dialog.js';
+import { ColumnFacts } from './column-facts.js';
 import type { ColumnRow } from './column-tree.js';
 
 export function ColumnDialog({
@@ -25,6 +23,7 @@ export function ColumnDialog({
         {column.nullable && <span className="badge">Nullable</span>}
       </div>
       <ColumnEditor entity={entity} column={column} />
+      <ColumnFacts entity={entity} column={column} />
       <Link className="button" to={pages.entity(entity.urn, { tab: 'lineage', column: path, asOf })}>
         <Waypoints size={14} />
         Column lineage

@@ -4,8 +4,44 @@ import { Link } from 'react-router';
 import { parseUrn } from '#base/urn';
 import type { ForeignKey } from '#core/api';
 import { pages, useAsOf } from '../address.js';
+import { FromNames } from '../profile/names-bar.js';
+import type { EntityProps } from '../registry/entity-registry.js';
 import type { Column } from '../registry/entity-view.js';
 import { EntityName, useEntityPage } from '../ui/links.js';
+import { Markdown } from '../ui/markdown.js';
+
+/** What a column's dialog shows beside what can be edited there. */
+export function ColumnFacts({ entity, column }: EntityProps & { column: Column }): ReactNode {
+  const keys = entity.foreignKeys?.filter(({ columns }) => columns.includes(column.fieldPath)) ?? [];
+  return (
+    <>
+      {furtherDocumentation(column).map(({ text, from }) => (
+        <section key={text} className="side-section">
+          <h2>Documentation</h2>
+          <Markdown text={text} />
+          <FromNames entity={entity} places={from} />
+        </section>
+      ))}
+      {column.structuredProperties.length > 0 && (
+        <section className="side-section">
+          <h2>Properties</h2>
+          {column.structuredProperties.map((property, at) => (
+            <div key={at} className="row">
+              <PropertyChip property={property} />
+              <FromNames entity={entity} places={property.from} />
+            </div>
+          ))}
+        </section>
+      )}
+      {keys.length > 0 && (
+        <section className="side-section">
+          <h2>References</h2>
+          <References column={column} keys={keys} />
+        </section>
+      )}
+    </>
+  );
+}
 
 /** A structured property of a column, with its values. */
 export function PropertyChip({ property }: { property: Column['structuredProperties'][number] }): ReactNode {

@@ -4,6 +4,7 @@ import type { NamesQuery } from '#core/catalog';
 import { primaryFirst, type LinkKind, type Standing } from '#core/indexing';
 import { checkInterrupt } from '../interrupt.js';
 import { statement } from '../statements.js';
+import { sequenceOf } from './as-of.js';
 import { holds, viewOf, visible, type View } from './visibility.js';
 
 /** One URN of an asset, with its row of `nodes`. */
@@ -81,8 +82,8 @@ export function linksOfAsset(db: Database, start: Name, view: View): Map<Name, L
 }
 
 /** For each URN, in the order asked, the names of its asset. */
-export function assetNames(db: Database, { urns, includeRemoved }: NamesQuery, scope: ReadScope): string[][] {
-  const namesOf = assetFinder(db, viewOf(scope, includeRemoved));
+export function assetNames(db: Database, { urns, includeRemoved, asOf }: NamesQuery, scope: ReadScope): string[][] {
+  const namesOf = assetFinder(db, viewOf(scope, includeRemoved, sequenceOf(db, asOf)));
   return urns.map((urn) => {
     checkInterrupt();
     const node = nodeOf(db, urn);
