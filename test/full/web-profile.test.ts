@@ -3,10 +3,9 @@ import type { Page } from 'playwright-core';
 import { see, seeNo, startVisit } from '../support/browser.js';
 import { schemaOf } from '../support/proposals.js';
 import { datasetUrn, mcp } from '../support/server.js';
-import { MARCH_2, MODEL, modelProposals, profileOf, TABLE, tableProposals, TEST } from '../support/twin-asset.js';
+import { MARCH_2, MODEL, modelProposals, profileOf, TABLE, tableProposals } from '../support/twin-asset.js';
 import {
   browser,
-  button,
   button,
   expectAccessible,
   heading,
@@ -15,7 +14,6 @@ import {
   profile,
   server,
   setUpWebCatalog,
-  stored,
   tab,
   tokens,
   write,
