@@ -31,7 +31,7 @@ interface Header {
 const DELIMITERS = [',', ';', '\t', '|'];
 const MAX_ROWS_ABOVE_HEADER = 50;
 const CHUNK_LENGTH = 64 * 1024;
-const CSV: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' };
+const CSV: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n', ltrim: true };
 
 const SPELLINGS = new Map<string, Heading>([
   ...HEADINGS.map((heading) => [heading, heading] as const),

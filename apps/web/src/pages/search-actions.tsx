@@ -1,10 +1,14 @@
 import type { ReactNode } from 'react';
 import { useAddress } from '../address.js';
+import { SheetButtons } from '../sheets/sheet-buttons.js';
+import { useSearchSelection } from './search-selection.js';
 
 /** The controls beside the heading of the results. `useSearchSelection` tells them what is listed. */
-export function SearchActions(): ReactNode {
+export function SearchActions({ correctedText }: { correctedText?: string }): ReactNode {
+  const selection = useSearchSelection();
   return (
     <div className="row wrap">
+      <SheetButtons search={{ ...selection, q: correctedText ?? selection.q }} />
       <Order />
     </div>
   );

@@ -30,7 +30,7 @@ export function SearchPage(): ReactNode {
             {total === undefined ? 'Search' : counted(total, 'result')}
             {q && ` for “${correctedText ?? q}”`}
           </h1>
-          <SearchActions />
+          <SearchActions correctedText={correctedText} />
         </div>
         {correctedText && <p className="muted">Nothing matched “{q}” as you typed it.</p>}
         <ChosenFilters facets={facets} />
