@@ -1,5 +1,5 @@
 import { traceparentOf } from '#protocols/datahub-wire';
-import { mcp } from './server.js';
+import { datasetUrn, mcp } from './server.js';
 import { CATALOG, datasource } from './tables.js';
 
 /** A dataset and a table that a request is aimed at. */
@@ -66,7 +66,8 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'GET /api/v1/{search,autocomplete}': { kind: 'list', query: 'q=ledger' },
     'GET /api/v1/sheet': { kind: 'list', query: 'q=ledger' },
     'POST /api/v1/sheet': { kind: 'write', body: { file: btoa(`urn,description\n"${urn}",rewritten`) }, refusal: 400 },
-    'GET /api/v1/browse': 'list',
+    'GET /api/v1/{browse,twins}': 'list',
+    'POST /api/v1/twins': { kind: 'write', body: { decision: 'split', names: [urn, datasetUrn('own_ledger')] } },
     'POST /api/v1/proposals': { kind: 'write', body: [proposal], refusal: 422 },
     'POST /api/graphql': { kind: 'list', body: { query: graphql } },
 

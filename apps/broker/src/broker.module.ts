@@ -10,12 +10,14 @@ import {
   LogSource,
   Preview,
   Profiles,
+  ProposalSink,
   PushReceiver,
   References,
   ReplicaStatus,
   Search,
   Sheets,
   Tables,
+  Twins,
 } from '#core/catalog';
 import { Replica } from '#storage/sqlite';
 import { construct, Forwarding, Shutdown, type App } from '#server/http';
@@ -35,6 +37,7 @@ import { ImpactPreview } from './reads/impact-preview.js';
 import { LocalSheets } from './reads/local-sheets.js';
 import { QueryMetrics } from './reads/query-metrics.js';
 import { replicaAspects, replicaGraph, replicaSearch } from './reads/replica-reads.js';
+import { replicaTwins } from './reads/twin-decisions.js';
 import { UnindexedReport } from './reads/unindexed-report.js';
 import { ReferenceRemover } from './references/reference-remover.js';
 import { CoordinatorClient } from './remote/coordinator-client.js';
@@ -80,6 +83,7 @@ const PORTS: Provider[] = [
   { provide: FollowerFeed, useExisting: Follower },
   { provide: Graph, inject: [ReplicaManager, Settings], useFactory: replicaGraph },
   { provide: Search, inject: [ReplicaManager, Settings], useFactory: replicaSearch },
+  { provide: Twins, inject: [ReplicaManager, Settings, ProposalSink], useFactory: replicaTwins },
   { provide: Preview, useClass: ImpactPreview },
   { provide: Profiles, useClass: AssetProfiles },
   { provide: Sheets, useClass: LocalSheets },

@@ -17,6 +17,7 @@ import { registerSearch } from './commands/search.js';
 import { registerServerCommands } from './commands/servers.js';
 import { registerTableCommands } from './commands/tables.js';
 import { registerTokenCommands } from './commands/token.js';
+import { registerTwins } from './commands/twins.js';
 import { registerVerify } from './commands/verify.js';
 
 export function createProgram(): Command {
@@ -26,6 +27,7 @@ export function createProgram(): Command {
   registerGet(program);
   registerSearch(program);
   registerLineage(program);
+  registerTwins(program);
   registerHistory(program);
   registerChanges(program);
   registerRuns(program);

@@ -69,3 +69,8 @@ export function exceeds(value: Json | undefined, maxDepth: number, maxNumber: nu
   }
   return false;
 }
+
+/** The path of a JSON Patch operation, from the keys that lead to its value. */
+export function jsonPointer(keys: readonly string[]): string {
+  return keys.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+}

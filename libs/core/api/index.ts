@@ -33,3 +33,4 @@ export type {
 export type { ItemStatement, StatedItem } from './sources.js';
 export type { SheetChange, SheetRemark, SheetReport } from './sheets.js';
 export { changeSchema, cursorSchema } from './sync.js';
+export type { TwinDecision, TwinsDecided, TwinsPage } from './twins.js';

@@ -10,10 +10,12 @@ import { RUN_ROUTES } from './runs.js';
 import { SEARCH_ROUTES } from './search.js';
 import { SHEET_ROUTES } from './sheets.js';
 import { SYNC_ROUTES } from './sync.js';
+import { TWIN_ROUTES } from './twins.js';
 
 type Declared = typeof PROPOSAL_ROUTES &
   typeof ENTITY_ROUTES &
   typeof ASSET_ROUTES &
+  typeof TWIN_ROUTES &
   typeof CHANGE_ROUTES &
   typeof SEARCH_ROUTES &
   typeof LINEAGE_ROUTES &
@@ -28,6 +30,7 @@ export const ROUTES: Declared = {
   ...PROPOSAL_ROUTES,
   ...ENTITY_ROUTES,
   ...ASSET_ROUTES,
+  ...TWIN_ROUTES,
   ...CHANGE_ROUTES,
   ...SEARCH_ROUTES,
   ...LINEAGE_ROUTES,

@@ -26,4 +26,5 @@ export * from './subscriber.js';
 export * from './table-writes.js';
 export * from './tables.js';
 export * from './trim-hold.js';
+export * from './twins.js';
 export * from './write-traces.js';

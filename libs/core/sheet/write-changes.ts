@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Failure, LIMITS, messageOf } from '#base/errors';
-import { stringifyJson, type JsonObject } from '#base/json';
+import { jsonPointer, stringifyJson, type JsonObject } from '#base/json';
 import { groupBy } from '#base/multimap';
 import type { Principal } from '#core/access';
 import { resultOf, type ProposalResult, type SheetRemark } from '#core/api';
@@ -115,6 +115,6 @@ function* patchesOf(changes: readonly PlannedChange[]): Generator<Patch> {
 }
 
 function patchOperation({ path: steps, value }: Operation): JsonObject {
-  const path = steps.map((step) => `/${step.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+  const path = jsonPointer(steps);
   return value === undefined ? { op: 'remove', path } : { op: 'add', path, value };
 }

@@ -12,6 +12,7 @@ import { SheetsController } from './sheets.controller.js';
 import { PagePushes } from './sync/page-push.js';
 import { PushController } from './sync/push.controller.js';
 import { SyncController } from './sync/sync.controller.js';
+import { TwinsController } from './twins.controller.js';
 import { WhoamiController } from './whoami.controller.js';
 
 /** Cadastre's own API: `/api/v1`, and `/sync` between servers. `#core/api` declares its routes. */
@@ -27,9 +28,18 @@ export const native: Protocol = {
     ],
   },
   coordinator: { controllers: [SyncController], providers: [PagePushes] },
-  broker: { controllers: [AssetsController, SearchController, SheetsController, LineageController, ReplicaController] },
+  broker: {
+    controllers: [
+      AssetsController,
+      TwinsController,
+      SearchController,
+      SheetsController,
+      LineageController,
+      ReplicaController,
+    ],
+  },
   loneBroker: { controllers: [PushController] },
   isIndexQuery: (url) =>
-    /^\/api\/v1\/(assets|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
+    /^\/api\/v1\/(assets|twins|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
   document: nativeDocument,
 };

@@ -38,7 +38,7 @@ export function replicaGraph(manager: ReplicaManager, { queryTimeout }: Settings
 
 type Asking<Query, Answer> = (query: Query, principal: Principal) => Promise<Answer>;
 
-function queryOf<Name extends keyof IndexReader>(
+export function queryOf<Name extends keyof IndexReader>(
   manager: ReplicaManager,
   name: Name,
   timeoutMs: number,
@@ -47,7 +47,10 @@ function queryOf<Name extends keyof IndexReader>(
     noticingDamage(manager, () => manager.replica.query(name, query, readScope, { signal, timeoutMs }));
 }
 
-function fromReadable<Query extends { urn: string }, Answer>(ask: Asking<Query, Answer>, subjectOf = (urn: string): string => urn): Asking<Query, Answer> {
+function fromReadable<Query extends { urn: string }, Answer>(
+  ask: Asking<Query, Answer>,
+  subjectOf = (urn: string): string => urn,
+): Asking<Query, Answer> {
   return async (query, principal) => {
     requireAccess(principal, 'READ', subjectOf(query.urn));
     return ask(query, principal);

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
-import type { SearchPage } from '#core/api';
+import { partsOf } from '#base/urn';
+import type { SearchHit, SearchPage } from '#core/api';
+import type { Arguments } from '#core/api/client';
 import { clientCommand, positiveNumber, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { note, print, printJson } from '../terminal/print.js';
@@ -11,7 +13,13 @@ interface SearchOptions extends ConnectionOptions {
   readonly filter?: string[];
   readonly limit: number;
   readonly all?: boolean;
+  readonly merge?: boolean;
 }
+
+type SearchRequest = Arguments<'GET /api/v1/search'>;
+
+/** Connectors name these by a hash, and they match whatever their table does. */
+const UNNAMED_TYPES = ['assertion', 'query'];
 
 export function registerSearch(program: Command): void {
   clientCommand(program, 'search [text...]', 'find entities; without text, list them')
@@ -19,36 +27,55 @@ export function registerSearch(program: Command): void {
     .option('--filter <field:value>', 'only entities with this value (repeatable)', repeatable)
     .option('--limit <count>', 'the most results', positiveNumber, 20)
     .option('--all', 'every result')
+    .option('--merge', "show an asset's names as one (default, but for --json)")
+    .option('--no-merge', 'show each name on its own')
     .action(withClient(run));
 }
 
 async function run(client: Client, options: SearchOptions, words: string[]): Promise<void> {
-  const found = await searchPages(client, options, words.join(' ') || '*');
-  if (options.json) return printJson(found);
-  const { total, results, correctedText } = found;
+  const { type, filter = [], json, merge = !json } = options;
+  const request = { q: words.join(' ') || '*', type, filter, merge };
+  const max = options.all ? Infinity : options.limit;
+  if (json) return printJson(await searchPages(client, request, max));
+
+  const leftOut = type ? [] : await unnamedAmongOthers(client, request);
+  const exclusions = leftOut.map(({ value }) => `-_entityType:${value}`);
+  const { total, results, correctedText } = await searchPages(
+    client,
+    { ...request, filter: [...filter, ...exclusions] },
+    max,
+  );
   if (correctedText !== undefined) note(`Nothing matched as typed. Showing results for: ${correctedText}`);
   if (results.length === 0) return print('No results.');
   await print([
-    ...table([['NAME', 'TYPE', 'URN'], ...results.map(({ name, entityType, urn }) => [name, entityType, urn])]),
+    ...table([['NAME', 'TYPE', 'PLATFORMS', 'URN'], ...results.map(rowOf)]),
     results.length < total
       ? `${results.length} of ${total} results; --limit or --all shows more`
       : counted(total, 'result'),
+    ...leftOut.map(({ value, count }) => `--type ${value} shows ${count} more`),
   ]);
 }
 
-async function searchPages(
-  client: Client,
-  { type, filter, limit, all }: SearchOptions,
-  q: string,
-): Promise<SearchPage> {
+/** How many matches each unnamed type has, unless nothing else matches. */
+async function unnamedAmongOthers(client: Client, request: SearchRequest): Promise<{ value: string; count: number }[]> {
+  const { facets } = await client.call('GET /api/v1/search', {
+    ...request,
+    limit: 0,
+    facets: ['_entityType'],
+    facetLimit: 1000,
+  });
+  const types = facets[0]?.values ?? [];
+  const unnamed = types.filter(({ value }) => UNNAMED_TYPES.includes(value));
+  return unnamed.length < types.length ? unnamed : [];
+}
+
+function rowOf({ name, entityType, platform, platforms = platform ? [platform] : [], urn }: SearchHit): string[] {
+  return [name, entityType, platforms.map((each) => partsOf(each)[0] ?? each).join(' + '), urn];
+}
+
+async function searchPages(client: Client, request: SearchRequest, max: number): Promise<SearchPage> {
   const pages: SearchPage[] = [];
-  const reading = client.pages(
-    'GET /api/v1/search',
-    { q, type, filter },
-    all ? Infinity : limit,
-    (page) => page.results,
-  );
-  for await (const page of reading) pages.push(page);
+  for await (const page of client.pages('GET /api/v1/search', request, max, ({ results }) => results)) pages.push(page);
   return {
     total: 0,
     facets: [],

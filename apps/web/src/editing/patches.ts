@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '#base/json';
+import { jsonPointer, type Json, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
 
 /** Every edit is a patch that names only what it changes, so two people's edits of one aspect both survive. */
@@ -43,12 +43,8 @@ export interface Operation {
   readonly value?: Json;
 }
 
-function pointer(segments: readonly string[]): string {
-  return segments.map((segment) => `/${segment.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-}
-
 export function operation(op: Operation['op'], segments: readonly string[], value?: Json): Operation {
-  return op === 'remove' ? { op, path: pointer(segments) } : { op, path: pointer(segments), value };
+  return op === 'remove' ? { op, path: jsonPointer(segments) } : { op, path: jsonPointer(segments), value };
 }
 
 /** Sets these fields of an aspect, removes those that are `undefined`, and leaves the others. */

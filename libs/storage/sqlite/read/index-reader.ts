@@ -1,6 +1,8 @@
 import type { Database } from 'better-sqlite3';
 import { compileModel } from '#model/registry';
-import type { Graph, Search } from '#core/catalog';
+import type { ReadScope } from '#core/access';
+import type { TwinDecision, TwinsPage } from '#core/api';
+import type { Graph, Search, TwinPlan, TwinsQuery } from '#core/catalog';
 import { notInterrupted } from '../interrupt.js';
 import { searchReader, type SearchReader, type Synchronous } from '../search/index.js';
 import { readModel, readModelSequence } from '../state.js';
@@ -9,9 +11,13 @@ import { displayNamesOf, impactOf } from './impact.js';
 import { columnEdges, walkLineage } from './lineage.js';
 import { scrollPoints } from './point-scroll.js';
 import { relationships, scrollEdges } from './relationships.js';
+import { listTwins, planTwins } from './twins.js';
 import { registerReadScopes } from './visibility.js';
 
-export type IndexReader = Synchronous<Graph & Search>;
+export type IndexReader = Synchronous<Graph & Search> & {
+  listTwins(query: TwinsQuery, scope: ReadScope): TwinsPage;
+  planTwins(decision: TwinDecision, scope: ReadScope): TwinPlan;
+};
 
 export function indexReader(db: Database, compile = compileModel): IndexReader {
   registerReadScopes(db);
@@ -34,7 +40,10 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
       onSnapshot(() => {
         const impact = impactOf(db, query, scope);
         if (!query.displayNames) return impact;
-        return { ...impact, displayNames: displayNamesOf(impact, (urns) => searching((reader) => reader.summaries(urns, scope))) };
+        return {
+          ...impact,
+          displayNames: displayNamesOf(impact, (urns) => searching((reader) => reader.summaries(urns, scope))),
+        };
       }),
     columnEdges: (query, scope) => onSnapshot(() => columnEdges(db, query, scope)),
     relationships: (query, scope) => onSnapshot(() => relationships(db, query, scope)),
@@ -44,6 +53,8 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
     autocomplete: (query, scope) => searching((reader) => reader.autocomplete(query, scope)),
     browse: (query, scope) => searching((reader) => reader.browse(query, scope)),
     assetNames: (query, scope) => onSnapshot(() => assetNames(db, query, scope)),
+    listTwins: (query, scope) => onSnapshot(() => listTwins(db, query, scope)),
+    planTwins: (decision, scope) => onSnapshot(() => planTwins(db, decision, scope)),
     summaries: (urns, scope) => searching((reader) => reader.summaries(urns, scope)),
   };
 }
