@@ -5,6 +5,8 @@ export const LIMITS = {
   urnBytes: 2048,
   runIdBytes: 1024,
   aspectBytes: 16 * MIB,
+  /** Of the record of who states what in one aspect, which holds the values that others stand over. */
+  sourcesBytes: 64 * MIB,
   requestBytes: 32 * MIB,
   /** Small patches of one large aspect each log the whole of it. */
   loggedBytesPerRequest: 128 * MIB,

@@ -1,13 +1,27 @@
 import { Failure } from '#base/errors';
 import type { Principal } from '#core/access';
-import type { Moment } from '#core/api';
+import type { Moment, StatedItem } from '#core/api';
 import type { Catalog } from './catalog.js';
 import type { ReadAspect } from './read-aspect.js';
 
-/** Values that are no longer current. Only the log has them, so a broker asks the coordinator with the caller's credential. */
+export interface SourcesQuery {
+  readonly asOf?: Moment;
+  readonly names?: readonly string[];
+}
+
+export type SourcedAspect = ReadAspect & { readonly items: readonly StatedItem[] };
+
+/** Values that are no longer current, and who stated a value. Only the log has them, so a broker asks the coordinator with the caller's credential. */
 export abstract class Past {
   /** The entity's versioned aspects at that moment. Throws a `gone` failure for a moment before the trim horizon. */
   abstract entityAsOf(principal: Principal, urn: string, moment: Moment): Promise<ReadAspect[]>;
+
+  /** The entity's versioned aspects, now or at a moment, with who stated each item. Nothing if it does not exist. */
+  abstract entityWithSources(
+    principal: Principal,
+    urn: string,
+    query: SourcesQuery,
+  ): Promise<SourcedAspect[] | undefined>;
 
   /** 0 is the current version; -1 is the one before it, and so on. */
   abstract version(

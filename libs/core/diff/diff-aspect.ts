@@ -24,8 +24,16 @@ export const BREAKING_ASPECTS = ['status', ...COLUMNS.keys(), ...[...TABLES].map
 const TYPE_FIELDS = ['nativeDataType', 'dataType', 'sqlType', 'type'];
 const STAMPS = ['auditStamp', 'created', 'lastModified', 'creationTime', 'updateTime'];
 /** Written by the server, and repeating `owners`, `domains` and `columns`. */
-const MIRRORS = ['ownerTypes', 'domainAssociations', 'visibleColumns'];
-const AUDIT_FIELDS = new Set([...STAMPS, ...MIRRORS]);
+const MIRRORS = new Map([
+  ['ownership', 'ownerTypes'],
+  ['domains', 'domainAssociations'],
+  ['druidTableSpec', 'visibleColumns'],
+]);
+const AUDIT_FIELDS = new Set([...STAMPS, ...MIRRORS.values()]);
+
+export const columnListOf = (aspectName: string): string | undefined => COLUMNS.get(aspectName);
+export const mirrorOf = (aspectName: string): string | undefined => MIRRORS.get(aspectName);
+export const isStampField = (name: string): boolean => STAMPS.includes(name);
 
 /** What differs between two values of an aspect, field by field. Empty exactly if they are equal. */
 export function diffAspect({ urn, aspectName, previousValue, value }: AspectVersions): Difference[] {

@@ -1,2 +1,10 @@
-export { BREAKING_ASPECTS, diffAspect, type AspectVersions } from './diff-aspect.js';
+export {
+  BREAKING_ASPECTS,
+  columnListOf,
+  diffAspect,
+  isStampField,
+  mirrorOf,
+  type AspectVersions,
+} from './diff-aspect.js';
 export type { Breaking, Difference, Noun } from './difference.js';
+export { canonicalText, keyFieldOf } from './items.js';

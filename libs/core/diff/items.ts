@@ -30,6 +30,11 @@ const KEY_FIELDS: readonly (readonly [string, Noun])[] = [
   ['url', 'link'],
 ];
 
+/** The field that identifies this item, whatever the others of its array have. */
+export function keyFieldOf(item: JsonObject): string | undefined {
+  return KEY_FIELDS.find(([name]) => memberOf(item, name) !== undefined)?.[0];
+}
+
 const NOUNS_BY_ARRAY = new Map<string, Noun>([
   ['terms', 'term'],
   ['tags', 'tag'],
@@ -103,7 +108,7 @@ function scalarKey(item: Json): string {
   return others.length > 0 || sole === undefined || typeof sole === 'object' ? '' : String(sole);
 }
 
-function canonicalText(item: Json): string {
+export function canonicalText(item: Json): string {
   return stringifyJson(withSortedKeys(item));
 }
 

@@ -50,6 +50,7 @@ export interface Change extends AspectKey {
 /** A change that has been decided and not yet logged, with the value that it replaces. */
 export interface Draft extends Omit<Change, 'id' | 'previousId'> {
   readonly previousValue: string | null;
+  readonly sources: Slot['sources'];
 }
 
 /** A change with what it replaced, joined from the log. */
@@ -80,7 +81,11 @@ export interface StoredAspect
 }
 
 /** A key's last change, as the writer needs it. With a null value it is the tombstone of a delete. */
-export type Slot = AspectKey & Pick<Change, 'sequence' | 'version' | 'time' | 'value'>;
+export interface Slot
+  extends AspectKey, Pick<Change, 'sequence' | 'version' | 'time' | 'value' | 'actor' | 'runId' | 'systemMetadata'> {
+  /** JSON text that says who stated each item. Null if this change states the whole value, and is no edit. */
+  readonly sources: string | null;
+}
 
 /** Stored state to load: single keys, and every key of some entities and of their columns' entities. */
 export interface KeysToLoad {

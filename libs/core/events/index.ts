@@ -4,3 +4,4 @@ export * from './proposal.js';
 export * from './receipt.js';
 export * from './rollback.js';
 export * from './run.js';
+export * from './source.js';

@@ -1,2 +1,2 @@
 export { applyPatch, type PatchInput } from './apply-patch.js';
-export type { Stamp } from './templates.js';
+export { patchKeysOf, type Stamp } from './templates.js';

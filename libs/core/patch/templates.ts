@@ -107,3 +107,9 @@ export function keysOf({ keys = {} }: Template, fields: readonly string[]): Arra
   const name = fields.join('/');
   return Object.hasOwn(keys, name) ? keys[name] : undefined;
 }
+
+/** The fields by which a plain patch addresses the records of an array, if it has any. */
+export function patchKeysOf(aspectName: string, fields: readonly string[]): readonly string[] | undefined {
+  const keys = keysOf(templateOf(aspectName), fields);
+  return keys === 'columnLineage' || keys?.length === 0 ? undefined : keys;
+}

@@ -1,39 +1,18 @@
-import { jsonEquals, parseStored, stringifyJson, type Json, type JsonObject } from '#base/json';
+import { parseStored, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
-import type { BoundModel } from '#core/catalog';
 import { pointIdBounds, type AspectKey, type Edit, type Slot, type TimeRange } from '#core/events';
-import { applyPatch } from '#core/patch';
 import type { Write } from '#core/plugin-sdk';
-import { admitValue, type AspectValue } from './aspect-value.js';
+import { withdrawEdits } from '#core/sources';
+import { admitValue } from './aspect-value.js';
 import { liveColumnSlots } from './column-deletes.js';
-import type { CommitHooks } from './commit-hooks.js';
 import { requireConditions } from './conditions.js';
 import type { Intent } from './intent.js';
-import { deletedVersion, nextVersion, type Overlay, type Stamp } from './overlay.js';
+import { deletedVersion, nextVersion } from './overlay.js';
 import { Refusal } from './refusal.js';
-
-/** What one intent is applied in. */
-export interface Scope {
-  readonly bound: BoundModel;
-  readonly overlay: Overlay;
-  readonly hooks: CommitHooks;
-  readonly stamp: Stamp;
-  /** The head of the log before the request: entities with a later key are the request's own. */
-  readonly requestStart: number;
-}
-
-export interface Applied {
-  /** What changed, for side effects and validators to see. */
-  readonly writes: readonly Write[];
-  readonly version?: number;
-  readonly warnings?: readonly string[];
-}
+import { writePatch } from './write-patch.js';
+import { createEntity, keyOf, statementBy, targetOf, write, type Applied, type Scope } from './write.js';
 
 const NOTHING: Applied = { writes: [] };
-
-export function keyOf({ urn, entity }: Pick<Intent, 'urn' | 'entity'>): AspectKey {
-  return { urn, aspectName: entity.keyAspect.name, pointId: '' };
-}
 
 /** Drafts an intent's own changes on the overlay, or throws a refusal. */
 export function apply(scope: Scope, intent: Intent): Applied {
@@ -48,9 +27,9 @@ export function apply(scope: Scope, intent: Intent): Applied {
 
   switch (action.kind) {
     case 'write':
-      return write(scope, intent, action);
+      return write(scope, intent, action, intent.statesChanges && live ? { part: {} } : undefined);
     case 'patch':
-      return write(scope, intent, patched(scope, intent, action.patch, live && parseStored(live.value)));
+      return action.withdraws ? withdraw(scope, intent, action.withdraws) : writePatch(scope, intent, action.patch);
     case 'edit':
       return edit(scope, intent, action.edit, live && parseStored(live.value));
     case 'deleteAspect':
@@ -75,63 +54,15 @@ function conflictOf({ overlay, requestStart }: Scope, intent: Intent, live: Slot
     : undefined;
 }
 
-function write(scope: Scope, intent: Intent, proposed: AspectValue, givenVersion?: number): Applied {
-  const { overlay, hooks, stamp } = scope;
-  const { urn, entity, aspect, aspectName } = intent;
-  const live = overlay.live(intent);
-  const isKey = aspect === entity.keyAspect;
-  const writes = isKey ? [] : createEntity(scope, intent);
-  // However an entity comes to be, plugins see one CREATE of its key.
-  const changeType = isKey && !live ? 'CREATE' : intent.changeType;
-
-  const previous = live && (live.value === proposed.text ? proposed.value : parseStored(live.value));
-  const target = { urn, entityType: entity.name, aspectName, changeType, previous };
-  let { value, text, warnings } = hooks.mutate(aspect, target, proposed);
-  if (live && jsonEquals(previous, value)) return { writes, version: live.version, warnings };
-
-  const version = givenVersion ?? nextVersion(overlay.get(intent), aspect.clockField, stamp.time);
-  if (aspect.clockField !== undefined) {
-    ({ value, text, warnings } = admitValue(aspect, { ...value, [aspect.clockField]: version }));
-  }
-  overlay.put(intent, text, version, stamp, intent.provenance);
-  return {
-    writes: [...writes, { urn, entityType: entity.name, aspectName, changeType, previous, value }],
-    version,
-    warnings,
-  };
-}
-
-/** Writes the key aspect if the entity does not exist, so that it is always an entity's first change. */
-function createEntity({ overlay, stamp }: Scope, intent: Intent): Write[] {
-  const key = keyOf(intent);
-  if (overlay.live(key)) return [];
-  overlay.put(
-    key,
-    stringifyJson(intent.key),
-    nextVersion(overlay.get(key), undefined, stamp.time),
-    stamp,
-    intent.provenance,
-  );
-  return [
-    {
-      urn: key.urn,
-      entityType: intent.entity.name,
-      aspectName: key.aspectName,
-      changeType: 'CREATE',
-      value: intent.key,
-    },
-  ];
-}
-
-function patched(
-  { bound, stamp }: Scope,
-  { aspect }: Intent,
-  patch: Json,
-  previous: JsonObject | undefined,
-): AspectValue {
-  const result = applyPatch({ aspect, model: bound.model, previous, patch, stamp });
-  if (!result.ok) throw new Refusal('invalid', `${aspect.name}: ${result.error}`);
-  return admitValue(aspect, result.value);
+/** A value that only people had stated goes with their edits. */
+function withdraw(scope: Scope, intent: Intent, paths: readonly (readonly string[])[]): Applied {
+  const live = scope.overlay.live(intent);
+  if (!live) return NOTHING;
+  const target = targetOf(scope, intent, live, parseStored(live.value));
+  const merged = withdrawEdits(target, statementBy(scope, intent), paths);
+  if (!merged) return { writes: [remove(scope, intent, live)], version: live.version };
+  if (!merged.isNews) return { ...NOTHING, version: live.version };
+  return write(scope, intent, admitValue(intent.aspect, merged.value), { merged });
 }
 
 function edit(scope: Scope, intent: Intent, change: Edit, previous: JsonObject | undefined): Applied {
@@ -147,7 +78,7 @@ function edit(scope: Scope, intent: Intent, change: Edit, previous: JsonObject |
     case 'reject':
       throw new Refusal(result.code, result.message);
     case 'write':
-      return write(scope, intent, admitValue(intent.aspect, result.value), result.version);
+      return write(scope, intent, admitValue(intent.aspect, result.value), { version: result.version });
     case 'deleteEntity':
       return result.version === undefined
         ? deleteEntity(scope, intent)

@@ -6,7 +6,7 @@ import type { Proposal, Rejected, Unreadable } from '#core/events';
 import type { Request, Verdict } from '#core/plugin-sdk';
 import { intentOf, type Intent } from './intent.js';
 import { handTo, pluginFailure, requireAccepted } from './plugin-call.js';
-import { readProvenance } from './provenance.js';
+import { provenanceReader, runOf } from './provenance.js';
 import { Refusal, rejectedBy } from './refusal.js';
 
 export type Checked = Intent | Rejected;
@@ -21,13 +21,15 @@ export async function check(
   proposals: readonly (Proposal | Unreadable)[],
   principal: Principal,
   now: number,
+  { edit = false } = {},
 ): Promise<Checked[]> {
+  const readProvenance = provenanceReader({ actor: principal.actor, edit, now });
   const results: Checked[] = [];
   const waiting: Promise<void>[] = [];
   for (const [index, proposal] of proposals.entries()) {
     try {
       if ('unreadable' in proposal) throw new Refusal('invalid', proposal.unreadable);
-      const intent = intentOf(bound.model, proposal, readProvenance(proposal.systemMetadata, now), principal);
+      const intent = intentOf(bound.model, proposal, readProvenance(proposal.systemMetadata), principal);
       results[index] = intent;
       const reject = (error: unknown): void => void (results[index] = rejectedBy(error, 'check', intent));
       runRequestValidators(bound, intent, principal.actor, (verdict) => waiting.push(verdict.catch(reject)));
@@ -45,7 +47,7 @@ function runRequestValidators(
   actor: string,
   defer: (verdict: Promise<void>) => void,
 ): void {
-  const { urn, aspectName, changeType, action } = intent;
+  const { urn, aspectName, changeType, action, provenance } = intent;
   const request: Request = {
     urn,
     entityType: intent.entity.name,
@@ -56,7 +58,13 @@ function runRequestValidators(
   };
   for (const { entry, code } of plugins.matching('validator', request, changeType)) {
     try {
-      const verdict = code.onRequest?.(handTo(entry, request), { options: entry.options, model, actor });
+      const verdict = code.onRequest?.(handTo(entry, request), {
+        options: entry.options,
+        model,
+        actor,
+        runId: runOf(provenance),
+        source: provenance.source,
+      });
       if (verdict instanceof Promise) defer(awaitVerdict(entry, aspectName, verdict));
       else requireAccepted(entry, aspectName, verdict);
     } catch (error) {

@@ -7,6 +7,7 @@ import type { BoundPlugin, CommitContext, SideProposal, Write } from '#core/plug
 import { admitValue, type AspectValue } from './aspect-value.js';
 import type { Overlay, Stamp } from './overlay.js';
 import { callPlugin, handTo, requireAccepted } from './plugin-call.js';
+import { runOf, type Provenance } from './provenance.js';
 import { Refusal } from './refusal.js';
 
 /** Calls the plugins that run inside the commit, letting them read one overlay. */
@@ -34,13 +35,13 @@ export class CommitHooks {
     }
   }
 
-  mutate(aspect: AspectSpec, write: Omit<Write, 'value'>, proposed: AspectValue): AspectValue {
+  mutate(provenance: Provenance, aspect: AspectSpec, write: Omit<Write, 'value'>, proposed: AspectValue): AspectValue {
     let current = proposed;
     for (const { entry, code } of this.matching('mutator', write)) {
       if (!code.onWrite) continue;
       const input = handTo(entry, { value: current.value, ...write });
       this.discreetly(entry, write, () => {
-        const value = callPlugin(entry, () => code.onWrite?.(input, this.context(entry)));
+        const value = callPlugin(entry, () => code.onWrite?.(input, this.context(entry, provenance)));
         if (value !== undefined && value !== current.value) current = blaming(entry, () => admitValue(aspect, value));
       });
     }
@@ -48,20 +49,22 @@ export class CommitHooks {
   }
 
   /** Hands each proposal to `decide`, so that its rejection can name the plugin. */
-  forEachSideProposal(write: Write, decide: (proposal: SideProposal) => void): void {
+  forEachSideProposal(provenance: Provenance, write: Write, decide: (proposal: SideProposal) => void): void {
     for (const { entry, code } of this.matching('mcpSideEffect', write)) {
       this.discreetly(entry, write, () => {
-        const proposals = callPlugin(entry, () => code.propose(handTo(entry, write), this.context(entry)));
+        const proposals = callPlugin(entry, () => code.propose(handTo(entry, write), this.context(entry, provenance)));
         blaming(entry, () => proposals?.forEach(decide));
       });
     }
   }
 
-  validate(write: Write): void {
+  validate(provenance: Provenance, write: Write): void {
     for (const { entry, code } of this.matching('validator', write)) {
       if (!code.preCommit) continue;
       this.discreetly(entry, write, () => {
-        const verdict = callPlugin(entry, () => code.preCommit?.(handTo(entry, write), this.context(entry)));
+        const verdict = callPlugin(entry, () =>
+          code.preCommit?.(handTo(entry, write), this.context(entry, provenance)),
+        );
         requireAccepted(entry, write.aspectName, verdict);
       });
     }
@@ -77,7 +80,7 @@ export class CommitHooks {
     );
   }
 
-  private context({ options }: PluginEntry): CommitContext {
+  private context({ options }: PluginEntry, provenance: Provenance): CommitContext {
     const { model } = this.bound;
     const stored = (urn: string, aspectName: string | undefined): string | undefined => {
       if (aspectName === undefined || !model.aspects.has(aspectName) || urn.includes('\0')) return undefined;
@@ -87,6 +90,8 @@ export class CommitHooks {
       options,
       model,
       actor: this.stamp.actor,
+      runId: runOf(provenance),
+      source: provenance.source,
       now: this.stamp.time,
       read: (urn, aspectName) => {
         const text = stored(urn, aspectName);

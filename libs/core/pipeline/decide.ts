@@ -1,13 +1,13 @@
 import { LIMITS } from '#base/errors';
 import type { BoundModel } from '#core/catalog';
-import { keyText, type AspectKey, type Draft, type KeysToLoad, type Outcome } from '#core/events';
-import { keyOf } from './apply.js';
+import { keyText, type AspectKey, type Draft, type KeysToLoad, type Outcome, type Repeat } from '#core/events';
 import { isRejected, type Checked } from './check.js';
 import { CommitHooks } from './commit-hooks.js';
 import { KeyMap } from './key-map.js';
 import { Overlay } from './overlay.js';
 import type { StateView } from './stored-state.js';
 import { decideUnit } from './unit.js';
+import { keyOf } from './write.js';
 
 export interface CheckedRequest {
   readonly actor: string;
@@ -21,6 +21,7 @@ export interface Decision {
   /** For each unit, one for each of its proposals. */
   readonly outcomes: readonly (readonly Outcome[])[];
   readonly drafts: readonly Draft[];
+  readonly repeats: readonly Repeat[];
 }
 
 /** A small patch can log a large value, so only deciding shows that a group must be split. One request never throws this. */
@@ -62,7 +63,7 @@ function decideRequest(
   { actor, canRead, units }: CheckedRequest,
   time: number,
 ): Decision {
-  const [requestStart, firstDraft] = [group.head, group.drafts.length];
+  const [requestStart, firstDraft, firstRepeat] = [group.head, group.drafts.length, group.repeats.length];
   const stamp = { time, actor };
   let keys: KeyMap<true> | undefined;
   const requested = (key: AspectKey): boolean => (keys ??= keysOf(units)).get(key) ?? false;
@@ -81,7 +82,7 @@ function decideRequest(
 
   const outcomes = units.map(decideAlone);
   for (const index of worthRetrying(units, outcomes)) outcomes[index] = decideAlone(units[index] ?? []);
-  return { outcomes, drafts: group.drafts.slice(firstDraft) };
+  return { outcomes, drafts: group.drafts.slice(firstDraft), repeats: group.repeats.slice(firstRepeat) };
 }
 
 function keysOf(units: CheckedRequest['units']): KeyMap<true> {

@@ -6,3 +6,4 @@ export * from './overlay.js';
 export * from './rollback.js';
 export * from './stored-state.js';
 export { liveColumnSlots } from './column-deletes.js';
+export * from './rollback-plan.js';

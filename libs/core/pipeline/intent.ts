@@ -8,10 +8,11 @@ import { admitValue, requireShallow, type AspectValue } from './aspect-value.js'
 import { readConditions, type Conditions } from './conditions.js';
 import type { Provenance } from './provenance.js';
 import { Refusal } from './refusal.js';
+import { headerOf, readWithdrawal } from './source-headers.js';
 
 export type Action =
   | ({ readonly kind: 'write' } & AspectValue)
-  | { readonly kind: 'patch'; readonly patch: Json }
+  | { readonly kind: 'patch'; readonly patch: Json; readonly withdraws?: readonly (readonly string[])[] }
   | { readonly kind: 'edit'; readonly edit: Edit }
   | { readonly kind: 'deleteAspect' | 'deleteEntity' }
   /** Of the intent's aspect, or of every timeseries aspect if that is the key. */
@@ -31,6 +32,8 @@ export interface Intent {
   readonly action: Action;
   readonly conditions: Conditions;
   readonly provenance: Provenance;
+  /** Its value is made from the stored one, as a side effect's is, so it states only what differs from that. */
+  readonly statesChanges: boolean;
 }
 
 /** Permission comes before the value, so that errors tell a stranger nothing. A side effect has no principal. */
@@ -46,10 +49,25 @@ export function intentOf(model: Model, proposal: Proposal, provenance: Provenanc
 
   const { changeType } = proposal;
   const aspect = aspectOf(model, entity, proposal);
-  const action = changeType === 'DELETE' ? deletion(entity, aspect, proposal) : writing(entity, aspect, key, proposal);
+  const withdraws = readWithdrawal(proposal, provenance.source);
+  let action = changeType === 'DELETE' ? deletion(entity, aspect, proposal) : writing(entity, aspect, key, proposal);
+  if (action.kind === 'patch') action = { ...action, withdraws };
   const pointId = aspect.timeseries && action.kind === 'write' ? pointIdOf(action.value) : '';
+  const statesChanges = headerOf(proposal, 'Only-Changes') === 'true';
   const conditions = readConditions(proposal.headers);
-  return { urn, entity, key, aspect, aspectName: aspect.name, pointId, changeType, action, conditions, provenance };
+  return {
+    urn,
+    entity,
+    key,
+    aspect,
+    aspectName: aspect.name,
+    pointId,
+    changeType,
+    action,
+    conditions,
+    provenance,
+    statesChanges,
+  };
 }
 
 let lastLocated: { model: Model; text: string; result: ReturnType<typeof checkUrn> } | undefined;

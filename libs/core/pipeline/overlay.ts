@@ -1,4 +1,4 @@
-import type { AspectKey, Draft, Slot } from '#core/events';
+import type { AspectKey, Draft, Repeat, Slot } from '#core/events';
 import { KeyMap } from './key-map.js';
 import type { Provenance } from './provenance.js';
 import type { StateView } from './stored-state.js';
@@ -11,7 +11,9 @@ export interface Stamp {
 /** Drafts on top of a view. Nothing below sees them until they are merged. */
 export class Overlay implements StateView {
   readonly drafts: Draft[] = [];
-  /** The length of the drafts' values. */
+  /** What the writes that logged nothing have sent again. */
+  readonly repeats: Repeat[] = [];
+  /** The length of the drafts' values and sources. */
   size = 0;
   private readonly written = new KeyMap<Draft>();
 
@@ -41,7 +43,14 @@ export class Overlay implements StateView {
   }
 
   /** Drafts the next change of a key. A null value deletes. */
-  put(key: AspectKey, value: string | null, version: number, stamp: Stamp, provenance: Provenance): Draft {
+  put(
+    key: AspectKey,
+    value: string | null,
+    version: number,
+    stamp: Stamp,
+    provenance: Pick<Provenance, 'runId' | 'systemMetadata'>,
+    sources: string | null = null,
+  ): Draft {
     const previous = this.get(key);
     const { urn, aspectName, pointId } = key;
     return this.add({
@@ -60,17 +69,23 @@ export class Overlay implements StateView {
       value,
       previousValue: previous?.value ?? null,
       systemMetadata: provenance.systemMetadata,
+      sources,
     });
   }
 
+  note(repeats: readonly Repeat[]): void {
+    for (const repeat of repeats) this.repeats.push(repeat);
+  }
+
   /** Takes the drafts of an overlay that lies directly on this one, as one request. */
-  merge({ drafts }: Overlay): void {
+  merge({ drafts, repeats }: Overlay): void {
+    this.note(repeats);
     for (const draft of drafts) this.add(draft === drafts.at(-1) ? { ...draft, endsRequest: true } : draft);
   }
 
   private add(draft: Draft): Draft {
     this.drafts.push(draft);
-    this.size += draft.value?.length ?? 0;
+    this.size += (draft.value?.length ?? 0) + (draft.sources?.length ?? 0);
     this.written.set(draft, draft);
     return draft;
   }

@@ -1,12 +1,14 @@
 import { LIMITS } from '#base/errors';
 import { isJsonObject, isLong, stringifyJson, type Json, type JsonObject } from '#base/json';
-import { NO_RUN } from '#core/events';
+import { NO_RUN, type Source } from '#core/events';
+import { sourceOf } from '#core/sources';
 import { isOverBytes } from './aspect-value.js';
 import { Refusal } from './refusal.js';
 
 /** Where a write came from. Its key aspect and its side effects share it. */
 export interface Provenance {
   readonly runId: string;
+  readonly source: Source;
   /** JSON text. */
   readonly systemMetadata: string;
 }
@@ -30,17 +32,35 @@ const FIELDS: readonly [name: string, fits: (value: Json) => boolean, expected: 
 
 const NAMES = FIELDS.map(([name]) => name);
 
-let last: { sent: JsonObject | undefined; now: number; provenance: Provenance } | undefined;
-
-/** The proposals of a batch mostly carry the same metadata, and then share one copy of its text. */
-export function readProvenance(sent: JsonObject | undefined, now: number): Provenance {
-  const earlier = last?.sent;
-  if (last?.now !== now || NAMES.some((name) => sent?.[name] !== earlier?.[name]))
-    last = { sent, now, provenance: provenanceOf(sent, now) };
-  return last.provenance;
+/** What the proposals of a request have in common. */
+interface Sender {
+  readonly actor: string;
+  readonly edit: boolean;
+  readonly now: number;
 }
 
-function provenanceOf(sent: JsonObject | undefined, now: number): Provenance {
+/** The proposals of a request mostly carry the same metadata, and then share one copy of its text. */
+export function provenanceReader(sender: Sender): (sent: JsonObject | undefined) => Provenance {
+  let last: { sent: JsonObject | undefined; provenance: Provenance } | undefined;
+  return (sent) => {
+    const earlier = last?.sent;
+    if (!last || NAMES.some((name) => sent?.[name] !== earlier?.[name]))
+      last = { sent, provenance: provenanceOf(sent, sender) };
+    return last.provenance;
+  };
+}
+
+export function runOf({ runId }: Provenance): string | undefined {
+  return runId === NO_RUN ? undefined : runId;
+}
+
+/** The same write, as if no person had made it. */
+export function withoutEdit(provenance: Provenance): Provenance {
+  const { source, runId } = provenance;
+  return source.kind === 'edit' ? { ...provenance, source: sourceOf(runId, undefined, source.name) } : provenance;
+}
+
+function provenanceOf(sent: JsonObject | undefined, { actor, edit, now }: Sender): Provenance {
   const kept: JsonObject = { lastObserved: now, runId: NO_RUN };
   for (const [name, fits, expected] of FIELDS) {
     const value = sent?.[name];
@@ -57,5 +77,6 @@ function provenanceOf(sent: JsonObject | undefined, now: number): Provenance {
   }
   const systemMetadata = stringifyJson(kept);
   if (isOverBytes(systemMetadata, MAX_BYTES)) throw new Refusal('tooLarge', 'systemMetadata: over the limit of 1 MiB');
-  return { runId, systemMetadata };
+  const source: Source = edit ? { kind: 'edit', name: actor } : sourceOf(runId, kept.pipelineName, actor);
+  return { runId, source, systemMetadata };
 }

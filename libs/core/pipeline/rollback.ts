@@ -1,108 +1,175 @@
-import { parseStored, stringifyJson } from '#base/json';
+import { jsonEquals, parseStored, stringifyJson, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
-import type { Model } from '#model/registry';
-import { keyText, withRollbackMark, type AspectKey, type Change, type RollbackMark, type Slot } from '#core/events';
+import type { AspectSpec } from '#model/registry';
+import type { BoundModel } from '#core/catalog';
+import { BY_ITEM, withRollbackMark, type AspectKey, type Repeat, type Slot } from '#core/events';
+import { keepOf, ledgerToRestore, undoItems, type UndoneItems } from '#core/sources';
+import { admitValue } from './aspect-value.js';
+import { CommitHooks } from './commit-hooks.js';
 import { deletedVersion, nextVersion, Overlay, type Stamp } from './overlay.js';
+import type { Provenance } from './provenance.js';
+import { Refusal } from './refusal.js';
+import type { UndoPlan } from './rollback-plan.js';
 
-/** A change of a key's history, without its value. */
-export interface ChangeHeader extends AspectKey, Pick<Change, 'sequence' | 'previousSequence' | 'runId' | 'actor'> {
-  readonly rollback?: RollbackMark;
-}
-
-/** Put the key back to how the change `to` left it; 0 means absent. */
-export interface Undo extends AspectKey {
-  readonly to: number;
-}
-
-/** A key that the run changed and that the rollback leaves alone. */
+/** A key that the run changed, and of which the rollback leaves all or a part as it is. */
 export interface Kept extends AspectKey {
-  readonly reason: 'editedLater' | 'trimmed' | 'inUse';
-  /** Who wrote the value that stays. */
+  readonly reason: 'editedLater' | 'sentAgain' | 'trimmed' | 'inUse';
+  /** Who wrote what stays, or sent it again. */
   readonly runId?: string;
   readonly actor?: string;
 }
 
-/**
- * Says what undoing a run means for one key, given its last change and a way to find those before it. Gives nothing if
- * the run's changes have been undone already.
- */
-export function planUndo(
-  runId: string,
-  last: ChangeHeader,
-  find: (sequence: number) => ChangeHeader | undefined,
-): Undo | Kept | undefined {
-  const { urn, aspectName, pointId } = last;
-  let trimmed = false;
-  /** The change that a change stands for: another rollback's stands for the one that it put back. */
-  const effective = (sequence: number | null): ChangeHeader | undefined => {
-    for (let at = sequence; at;) {
-      const change = find(at);
-      if (!change) trimmed = true;
-      if (!change?.rollback || change.runId === runId) return change;
-      // If that has been trimmed, this change is the oldest trace of the value.
-      if (change.rollback.restores > 0 && !find(change.rollback.restores)) return change;
-      at = change.rollback.restores;
-    }
-    return undefined;
-  };
-
-  const top = effective(last.sequence);
-  let change = top;
-  while (change?.runId === runId) change = effective(change.previousSequence);
-  if (change !== top)
-    return trimmed
-      ? { urn, aspectName, pointId, reason: 'trimmed' }
-      : { urn, aspectName, pointId, to: change?.sequence ?? 0 };
-
-  while (change && change.runId !== runId) change = effective(change.previousSequence);
-  return change && { urn, aspectName, pointId, reason: 'editedLater', runId: top?.runId, actor: top?.actor };
-}
-
 export interface Rollback {
-  readonly model: Model;
+  readonly bound: BoundModel;
   readonly stamp: Stamp;
   /** The rollback's own run. */
   readonly runId: string;
   readonly undoneRunId: string;
-  /** The value that a change left; null for a delete. */
-  readonly valueAt: (sequence: number) => string | null;
+  /** What a change of a plan's stretches left. */
+  readonly slotAt: (sequence: number) => Slot | undefined;
+  readonly repeatsOf: (sequence: number) => readonly Repeat[];
 }
 
-/** Drafts the compensating changes of one entity, as one request and without plugins. Returns what it had to leave. */
-export function undoEntity(group: Overlay, rollback: Rollback, urn: string, undos: readonly Undo[]): Kept[] {
-  const overlay = new Overlay(group);
-  const key = { urn, aspectName: rollback.model.entity(entityTypeOf(urn))?.keyAspect.name ?? '', pointId: '' };
-  const isKey = (other: AspectKey): boolean => keyText(other) === keyText(key);
-  const keyUndo = undos.find(isKey);
-  const deletesKey = keyUndo !== undefined && rollback.valueAt(keyUndo.to) === null;
-  const kept: Kept[] = [];
+/** What to log for a key. A null value deletes. */
+interface Restoration {
+  readonly value: string | null;
+  readonly sources: string | null;
+  readonly restores: number;
+}
 
-  if (keyUndo && !deletesKey) restore(overlay, rollback, keyUndo);
-  for (const { to, ...other } of undos.filter((undo) => !isKey(undo))) {
+interface Undo {
+  readonly key: AspectKey;
+  readonly restoration?: Restoration;
+  readonly kept?: Kept;
+}
+
+/** Drafts the compensating changes of one entity, as one request and without side effects. Returns what it had to leave. */
+export function undoEntity(group: Overlay, rollback: Rollback, urn: string, plans: readonly UndoPlan[]): Kept[] {
+  const overlay = new Overlay(group);
+  const keyAspect = rollback.bound.model.entity(entityTypeOf(urn))?.keyAspect.name ?? '';
+  const key = { urn, aspectName: keyAspect, pointId: '' };
+  const isKey = ({ aspectName }: AspectKey): boolean => aspectName === keyAspect;
+  const undos = plans.map((plan) => undoKey(overlay, rollback, plan, plan.pointId === '' && !isKey(plan)));
+  const kept = undos.flatMap((undo) => undo.kept ?? []);
+  const ofKey = undos.find((undo) => isKey(undo.key))?.restoration;
+  const wasSentAgain = plans.some(({ changes }) => changes.some((change) => rollback.repeatsOf(change).length > 0));
+  const staying = wasSentAgain ? defaultsOf(overlay, rollback, key) : [];
+
+  if (ofKey?.value) restore(overlay, rollback, key, ofKey);
+  for (const { key: other, restoration, kept: isPartial } of undos) {
+    if (!restoration || isKey(other)) continue;
+    if (restoration.value === null && staying.includes(other.aspectName)) continue;
     // Somebody has deleted the entity since, and an aspect cannot stand without it.
-    if (rollback.valueAt(to) !== null && !overlay.live(key)) kept.push({ ...other, reason: 'editedLater' });
-    else restore(overlay, rollback, { ...other, to });
+    if (restoration.value === null || overlay.live(key)) restore(overlay, rollback, other, restoration);
+    else if (!isPartial) kept.push({ ...other, reason: 'editedLater' });
   }
-  if (deletesKey) {
-    const inUse = overlay.slotsOf(urn).some((slot: Slot) => slot.value !== null && !isKey(slot));
-    if (inUse) kept.push({ ...key, reason: 'inUse' });
-    else restore(overlay, rollback, keyUndo);
+  if (ofKey?.value === null) {
+    if (overlay.slotsOf(urn).some((slot) => slot.value !== null && !isKey(slot)))
+      kept.push({ ...key, reason: 'inUse' });
+    else restore(overlay, rollback, key, ofKey);
   }
   group.merge(overlay);
   return kept;
 }
 
+/** Where nothing has come since, the earlier value returns as it was. Otherwise the run's items are undone in today's. */
+function undoKey(overlay: Overlay, rollback: Rollback, plan: UndoPlan, hasItems: boolean): Undo {
+  const { urn, aspectName, pointId, top, stretches, lost } = plan;
+  const { bound, slotAt } = rollback;
+  const key = { urn, aspectName, pointId };
+  const repeats = plan.changes.flatMap(rollback.repeatsOf);
+  const keptFor = (repeat: Repeat | undefined): Kept => {
+    if (repeat) return { ...key, reason: 'sentAgain', runId: repeat.runId };
+    return lost === 'trimmed'
+      ? { ...key, reason: lost }
+      : { ...key, reason: 'editedLater', runId: top.runId, actor: top.actor };
+  };
+
+  const exact = stretches[0]?.after === top.sequence && repeats.length === 0 ? stretches[0] : undefined;
+  const current = exact ? slotAt(exact.before) : overlay.get(key);
+  const whole = exact && {
+    value: current?.value ?? null,
+    sources: hasItems && current?.value != null ? ledgerToRestore(current) : null,
+    restores: exact.before,
+  };
+  const steps = stretches.slice(exact ? 1 : 0).flatMap(({ before, after }) => {
+    const slot = slotAt(after);
+    return slot ? [{ before: slotAt(before), after: slot }] : [];
+  });
+  const aspect = hasItems ? bound.model.aspects.get(aspectName) : undefined;
+  if (!aspect || steps.length === 0) {
+    const wasSentAgain = stretches[0]?.after === top.sequence;
+    return { key, restoration: whole, kept: whole ? undefined : keptFor(wasSentAgain ? repeats[0] : undefined) };
+  }
+
+  const { model } = bound;
+  const { change, isPartial, repeat } = undoItems({ model, aspect, keep: keepOf(model), current, steps, repeats });
+  const byItem = change && admitted(overlay, rollback, key, aspect, change);
+  const leavesSome = byItem ? isPartial || lost !== undefined : !whole && !plan.isRepeat;
+  return { key, restoration: byItem ?? whole, kept: leavesSome ? keptFor(repeat) : undefined };
+}
+
+/** A value made of items has never been stored, so mutators and validators see it. Gives nothing if one refuses it. */
+function admitted(
+  overlay: Overlay,
+  rollback: Rollback,
+  key: AspectKey,
+  aspect: AspectSpec,
+  change: NonNullable<UndoneItems['change']>,
+): Restoration | undefined {
+  if (!change.value) return { value: null, sources: null, restores: 0 };
+  const { urn, aspectName } = key;
+  const stored = overlay.live(key);
+  const previous = stored && parseStored(stored.value);
+  const write = { urn, entityType: entityTypeOf(urn), aspectName, changeType: 'UPSERT', previous } as const;
+  const [hooks, provenance] = [hooksOf(overlay, rollback), provenanceOf(rollback, BY_ITEM)];
+  try {
+    const { value, text } = hooks.mutate(provenance, aspect, write, admitValue(aspect, change.value));
+    hooks.validate(provenance, { ...write, value });
+    return { value: text, sources: change.sources(value), restores: BY_ITEM };
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+/** The aspects that hold what a new entity is given by default. A later run would have brought them too. */
+function defaultsOf(overlay: Overlay, rollback: Rollback, key: AspectKey): string[] {
+  const valueOf = (aspectName: string): JsonObject | undefined => {
+    const slot = overlay.live({ ...key, aspectName });
+    return slot && parseStored(slot.value);
+  };
+  const { urn, aspectName } = key;
+  const value = valueOf(aspectName);
+  const creation = { urn, entityType: entityTypeOf(urn), aspectName, changeType: 'CREATE', value } as const;
+  const names: string[] = [];
+  try {
+    hooksOf(overlay, rollback).forEachSideProposal(provenanceOf(rollback, 0), creation, (side) => {
+      if (side.ifAbsent && side.urn === urn && jsonEquals(side.value, valueOf(side.aspectName)))
+        names.push(side.aspectName);
+    });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+  return names;
+}
+
+function hooksOf(overlay: Overlay, { bound, stamp }: Rollback): CommitHooks {
+  return new CommitHooks(bound, overlay, stamp);
+}
+
+function provenanceOf({ stamp, runId, undoneRunId }: Rollback, restores: number): Provenance {
+  const sent = { lastObserved: stamp.time, runId, properties: { rollbackOf: undoneRunId } };
+  return { runId, source: { kind: 'pipeline', name: runId }, systemMetadata: withRollbackMark({ restores }, sent) };
+}
+
 /** Logs even an equal value: the mark is what lets a later rollback look past the run. */
-function restore(overlay: Overlay, { model, stamp, runId, undoneRunId, valueAt }: Rollback, undo: Undo): void {
-  const last = overlay.get(undo);
-  const clockField = model.aspects.get(undo.aspectName)?.clockField;
-  let value = valueAt(undo.to);
-  const version = (value === null ? deletedVersion : nextVersion)(last, clockField, stamp.time);
+function restore(overlay: Overlay, rollback: Rollback, key: AspectKey, restoration: Restoration): void {
+  const { bound, stamp } = rollback;
+  const clockField = bound.model.aspects.get(key.aspectName)?.clockField;
+  let { value } = restoration;
+  const version = (value === null ? deletedVersion : nextVersion)(overlay.get(key), clockField, stamp.time);
   if (value !== null && clockField !== undefined)
     value = stringifyJson({ ...parseStored(value), [clockField]: version });
-  const properties = { rollbackOf: undoneRunId };
-  overlay.put(undo, value, version, stamp, {
-    runId,
-    systemMetadata: withRollbackMark({ restores: undo.to }, { lastObserved: stamp.time, runId, properties }),
-  });
+  overlay.put(key, value, version, stamp, provenanceOf(rollback, restoration.restores), restoration.sources);
 }

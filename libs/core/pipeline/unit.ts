@@ -1,10 +1,12 @@
 import { LIMITS } from '#base/errors';
 import type { AspectKey, Outcome, Rejected } from '#core/events';
 import type { SideProposal, Write } from '#core/plugin-sdk';
-import { apply, keyOf, type Scope } from './apply.js';
+import { apply } from './apply.js';
 import { isRejected, type Checked } from './check.js';
 import { intentOf, type Intent } from './intent.js';
+import { withoutEdit } from './provenance.js';
 import { Refusal, rejectedBy } from './refusal.js';
+import { keyOf, type Scope } from './write.js';
 
 export interface UnitScope extends Scope {
   /** Whether a proposal of the request writes this key, in this unit or another. */
@@ -58,7 +60,7 @@ export function decideUnit(scope: UnitScope, unit: readonly Checked[]): Outcome[
   }
   for (const effects of accepted) attempt(effects.index, effects.intent, () => runSideEffects(scope, effects));
   for (const { index, intent, writes } of accepted)
-    attempt(index, intent, () => writes.forEach((write) => scope.hooks.validate(write)));
+    attempt(index, intent, () => writes.forEach((write) => scope.hooks.validate(intent.provenance, write)));
 
   if (!outcomes.some(isRejection)) return outcomes;
   return abortRest(
@@ -76,7 +78,7 @@ function runSideEffects(scope: UnitScope, { intent, writes }: Effects): void {
   for (let depth = 1; generation.length > 0; depth++) {
     const next: Write[] = [];
     for (const write of generation) {
-      scope.hooks.forEachSideProposal(write, (proposal) => {
+      scope.hooks.forEachSideProposal(intent.provenance, write, (proposal) => {
         const caused = decideSideProposal(scope, intent, proposal);
         if (caused.length > 0 && depth > LIMITS.sideEffectDepth) {
           throw new Refusal('invalid', `side effects go on past the limit of ${LIMITS.sideEffectDepth} levels`);
@@ -96,12 +98,14 @@ function decideSideProposal(
 ): readonly Write[] {
   const key = { urn, aspectName, pointId: '' };
   if (ifAbsent && scope.requested(key)) return [];
-  const intent = intentOf(scope.bound.model, { urn, aspectName, changeType, value }, cause.provenance);
+  // A default is nobody's choice, so it must not stand over what a source sends later.
+  const provenance = ifAbsent ? withoutEdit(cause.provenance) : cause.provenance;
+  const intent = intentOf(scope.bound.model, { urn, aspectName, changeType, value }, provenance);
   if (ifAbsent && scope.overlay.live(intent)) return [];
   const entityKey = scope.overlay.get(keyOf(intent));
   // A side effect must not bring back an entity that the request deleted.
   if (entityKey?.value === null && entityKey.sequence > scope.requestStart) return [];
-  return apply(scope, intent).writes;
+  return apply(scope, { ...intent, statesChanges: true }).writes;
 }
 
 function overLoggedBytes(): Refusal {

@@ -1,7 +1,7 @@
 import type { Problem } from '#base/errors';
 import type { Json, JsonObject } from '#base/json';
 import type { Model } from '#model/registry';
-import type { ChangeType } from '#core/events';
+import type { ChangeType, Source } from '#core/events';
 
 export interface Target {
   readonly urn: string;
@@ -40,6 +40,10 @@ export interface Context<Options = JsonObject> {
 
 export interface RequestContext<Options = JsonObject> extends Context<Options> {
   readonly actor: string;
+  /** The proposal's run. Absent outside any. */
+  readonly runId?: string;
+  /** Who states what the proposal holds. A side effect has the run and the source of its cause. */
+  readonly source: Source;
 }
 
 /** Hooks that get this run inside the commit. They must be synchronous and pure, because they may run more than once. */

@@ -12,6 +12,8 @@ export interface ModelDefinition {
   /** The full name of each aspect's record, by aspect name. */
   readonly aspects: Readonly<Record<string, string>>;
   readonly plugins: readonly PluginEntry[];
+  /** The setting `--keep`, unless it is the default. It is logged with the model, since it too decides what a write does. */
+  readonly keep?: 'sources' | 'nothing';
 }
 
 export interface RegistryInfo {

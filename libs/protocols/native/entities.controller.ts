@@ -12,13 +12,18 @@ export const EntitiesController = controller(
       const { asOf, aspect: names } = input;
       const { urn, entity } = catalog.locate(input.urn);
       for (const name of names ?? []) catalog.aspectOf(entity, name);
+      const missing = (): Failure =>
+        new Failure('notFound', `${urn} ${asOf ? 'did not exist then' : 'does not exist'}`);
+      if (input.sources) {
+        const found = await past.entityWithSources(principal, urn, { asOf, names });
+        if (!found) throw missing();
+        const sources = byName(found, ({ items }) => items);
+        return { urn, entityType: entity.name, aspects: byName(found, bodyOf), sources };
+      }
       const all = asOf ? await past.entityAsOf(principal, urn, asOf) : await catalog.entity(principal, urn);
-      if (all.length === 0) throw new Failure('notFound', `${urn} ${asOf ? 'did not exist then' : 'does not exist'}`);
-      const wanted = all
-        .filter(({ aspectName }) => names?.includes(aspectName) ?? true)
-        .sort((a, b) => (a.aspectName < b.aspectName ? -1 : 1));
-      const aspects = Object.fromEntries(wanted.map((aspect) => [aspect.aspectName, bodyOf(aspect)]));
-      return { urn, entityType: entity.name, aspects };
+      if (all.length === 0) throw missing();
+      const wanted = all.filter(({ aspectName }) => names?.includes(aspectName) ?? true);
+      return { urn, entityType: entity.name, aspects: byName(wanted, bodyOf) };
     },
 
     async 'GET /api/v1/entities/:urn/aspects/:aspect'({ principal, input }, { catalog, past }) {
@@ -33,6 +38,14 @@ export const EntitiesController = controller(
   },
   { facts: KeyRead() },
 );
+
+function byName<Aspect extends ReadAspect, Shown>(
+  aspects: readonly Aspect[],
+  show: (aspect: Aspect) => Shown,
+): Record<string, Shown> {
+  const sorted = aspects.toSorted((a, b) => (a.aspectName < b.aspectName ? -1 : 1));
+  return Object.fromEntries(sorted.map((aspect) => [aspect.aspectName, show(aspect)]));
+}
 
 function bodyOf({ value, version, sequence, time, actor, systemMetadata }: ReadAspect): AspectReply {
   return { value, version, sequence, time, actor, systemMetadata: parseStored(systemMetadata) };

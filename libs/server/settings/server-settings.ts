@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { KEEPS } from '#core/events';
 import {
   COORDINATORS,
   durationMs,
@@ -69,6 +70,13 @@ export const serverSettings = {
     schema: z.enum(['kafka', 'poll', 'push'], 'must be kafka, poll or push').optional(),
   },
   token: optionalText('token with which this server authenticates to other Cadastre servers', 'token'),
+  keep: {
+    description:
+      "what a run's UPSERT leaves standing: edits, sources or nothing; as last logged, or edits, if not given",
+    argument: 'what',
+    roles: COORDINATORS,
+    schema: z.enum(KEEPS, 'must be edits, sources or nothing').optional(),
+  },
   retention: {
     description: 'trim history older than this, such as 90d; without it all is kept',
     argument: 'duration',

@@ -1,9 +1,10 @@
 import type { LogTransaction } from './log-transaction.js';
+import { Repeats } from './repeats.js';
 import { ONLY_ROLLBACK_MARK } from './rows.js';
 import { long, type Sql } from './sql.js';
 
 /** Of a change's system metadata only a rollback's mark stays: the rest is free text from its sender. */
-const ERASE = `UPDATE changes c SET value = NULL, system_metadata = ${ONLY_ROLLBACK_MARK}`;
+const ERASE = `UPDATE changes c SET value = NULL, sources = NULL, system_metadata = ${ONLY_ROLLBACK_MARK}`;
 const OF_TARGET = `urn = $1 AND ($2::text IS NULL OR aspect_name = $2)`;
 
 const ERASE_ASPECTS = `
@@ -37,6 +38,7 @@ export async function erase(
   aspectName: string | undefined,
 ): Promise<{ erased: number; rejections: number; hasPoints: boolean }> {
   const [changes] = await sql.query<{ count: number; hasPoints: boolean }>(long(ERASE_ASPECTS), [urn, aspectName]);
+  await new Repeats(sql).forgetItems(urn, aspectName);
   const [rejections] = await sql.query<{ count: number }>(long(ERASE_REJECTIONS), [urn]);
   return { erased: changes?.count ?? 0, rejections: rejections?.count ?? 0, hasPoints: changes?.hasPoints ?? false };
 }

@@ -20,3 +20,6 @@ export * from './log-view.js';
 export * from './extents.js';
 export * from './rejection-search.js';
 export * from './run-facts.js';
+export * from './repeats.js';
+export * from './stored-sources.js';
+export * from './undo-reads.js';

@@ -1,11 +1,11 @@
 import { Failure } from '#base/errors';
 import type { ReadScope } from '#core/access';
 import type { Moment } from '#core/api';
-import type { Change, ChangeKind, ChangeWithPrevious, Cursor, StoredAspect } from '#core/events';
+import type { Change, ChangeKind, ChangeWithPrevious, Cursor, Slot, StoredAspect } from '#core/events';
 import type { HeadWatch } from './head-watch.js';
 import type { Tail } from './log-tail.js';
 import { scopePattern } from './read-scope.js';
-import { CHANGE, HEAD, ITS_CHANGE, plainArray, STORED_ASPECT, type Head } from './rows.js';
+import { CHANGE, HEAD, ITS_CHANGE, plainArray, SLOT, STORED_ASPECT, type Head } from './rows.js';
 import { whereAll, type Prepared, type Sql } from './sql.js';
 
 /** Which changes to read. Everything that is given must hold. */
@@ -167,9 +167,9 @@ export class LogReader {
   }
 
   /** An entity's versioned aspects just after a sequence: one index lookup an aspect, however long the log is. */
-  entityAt(urn: string, aspectNames: readonly string[], sequence: number): Promise<StoredAspect[]> {
+  entityAt(urn: string, aspectNames: readonly string[], sequence: number): Promise<(Slot & StoredAspect)[]> {
     return this.sql.query(
-      `SELECT ${STORED_ASPECT} FROM unnest($2::text[]) AS k(aspect_name) CROSS JOIN LATERAL (
+      `SELECT ${SLOT} FROM unnest($2::text[]) AS k(aspect_name) CROSS JOIN LATERAL (
          SELECT * FROM changes WHERE urn = $1 AND aspect_name = k.aspect_name AND point_id = '' AND sequence <= $3 AND kind = 'aspect'
          ORDER BY urn DESC, aspect_name DESC, point_id DESC, sequence DESC LIMIT 1
        ) c WHERE c.value IS NOT NULL`,

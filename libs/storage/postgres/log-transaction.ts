@@ -43,10 +43,10 @@ const APPEND: Prepared = {
   text: `
   WITH appended AS (
     INSERT INTO changes (sequence, time, version, previous_sequence, ends_request, id, previous_id, kind, change_type,
-                         actor, run_id, urn, aspect_name, point_id, system_metadata, value)
+                         actor, run_id, urn, aspect_name, point_id, system_metadata, value, sources)
     SELECT unnest($1::bigint[]), unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]), unnest($5::boolean[]),
            unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::text[]), unnest($11::text[]),
-           unnest($12::text[]), unnest($13::text[]), unnest($14::text[]), unnest($15::text[]), unnest($16::text[])
+           unnest($12::text[]), unnest($13::text[]), unnest($14::text[]), unnest($15::text[]), unnest($16::text[]), unnest($22::text[])
     RETURNING sequence, time, kind, actor, run_id, urn, aspect_name, point_id
   ), pointed AS (
     INSERT INTO aspects (urn, aspect_name, point_id, sequence)
@@ -77,6 +77,8 @@ const TEXT_COLUMNS = [
   'systemMetadata',
   'value',
 ] as const;
+
+type WithSources = Partial<Pick<Slot, 'sources'>>;
 
 /** What a transaction loads first. */
 export interface Prefetch {
@@ -150,24 +152,32 @@ export class LogTransaction {
         throw new Error(`change ${draft.sequence} would leave a gap in the log`);
       return changeOf(draft, idOf(index), idOf(index - 1));
     });
-    this.sql.send(APPEND, this.advance(changes));
+    this.sql.send(APPEND, this.advance(changes, drafts));
     this.appended = this.appended.concat(changes);
   }
 
   /** Logs a change that is about the log itself, not about a key. It ends a request. */
   appendControl(change: Pick<Draft, 'kind' | 'actor' | 'value'> & Partial<Pick<Draft, 'urn' | 'aspectName'>>): void {
-    const key = { urn: '', aspectName: '', pointId: '', version: 0, previousSequence: null, previousValue: null };
+    const key = {
+      urn: '',
+      aspectName: '',
+      pointId: '',
+      version: 0,
+      previousSequence: null,
+      previousValue: null,
+      sources: null,
+    };
     const place = { sequence: this.head.sequence + 1, time: this.time, endsRequest: true };
     this.append([{ ...key, ...place, runId: NO_RUN, changeType: 'UPSERT', systemMetadata: '{}', ...change }]);
   }
 
   /** Logs changes that have their ids already. */
-  async restore(changes: readonly Change[]): Promise<void> {
-    if (changes.length > 0) await this.sql.query(long(APPEND.text), this.advance(changes));
+  async restore(changes: readonly (Change & WithSources)[]): Promise<void> {
+    if (changes.length > 0) await this.sql.query(long(APPEND.text), this.advance(changes, changes));
   }
 
   /** Moves the head, and gives the parameters of the one statement that brings the log, current aspects and runs in step. */
-  private advance(changes: readonly Change[]): unknown[] {
+  private advance(changes: readonly Change[], ledgers: readonly WithSources[]): unknown[] {
     const { sequence, id, time } = changes.at(-1) ?? this.head;
     const modelSequence = changes.findLast(({ kind }) => kind === 'model')?.sequence ?? this.head.modelSequence;
     this.current = { ...this.head, sequence, id, time, modelSequence };
@@ -176,6 +186,7 @@ export class LogTransaction {
       ...PLAIN_COLUMNS.map((column) => plainArray(changes.map((change) => change[column]))),
       ...TEXT_COLUMNS.map((column) => textArray(changes.map((change) => change[column]))),
       ...[sequence, id, time, modelSequence, OWN_MARK],
+      textArray(ledgers.map(({ sources }) => sources ?? null)),
     ];
   }
 }

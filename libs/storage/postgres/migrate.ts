@@ -1,11 +1,12 @@
 import { MigrationExecutor, type QueryRunner } from 'typeorm';
 import { Failure } from '#base/errors';
 import { CreateLog1798170000000 } from './migrations/1798170000000-create-log.js';
+import { AddSources1798520000000 } from './migrations/1798520000000-add-sources.js';
 
-export const MIGRATIONS = [CreateLog1798170000000];
+export const MIGRATIONS = [CreateLog1798170000000, AddSources1798520000000];
 
 /** The `log_head.format` that the last migration leaves. */
-export const DATABASE_FORMAT = 1;
+export const DATABASE_FORMAT = 2;
 
 /** Any fixed number: it makes coordinators that start together migrate one after the other. */
 const MIGRATION_LOCK = 0x0cada57e;

@@ -22,9 +22,13 @@ const KEY = ['urn', 'aspect_name', 'point_id'];
 
 /** These select from `log_head h` and `changes c`. Order by `c.sequence`, since the bare name means the cast column. */
 export const HEAD = select('h', ['id'], ['sequence', 'time', 'trimmed_through', 'model_sequence', 'last_rejection']);
-export const SLOT = select('c', [...KEY, 'value'], ['sequence', 'version', 'time']);
-export const STORED_ASPECT = `${SLOT}, ${select('c', ['actor', 'system_metadata'], [])}`;
-export const CHANGE_HEADER = select('c', [...KEY, 'run_id', 'actor'], ['sequence', 'previous_sequence']);
+export const STORED_ASPECT = select(
+  'c',
+  [...KEY, 'value', 'actor', 'system_metadata'],
+  ['sequence', 'version', 'time'],
+);
+export const SLOT = `${STORED_ASPECT}, ${select('c', ['run_id', 'sources'], [])}`;
+export const CHANGE_HEADER = select('c', [...KEY, 'run_id', 'actor', 'change_type'], ['sequence', 'previous_sequence']);
 export const CHANGE = `${STORED_ASPECT}, ${select('c', ['id', 'previous_id', 'kind', 'ends_request', 'run_id', 'change_type'], ['previous_sequence'])}`;
 
 /** Joins the change that an `aspects a` row points at. The LIMIT keeps it an index lookup whatever the statistics say. */

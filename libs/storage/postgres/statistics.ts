@@ -3,7 +3,7 @@ import type { Sql } from './sql.js';
 
 /** The columns that hold what a sender wrote, and that a purge erases. */
 export const VALUE_COLUMNS = {
-  changes: { value: 'text', system_metadata: 'text' },
+  changes: { value: 'text', system_metadata: 'text', sources: 'text' },
   rejections: { reason: 'text', proposal: 'text', raw: 'bytea' },
 } as const;
 

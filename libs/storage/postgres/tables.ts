@@ -46,6 +46,17 @@ export class ChangeRow {
   @Column({ ...name, name: 'point_id' }) pointId!: string;
   @Column({ type: 'text', name: 'system_metadata' }) systemMetadata!: string;
   @Column(optionalText) value!: string | null;
+  @Column(optionalText) sources!: string | null;
+}
+
+/** Which changes of a block of sequences a later run sent again, a bit for each. */
+@Entity('repeats')
+export class RepeatRow {
+  @PrimaryColumn(count) block!: number;
+  @PrimaryColumn(name) item!: string;
+  @PrimaryColumn({ ...name, name: 'run_id' }) runId!: string;
+  @Column(count) bits!: number;
+  @Column({ ...count, name: 'noted_at' }) notedAt!: number;
 }
 
 /** Each key's last change. If that has no value, the row is a tombstone. */
@@ -108,6 +119,7 @@ export class AvroSchemaRow {
 export const TABLES = [
   LogHeadRow,
   ChangeRow,
+  RepeatRow,
   AspectRow,
   RunRow,
   RejectionRow,

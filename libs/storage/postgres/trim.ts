@@ -1,5 +1,6 @@
 import { LessThanOrEqual } from 'typeorm';
 import type { LogTransaction } from './log-transaction.js';
+import { Repeats } from './repeats.js';
 import { IS_DATA } from './rows.js';
 import { long, type Sql } from './sql.js';
 import { ChangeRow } from './tables.js';
@@ -62,5 +63,6 @@ export async function sweep(sql: Sql, through: number): Promise<number> {
     long('DELETE FROM runs r WHERE last_sequence <= $1 AND NOT EXISTS (SELECT FROM changes WHERE run_id = r.run_id)'),
     [through],
   );
+  await new Repeats(sql).sweep(through);
   return removed;
 }

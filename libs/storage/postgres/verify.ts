@@ -2,6 +2,7 @@ import type { AspectKey } from '#core/events';
 import { LogReader } from './log-reader.js';
 import { IS_DATA } from './rows.js';
 import { long, type Sql } from './sql.js';
+import { StoredSources } from './stored-sources.js';
 
 const STEP = 20_000;
 const MAX_PROBLEMS = 100;
@@ -39,7 +40,7 @@ const CURRENT = `
   SELECT urn, aspect_name AS "aspectName", point_id AS "pointId", array(SELECT problem FROM wrong) AS problems
   FROM page ORDER BY urn DESC, aspect_name DESC, point_id DESC LIMIT 1`;
 
-/** Checks the log for gaps and broken links, and the current aspects against the log. Names the first problems that it finds. */
+/** Checks the log for gaps and broken links, and the current aspects and their sources against the log. Names the first problems that it finds. */
 export async function verifyLog(sql: Sql): Promise<{ sequence: number; problems: string[] }> {
   const { sequence } = await new LogReader(sql).head();
   const problems: string[] = [];
@@ -57,5 +58,6 @@ export async function verifyLog(sql: Sql): Promise<{ sequence: number; problems:
     problems.push(...last.problems);
     after = last;
   }
+  for await (const problem of new StoredSources(sql).problems()) if (problems.push(problem) >= MAX_PROBLEMS) break;
   return { sequence, problems };
 }

@@ -76,7 +76,7 @@ export class ReferenceRemover implements References {
     const [aspect, before] = [model.aspects.get(aspectName), parseStored(text)];
     const value = aspect ? withoutReference(model, aspect, before, target) : before;
     if (jsonEquals(value, before)) return undefined;
-    const headers = { 'If-Version-Match': String(version) };
+    const headers = { 'If-Version-Match': String(version), 'Only-Changes': 'true' };
     return { urn, aspectName, headers, ...(value ? { changeType: 'UPSERT', value } : { changeType: 'DELETE' }) };
   }
 

@@ -83,6 +83,20 @@ function remotePast(client: CoordinatorClient): Past {
       const entity = await unlessFailure('notFound', read);
       return Object.entries(entity?.aspects ?? {}).map(([aspectName, body]) => aspectOf(urn, aspectName, body));
     },
+    async entityWithSources(principal, urn, { asOf, names }) {
+      const query = { urn, asOf: asOf && formatMoment(asOf), aspect: names && [...names], sources: true };
+      const entity = await unlessFailure(
+        'notFound',
+        client.call(principal, 'GET /api/v1/entities/:urn', query, limits),
+      );
+      if (!entity) return undefined;
+      const { aspects, sources } = entity;
+      if (!sources) throw new Failure('unavailable', 'the coordinator does not say who stated an item: upgrade it');
+      return Object.entries(aspects).map(([name, body]) => ({
+        ...aspectOf(urn, name, body),
+        items: sources[name] ?? [],
+      }));
+    },
     async version(principal, urn, aspect, version) {
       const read = client.call(
         principal,

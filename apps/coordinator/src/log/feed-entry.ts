@@ -6,7 +6,7 @@ import { applyReadMutators, type BoundModel } from '#core/catalog';
 import { diffAspect } from '#core/diff';
 import type { ChangeWithPrevious, Draft } from '#core/events';
 
-type Logged = Omit<Draft, 'endsRequest' | 'systemMetadata'> &
+type Logged = Omit<Draft, 'endsRequest' | 'systemMetadata' | 'sources'> &
   Partial<Pick<ChangeWithPrevious, 'previousSystemMetadata'>>;
 
 /** A change as the native API shows it, after read mutators. Of a model it names the registries; `/sync/model` has the whole. */
@@ -17,7 +17,7 @@ export function feedEntry(bound: BoundModel, change: Logged): LoggedChange {
   const show = (text: string | null): JsonObject | undefined => {
     if (text === null) return undefined;
     const stored = parseStored(text);
-    if (kind === 'model') return { registries: stored.registries };
+    if (kind === 'model') return { registries: stored.registries, keep: stored.keep };
     return kind === 'trim'
       ? stored
       : applyReadMutators(bound, { urn, aspectName, entityType: entityTypeOf(urn) }, stored);

@@ -1,7 +1,18 @@
 import { Injectable } from '@nestjs/common';
+import type { JsonObject } from '#base/json';
 import type { Principal } from '#core/access';
 import type { Moment } from '#core/api';
-import { Catalog, forReading, LiveModel, Past, type ReadAspect } from '#core/catalog';
+import {
+  applyReadMutators,
+  Catalog,
+  forReading,
+  LiveModel,
+  Past,
+  type ReadAspect,
+  type SourcedAspect,
+  type SourcesQuery,
+} from '#core/catalog';
+import { statedItems } from '#core/sources';
 import { LogReader } from '#storage/postgres';
 
 @Injectable()
@@ -18,6 +29,26 @@ export class LocalPast extends Past {
     const { urn, entity } = this.catalog.locateFor(principal, 'READ', text);
     const stored = await this.reader.entityAt(urn, [...entity.aspects.keys()], await this.reader.sequenceAt(moment));
     return stored.map((aspect) => forReading(this.liveModel.current, aspect));
+  }
+
+  async entityWithSources(
+    principal: Principal,
+    text: string,
+    { asOf, names }: SourcesQuery,
+  ): Promise<SourcedAspect[] | undefined> {
+    const { urn, entity } = this.catalog.locateFor(principal, 'READ', text);
+    const bound = this.liveModel.current;
+    const sequence = asOf ? await this.reader.sequenceAt(asOf) : Number.MAX_SAFE_INTEGER;
+    const slots = await this.reader.entityAt(urn, [...entity.aspects.keys()], sequence);
+    if (slots.length === 0) return undefined;
+    return slots.flatMap((slot) => {
+      const { aspectName } = slot;
+      const aspect = entity.aspects.get(aspectName);
+      if (!aspect || !(names?.includes(aspectName) ?? true)) return [];
+      const show = (value: JsonObject): JsonObject =>
+        applyReadMutators(bound, { urn, entityType: entity.name, aspectName }, value);
+      return { ...forReading(bound, slot), items: statedItems(bound.model, aspect, slot, show) };
+    });
   }
 
   async version(

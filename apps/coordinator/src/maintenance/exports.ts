@@ -3,13 +3,14 @@ import type { z } from 'zod';
 import { Failure, unlessFailure } from '#base/errors';
 import { parseStored, stringifyJson } from '#base/json';
 import { Logger } from '#base/logger';
+import { groupBy } from '#base/multimap';
 import { entityTypeOf } from '#base/urn';
 import { requireOperation, type Principal, type ReadScope } from '#core/access';
 import { LogSource, TrimHold } from '#core/catalog';
-import { withoutRollbackMark, type StoredAspect } from '#core/events';
-import { AvroSchemas, CurrentAspects, StreamPositions } from '#storage/postgres';
+import { withoutRollbackMark, type Change, type StoredAspect } from '#core/events';
+import { AvroSchemas, CurrentAspects, Database, Repeats, StoredSources, StreamPositions } from '#storage/postgres';
 import { Writer } from '../writer/writer.js';
-import { LOG_FILE_VERSION, type logHeader } from './log-file.js';
+import { LOG_FILE_VERSION, type ExportedChange, type logHeader } from './log-file.js';
 
 const DEFINITION = 'propertyDefinition';
 
@@ -18,6 +19,7 @@ const DEFINITION = 'propertyDefinition';
 export class Exports {
   constructor(
     private readonly writer: Writer,
+    private readonly database: Database,
     private readonly log: LogSource,
     private readonly current: CurrentAspects,
     private readonly schemas: AvroSchemas,
@@ -93,11 +95,22 @@ export class Exports {
         throw new Failure('conflict', 'the log was trimmed during the export');
       }
       const changes = page.changes.filter((change) => change.sequence <= header.head);
-      yield changes.map((change) => `${JSON.stringify(change)}\n`).join('');
+      yield (await this.withSources(sequence, changes)).map((change) => `${JSON.stringify(change)}\n`).join('');
       count += changes.length;
       sequence = page.through;
     }
     yield `${JSON.stringify({ end: true, changes: count })}\n`;
+  }
+
+  private async withSources(after: number, changes: readonly Change[]): Promise<ExportedChange[]> {
+    const sequences = changes.map(({ sequence }) => sequence);
+    const ledgers = await new StoredSources(this.database).between(after, sequences.at(-1) ?? after);
+    const repeats = groupBy(await new Repeats(this.database).of(sequences), ({ sequence }) => sequence);
+    return changes.map((change) => ({
+      ...change,
+      sources: ledgers.get(change.sequence),
+      repeats: repeats.get(change.sequence)?.map(({ runId, item }) => ({ runId, item })),
+    }));
   }
 }
 

@@ -1,9 +1,8 @@
 import type { z } from 'zod';
 import { Failure, messageOf } from '#base/errors';
 import { BrokenFile } from '#base/text-file';
-import { changeSchema } from '#core/api';
 import { CHANGE_RELAY } from '#core/catalog';
-import type { Change } from '#core/events';
+import { checkLedger } from '#core/sources';
 import {
   AvroSchemas,
   Database,
@@ -12,10 +11,11 @@ import {
   long,
   moveHorizon,
   Relays,
+  Repeats,
   StreamPositions,
 } from '#storage/postgres';
 import { readRecords, type FileRecord } from '#protocols/datahub-wire/files';
-import { LOG_FILE_VERSION, logHeader, logTrailer } from './log-file.js';
+import { exportedChange, LOG_FILE_VERSION, logHeader, logTrailer, type ExportedChange } from './log-file.js';
 
 type Header = z.infer<typeof logHeader>;
 
@@ -58,20 +58,26 @@ async function restore(log: LogTransaction, file: LogFile): Promise<{ changes: n
   StreamPositions.set(log.sql, new Map(header.streams.map(({ stream, ...position }) => [stream, position])));
   await AvroSchemas.restore(log.sql, header.schemas);
 
-  let batch: Change[] = [];
+  let batch: ExportedChange[] = [];
   let [bytes, changes] = [0, 0];
   for await (const change of file.changes(header)) {
     batch.push(change);
     changes++;
-    bytes += change.systemMetadata.length + (change.value?.length ?? 0);
+    bytes += change.systemMetadata.length + (change.value?.length ?? 0) + (change.sources?.length ?? 0);
     if (bytes < BATCH_BYTES && change.kind !== 'trim') continue;
-    await log.restore(batch);
+    await restoreBatch(log, batch);
     if (change.kind === 'trim') await moveHorizon(log, (JSON.parse(change.value ?? '') as { through: number }).through);
     [batch, bytes] = [[], 0];
   }
-  await log.restore(batch);
+  await restoreBatch(log, batch);
   if (log.head.modelSequence === 0) throw file.fault('the log holds no model');
   return { changes, head: log.head.sequence };
+}
+
+async function restoreBatch(log: LogTransaction, changes: readonly ExportedChange[]): Promise<void> {
+  await log.restore(changes);
+  const repeats = changes.flatMap(({ sequence, repeats = [] }) => repeats.map((repeat) => ({ ...repeat, sequence })));
+  Repeats.note(log.sql, repeats, 0);
 }
 
 /** Reads an export record by record, checking that it is whole and in order. */
@@ -98,7 +104,7 @@ class LogFile {
     return this.read(logHeader, first);
   }
 
-  async *changes({ head, trimmedThrough }: Header): AsyncGenerator<Change> {
+  async *changes({ head, trimmedThrough }: Header): AsyncGenerator<ExportedChange> {
     let last = { sequence: 0, id: '' };
     for (let count = 0; ; count++) {
       const record = await this.next();
@@ -109,11 +115,13 @@ class LogFile {
         if ((await this.next()) !== undefined) throw this.fault('text follows the end of the export');
         return;
       }
-      const change = this.read(changeSchema, record);
+      const change = this.read(exportedChange, record);
       const follows = change.sequence === last.sequence + 1 && change.previousId === last.id;
       if (!follows && !(change.sequence > last.sequence && change.sequence <= trimmedThrough)) {
         throw this.fault(`change ${change.sequence} does not follow change ${last.sequence}`);
       }
+      const cited = change.sources === undefined ? [] : checkLedger(change.sources, change.sequence);
+      if (typeof cited === 'string') throw this.fault(`the sources of change ${change.sequence} ${cited}`);
       yield (last = change);
     }
   }

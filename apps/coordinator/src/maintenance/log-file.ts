@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { changeSchema } from '#core/api';
 
-/** An exported log is JSON Lines: this header, each change as `/sync/delta` carries it, and the trailer. */
+/** An exported log is JSON Lines: this header, each change, and the trailer. */
 export const logHeader = z.object({
   format: z.literal('cadastre-log'),
   version: z.int(),
@@ -15,3 +16,10 @@ export const LOG_FILE_VERSION = 1;
 
 /** Without it, the file was cut short. */
 export const logTrailer = z.object({ end: z.literal(true), changes: z.int() });
+
+/** A change, with who stated its items and which later runs sent it again. Most have neither. */
+export const exportedChange = changeSchema.extend({
+  sources: z.string().optional(),
+  repeats: z.array(z.object({ runId: z.string(), item: z.string() })).optional(),
+});
+export type ExportedChange = z.output<typeof exportedChange>;

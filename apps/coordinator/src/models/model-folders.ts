@@ -43,6 +43,7 @@ export class ModelFolders implements ModelStatus, OnApplicationBootstrap {
   async load(): Promise<void> {
     try {
       await this.apply(discoverRegistries(this.settings.models));
+      await this.modelLog.publishKeep();
     } catch (error) {
       throw error instanceof ModelError ? new Failure('invalid', `--models ${error.message}`) : error;
     }

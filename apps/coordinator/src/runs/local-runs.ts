@@ -52,12 +52,13 @@ export class LocalRuns extends Runs {
     return this.changes.summary(principal.readScope, await this.existing(principal, id));
   }
 
-  async rollBack(principal: Principal, { id, dryRun }: RollbackOrder): Promise<RollbackReply> {
-    requireOperation(principal, 'rollback');
+  async rollBack(principal: Principal, order: RollbackOrder): Promise<RollbackReply> {
+    const { id } = order;
+    if (!(await this.rollbacks.isOwnEdit(principal, id))) requireOperation(principal, 'rollback');
     if (id === NO_RUN)
       throw new Failure('invalid', `${NO_RUN} stands for every write that named no run, so it cannot be rolled back`);
     await this.existing(principal, id);
-    const { drafts, ...report } = await this.rollbacks.rollBack(principal, id, dryRun);
+    const { drafts, ...report } = await this.rollbacks.rollBack(principal, order);
     return { ...report, changes: drafts.map((draft) => diffedEntry(this.liveModel.current, draft)) };
   }
 

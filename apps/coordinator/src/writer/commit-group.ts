@@ -8,7 +8,14 @@ import {
 } from '#core/catalog';
 import type { KeysToLoad, Outcome, Proposal, Slot, Unreadable } from '#core/events';
 import { decide, keysToPrefetch, loadAndDecide, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
-import { RejectionStore, StreamPositions, type LogTransaction, type LogView, type Prefetch } from '#storage/postgres';
+import {
+  RejectionStore,
+  Repeats,
+  StreamPositions,
+  type LogTransaction,
+  type LogView,
+  type Prefetch,
+} from '#storage/postgres';
 import type { ReadyRequest, WriteRequest } from './write-request.js';
 
 export type Committed =
@@ -45,6 +52,11 @@ export async function commitGroup(
   const decided = new Map(admitted.map((ready, index) => [ready, decisions[index]?.outcomes ?? []]));
 
   log.append(decisions.flatMap(({ drafts }) => drafts));
+  Repeats.note(
+    log.sql,
+    decisions.flatMap(({ repeats }) => repeats),
+    log.head.sequence,
+  );
   const unseen = new Map(
     [...decided].map(([ready, outcomes]) => [ready, unseenRejections(ready.request, outcomes, log.time)]),
   );

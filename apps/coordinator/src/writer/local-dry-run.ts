@@ -17,8 +17,8 @@ export class LocalDryRun extends DryRun {
     super();
   }
 
-  async preview(principal: Principal, { records, atomic }: PreviewRequest): Promise<ProposalsReply> {
-    const ready = await this.writer.check({ proposals: records.map(readProposal), principal, atomic });
+  async preview(principal: Principal, { records, atomic, edit }: PreviewRequest): Promise<ProposalsReply> {
+    const ready = await this.writer.check({ proposals: records.map(readProposal), principal, atomic, edit });
     const view = await unlockedView(this.database);
     const [decision] = await decideAt(view, ready.bound, [ready]);
     const readable = decision?.drafts.filter(({ urn }) => principal.can('READ', urn));

@@ -6,9 +6,10 @@ import { Logger } from '#base/logger';
 import { compileModel, type ModelDefinition } from '#model/registry';
 import { SYSTEM } from '#core/access';
 import { LiveModel, type BoundModel, type LoggedModel } from '#core/catalog';
-import { describeRejections } from '#core/events';
+import { describeRejections, type Keep } from '#core/events';
 import { loadPlugins } from '#core/plugins';
 import { seedProposals } from '#core/seed';
+import { keepOf } from '#core/sources';
 import { CurrentAspects, Database, HeadWatch, LogReader, LogTransaction } from '#storage/postgres';
 import { Readiness, Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
@@ -25,6 +26,7 @@ const FOLLOW_MS = 1000;
 export class ModelLog implements OnApplicationBootstrap {
   /** So that a slow refresh cannot put an older model over a newer one. */
   private readonly enqueue = oneAtATime();
+  private keepToLog: Keep | undefined;
 
   constructor(
     private readonly database: Database,
@@ -35,26 +37,40 @@ export class ModelLog implements OnApplicationBootstrap {
     private readonly logger: Logger,
     readiness: Readiness,
   ) {
+    this.keepToLog = settings.keep;
     readiness.add('plugins', () => liveModel.current.plugins.missing.join('; ') || undefined);
   }
 
-  /** Logs the definition unless the log has it already, and serves it. An empty log gets the seed data in the same transaction. */
-  publish(definition: ModelDefinition, admit?: Admit): Promise<void> {
+  /**
+   * Logs the definition unless the log has it already, and serves it. An empty log gets the seed data in the same transaction.
+   * This coordinator's `--keep` is logged with its first model. After that the logged one stays, whoever set it.
+   */
+  publish(given: ModelDefinition, admit?: Admit): Promise<void> {
     return this.enqueue(async () => {
-      const code = await this.bind(definition);
+      let code = await this.bind(given);
       if (code.plugins.missing.length > 0) throw new Failure('invalid', code.plugins.missing.join('\n'));
-      const value = stringifyJson(definition);
       const head = await LogTransaction.run(this.database, async (log) => {
         const logged = await new LogReader(log.sql).change(log.head.modelSequence);
+        const keep = this.keepToLog ?? (logged?.value ? definitionOf(logged.value).keep : undefined);
+        const definition = { ...given, keep: keep === 'edits' ? undefined : keep };
+        if (definition.keep !== given.keep) code = { ...code, model: compileModel(definition) };
+        const value = stringifyJson(definition);
         if (logged?.value === value) return log.head;
         if (logged?.value) await admit?.(definitionOf(logged.value), new CurrentAspects(log.sql));
         log.appendControl({ kind: 'model', actor: SYSTEM.actor, value });
         if (!logged) await seed(log, { ...code, sequence: log.head.sequence });
         return log.head;
       });
+      this.keepToLog = undefined;
       this.liveModel.set({ ...code, sequence: head.modelSequence });
       this.watch.announce(head.sequence);
     });
+  }
+
+  /** Logs this coordinator's `--keep` with the logged model, if its own model was refused. */
+  async publishKeep(): Promise<void> {
+    const { model } = this.liveModel.current;
+    if (this.keepToLog !== undefined && this.keepToLog !== keepOf(model)) await this.publish(model.definition);
   }
 
   /** Nothing if the log is empty. */

@@ -18,6 +18,7 @@ export interface WriteRequest {
   /** Which rejections the sender will never see. */
   readonly store: 'none' | 'decide' | 'all';
   readonly advance?: Advance;
+  readonly edit?: boolean;
 }
 
 export interface ReadyRequest extends CheckedRequest {
@@ -38,6 +39,7 @@ export async function prepare(bound: BoundModel, request: WriteRequest): Promise
     request.units.flatMap(({ proposals }) => proposals),
     request.principal,
     Date.now(),
+    { edit: request.edit },
   );
   let taken = 0;
   const units = request.units.map(({ proposals }) => checked.slice(taken, (taken += proposals.length)));

@@ -68,7 +68,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   }
 
   /** All that can be done without the lock. Throws if the request is too large, or the queue is full. */
-  async check({ proposals, principal, atomic, detached }: Submission<Proposal>): Promise<ReadyRequest> {
+  async check({ proposals, principal, atomic, detached, edit }: Submission<Proposal>): Promise<ReadyRequest> {
     if (proposals.length > LIMITS.proposalsPerRequest) {
       throw new Failure(
         'tooLarge',
@@ -79,7 +79,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
       throw new Failure('overloaded', 'more writes are waiting than this coordinator can hold: try again shortly');
 
     const units = atomic ? [{ proposals }] : proposals.map((proposal) => ({ proposals: [proposal] }));
-    return prepare(this.usableModel(), { principal, units, store: detached ? 'decide' : 'none' });
+    return prepare(this.usableModel(), { principal, units, edit, store: detached ? 'decide' : 'none' });
   }
 
   /** The `check` of `StreamIntake`. */
@@ -140,7 +140,12 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
   private async withoutRefusedUnits({ bound, request }: ReadyRequest): Promise<ReadyRequest> {
     const units: Unit[] = [];
     for (const unit of request.units) {
-      const alone = await prepare(bound, { principal: request.principal, units: [unit], store: 'none' });
+      const alone = await prepare(bound, {
+        principal: request.principal,
+        edit: request.edit,
+        units: [unit],
+        store: 'none',
+      });
       const trial = this.locked((log) =>
         commitGroup(log, bound, [alone]).then(() => Promise.reject(new Error('only a trial'))),
       );
