@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { entityTypeOf } from '#base/urn';
 import type { AssetStore } from '#core/indexing';
 import { linksOfAsset, mayBeLinked, nodeOf, standingOf, type LinkedName, type Name } from '../read/asset-names.js';
-import { viewOf } from '../read/visibility.js';
+import { registerReadScopes, viewOf } from '../read/visibility.js';
 import { clusterStore, type Cluster } from '../search/index.js';
 
 const WHOLE_VIEW = viewOf(null, true);
@@ -15,6 +15,7 @@ export interface AssetChanges {
 
 /** What was noted before an aborted commit is only worked out once more, to the same result. */
 export function assetStore(db: Database): AssetStore & AssetChanges {
+  registerReadScopes(db);
   const clusters = clusterStore(db);
   const isLinked = db.prepare(`SELECT 1 FROM nodes n WHERE n.urn = @urn AND ${mayBeLinked('n')}`);
   const changed = new Set<string>();
