@@ -29,6 +29,9 @@ export function useStrays(usedIn: readonly string[]): UseQueryResult<Strays> {
     queryFn: async () => {
       const { facets } = await call('GET /api/v1/search', {
         q: '*',
+        // Without these two, a removed parent of live children would be left out of the facet.
+        includeDeleted: true,
+        filter: ['-removed:true'],
         facets: usedIn,
         facetLimit: MAX_CHECKED,
         limit: 0,

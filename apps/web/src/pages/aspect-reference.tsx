@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { describeType, type Field, type RecordType, type Type } from '#model/pdl';
 import { toggled, useAddress } from '../address.js';
 import type { AspectSchema, ModelSchema } from '../api/model.js';
-import { firstLine } from '../ui/preview.js';
+import { firstLine } from '../ui/first-line.js';
 import { TableHead } from '../ui/table-head.js';
 
 interface AspectReferenceProps {

@@ -67,7 +67,7 @@ function ValueName({ field, facetValue: { value, name } }: { field: string; face
 }
 
 function EntityValue({ urn, name: given }: { urn: string; name?: string }): ReactNode {
-  const { name, removed, environment, failure } = usePreview(urn, given);
+  const { name, environment, failure } = usePreview(urn, given);
   return (
     <>
       <span className="ellipsis grow" title={name}>
@@ -75,7 +75,6 @@ function EntityValue({ urn, name: given }: { urn: string; name?: string }): Reac
         {name}
       </span>
       <EnvironmentBadge environment={environment} />
-      {removed && <span className="badge danger">Removed</span>}
     </>
   );
 }

@@ -39,5 +39,5 @@ export function isEqualityOn(field: string, filter: string): boolean {
 
 /** The filters for what belongs to a domain or to any domain below it. */
 export function assetsInDomain(urn: string): string[] {
-  return [`domains:${urn}`];
+  return [`within:${urn}`, '-_entityType:domain'];
 }

@@ -24,7 +24,7 @@ export function HitPreview({ hit, children }: { hit: SearchHit; children?: React
       name={name}
       names={names}
       title={inName && <Highlighted match={inName} />}
-      excerpt={!inName && inText && <Highlighted match={inText} />}
+      excerpt={!inName && inText ? <Highlighted match={inText} /> : hit.description}
     >
       {elsewhere.map((match, at) => (
         <Evidence key={at} urn={urn} match={match} />

@@ -6,7 +6,6 @@ import {
   FileText,
   KeyRound,
   Layers,
-  ListChecks,
   NotebookText,
   Package,
   Play,
@@ -27,7 +26,7 @@ import type { EntityView } from './entity-view.js';
 import { entryFromSchema, mapByConvention } from './from-schema.js';
 import { corpGroup, corpuser } from './people.js';
 import { textIn } from './shared-mapping.js';
-import { domain, glossaryNode, glossaryTerm, tag } from './vocabulary.js';
+import { domain, glossaryNode, glossaryTerm, structuredProperty, tag } from './vocabulary.js';
 
 export const builtInRegistry = new EntityRegistry(entryFromSchema)
   .register('dataset', dataset)
@@ -83,7 +82,7 @@ export const builtInRegistry = new EntityRegistry(entryFromSchema)
         ({ primaryKey, resourceType }) => textIn(primaryKey) ?? textIn(resourceType),
       ),
   })
-  .register('structuredProperty', { icon: ListChecks })
+  .register('structuredProperty', structuredProperty)
   .register('versionSet', {
     icon: Layers,
     map: (data) =>

@@ -4,6 +4,7 @@ import { decodeUrnPart, entityTypeOf, parseUrn } from '#base/urn';
 import { useRegistry, type EntityProps, type PreviewProps } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
 import { Chips } from './chip.js';
+import { firstLine } from './first-line.js';
 import { EntityIcon, EntityName, useEntityPage } from './links.js';
 import { splitName } from './names.js';
 import { FailureMark } from './states.js';
@@ -134,13 +135,4 @@ function ShortBreadcrumbs({ entity }: EntityProps): ReactNode {
       {step ? <Step step={step} /> : (entity.subtype ?? label)}
     </>
   );
-}
-
-/** The first paragraph of Markdown, without its most common marks. It is shown as text. */
-export function firstLine(markdown: string): string {
-  const [paragraph = ''] = markdown
-    .trim()
-    .slice(0, 400)
-    .split(/\n\s*\n/);
-  return paragraph.replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1').replace(/^#+\s|\*\*|`/g, '');
 }
