@@ -71,6 +71,11 @@ describe.each(Object.entries(DATAHUB_ROUTES))('%s', (_, search) => {
   });
 });
 
+it('refuses a Rest.li filter of an unknown shape, which would select everything', async () => {
+  const filter = { and: [{ field: 'platform', values: ['none'] }] };
+  expect((await server.post('/entities?action=search', { entity: 'dataset', input: '*', filter })).status).toBe(400);
+});
+
 describe('native search', () => {
   it('filters, sorts and counts by a structured property', async () => {
     expect(await found({ filter: `${FIELD}:>8` })).toEqual([SAMPLES]);

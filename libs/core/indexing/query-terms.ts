@@ -19,19 +19,21 @@ export type Leaf =
 type Comparison = Omit<Criterion, 'field' | 'negated'>;
 
 const EXISTS: Comparison = { condition: 'EXISTS', values: [] };
-const UNSUPPORTED: readonly (readonly [RegExp, what: string, Dialect[]])[] = [
-  [/(?<!\\)~\d*(\.\d+)?$/, 'fuzzy and proximity search', ['simple', 'structured']],
-  [/(?<!\\)\^\d+(\.\d+)?$/, 'boosting', ['structured']],
-  [/^\/.*\/$/s, 'a regular expression', ['structured']],
-  [/^[[{](?!version=)/, 'a range other than [low TO high]', ['structured']],
-  [/(?<!\\)"/, 'an unclosed quotation mark', ['structured']],
+const FUZZY = /(?<!\\)~\d*(\.\d+)?$/;
+/** In a field's value, and after `/q` in any word. */
+const UNSUPPORTED: readonly (readonly [RegExp, what: string])[] = [
+  [/(?<!\\)\^\d+(\.\d+)?$/, 'boosting'],
+  [/^\/.*\/$/s, 'a regular expression'],
+  [/^[[{](?!version=)/, 'a range other than [low TO high]'],
+  [/(?<!\\)"/, 'an unclosed quotation mark'],
 ];
 
 /** `isNegated` is only for judging a name that may be a field: taken for a word, an unknown one would exclude nothing. */
 export function leafOf(schema: SearchSchema, term: Term, dialect: Dialect, isNegated: boolean): Leaf {
   const { field: written, value, form, source } = term;
-  for (const [pattern, what, dialects] of form === 'bare' ? UNSUPPORTED : [])
-    if (dialects.includes(dialect) && pattern.test(value)) throw refusal(`${what} is not supported: ${quote(source)}`);
+  if (dialect !== 'native' && form === 'bare' && FUZZY.test(value))
+    throw unsupported('fuzzy and proximity search', term);
+  if (dialect === 'structured') requireSupported(term);
   if (written === undefined) return unfielded(term, dialect);
   if (dialect === 'native' && form !== 'range') {
     const criterion = parseCriterion(schema, `${written}:${value}`);
@@ -44,12 +46,22 @@ export function leafOf(schema: SearchSchema, term: Term, dialect: Dialect, isNeg
   if (!field.ok && isMeantAsField) throw refusal(field.error);
   if (value === '' && dialect === 'structured') throw refusal(`${quote(source)} lacks a value`);
   if (!field.ok || value === '') return { kind: 'words', text: source };
+  requireSupported(term);
   const comparison = written === '_exists_' ? EXISTS : comparisonOf(term, dialect);
   return { kind: 'filter', criterion: { field: field.value, ...comparison, negated: false } };
 }
 
 export function refusal(why: string): Failure {
   return new Failure('invalid', `query: ${why}`);
+}
+
+function requireSupported(term: Term): void {
+  const [, what] = UNSUPPORTED.find(([pattern]) => term.form === 'bare' && pattern.test(term.value)) ?? [];
+  if (what) throw unsupported(what, term);
+}
+
+function unsupported(what: string, { source }: Term): Failure {
+  return refusal(`${what} is not supported: ${quote(source)}`);
 }
 
 function unfielded({ value, form, source }: Term, dialect: Dialect): Leaf {
@@ -64,18 +76,18 @@ function unfielded({ value, form, source }: Term, dialect: Dialect): Leaf {
 
 function comparisonOf({ field = '', value, form }: Term, dialect: Dialect): Comparison {
   if (form === 'range') return rangeOf(value);
-  const typed = dialect === 'structured' ? structuredComparison(value, form, field) : comparisonIn(value);
+  const typed = wholeValueComparison(value, form, dialect === 'structured' && field.endsWith('.keyword'));
   if (!isProse(field) && !field.endsWith('.delimited')) return typed;
   if (typed.condition === 'IEQUAL') return { condition: 'HAS_WORDS', values: typed.values.map(starPattern) };
   return typed.condition === 'MATCHES' && !/\s/.test(value) ? { ...typed, condition: 'HAS_WORDS' } : typed;
 }
 
-/** As in DataHub's index, a value is compared whole, and in any case unless the field is `.keyword`. */
-function structuredComparison(value: string, form: Term['form'], field: string): Comparison {
-  if (form === 'bare' && /^([<>]|\*$)/.test(value)) return comparisonIn(unescaped(value));
+/** As in DataHub's index, a value is compared whole, and as a rule in any case. */
+function wholeValueComparison(value: string, form: Term['form'], caseCounts: boolean): Comparison {
+  if (form === 'bare' && /^([<>=]|\*$)/.test(value)) return comparisonIn(unescaped(value));
   if (form === 'bare' && hasWildcard(value)) return { condition: 'MATCHES', values: [value] };
   const text = unescaped(value);
-  return { condition: text.startsWith('urn:') || field.endsWith('.keyword') ? 'EQUAL' : 'IEQUAL', values: [text] };
+  return { condition: text.startsWith('urn:') || caseCounts ? 'EQUAL' : 'IEQUAL', values: [text] };
 }
 
 /** `[` and `]` include an end, `{` and `}` do not, and `*` leaves it open. */

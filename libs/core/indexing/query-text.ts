@@ -64,6 +64,17 @@ export function parseQueryText(schema: SearchSchema, text: string): QueryText {
   };
 }
 
+/** The words in groups, as spaces divide them: `fct_orders gold` has two. */
+export function wordGroups({ typed, words }: QueryText): Word[][] {
+  const groups: Word[][] = [];
+  for (const [at, word] of words.entries()) {
+    const gap = typed.slice(words[at - 1]?.end, word.start);
+    if (at === 0 || /\s/.test(gap) || isUnspaced(word.text)) groups.push([word]);
+    else groups.at(-1)?.push(word);
+  }
+  return groups;
+}
+
 /** Splits a run of a script without spaces into its words, which then need not be neighbours in a document. */
 function segment(word: Word): Word[] {
   if (!isUnspaced(word.text)) return [word];

@@ -3,7 +3,7 @@ import { parseUrn } from '#base/urn';
 import type { Selection } from '#core/catalog';
 import { filterOf } from './filter-text.js';
 import { leafOf, refusal, type Dialect, type Leaf } from './query-terms.js';
-import { tokensOf, type Token } from './query-tokens.js';
+import { tokensOf, type Term, type Token } from './query-tokens.js';
 import type { SearchSchema } from './search-schema.js';
 
 export type QueryTree =
@@ -142,7 +142,7 @@ class Parser {
       }
       case 'term':
         if (token.form === 'group') return this.clause({ ...context, field: token.field });
-        return leafOf(this.schema, { ...token, field: token.field ?? context.field }, this.dialect, context.isNegated);
+        return leafOf(this.schema, withField(token, context.field), this.dialect, context.isNegated);
       default:
         throw new Malformed(`${quote(token?.source ?? '')} stands where a word should`);
     }
@@ -159,6 +159,10 @@ class Parser {
     const next = this.tokens[this.at];
     return next === undefined || kinds.includes(next.kind);
   }
+}
+
+function withField(term: Term, field: string | undefined): Term {
+  return field === undefined || term.field !== undefined ? term : { ...term, field, source: `${field}:${term.source}` };
 }
 
 function joined(kind: 'all' | 'any', parts: readonly QueryTree[]): QueryTree {

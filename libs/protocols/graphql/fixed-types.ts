@@ -70,7 +70,7 @@ export const FIXED_TYPES = `
     maxAggValues: Int
     "Changes nothing: no result is cached."
     skipCache: Boolean
-    "Changes nothing: every search is a full-text search."
+    "Changes nothing: operators and fields are read in every query."
     fulltext: Boolean
     "Changes nothing: columns are always grouped by the entity that they belong to."
     groupingSpec: GroupingSpec

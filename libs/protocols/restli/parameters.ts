@@ -20,9 +20,12 @@ const criterion = z
   })
   .transform((sent) => criterionOf({ ...sent, values: sent.values?.length ? sent.values : null }));
 
-/** `{or: [{and: [...]}]}`, or the older `{criteria: [...]}`. */
+/** `{or: [{and: [...]}]}`, or the older `{criteria: [...]}`. Any other key is refused: ignored, it would select everything. */
 export const restliFilter = z
-  .object({ or: z.array(z.object({ and: z.array(criterion) })).nullish(), criteria: z.array(criterion).nullish() })
+  .strictObject({
+    or: z.array(z.object({ and: z.array(criterion) })).nullish(),
+    criteria: z.array(criterion).nullish(),
+  })
   .nullish()
   .transform((filter): Filter => filter?.or?.map(({ and }) => and) ?? [filter?.criteria ?? []]);
 

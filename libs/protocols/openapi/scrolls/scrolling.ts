@@ -29,6 +29,7 @@ export const scrollQuery = z.object({
 
 const criterion = z.object({
   field: z.string(),
+  value: z.string().nullish(),
   values: z.array(z.string()).nullish(),
   condition: z.enum(CONDITIONS).nullish(),
   negated: z.boolean().nullish(),

@@ -1,11 +1,8 @@
 import type { Criterion } from '#core/catalog';
 import { COLUMN_LABELS, URN, widened, type ColumnLabel, type Fields } from '#core/indexing';
-import { columnEntityLabels } from './column-entities.js';
+import { columnEntityLabels, columnsOf } from './column-entities.js';
 import { predicateOf } from './conditions.js';
-import { matching } from './hits.js';
-import { presenceKey, valueKey } from './keys.js';
-import { COLUMN_LABEL_FIELDS, isOnColumns, urnHasTerms } from './labels.js';
-import { allOf, anyOf } from './match.js';
+import { COLUMN_LABEL_FIELDS, urnHasTerms } from './labels.js';
 import { statedRule } from './rules.js';
 import type { Selected } from './selection.js';
 import type { Session } from './session.js';
@@ -25,9 +22,9 @@ export function columnEvidence(
   if (tests.length === 0) return () => [];
   return (fields) => {
     const inSchema = (fields.get(COLUMN_LABELS) ?? []).map((text) => JSON.parse(text) as ColumnLabel);
-    const ofThis = anyOf((fields.get(URN) ?? []).map((urn) => valueKey('parent', urn)));
-    const onEntities = COLUMN_LABEL_FIELDS.filter((field) => isOnColumns(session, field)).flatMap((field) =>
-      [...columnEntityLabels(session, field, matching(allOf([ofThis, presenceKey(field)]))).values()].flat(),
+    const ofThis = columnsOf(fields.get(URN) ?? []);
+    const onEntities = COLUMN_LABEL_FIELDS.flatMap((field) =>
+      [...columnEntityLabels(session, field, ofThis).values()].flat(),
     );
     const wanted = [...inSchema, ...onEntities].filter(({ label }) => tests.some((test) => test(label)));
     return [...new Map(wanted.map((column) => [`${column.label} ${column.name}`, column])).values()];
@@ -36,7 +33,7 @@ export function columnEvidence(
 
 function labelTests(
   session: Session,
-  { text, plan }: Selected,
+  { text, plan, termGroups }: Selected,
   filter: readonly Criterion[],
 ): ((label: string) => boolean)[] {
   const checks = [...filter, ...text.criteria]
@@ -48,8 +45,7 @@ function labelTests(
       .map(predicateOf)
       .map((holds) => (label: string) => label.startsWith(prefix) && holds([label])),
   );
-  const termLists = [...text.words.map(({ parts }) => parts.map((part) => part.text)), ...text.phrases];
   const byText = (label: string): boolean =>
-    plan.references.includes(label) || termLists.some((terms) => urnHasTerms(label, terms));
+    plan.references.includes(label) || termGroups.some((terms) => urnHasTerms(label, terms));
   return text.name === '' ? byFilter : [...byFilter, byText];
 }

@@ -23,7 +23,7 @@ export function countFacets(
 ): { total: number; facets: Facet[] } {
   const fields = facetFieldsOf(session, wanted);
   const { total, counts } = countValues(session, hits, fields);
-  addRelatedCounts(session, hits, fields, counts);
+  addRelatedCounts(session, hits, fields, { total, counts });
   let shown = topValues(session, fields, counts, facetLimit);
   if (shown.hasRemoved && !includeSoftDeleted) {
     dropRemoved(session, counts);

@@ -1,7 +1,9 @@
 import { Failure, quote } from '#base/errors';
-import { checkField, fieldsNamed, isPropertyField, WITHIN, type FieldInfo } from '#core/indexing';
+import { checkField, fieldsNamed, isPropertyField, URN, WITHIN, type FieldInfo } from '#core/indexing';
 import { propertyFacets, propertyField } from './property-fields.js';
-import type { Session } from './session.js';
+import { relatedValues } from './related-values.js';
+import { ofFields, type Session } from './session.js';
+import { fieldPath, joinSql, sql, type Sql } from './sql.js';
 
 /** The fields that a name in a filter, a facet or a sort stands for. An unknown name fails: it must not pass for a field without values. */
 export function fieldsOf(session: Session, name: string): [FieldInfo, ...FieldInfo[]] {
@@ -11,10 +13,18 @@ export function fieldsOf(session: Session, name: string): [FieldInfo, ...FieldIn
   return fieldsNamed(session.schema, name) as [FieldInfo, ...FieldInfo[]];
 }
 
-export function sortFieldsOf(session: Session, name: string): FieldInfo[] {
-  const fields = fieldsOf(session, name);
-  if (fields.some(isStored)) return fields;
-  throw new Failure('invalid', `results cannot be sorted by ${quote(name)}, only filtered`);
+/** A document's first value of any of the fields, or null. */
+export function sortValueOf(session: Session, fields: readonly [FieldInfo, ...FieldInfo[]]): Sql {
+  const [{ name }] = fields;
+  if (fields.some(isStored)) {
+    const firsts = fields.map((field) => sql`fields ->> ${`${fieldPath(field.name)}[0]`}`);
+    return ofFields(sql`coalesce(${joinSql(firsts, ', ')}, NULL)`);
+  }
+  const related = relatedValues(session, name);
+  if (!related) throw new Failure('invalid', `results cannot be sorted by ${quote(name)}, only filtered`);
+  const firstOf = (urns: string): string | null =>
+    (JSON.parse(urns) as string[]).flatMap((urn) => related.get(urn) ?? [])[0] ?? null;
+  return session.call(ofFields(sql`fields -> ${fieldPath(URN)}`), firstOf);
 }
 
 export function facetFieldsOf(session: Session, wanted: 'default' | readonly string[]): FieldInfo[] {

@@ -1,10 +1,9 @@
-import { COLUMN_TYPE, entityTypeOf } from '#base/urn';
-import { inflections, termsOf, widened, type FieldInfo, type QueryText, type Word } from '#core/indexing';
+import { entityTypeOf } from '#base/urn';
+import { inflections, termsOf, widened, wordGroups, type FieldInfo, type QueryText, type Word } from '#core/indexing';
 import { columnEntityLabels } from './column-entities.js';
 import { matching, matchingAny, union } from './hits.js';
-import { nameKeys, presenceKey, urnKey, valueKey } from './keys.js';
+import { nameKeys, urnKey, valueKey } from './keys.js';
 import { allOf, anyOf, NOTHING, type Match } from './match.js';
-import { perQuery } from './per-query.js';
 import { ofTypes, urnsNamed } from './references.js';
 import type { Hits, Session } from './session.js';
 
@@ -22,15 +21,15 @@ export interface NamedLabels {
   readonly byWord: ReadonlyMap<Word, readonly string[]>;
 }
 
-export function namedLabels(session: Session, { typed, name, words }: QueryText): NamedLabels {
+export function namedLabels(session: Session, text: QueryText): NamedLabels {
+  const { typed, name } = text;
   const fields = labelFields(session);
-  const first = words.slice(0, MAX_WORDS);
-  const runs = first
-    .flatMap((word, from) => first.slice(from, from + MAX_RUN).map((last, more) => ({ word, last, from, more })))
-    .map(({ word, last, from, more }) => ({
-      name: typed.slice(word.start, last.end),
-      words: first.slice(from, from + more + 1),
-    }));
+  const groups = wordGroups(text).slice(0, MAX_WORDS);
+  const runs = groups
+    .flatMap((_, from) =>
+      groups.slice(from, from + MAX_RUN).map((_, more) => groups.slice(from, from + more + 1).flat()),
+    )
+    .map((words) => ({ words, name: typed.slice(words[0]?.start, words.at(-1)?.end) }));
   const byWord = new Map<Word, string[]>();
   // Most texts name no label, which one lookup shows.
   const anyName = anyOf([name, ...runs.map((run) => run.name)].map((each) => nameKeys(each).spelled ?? NOTHING));
@@ -61,9 +60,8 @@ export function tablesByColumnEntities(
   candidates: Match,
   isWanted: (label: string) => boolean,
 ): Hits {
-  const fields = candidates === NOTHING ? [] : COLUMN_LABEL_FIELDS.filter((field) => isOnColumns(session, field));
-  const tables = fields
-    .flatMap((field) => [...columnEntityLabels(session, field, matching(allOf([presenceKey(field), candidates])))])
+  const tables = (candidates === NOTHING ? [] : COLUMN_LABEL_FIELDS)
+    .flatMap((field) => [...columnEntityLabels(session, field, matching(candidates))])
     .filter(([, columns]) => columns.some(({ label }) => isWanted(label)));
   return matchingAny(tables.map(([urn]) => urnKey(urn)));
 }
@@ -74,11 +72,6 @@ export function urnHasTerms(label: string, terms: readonly string[]): boolean {
   const has = (term: string): boolean => inflections(term).some((each) => own.includes(each));
   return terms.every(has) || own.join('') === terms.join('');
 }
-
-export const isOnColumns = perQuery(
-  (session: Session, field: string): boolean =>
-    session.count(matching(allOf([ofTypes([COLUMN_TYPE]), presenceKey(field)])), 1) > 0,
-);
 
 function labelFields({ schema }: Session): FieldInfo[] {
   return LABEL_FIELDS.flatMap((name) => schema.fields.get(name) ?? []);

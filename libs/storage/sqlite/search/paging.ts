@@ -3,9 +3,9 @@ import { Failure } from '#base/errors';
 import { MAX_PAGE_SIZE } from '#core/api';
 import type { SearchQuery, SortKey } from '#core/catalog';
 import { decodeFields, ENTITY_NAME, URN, type Fields } from '#core/indexing';
-import { sortFieldsOf } from './fields.js';
-import { FIELDS, ofFields, type Hits, type Session } from './session.js';
-import { fieldPath, joinSql, sql, Sql } from './sql.js';
+import { fieldsOf, sortValueOf } from './fields.js';
+import { FIELDS, type Hits, type Session } from './session.js';
+import { joinSql, sql, Sql } from './sql.js';
 
 const SCORE = '_score';
 const MAX_SORT_KEYS = 8;
@@ -95,12 +95,10 @@ function column(at: number): Sql {
 /** No ordering is ever null: a field gives one that puts missing values last, and one for its first value. */
 function orderingsOf(session: Session, { field: name, descending }: SortKey, score: Sql): Ordering[] {
   if (name === SCORE) return [{ value: score, descending }];
-  const fields = sortFieldsOf(session, name);
-  if (fields[0]?.name === URN) return [{ value: sql`d.urn`, descending }];
-  if (fields[0]?.name === ENTITY_NAME) return [{ value: sql`d.name_terms`, descending }];
-  if (!fields[0]) return [];
-  const firsts = fields.map((field) => sql`fields ->> ${`${fieldPath(field.name)}[0]`}`);
-  const stored = ofFields(sql`coalesce(${joinSql(firsts, ', ')}, NULL)`);
+  const fields = fieldsOf(session, name);
+  if (fields[0].name === URN) return [{ value: sql`d.urn`, descending }];
+  if (fields[0].name === ENTITY_NAME) return [{ value: sql`d.name_terms`, descending }];
+  const stored = sortValueOf(session, fields);
   const comparable =
     fields[0].kind === 'number'
       ? sql`CAST(${stored} AS REAL)`

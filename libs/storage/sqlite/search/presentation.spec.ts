@@ -142,6 +142,8 @@ describe('the columns that carry a tag or a term', () => {
     [{ text: 'years lived people' }, ['age']],
     [{ text: TERM }, ['age']],
     [{ text: 'people' }, ['none']],
+    [{ text: 'people_pii' }, ['none']],
+    [{ text: 'zebra OR top_secret' }, ['ssn']],
     [{ text: 'people -secret' }, []],
   ])('are named for %p', (query, names) => expect(carrying(query)).toEqual(names));
 

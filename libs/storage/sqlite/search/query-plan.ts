@@ -7,6 +7,7 @@ import {
   parseQueryText,
   parseQueryTree,
   URN,
+  wordGroups,
   type QueryText,
   type QueryTree,
 } from '#core/indexing';
@@ -27,6 +28,8 @@ export interface QueryPlan {
   /** What its filters narrow every hit to. */
   readonly narrowing: Match;
   readonly hasOperators: boolean;
+  /** The terms of each run of joined words and of each phrase. */
+  readonly termGroups: readonly (readonly string[])[];
 }
 
 type Planner = (session: Session, text: QueryText) => TextPlan;
@@ -40,7 +43,9 @@ export function planQuery(session: Session, selection: Selection, planText: Plan
       throw new Failure('invalid', `query: it has more than the limit of ${LIMITS.queryWords} words in a row`);
     const [plan, filtered] = [planText(session, words), planFilter(session, filterOf(words.criteria))];
     const hits = intersection([plan.hits, filtered]);
-    return { text: words, plan: { ...plan, hits }, narrowing: filtered.match, hasOperators: false };
+    const joined = wordGroups(words).map((group) => group.flatMap(({ parts }) => parts.map((part) => part.text)));
+    const termGroups = [...joined, ...words.phrases];
+    return { text: words, plan: { ...plan, hits }, narrowing: filtered.match, hasOperators: false, termGroups };
   };
   try {
     const tree = parseQueryTree(session.schema, selection);
@@ -49,7 +54,7 @@ export function planQuery(session: Session, selection: Selection, planText: Plan
   } catch (error) {
     if (!(error instanceof Failure) || session.count(matching(verbatim), 1) === 0) throw error;
     const plan = { hits: matching(verbatim), exact: [verbatim], levels: [], references: [] };
-    return { text: { ...text, criteria: [] }, plan, narrowing: EVERYTHING, hasOperators: false };
+    return { text: { ...text, criteria: [] }, plan, narrowing: EVERYTHING, hasOperators: false, termGroups: [] };
   }
 }
 
@@ -100,6 +105,7 @@ function planTree(
     },
     narrowing: EVERYTHING,
     hasOperators: true,
+    termGroups: wanted.flatMap(({ termGroups }) => termGroups),
   };
 }
 

@@ -6,10 +6,15 @@ import { relatedValues } from './related-values.js';
 import { FIELDS, type Hits, type Session } from './session.js';
 
 /** Adds the values that the hits have from elsewhere, so that a facet counts what a filter on its value finds. */
-export function addRelatedCounts(session: Session, hits: Hits, facets: readonly FieldInfo[], counts: Counts): void {
+export function addRelatedCounts(
+  session: Session,
+  hits: Hits,
+  facets: readonly FieldInfo[],
+  { total, counts }: { total: number; counts: Counts },
+): void {
   for (const { name } of facets) {
     const fields = widened(name);
-    const related = fields.flatMap((field) => relatedValues(session, field) ?? []);
+    const related = fields.flatMap((field) => relatedValues(session, field, { among: { hits, total } }) ?? []);
     const urns = related.flatMap((values) => [...values.keys()]);
     const counted = counts.get(name);
     if (urns.length === 0 || !counted) continue;

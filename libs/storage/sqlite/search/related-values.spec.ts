@@ -54,12 +54,6 @@ describe('dataProduct', () => {
     log.write(TEAS, 'dataProductProperties', listing('blends'));
     expect(names(`-dataProduct:${TEAS}`, readingTables('blends', 'leaves'))).toEqual(['blends', 'leaves']);
   });
-
-  it('refuses to sort', () => {
-    expect(() => catalog().search({ sort: [{ field: 'dataProduct', descending: false }] })).toThrow(
-      /cannot be sorted by "dataProduct"/,
-    );
-  });
 });
 
 describe('hasFailingAssertions', () => {
@@ -101,7 +95,7 @@ describe("the other fields of DataHub's CLI", () => {
   });
 
   it('compares the newest figure for the whole table', () => {
-    const { log, names } = catalog();
+    const { log, names, search } = catalog();
     const profile = (timestampMillis: number, more: object) =>
       log.write(table('blends'), 'datasetProfile', { timestampMillis, ...more });
     profile(1, { rowCount: 5, columnCount: 12 });
@@ -111,6 +105,11 @@ describe("the other fields of DataHub's CLI", () => {
       Array(3).fill(['blends']),
     );
     expect(names('rowCount:<100')).toEqual([]);
+    log.write(table('leaves'), 'datasetProfile', { timestampMillis: 1, rowCount: 1000 });
+    expect(search({ sort: [{ field: 'rowCount', descending: true }] }).results.map(({ name }) => name)).toEqual([
+      'leaves',
+      'blends',
+    ]);
   });
 });
 
@@ -130,8 +129,11 @@ describe("a column's entity", () => {
     for (const text of ['tag:secret', 'tags:urn:li:tag:Secret', 'fieldTags:*', 'hasTags:true', '-term:Quality'])
       expect([text, tables(text)]).toEqual([text, ['blends']]);
     expect(tables('tag:secret', readingTables('blends'))).toEqual([]);
-    const facets = search({ entityTypes: ['dataset'], facets: ['tags'] }).facets;
-    expect(facets[0]?.values).toMatchObject([{ value: 'urn:li:tag:Secret', count: 1 }]);
+    log.write(column('blends', 'grade'), 'globalTags', tagList('Graded'));
+    for (const text of ['', 'blends']) {
+      const [facet] = search({ text, entityTypes: ['dataset'], facets: ['tags'] }).facets;
+      expect(facet?.values.map(({ name, count }) => `${name} ${count}`)).toEqual(['Graded 1', 'Secret 1']);
+    }
     log.write(table('blends'), 'schemaMetadata', schema('grade'));
     expect(tables('tag:secret')).toEqual([]);
   });

@@ -1,16 +1,16 @@
 import { appendTo } from '#base/multimap';
 import { assetOf } from '#base/urn';
 import { URN, type RelatedField } from '#core/indexing';
-import { columnEntityLabels } from './column-entities.js';
+import { columnEntityLabels, columnsOf, havingField, isOnColumns } from './column-entities.js';
 import { candidatesOf, predicateOf, type Check } from './conditions.js';
 import { matching, MAX_KEYS } from './hits.js';
-import { EVERYTHING, presenceKey, valueKey } from './keys.js';
+import { EVERYTHING, valueKey } from './keys.js';
 import { allOf, type Match } from './match.js';
 import { perQuery } from './per-query.js';
 import { documentsIn, ofTypes } from './references.js';
 import { latestValues, targetsOf } from './replica-facts.js';
-import { NOT_REMOVED, urnIn, type Hits, type Session } from './session.js';
-import { sql } from './sql.js';
+import { NOT_REMOVED, ofFields, urnIn, type Hits, type Session } from './session.js';
+import { fieldPath, sql } from './sql.js';
 
 // Some values of a field are stated by other entities, or by points. They are found when a query asks, among what its caller may
 // read. So they tell nothing of the rest, and a new assertion result or a changed product rewrites no table's document.
@@ -18,8 +18,13 @@ import { sql } from './sql.js';
 /** By URN. */
 export type RelatedValues = ReadonlyMap<string, readonly string[]>;
 
-/** It may leave out values that fail the check. */
-type Finder = (session: Session, check?: Check) => RelatedValues;
+/** A finder may leave out the values that fail the check, and those of other entities than the hits. */
+export interface Need {
+  readonly check?: Check;
+  readonly among?: { readonly hits: Hits; readonly total: number };
+}
+
+type Finder = (session: Session, need: Need) => RelatedValues;
 
 const STATUSES = new Map([
   ['SUCCESS', 'PASSING'],
@@ -42,7 +47,7 @@ const activeIncidents: Finder = (session) => {
 };
 
 const FINDERS: Record<RelatedField, Finder> = {
-  dataProduct(session, check) {
+  dataProduct(session, { check }) {
     const holds = check ? predicateOf(check) : () => true;
     const products = urnsIn(session, live('dataProduct')).filter((urn) => holds([urn]));
     return inverted(targetsOf(session, products, 'DataProductContains'));
@@ -60,8 +65,8 @@ const FINDERS: Record<RelatedField, Finder> = {
 };
 
 /** Nothing if documents hold all the values of the field. */
-export function relatedValues(session: Session, field: string, check?: Check): RelatedValues | undefined {
-  if (Object.hasOwn(FINDERS, field)) return FINDERS[field as RelatedField](session, check);
+export function relatedValues(session: Session, field: string, need: Need = {}): RelatedValues | undefined {
+  if (Object.hasOwn(FINDERS, field)) return FINDERS[field as RelatedField](session, need);
   const leaves = session.schema.pointFields.get(field);
   if (!leaves) return undefined;
   const values = new Map<string, string[]>();
@@ -93,17 +98,21 @@ function runLeaf(...path: string[]): Parameters<typeof latestValues>[2] {
 }
 
 function ofColumns(name: string): Finder {
-  return (session, check) => {
+  return (session, { check, among }) => {
+    if (!isOnColumns(session, name)) return new Map();
     const field = session.schema.fields.get(name);
     const narrows = field && check && check.values.length <= MAX_KEYS;
     const wanted = narrows ? candidatesOf(session.schema, { ...check, field }).match : EVERYTHING;
-    const byTable = columnEntityLabels(session, name, matching(allOf([presenceKey(name), wanted])));
+    const hasFewerTables = among && session.count(matching(havingField(name)), among.total + 1) > among.total;
+    const columns = hasFewerTables ? columnsOf(namesOf(session, among.hits)) : matching(wanted);
+    const byTable = columnEntityLabels(session, name, columns);
     return mapValues(byTable, (columns) => [...new Set(columns.map(({ label }) => label))]);
   };
 }
 
 function flagOf(find: Finder): Finder {
-  return (session) => mapValues(find(session), (values) => (values.length > 0 ? ['true'] : []));
+  return (session, need) =>
+    mapValues(find(session, { among: need.among }), (values) => (values.length > 0 ? ['true'] : []));
 }
 
 function live(entityType: string, match: Match = EVERYTHING): Hits {
@@ -112,6 +121,12 @@ function live(entityType: string, match: Match = EVERYTHING): Hits {
 
 function urnsIn(session: Session, hits: Hits): string[] {
   return session.column(session.select(sql`d.urn`, hits));
+}
+
+/** An asset has several. */
+function namesOf(session: Session, hits: Hits): string[] {
+  const lists = session.column<string>(session.select(ofFields(sql`fields -> ${fieldPath(URN)}`), hits));
+  return lists.flatMap((list) => JSON.parse(list) as string[]);
 }
 
 function inverted(targets: RelatedValues): RelatedValues {

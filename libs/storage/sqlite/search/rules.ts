@@ -37,12 +37,14 @@ export const ruleOf = perQuery((session: Session, criterion: Criterion): Rule =>
 });
 
 /** Its checks are on the fields that the criterion names, wherever their values come from. */
-export function statedRule(session: Session, criterion: Criterion): Rule {
+export const statedRule = perQuery(resolve);
+
+function resolve(session: Session, criterion: Criterion): Rule {
   checkInterrupt();
   const { condition, negated } = criterion;
   const values = criterion.values.map((value) => value.toWellFormed());
-  if (condition === 'IS_NULL') return statedRule(session, { ...criterion, condition: 'EXISTS', negated: !negated });
-  if (condition === 'IN') return statedRule(session, { ...criterion, condition: 'EQUAL' });
+  if (condition === 'IS_NULL') return resolve(session, { ...criterion, condition: 'EXISTS', negated: !negated });
+  if (condition === 'IN') return resolve(session, { ...criterion, condition: 'EQUAL' });
 
   const entry = mapEntryNamed(session.schema, criterion.field);
   const fields: Fields = entry ? [entry.field] : fieldsOf(session, criterion.field);
@@ -110,7 +112,7 @@ function asEntry({ field, comparison, values, key }: Check): Check {
 
 /** The entities that pass a check by values from elsewhere are asked for by URN. */
 function storedChecks(session: Session, check: Check): Check[] {
-  const related = relatedValues(session, check.field.name, check);
+  const related = relatedValues(session, check.field.name, { check });
   if (!related) return [check];
   const holds = predicateOf(check);
   const urns = [...related].filter(([, values]) => holds(values)).map(([urn]) => urn);

@@ -39,13 +39,14 @@ export const FIELDS = ofFields(sql`fields`);
 const INTERRUPTIBLE = new Sql(interruptible('d.id', 'search_not_interrupted'));
 
 type Predicate = (text: string) => boolean;
+type RowFunction = (text: string) => boolean | string | null;
 
-const predicatesOf = new WeakMap<Database, Predicate[]>();
+const functionsOf = new WeakMap<Database, RowFunction[]>();
 const statementsOf = new WeakMap<Database, LRUCache<string, Statement>>();
 
 /** One caller's view of the index for one query. Documents are only read through `select`, which applies the scope. */
 export class Session {
-  private readonly predicates: Predicate[];
+  private readonly functions: RowFunction[];
   private readonly mayRead?: Predicate;
   private readonly inScope: readonly Sql[];
   private readonly assets = new Map<Merging, Assets>();
@@ -55,15 +56,20 @@ export class Session {
     readonly schema: SearchSchema,
     scope: ReadScope,
   ) {
-    this.predicates = predicatesOf.get(db) ?? defineFunctions(db);
-    this.predicates.length = 0;
+    this.functions = functionsOf.get(db) ?? defineFunctions(db);
+    this.functions.length = 0;
     this.mayRead = scope ? scopePredicate(scope) : undefined;
     this.inScope = this.mayRead ? [this.test(sql`d.urn`, this.mayRead)] : [];
   }
 
   /** A condition that runs a function on some text of each row. */
   test(text: Sql, predicate: Predicate): Sql {
-    return sql`search_test(${this.predicates.push(predicate) - 1}, ${text})`;
+    return this.call(text, predicate);
+  }
+
+  /** What a function gives for some text of each row. */
+  call(text: Sql, rowFunction: RowFunction): Sql {
+    return sql`search_call(${this.functions.push(rowFunction) - 1}, ${text})`;
   }
 
   select(columns: Sql, { match, conditions, merged }: Hits): Sql {
@@ -157,11 +163,14 @@ function statementFor(db: Database, text: string): Statement {
   return statements.memo(text);
 }
 
-function defineFunctions(db: Database): Predicate[] {
-  const predicates: Predicate[] = [];
-  db.function('search_test', (slot: number, text: string) => Number(predicates[slot]?.(text) ?? false));
+function defineFunctions(db: Database): RowFunction[] {
+  const functions: RowFunction[] = [];
+  db.function('search_call', (slot: number, text: string) => {
+    const result = functions[slot]?.(text) ?? null;
+    return typeof result === 'boolean' ? Number(result) : result;
+  });
   db.function('search_not_interrupted', { varargs: true }, notInterrupted);
   db.function('search_fold', { deterministic: true }, (text: string | null) => text && fold(text));
-  predicatesOf.set(db, predicates);
-  return predicates;
+  functionsOf.set(db, functions);
+  return functions;
 }

@@ -72,7 +72,12 @@ export function planCompletion(session: Session, text: QueryText): TextPlan {
     { boost: COMPLETED_NAME_BOOST, match: named },
     { boost: 1, match: column },
   ];
-  return { hits: matching(anyOf([named, column, ...exact])), exact, levels, references: [] };
+  return {
+    hits: matching(anyOf([named, column, ...exact])),
+    exact,
+    levels: column === NOTHING ? [] : levels,
+    references: [],
+  };
 }
 
 function planUrn(session: Session, urn: string): TextPlan {
