@@ -55,6 +55,7 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'POST /schema-registry/api/subjects/:subject{,/versions}': 'open',
     'GET /{metrics,openapi/v3/api-docs,openapi/v1/registry/models/entity/specifications}': 'token',
     'GET /druid/*': 'token',
+    'POST /api/v1/sign-in': 'token',
 
     'GET /api/v1/entities/:urn{,/aspects/:aspect,/history}': 'one',
     'GET /api/v1/entities/:urn/timeseries/:aspect': { kind: 'one', parameters: points },

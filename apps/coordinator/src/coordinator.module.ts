@@ -20,6 +20,7 @@ import {
   Rejections,
   Runs,
   SchemaStore,
+  SignIns,
   StreamIntake,
   Subscriber,
   Tables,
@@ -59,6 +60,7 @@ import { SubscriptionHolds } from './subscriber/subscription-holds.js';
 import { LocalDeletes } from './writer/local-deletes.js';
 import { LocalDryRun } from './writer/local-dry-run.js';
 import { localIntake } from './writer/local-intake.js';
+import { localSignIns } from './writer/local-sign-ins.js';
 import { LocalTableWrites } from './writer/local-table-writes.js';
 import { ModelLog } from './writer/model-log.js';
 import { Writer } from './writer/writer.js';
@@ -83,6 +85,7 @@ const PORTS: Provider[] = [
   { provide: SchemaStore, useExisting: AvroSchemas },
   { provide: StreamIntake, inject: [Writer, StreamPositions], useFactory: localIntake },
   { provide: Subscriber, useExisting: LogSubscriber },
+  { provide: SignIns, inject: [Writer], useFactory: localSignIns },
   { provide: Deletes, useClass: LocalDeletes },
   { provide: TableWrites, useClass: LocalTableWrites },
   { provide: DryRun, useClass: LocalDryRun },

@@ -9,6 +9,7 @@ import { REJECTION_ROUTES } from './rejections.js';
 import { RUN_ROUTES } from './runs.js';
 import { SEARCH_ROUTES } from './search.js';
 import { SHEET_ROUTES } from './sheets.js';
+import { SIGN_IN_ROUTES } from './sign-in.js';
 import { SYNC_ROUTES } from './sync.js';
 import { TWIN_ROUTES } from './twins.js';
 
@@ -23,6 +24,7 @@ type Declared = typeof PROPOSAL_ROUTES &
   typeof SHEET_ROUTES &
   typeof REJECTION_ROUTES &
   typeof MAINTENANCE_ROUTES &
+  typeof SIGN_IN_ROUTES &
   typeof SYNC_ROUTES;
 
 /** The native API. Its request checks, its reply types, its part of the OpenAPI document and every client come from this. */
@@ -38,6 +40,7 @@ export const ROUTES: Declared = {
   ...SHEET_ROUTES,
   ...REJECTION_ROUTES,
   ...MAINTENANCE_ROUTES,
+  ...SIGN_IN_ROUTES,
   ...SYNC_ROUTES,
 };
 

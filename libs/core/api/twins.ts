@@ -16,6 +16,7 @@ export type TwinsPage = z.output<typeof twinsPage>;
 const decision = z.object({
   decision: z.enum(['join', 'split']),
   names: z.tuple([text, text]).describe('The URNs of two datasets.'),
+  runId: text.optional().describe('Makes the decision a run, which can be rolled back.'),
 });
 export type TwinDecision = z.output<typeof decision>;
 

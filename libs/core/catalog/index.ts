@@ -20,6 +20,7 @@ export * from './runs.js';
 export * from './schema-store.js';
 export * from './search.js';
 export * from './sheets.js';
+export * from './sign-ins.js';
 export * from './stored-rejection.js';
 export * from './stream-intake.js';
 export * from './subscriber.js';

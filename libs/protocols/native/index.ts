@@ -9,6 +9,7 @@ import { ProposalsController } from './proposals.controller.js';
 import { RunsController } from './runs.controller.js';
 import { SearchController } from './search.controller.js';
 import { SheetsController } from './sheets.controller.js';
+import { SignInController } from './sign-in.controller.js';
 import { PagePushes } from './sync/page-push.js';
 import { PushController } from './sync/push.controller.js';
 import { SyncController } from './sync/sync.controller.js';
@@ -27,7 +28,7 @@ export const native: Protocol = {
       WhoamiController,
     ],
   },
-  coordinator: { controllers: [SyncController], providers: [PagePushes] },
+  coordinator: { controllers: [SignInController, SyncController], providers: [PagePushes] },
   broker: {
     controllers: [
       AssetsController,

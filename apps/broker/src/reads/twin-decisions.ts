@@ -32,7 +32,7 @@ export function replicaTwins(manager: ReplicaManager, { queryTimeout }: Settings
 }
 
 /** Both names of a pair get the decision, so that it replaces an earlier one on either. */
-function proposalsOf({ decision }: TwinDecision, { pairs, stored }: TwinPlan): PlainProposal[] {
+function proposalsOf({ decision, runId }: TwinDecision, { pairs, stored }: TwinPlan): PlainProposal[] {
   const ends = groupBy(
     pairs.flatMap(([a, b]) => [
       { urn: a, other: b },
@@ -44,6 +44,7 @@ function proposalsOf({ decision }: TwinDecision, { pairs, stored }: TwinPlan): P
     urn,
     changeType: 'PATCH',
     aspectName: 'twinDecisions',
+    systemMetadata: { runId },
     value: (ends.get(urn) ?? []).map(({ other }) => ({
       op: 'add',
       path: jsonPointer(['decisions', other]),

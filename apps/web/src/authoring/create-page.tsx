@@ -10,7 +10,7 @@ import { isCurated, namingOf } from './naming.js';
 
 export default function CreatePage(): ReactNode {
   return (
-    <div className="stack create-page">
+    <div className="stack narrow-page">
       <PageHeading title="Create">What people keep in the catalog, beside what connectors send.</PageHeading>
       <Loaded query={useModel()}>{(model) => <Kinds model={model} />}</Loaded>
     </div>

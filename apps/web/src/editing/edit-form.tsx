@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Failed } from '../ui/states.js';
-import { save, type Edits } from './save.js';
+import { perform, proposing, type Edits } from './save.js';
 import { useSaving } from './use-saving.js';
 
 interface EditFormProps {
@@ -20,7 +20,7 @@ interface EditFormProps {
 export function EditForm(props: EditFormProps): ReactNode {
   const { summary, edits, verb, isDestructive, blocker, onSaved, onCancel, children } = props;
   const saving = useSaving({
-    mutationFn: () => save(summary, edits),
+    mutationFn: () => perform(summary, proposing(edits)),
     summaryOf: () => summary,
     onSaved,
   });

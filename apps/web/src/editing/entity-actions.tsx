@@ -3,11 +3,11 @@ import { lazy, Suspense, useRef, useState, type ComponentType, type ReactNode } 
 import { useModel, type ModelSchema } from '../api/model.js';
 import { useEditBlocker } from '../api/session.js';
 import { isCurated, namingOf } from '../authoring/naming.js';
+import { viewsOf } from '../profile/asset-names.js';
 import { useRegistry, type EntityEntry, type EntityProps } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
-import { viewsOf } from '../profile/asset-names.js';
 import type { Edit } from './patches.js';
-import { saveOrReport } from './save.js';
+import { performOrReport, proposing } from './save.js';
 import { liftDeprecation, setRetired } from './statement-edits.js';
 
 export interface ActionProps extends EntityProps {
@@ -24,6 +24,7 @@ const MoveDialog = lazy(() => import('../authoring/move-dialog.js'));
 const RetireDialog = lazy(() => import('../authoring/retire-dialog.js'));
 const DeprecationDialog = lazy(() => import('../authoring/deprecation-dialog.js'));
 const LineageDialog = lazy(() => import('../authoring/lineage-dialog.js'));
+const TwinsDialog = lazy(() => import('../authoring/twins-dialog.js'));
 const AspectDialog = lazy(() => import('../aspect-form/aspect-dialog.js'));
 
 /** What the model and the registry allow for this entity. */
@@ -43,6 +44,7 @@ function actionsFor(entity: EntityView, model: ModelSchema, entry: EntityEntry):
       edits: deprecated.map((each) => liftDeprecation(each.urn)),
     },
     model.hasLineage(entityType) && { label: 'Edit lineage…', Dialog: LineageDialog },
+    allows('twinDecisions') && { label: 'Same data as…', Dialog: TwinsDialog },
     { label: 'Edit an aspect…', Dialog: AspectDialog },
     removed && { label: 'Restore', summary: `restore ${name}`, edits: [setRetired(urn, false)] },
     exists && entry.deletable && { label: 'Delete…', Dialog: RetireDialog },
@@ -72,7 +74,7 @@ export function EntityActions({ entity }: EntityProps): ReactNode {
   function choose(action: Action): void {
     closeMenu();
     if ('Dialog' in action) setOpened(action);
-    else void saveOrReport(action.summary, action.edits);
+    else void performOrReport(action.summary, proposing(action.edits));
   }
 
   return (

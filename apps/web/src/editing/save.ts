@@ -1,3 +1,4 @@
+import { EDIT_RUN_PREFIX } from '#core/events';
 import { call } from '../api/http.js';
 import { refreshAll } from '../api/query-client.js';
 import { announce, type Undo } from './notices.js';
@@ -22,38 +23,41 @@ export async function perform(summary: string, write: Write): Promise<void> {
   await refreshAll();
 }
 
-/** Writes all of the edits or none. */
-export async function save(summary: string, edits: Edits): Promise<void> {
-  await perform(summary, proposing(typeof edits === 'function' ? await edits() : edits));
+/** For a write that has no form to show its failure in. */
+export async function performOrReport(summary: string, write: Write): Promise<void> {
+  await perform(summary, write).catch((error: Error) =>
+    announce({ summary, state: 'failed', error, retry: () => performOrReport(summary, write) }),
+  );
 }
 
-/** For an edit that has no form to show its failure in. */
-export async function saveOrReport(summary: string, edits: Edits): Promise<void> {
-  await save(summary, edits).catch((error: Error) =>
-    announce({ summary, state: 'failed', error, retry: () => saveOrReport(summary, edits) }),
-  );
+/** Writes all of the edits or none. */
+export function proposing(edits: Edits): Write {
+  return asRun(async (runId) => {
+    const all = typeof edits === 'function' ? await edits() : edits;
+    if (all.length === 0) return false;
+    const body = all.map((edit) => ({ ...proposalOf(edit), systemMetadata: { runId } }));
+    const { results } = await call('POST /api/v1/proposals', { edit: true }, { body });
+    return results.some(({ status }) => status === 'applied');
+  });
 }
 
 /**
  * An edit is a run of its own, and Undo is that run's rollback. Only the server can give an item back to the source
- * that stated it, and leave what others have changed since.
+ * that stated it, and leave what others have changed since. `write` says whether it changed anything.
  */
-export function proposing(edits: readonly Edit[]): Write {
-  return async () => {
-    if (edits.length === 0) return undefined;
-    const random = [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join('');
-    const runId = `edit-${random}`;
-    const body = edits.map((edit) => ({ ...proposalOf(edit), systemMetadata: { runId } }));
-    const { results } = await call('POST /api/v1/proposals', { edit: true }, { body });
-    return results.some(({ status }) => status === 'applied') ? () => undoRun(runId) : undefined;
-  };
+export function asRun(write: (runId: string) => Promise<boolean>): Write {
+  const runId =
+    EDIT_RUN_PREFIX + [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join('');
+  return async () => ((await write(runId)) ? () => undoRun(runId) : undefined);
 }
 
 export async function undoRun(id: string): Promise<string | undefined> {
   const { restored, deleted, kept, conflicts } = await call('POST /api/v1/runs/:id/rollback', { id });
   const isTrimmed = conflicts.some(({ reason }) => reason === 'trimmed');
   if (restored + deleted === 0)
-    throw new Error(isTrimmed ? 'The log no longer holds the earlier value.' : 'It has been changed since, and stays so.');
+    throw new Error(
+      isTrimmed ? 'The log no longer holds the earlier value.' : 'It has been changed since, and stays so.',
+    );
   if (kept === 0) return undefined;
   return isTrimmed ? 'What the log no longer holds could not be put back.' : 'What has been changed since stays.';
 }

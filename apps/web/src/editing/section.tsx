@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { useEditBlocker } from '../api/session.js';
 import { IconButton } from '../ui/controls.js';
 import { useFocusAfter } from '../ui/focus.js';
-import { saveOrReport, type Edits } from './save.js';
+import { performOrReport, proposing, type Edits } from './save.js';
 import { ignoreSecondClick } from './second-click.js';
 
 export interface Editing {
@@ -22,7 +22,7 @@ export function useEditing(urn: string): Editing {
   function send(summary: string, edits: Edits): void {
     setAdding(false);
     setPending((count) => count + 1);
-    void saveOrReport(summary, edits).then(() => setPending((count) => count - 1));
+    void performOrReport(summary, proposing(edits)).then(() => setPending((count) => count - 1));
   }
   return { blocker, adding: adding && !blocker, setAdding, send, isPending: pending > 0 };
 }

@@ -26,7 +26,11 @@ export function HomePage(): ReactNode {
           <PageHeading title="Catalog">
             {page.total > 0 && `${counted(page.total, 'entity')}, each with its whole history.`}
           </PageHeading>
-          {page.total === 0 ? <HowToFill /> : <Counts types={valuesOf(page, '_entityType')} />}
+          {valuesOf(page, '_entityType').every(({ value }) => value === 'corpuser') ? (
+            <HowToFill />
+          ) : (
+            <Counts types={valuesOf(page, '_entityType')} />
+          )}
           <div className="home">
             <Suspense fallback={<Loading />}>
               <LiveFeed />
@@ -67,6 +71,7 @@ function Counts({ types }: { types: readonly FacetValue[] }): ReactNode {
   );
 }
 
+/** Users alone do not count, since signing in makes one. */
 function HowToFill(): ReactNode {
   return (
     <Empty icon={Sprout} title="The catalog is empty">

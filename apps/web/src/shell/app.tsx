@@ -3,6 +3,7 @@ import { lazy, Suspense, useEffect, type ReactNode } from 'react';
 import { Link, Route, Routes, useLocation, useNavigationType } from 'react-router';
 import { useAddress } from '../address.js';
 import { useSession } from '../api/session.js';
+import { useSignInRecord } from '../api/sign-in-record.js';
 import { EditNotices } from '../editing/edit-notices.js';
 import { BrowsePage } from '../pages/browse-page.js';
 import { EntityPage } from '../pages/entity-page.js';
@@ -28,6 +29,7 @@ export function App(): ReactNode {
   const address = useAddress();
   const page = [pathname, address.get('urn'), address.get('id'), address.get('entity')].join(' ');
   useScrollToTop(page);
+  useSignInRecord(session.data);
 
   if (session.data?.auth && !session.data.actor) return <SignIn />;
   return (

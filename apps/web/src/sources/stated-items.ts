@@ -2,7 +2,8 @@ import { useQueries } from '@tanstack/react-query';
 import { plainPath } from '#base/columns';
 import type { Place, StatedItem } from '#core/api';
 import { useAsOf } from '../address.js';
-import { ApiError, call } from '../api/http.js';
+import { call, graphql } from '../api/http.js';
+import { queryClient } from '../api/query-client.js';
 
 export interface StatedItems {
   /** None until they have loaded. */
@@ -19,13 +20,21 @@ interface Listing {
   readonly byPath: ReadonlyMap<string, StatedItem>;
 }
 
+/** The page still shows an entity for a moment after it is deleted, or while it goes back to before it was made. */
+function exists(urn: string, asOf: string | undefined): Promise<boolean> {
+  const query = 'query ($urn: String!, $asOf: String) { entity(urn: $urn, asOf: $asOf) { exists } }';
+  return queryClient.fetchQuery({
+    queryKey: ['exists', urn, asOf],
+    queryFn: async () => (await graphql<{ entity: { exists: boolean } }>(query, { urn, asOf })).entity.exists,
+    staleTime: 0,
+    gcTime: 0,
+  });
+}
+
 async function fetchListing({ urn, aspect }: Place, asOf: string | undefined): Promise<Listing> {
-  const reply = await call('GET /api/v1/entities/:urn', { urn, aspect: [aspect], asOf, sources: true }).catch(
-    (error: unknown) => {
-      // The entity has gone since the page was drawn, which the page is about to show.
-      if (!(error instanceof ApiError && error.status === 404)) throw error;
-    },
-  );
+  const reply = (await exists(urn, asOf))
+    ? await call('GET /api/v1/entities/:urn', { urn, aspect: [aspect], asOf, sources: true })
+    : undefined;
   const items = reply?.sources?.[aspect] ?? [];
   return { items, byPath: new Map(items.map((item) => [textOf(item.path), item])) };
 }
@@ -35,7 +44,10 @@ export function useStatedItems(places: readonly Place[]): StatedItems {
   const asOf = useAsOf();
   const distinct = [...new Map(places.map((place) => [keyOf(place), place])).values()];
   const results = useQueries({
-    queries: distinct.map((place) => ({ queryKey: ['sources', keyOf(place), asOf], queryFn: () => fetchListing(place, asOf) })),
+    queries: distinct.map((place) => ({
+      queryKey: ['sources', keyOf(place), asOf],
+      queryFn: () => fetchListing(place, asOf),
+    })),
   });
   const listings = new Map(distinct.map((place, at) => [keyOf(place), results[at]?.data]));
   return {
