@@ -68,7 +68,9 @@ export const RUN_ROUTES = {
   'GET /api/v1/runs': {
     id: 'getRuns',
     summary: 'List runs, newest first',
-    query: paging,
+    query: paging.extend({
+      edits: queryFlag.optional().describe('False leaves out single saves in the app, and their Undo.'),
+    }),
     reply: z.object({ runs: listOf(run), cursor: nextCursor }),
   },
   'GET /api/v1/runs/:id': {

@@ -17,6 +17,9 @@ export interface NewRejection {
   readonly code: RejectionCode;
   readonly reason: string;
   readonly origin: Origin | null;
+  /** From its system metadata. */
+  readonly runId?: string | null;
+  readonly pipeline?: string | null;
   /** The `Proposal` as JSON text, if it could be read and has not been purged. */
   readonly proposal: string | null;
   /** The record's bytes, if it came from a stream and has not been purged. */

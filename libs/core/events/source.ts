@@ -6,6 +6,14 @@ export const DEFAULT_KEEP: Keep = 'edits';
 /** Starts the id of a run that holds one edit, so that its author can undo it. */
 export const EDIT_RUN_PREFIX = 'edit-';
 
+/** Starts the run id of a CSV import, which is made of edits and is listed like an ingestion. */
+export const SHEET_RUN_PREFIX = `${EDIT_RUN_PREFIX}csv-`;
+
+/** Whether the run is one save in the app. */
+export function isSingleEdit(runId: string): boolean {
+  return runId.startsWith(EDIT_RUN_PREFIX) && !runId.startsWith(SHEET_RUN_PREFIX);
+}
+
 /** Who states what a write holds: a person, the pipeline of a run, or a script that writes outside any run. */
 export interface Source {
   readonly kind: 'edit' | 'pipeline' | 'script';

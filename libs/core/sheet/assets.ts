@@ -22,8 +22,10 @@ export async function loadAssets(reads: Reads, urns: readonly string[], withColu
   const linked = await search.assetNames({ urns }, principal);
   const allNames = [...new Set(linked.flat())];
   const aspects = await catalog.aspects(principal, allNames);
-  const columnUrns = new Map<string, string[]>();
-  for (const name of withColumns ? allNames : []) columnUrns.set(name, await columnEntitiesOf(reads, name));
+  const tables = withColumns ? allNames.filter((name) => entityTypeOf(name) === 'dataset') : [];
+  const columnUrns = new Map(
+    await Promise.all(tables.map(async (name) => [name, await columnEntitiesOf(reads, name)] as const)),
+  );
   const columnAspects = await catalog.aspects(principal, [...columnUrns.values()].flat(), COLUMN_ASPECTS);
   const all = [...aspects, ...columnAspects];
   const [stored, versions] = [entitiesOf(all), versionsOf(all)];

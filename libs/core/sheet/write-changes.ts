@@ -5,6 +5,7 @@ import { groupBy } from '#base/multimap';
 import type { Principal } from '#core/access';
 import { resultOf, type ProposalResult, type SheetRemark } from '#core/api';
 import type { DryRun, ProposalSink } from '#core/catalog';
+import { SHEET_RUN_PREFIX } from '#core/events';
 import type { Operation } from './operations.js';
 import type { PlannedChange } from './plan.js';
 
@@ -51,7 +52,7 @@ export async function writeChanges(
   { sink, principal }: Writes,
   changes: readonly PlannedChange[],
 ): Promise<string | undefined> {
-  const runId = `csv-${new Date().toISOString().slice(0, 10)}-${randomBytes(4).toString('hex')}`;
+  const runId = `${SHEET_RUN_PREFIX}${new Date().toISOString().slice(0, 10)}-${randomBytes(4).toString('hex')}`;
   let isLogged = false;
   for (const piece of inPieces(changes)) {
     const proposals = piece.map(

@@ -25,10 +25,11 @@ export class RejectionStore {
     const column = <T>(pick: (rejection: NewRejection) => T): T[] => rejections.map(pick);
     const added = await this.sql.query<{ id: number }>(
       `WITH counted AS (UPDATE log_head SET last_rejection = last_rejection + $1 RETURNING last_rejection - $1 AS before)
-       INSERT INTO rejections (id, time, actor, urn, aspect_name, code, reason, origin, proposal, raw)
-       SELECT before + place, time, actor, urn, aspect_name, code, reason, origin, proposal, raw
-       FROM counted, unnest($2::bigint[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::bytea[])
-         WITH ORDINALITY AS r(time, actor, urn, aspect_name, code, reason, origin, proposal, raw, place)
+       INSERT INTO rejections (id, time, actor, urn, aspect_name, code, reason, origin, proposal, raw, run_id, pipeline)
+       SELECT before + place, time, actor, urn, aspect_name, code, reason, origin, proposal, raw, run_id, pipeline
+       FROM counted, unnest($2::bigint[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::bytea[],
+           $11::text[], $12::text[])
+         WITH ORDINALITY AS r(time, actor, urn, aspect_name, code, reason, origin, proposal, raw, run_id, pipeline, place)
        RETURNING id`,
       [
         rejections.length,
@@ -41,6 +42,8 @@ export class RejectionStore {
         column(({ origin }) => origin && JSON.stringify(origin)),
         column(({ proposal }) => proposal && startOf(proposal)),
         column(({ raw }) => raw && raw.subarray(0, LIMITS.rejectedBytes)),
+        column(({ runId }) => (runId ? storable(runId, LIMITS.runIdBytes) : null)),
+        column(({ pipeline }) => (pipeline ? storable(pipeline, LIMITS.runIdBytes) : null)),
       ],
     );
     return added.reduce((first, { id }) => Math.min(first, id), Infinity);

@@ -1,9 +1,14 @@
-import { LessThan } from 'typeorm';
 import type { ReadScope } from '#core/access';
-import type { Run } from '#core/events';
+import { EDIT_RUN_PREFIX, SHEET_RUN_PREFIX, type Run } from '#core/events';
 import { scopePattern } from './read-scope.js';
 import { long, type Sql } from './sql.js';
 import { RunRow } from './tables.js';
+
+/** Takes a null as $1, so that it can stand in for `RUNS_IN_SCOPE`. */
+const RUNS = `
+  SELECT run_id AS "runId", actor, changes::float8, first_sequence::float8 AS "firstSequence", last_sequence::float8 AS "lastSequence",
+    started_at::float8 AS "startedAt", ended_at::float8 AS "endedAt", first_sequence::float8 AS place
+  FROM runs r WHERE $1::text IS NULL`;
 
 /** Each run as if it had changed only the URNs that match $1. */
 const RUNS_IN_SCOPE = `
@@ -19,21 +24,14 @@ type PlacedRun = Run & { readonly place: number };
 export class RunStore {
   constructor(private readonly sql: Sql) {}
 
-  /** The most recently started first. `before` is a `place`. */
-  async latest(scope: ReadScope, { limit, before }: { limit: number; before?: number }): Promise<PlacedRun[]> {
-    if (scope !== null) {
-      return this.sql.query(
-        long(
-          `${RUNS_IN_SCOPE} AND ($2::bigint IS NULL OR r.first_sequence < $2) ORDER BY r.first_sequence DESC LIMIT $3`,
-        ),
-        [scopePattern(scope), before, limit],
-      );
-    }
-    const where = before === undefined ? {} : { firstSequence: LessThan(before) };
-    const runs = await this.sql.use((manager) =>
-      manager.find(RunRow, { where, order: { firstSequence: 'DESC' }, take: limit }),
+  /** The most recently started first. `before` is a `place`. Without `edits`, single saves in the app are left out. */
+  latest(scope: ReadScope, page: { limit: number; before?: number; edits: boolean }): Promise<PlacedRun[]> {
+    return this.sql.query(
+      long(`${scope === null ? RUNS : RUNS_IN_SCOPE} AND ($2::bigint IS NULL OR r.first_sequence < $2)
+        AND ($4 OR NOT starts_with(r.run_id, '${EDIT_RUN_PREFIX}') OR starts_with(r.run_id, '${SHEET_RUN_PREFIX}'))
+        ORDER BY r.first_sequence DESC LIMIT $3`),
+      [scopePattern(scope), page.before, page.limit, page.edits],
     );
-    return runs.map((run) => ({ ...run, place: run.firstSequence }));
   }
 
   async get(scope: ReadScope, runId: string): Promise<Run | undefined> {

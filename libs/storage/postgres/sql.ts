@@ -34,14 +34,14 @@ export function long(text: string): Long {
   return { text, isLong: true };
 }
 
-/** Joins the conditions whose value is given. Each `?` in one stands for its value. */
+/** Joins the conditions whose value is given. The first `?` in each stands for its value. */
 export function whereAll(candidates: readonly (readonly [condition: string, value: unknown])[]): {
   where: string;
   parameters: unknown[];
 } {
   const given = candidates.filter(([, value]) => value != null);
   return {
-    where: given.map(([condition], index) => condition.replaceAll('?', () => `$${index + 1}`)).join(' AND ') || 'true',
+    where: given.map(([condition], index) => condition.replace('?', () => `$${index + 1}`)).join(' AND ') || 'true',
     parameters: given.map(([, value]) => value),
   };
 }

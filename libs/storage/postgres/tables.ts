@@ -91,6 +91,8 @@ export class RejectionRow {
   @Column(optionalText) origin!: string | null;
   @Column(optionalText) proposal!: string | null;
   @Column({ type: 'bytea', nullable: true }) raw!: Buffer | null;
+  @Column({ ...name, name: 'run_id', nullable: true }) runId!: string | null;
+  @Column({ ...name, nullable: true }) pipeline!: string | null;
 }
 
 @Entity('stream_positions')

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Principal } from '#core/access';
 import type { LoggedChange, Moment } from '#core/api';
 import { Catalog, History, LiveModel, type HistoryPage, type HistoryQuery, type MomentReply } from '#core/catalog';
+import { isSingleEdit } from '#core/events';
 import { Extents, LogReader } from '#storage/postgres';
 import { diffedEntry } from './feed-entry.js';
 
@@ -38,7 +39,9 @@ export class LocalHistory extends History {
 
   private async withExtents({ readScope }: Principal, changes: readonly LoggedChange[]): Promise<LoggedChange[]> {
     const requests = await this.extents.ofRequests(changes.map(({ sequence }) => sequence));
-    const runs = await this.extents.ofRuns(readScope, [...new Set(changes.map(({ runId }) => runId))]);
+    // A save in the app is a run only so that it can be undone.
+    const runIds = [...new Set(changes.map(({ runId }) => runId))].filter((id) => !isSingleEdit(id));
+    const runs = await this.extents.ofRuns(readScope, runIds);
     return changes.map((change) => ({
       ...change,
       extents: { request: requests.get(change.sequence) ?? {}, run: runs.get(change.runId) },

@@ -11,7 +11,7 @@ import {
   type RunsPage,
   type RunsQuery,
 } from '#core/catalog';
-import { NO_RUN, type Run } from '#core/events';
+import { isSingleEdit, NO_RUN, type Run } from '#core/events';
 import { RunFacts, RunStore } from '#storage/postgres';
 import { diffedEntry } from '../log/feed-entry.js';
 import { withRollbacks } from './rollback-state.js';
@@ -30,13 +30,14 @@ export class LocalRuns extends Runs {
     super();
   }
 
-  async list(principal: Principal, { limit, cursor }: RunsQuery): Promise<RunsPage> {
+  async list(principal: Principal, { limit, cursor, edits = true }: RunsQuery): Promise<RunsPage> {
     requireOperation(principal, 'rollback');
-    const found = await this.store.latest(principal.readScope, { limit: limit + 1, before: cursor });
-    const runs = await this.listed(
+    const found = await this.store.latest(principal.readScope, { limit: limit + 1, before: cursor, edits });
+    const listed = await this.listed(
       principal,
       found.slice(0, limit).map(({ place, ...run }) => run),
     );
+    const runs = listed.filter(({ rollbackOf = '' }) => edits || !isSingleEdit(rollbackOf));
     return { runs, cursor: found.length > limit ? found[limit - 1]?.place.toString() : undefined };
   }
 

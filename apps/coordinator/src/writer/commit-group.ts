@@ -6,7 +6,7 @@ import {
   type RejectionRange,
   type StreamPosition,
 } from '#core/catalog';
-import type { KeysToLoad, Outcome, Proposal, Slot, Unreadable } from '#core/events';
+import { NO_RUN, type KeysToLoad, type Outcome, type Slot } from '#core/events';
 import { decide, keysToPrefetch, loadAndDecide, StoredState, type CheckedRequest, type Decision } from '#core/pipeline';
 import {
   RejectionStore,
@@ -107,6 +107,7 @@ function unseenRejections(
     if (outcome?.status !== 'rejected' || !proposal || (store === 'decide' && outcome.rejection.stage === 'check'))
       return [];
     const { urn = '', aspectName = '', rejection } = outcome;
+    const { runId, pipelineName } = proposal.systemMetadata ?? {};
     return {
       time,
       actor: principal.actor,
@@ -115,22 +116,18 @@ function unseenRejections(
       code: rejection.code,
       reason: rejection.message,
       origin,
-      proposal: storableText(proposal),
+      runId: typeof runId === 'string' && runId !== NO_RUN ? runId : null,
+      pipeline: typeof pipelineName === 'string' ? pipelineName : null,
+      proposal: 'unreadable' in proposal ? null : storableText(proposal),
       raw,
     };
   });
 }
 
-/**
- * The run comes first, where a cut does not take it. Of an unreadable proposal nothing else is kept. A proposal may have been
- * rejected for nesting too deep to write out.
- */
-function storableText(proposal: Proposal | Unreadable): string | null {
-  const { runId, pipelineName } = proposal.systemMetadata ?? {};
-  const systemMetadata = proposal.systemMetadata && { runId, pipelineName, ...proposal.systemMetadata };
+/** A proposal may have been rejected for nesting too deep to write out. */
+function storableText(proposal: object): string | null {
   try {
-    if ('unreadable' in proposal) return systemMetadata ? stringifyJson({ systemMetadata }) : null;
-    return stringifyJson(Object.assign({ systemMetadata }, proposal, { systemMetadata }));
+    return stringifyJson(proposal);
   } catch {
     return null;
   }

@@ -1,9 +1,10 @@
 import { History, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { pages } from '../address.js';
+import { pages, useAddress } from '../address.js';
 import { useRuns } from '../api/runs.js';
 import { useSession } from '../api/session.js';
+import { AddressSwitch } from '../history/address-switch.js';
 import { RunState } from '../history/run-state.js';
 import { PageHeading } from '../ui/controls.js';
 import { EntityName } from '../ui/links.js';
@@ -15,9 +16,10 @@ export default function RunsPage(): ReactNode {
   return (
     <div className="stack">
       <PageHeading title="Runs">
-        Each ingestion that changed something. Open one to see what it did, or to undo it.
+        Each ingestion or import that changed something. Open one to see what it did, or to undo it.
       </PageHeading>
       <RequireRollback>
+        <AddressSwitch param="edits">Show single edits too</AddressSwitch>
         <Runs />
       </RequireRollback>
     </div>
@@ -30,8 +32,9 @@ export function RequireRollback({ children }: { children: ReactNode }): ReactNod
 }
 
 function Runs(): ReactNode {
+  const list = useRuns(useAddress().get('edits') !== undefined);
   return (
-    <PagedList pages={useRuns()} empty={<Empty icon={History} title="No run has changed anything yet" />}>
+    <PagedList pages={list} empty={<Empty icon={History} title="No run has changed anything yet" />}>
       {(runs) => (
         <div className="panel">
           <table className="runs">

@@ -28,8 +28,7 @@ export function failedRecord(rejection: StoredRejection, topic: string, schemaId
   const abridged = (): OutgoingRecord =>
     record(placeholder({ ...rejection, raw: null }), { 'cadastre-values-omitted': 'too-large' });
   try {
-    const read = proposal === null ? {} : parseStored(proposal);
-    if (read.changeType) return { ...record(mcpOf(read as unknown as Proposal)), abridged };
+    if (proposal !== null) return { ...record(mcpOf(parseStored(proposal) as unknown as Proposal)), abridged };
   } catch {
     // Whatever had it rejected may also keep it from fitting the schema.
   }

@@ -1,6 +1,11 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 
-/** Rewrites no table. A change that was logged before it states all of its value. */
+/** A stored proposal may be cut short or hold a NUL, so Postgres cannot read it whole as JSON. */
+const METADATA = `split_part(split_part(proposal, '"systemMetadata":{', 2), '"properties":{', 1)`;
+const metadataField = (name: string): string =>
+  String.raw`substring(${METADATA} FROM '"${name}":("(?:[^"\\]|\\[^u])+")')::json #>> '{}'`;
+
+/** Rewrites no table but that of rejections. A change that was logged before it states all of its value. */
 export class AddSources1798520000000 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(`
@@ -16,11 +21,22 @@ export class AddSources1798520000000 implements MigrationInterface {
         PRIMARY KEY (block, item, run_id)
       );
 
+      ALTER TABLE rejections ADD run_id text COLLATE "C", ADD pipeline text COLLATE "C";
+      UPDATE rejections SET
+        run_id = left(nullif(${metadataField('runId')}, 'no-run-id-provided'), 1024),
+        pipeline = left(${metadataField('pipelineName')}, 1024)
+      WHERE strpos(proposal, '"systemMetadata":{') > 0;
+
       UPDATE log_head SET format = 2;
     `);
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await runner.query('DROP TABLE repeats; ALTER TABLE changes DROP sources; UPDATE log_head SET format = 1');
+    await runner.query(`
+      DROP TABLE repeats;
+      ALTER TABLE changes DROP sources;
+      ALTER TABLE rejections DROP run_id, DROP pipeline;
+      UPDATE log_head SET format = 1;
+    `);
   }
 }
