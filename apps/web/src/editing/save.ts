@@ -1,8 +1,11 @@
-import { EDIT_RUN_PREFIX } from '#core/events';
+import type { EDIT_RUN_PREFIX } from '#core/events';
 import { call } from '../api/http.js';
 import { refreshAll } from '../api/query-client.js';
 import { announce, type Undo } from './notices.js';
 import { proposalOf, type Edit } from './patches.js';
+
+/** Whoever made such a run may roll it back. Its lib needs Node, so only the type is shared. */
+const RUN_PREFIX: typeof EDIT_RUN_PREFIX = 'edit-';
 
 /** A function is for edits that take a lookup, or may turn out impossible: what it throws is the edit's failure. */
 export type Edits = readonly Edit[] | (() => readonly Edit[] | Promise<readonly Edit[]>);
@@ -46,8 +49,7 @@ export function proposing(edits: Edits): Write {
  * that stated it, and leave what others have changed since. `write` says whether it changed anything.
  */
 export function asRun(write: (runId: string) => Promise<boolean>): Write {
-  const runId =
-    EDIT_RUN_PREFIX + [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join('');
+  const runId = RUN_PREFIX + [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join('');
   return async () => ((await write(runId)) ? () => undoRun(runId) : undefined);
 }
 

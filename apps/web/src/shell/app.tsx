@@ -18,6 +18,7 @@ import { SearchBox } from './search-box.js';
 import { SignIn } from './sign-in.js';
 
 const CreatePage = lazy(() => import('../authoring/create-page.js'));
+const TwinsPage = lazy(() => import('../authoring/twins-page.js'));
 const ModelPage = lazy(() => import('../pages/model-page.js'));
 const RejectionsPage = lazy(() => import('../pages/rejections-page.js'));
 const RunsPage = lazy(() => import('../pages/runs-page.js'));
@@ -66,6 +67,7 @@ function Pages(): ReactNode {
       <Route path="/ui/glossary" element={<GlossaryPage />} />
       <Route path="/ui/entity" element={<EntityPage />} />
       <Route path="/ui/create" element={<CreatePage />} />
+      <Route path="/ui/twins" element={<TwinsPage />} />
       <Route path="/ui/runs" element={<RunsPage />} />
       <Route path="/ui/run" element={<RunPage />} />
       <Route path="/ui/rejections" element={<RejectionsPage />} />

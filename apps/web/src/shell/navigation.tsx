@@ -2,6 +2,7 @@ import {
   BookOpen,
   Braces,
   CircleSlash,
+  Combine,
   FolderTree,
   Globe,
   History,
@@ -36,6 +37,7 @@ export function Navigation({ session }: { session: Session | undefined }): React
       <p>Operate</p>
       <Item to="/ui/runs" icon={History} label="Runs" />
       <Item to="/ui/rejections" icon={CircleSlash} label="Rejections" />
+      <Item to="/ui/twins" icon={Combine} label="Twins" />
       <Item to="/ui/model" icon={Braces} label="Model" />
       <div className="grow" />
       <button onClick={switchTheme} title="Switch theme">
