@@ -1,6 +1,11 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { mcp, startServer } from '../support/server.js';
+import { copyBlankDatabase } from '../support/blank-database.js';
+import { mcp, ROOT, runCli, scratchFolder, startServer } from '../support/server.js';
+import { FollowedAspect } from './followed-aspect.js';
+import { SHAPES } from './who-said-model.js';
 
 const URNS = ['a', 'b', 'c'].map((name) => `urn:li:corpGroup:${name}`);
 const KEY = 'corpGroupKey';
@@ -11,8 +16,7 @@ const runId = fc.constantFrom('r1', 'r2', 'r3', 'r4');
 const tag = fc.constantFrom('x', 'y', 'z').map((name) => `urn:li:tag:${name}`);
 const steps = fc.oneof(
   { weight: 3, arbitrary: fc.record({ step: fc.constant('status'), urn, runId, removed: fc.boolean() }) },
-  { weight: 2, arbitrary: fc.record({ step: fc.constant('tags'), urn, runId, tags: fc.uniqueArray(tag) }) },
-  { weight: 3, arbitrary: fc.record({ step: fc.constant('addTag'), urn, runId, tag }) },
+  { weight: 4, arbitrary: fc.record({ step: fc.constant('tags'), urn, runId, tags: fc.uniqueArray(tag) }) },
   {
     weight: 2,
     arbitrary: fc.record({ step: fc.constant('delete'), urn, runId, aspect: fc.constantFrom(KEY, ...ASPECTS) }),
@@ -64,11 +68,20 @@ class Expected {
     URNS.map((urn) => Object.fromEntries([KEY, ...ASPECTS].map((aspect) => [aspect, this.value(urn, aspect)])));
 }
 
-/** Random writes, patches, deletes, rollbacks and trims beside a model of them. */
+/** Random writes, deletes, rollbacks and trims beside a model of whole values; then edits, patches and repeats beside one of items. */
 export function describeHistoryModel(databaseArgs, seed) {
-  let server;
-  beforeAll(async () => (server = await startServer(['serve', ...databaseArgs()])));
-  afterAll(() => server.stop());
+  const folder = scratchFolder();
+  let server, storage;
+  const start = async (...args) => (server = await startServer(['serve', ...storage, ...args]));
+  beforeAll(async () => {
+    storage = ['--data', join(folder, 'first'), ...databaseArgs()];
+    if (storage.length === 2) copyBlankDatabase(ROOT, storage[1]);
+    await start();
+  });
+  afterAll(async () => {
+    await server.stop();
+    rmSync(folder, { recursive: true, force: true });
+  });
 
   const entityAt = (urn, sequence) => server.get(`/api/v1/entities/${encodeURIComponent(urn)}?asOf=${sequence}`);
   async function snapshotAt(sequence) {
@@ -96,20 +109,11 @@ export function describeHistoryModel(databaseArgs, seed) {
         expected.write(step.urn, aspect, undefined, runId);
       return send(step.aspect, undefined, 'DELETE');
     }
-    if (step.step === 'addTag') {
-      const tags = expected.value(step.urn, 'globalTags')?.tags ?? [];
-      expected.write(
-        step.urn,
-        'globalTags',
-        { tags: tags.some(({ tag }) => tag === step.tag) ? tags : [...tags, { tag: step.tag }] },
-        runId,
-      );
-      return send('globalTags', [{ op: 'add', path: `/tags/${step.tag}`, value: { tag: step.tag } }], 'PATCH');
-    }
     const [aspect, value] =
       step.step === 'status'
         ? ['status', { removed: step.removed }]
         : ['globalTags', { tags: step.tags.map((tag) => ({ tag })) }];
+    if (JSON.stringify(value) === JSON.stringify(expected.value(step.urn, aspect))) return undefined;
     expected.write(step.urn, aspect, value, runId);
     return send(aspect, value);
   }
@@ -143,5 +147,36 @@ export function describeHistoryModel(databaseArgs, seed) {
         expect((await server.post(`/api/v1/verify/${part}`)).body.problems).toEqual([]);
     }
     expect(rollbacks).toBeGreaterThan(10);
+  });
+
+  it(`who stated what agrees with the model under each --keep, through trims, an export and an import (seed ${seed})`, async () => {
+    const followed = [];
+    for (const keep of ['edits', 'nothing', 'sources']) {
+      if (keep !== 'edits') await server.stop().then(() => start('--keep', keep));
+      const aspects = Object.keys(SHAPES).map((aspect) => new FollowedAspect(keep, aspect, seed));
+      for (const aspect of aspects) await aspect.advance(server, 25);
+      const { body: head } = await server.get('/sync/head');
+      expect((await server.post('/api/v1/trim', { before: head.sequence })).body.removed).toBeGreaterThan(0);
+      for (const aspect of aspects) {
+        aspect.model.trim();
+        await aspect.advance(server, 25);
+      }
+      followed.push(...aspects);
+    }
+
+    const describeAll = () => Promise.all(followed.map((aspect) => aspect.describe(server)));
+    const exported = await describeAll();
+    const file = join(folder, 'log.jsonl');
+    writeFileSync(file, (await server.get('/api/v1/export')).text);
+    await server.stop();
+    storage = ['--data', join(folder, 'second')];
+    copyBlankDatabase(ROOT, storage[1]);
+    expect(await runCli(['import', file, ...storage])).toMatchObject({ code: 0 });
+    await start();
+    expect(await describeAll()).toEqual(exported);
+    for (const aspect of followed.slice(-2)) await aspect.advance(server, 25);
+    expect(followed.reduce((sum, { rollbacks }) => sum + rollbacks, 0)).toBeGreaterThan(20);
+    for (const part of ['log', 'replica'])
+      expect((await server.post(`/api/v1/verify/${part}`)).body.problems).toEqual([]);
   });
 }

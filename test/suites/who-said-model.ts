@@ -104,8 +104,9 @@ export class WhoSaid {
     const [before, after] = [at, at + 1].map((end) => this.claims(this.steps.slice(0, end)));
     const isLost = (key) =>
       before.get(key)?.some((old) => !after.get(key)?.some((claim) => isDeepStrictEqual(claim, old)));
-    const unseen = (step) => (step.edits ?? [step]).filter(({ value }) => value === undefined || step.by === SCRIPT);
-    return !this.steps.slice(at + 1).some((step) => unseen(step).some(({ key }) => isLost(key)));
+    const isChanged = (key) => !isDeepStrictEqual(before.get(key), after.get(key));
+    const hides = ({ key, value, by }) => (value === undefined && isLost(key)) || (by === SCRIPT && isChanged(key));
+    return !this.steps.slice(at + 1).some((step) => (step.edits ?? [step]).some(hides));
   }
 
   /** What an edit changes: it claims a value, holds a removal, or comes to agree with the source and claims nothing. */
@@ -117,7 +118,7 @@ export class WhoSaid {
       .filter((each) => now[each] !== next[each])
       .map((each) => {
         const source = claims.get(each)?.findLast(({ by }) => by !== EDIT);
-        return { key: each, value: next[each], withdraws: source?.value === next[each] };
+        return { key: each, value: next[each], withdraws: each in now && source?.value === next[each] };
       });
   }
 

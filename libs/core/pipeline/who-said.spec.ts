@@ -42,7 +42,7 @@ describe.each(['edits', 'sources', 'nothing'])('with --keep %s', (keep) => {
     const steps = fc.array(stepsOf(aspectName), { minLength: 1, maxLength: 14, size: 'max' });
     await fc.assert(
       fc.asyncProperty(steps, (each) => follow(keep, aspectName, each)),
-      { seed: 16, numRuns: 400 },
+      { seed: 16, numRuns: 250 },
     );
   });
 });

@@ -1,6 +1,6 @@
 import { isJsonObject, jsonEquals, memberOf, type Json, type JsonObject } from '#base/json';
 import { appendTo } from '#base/multimap';
-import { partOf, standing, type Item } from './claims.js';
+import { hasSource, partOf, standing, type Item } from './claims.js';
 import type { Place } from './place.js';
 
 /** Values that give the order of items, and what a record needs and nobody states any more. The first counts most. */
@@ -16,7 +16,7 @@ export function compose(
   item: Item,
   { sent, others }: { sent?: JsonObject; others: readonly (JsonObject | undefined)[] },
 ): JsonObject | undefined {
-  const value = valueOf(top, item, { sent, others }, false);
+  const value = valueOf(top, item, { sent, others }, hasSource(item));
   if (!isJsonObject(value)) return undefined;
   const mirroring = (source: JsonObject | undefined): JsonObject => {
     const mirrored = top.mirror === undefined ? undefined : memberOf(source, top.mirror);

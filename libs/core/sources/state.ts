@@ -82,7 +82,7 @@ export function statePart(
   });
 }
 
-/** The claims after an edit. Where it comes to say what a source says, the person's claim is withdrawn. */
+/** The claims after an edit. Changing a field to what its source says withdraws the person's claim. */
 export function stateEdit(place: Place, item: Item, versions: Versions, by: Statement, wasHidden = false): Item {
   if (!wasHidden && jsonEquals(versions.before, versions.after)) return item;
   const [before, after] = [splitAt(place, versions.before), splitAt(place, versions.after)];
@@ -93,8 +93,8 @@ export function stateEdit(place: Place, item: Item, versions: Versions, by: Stat
     const holds = !place.isStamp && place.kind !== 'list' && place.kind !== 'map' && hasSource(item);
     claims = holds ? [...sources, { by }] : sources;
   } else if (!jsonEquals(before?.own, after.own)) {
-    const states = isClaimable(place, after) && !jsonEquals(sources.at(-1)?.value, after.own);
-    claims = states ? [...sources, { by, value: after.own }] : sources;
+    const takesSource = before !== undefined && jsonEquals(sources.at(-1)?.value, after.own);
+    claims = isClaimable(place, after) && !takesSource ? [...sources, { by, value: after.own }] : sources;
   }
   // An item that the person puts back holds what they gave it, not all that its source had in it.
   const reveals = wasHidden || (!before && after !== undefined);
