@@ -1,0 +1,113 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from '@jest/globals';
+import { parse } from 'csv-parse/sync';
+import { see, seeNo, startVisit } from '../support/browser.js';
+import { schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
+import { datasetUrn, mcp } from '../support/server.js';
+import { ana, browser, button, expectAccessible, heading, node, page, profile, server, setUpWebCatalog, tokens, write } from '../support/web-catalog.js';
+
+const CUSTOMERS = datasetUrn('shop.public.customers');
+const REVENUE = datasetUrn('warehouse.reporting.daily_revenue', 'snowflake');
+
+const lineageOf = (urn: string, rest = {}) => profile(urn, { tab: 'lineage', ...rest });
+const row = (name: string) => page.getByRole('row').filter({ has: page.getByRole('link', { name, exact: true }) });
+
+async function exported(): Promise<Record<string, string>[]> {
+  const [download] = await Promise.all([page.waitForEvent('download'), button('Export CSV').click()]);
+  return parse(readFileSync(await download.path()), { bom: true, columns: true });
+}
+
+setUpWebCatalog();
+
+describe('the impact of a column', () => {
+  it('reaches charts and dashboards with their owners, sets the untraced apart, and exports both', async () => {
+    await page.goto(lineageOf(CUSTOMERS, { view: 'impact' }));
+    await page.getByLabel('Column', { exact: true }).selectOption('email');
+    await see(heading('5 entities downstream of email, and perhaps 3 more'));
+    for (const name of ['Top Customers', 'Customer Health']) await see(row(name).getByText('Rafael Souza'));
+    const untraced = page.getByRole('region', { name: 'Not traced' });
+    await see(untraced.locator(row('churn_predictor')).getByText('No column lineage from customer_orders to train'));
+    await seeNo(row('Revenue Overview'));
+    await expectAccessible();
+
+    const rows = await exported();
+    const owners = 'Rafael Souza (urn:li:corpuser:rafael)';
+    expect(rows).toHaveLength(8);
+    expect(rows.filter(({ platform }) => platform === 'Looker')).toMatchObject([
+      { name: 'Top Customers', type: 'chart', column: 'email', owners, traced: 'true', why: '' },
+      { name: 'Customer Health', type: 'dashboard', column: '', owners, traced: 'true', why: '' },
+    ]);
+    expect(rows.find(({ name }) => name === 'train')).toMatchObject({ traced: 'false', why: 'No column lineage from customer_orders to train' });
+  });
+
+  it('takes a column in another case, and names one that does not exist', async () => {
+    await page.goto(lineageOf(REVENUE, { view: 'impact', column: 'NET_REVENUE' }));
+    await see(heading('2 entities downstream of net_revenue'));
+    await see(row('Revenue Overview'));
+    await page.goto(lineageOf(REVENUE, { view: 'impact', column: 'net_revenu' }));
+    await see(page.getByRole('alert').getByText('has no column "net_revenu". Did you mean "net_revenue"?'));
+    expect(new Set(ana.problems.splice(0))).toEqual(new Set([expect.stringContaining('404')]));
+  });
+
+  it('shows names without the escapes of their URNs', async () => {
+    const [totals, budget] = [datasetUrn('totals'), datasetUrn('Budget%2C plan %28draft%29')];
+    await write(schemaOf(totals, { 'SUM(t)': 'int' }), upstreamOf(budget, totals, 'SUM%28t%29'));
+    await page.goto(lineageOf(totals, { view: 'impact', column: 'SUM%28t%29' }));
+    await see(row('Budget, plan (draft)').getByRole('cell', { name: 'SUM(t)', exact: true }));
+    expect(await exported()).toMatchObject([{ name: 'Budget, plan (draft)', column: 'SUM(t)', urn: budget }]);
+  });
+});
+
+describe('the graph', () => {
+  it("draws an asset's names as one node with its platforms", async () => {
+    const [seed, model, built, view] = [datasetUrn('seed'), datasetUrn('built', 'dbt'), datasetUrn('built'), datasetUrn('view')];
+    await write(upstreamOf(model, seed), mcp(built, 'siblings', { siblings: [model], primary: true }), upstreamOf(view, built));
+    await page.goto(lineageOf(model));
+    await see(page.locator('.graph-node.start').getByText('PostgreSQL + dbt'));
+    await see(node('seed'));
+    await see(node('view'));
+    expect(await page.locator('.graph-node').count()).toBe(3);
+  });
+
+  it("draws a loop's back edge underneath, and counts only neighbours that are not drawn", async () => {
+    const [ping, pong, beyond] = ['ping', 'pong', 'beyond'].map((name) => datasetUrn(name));
+    await write(upstreamOf(pong, ping), upstreamOf(ping, pong), upstreamOf(beyond, pong));
+    await page.goto(lineageOf(ping, { depth: 1 }));
+    await see(button('Expand downstream of pong').getByText('+1', { exact: true }));
+    await seeNo(button('Expand upstream of pong'));
+    const back = await page.locator('.graph .back .react-flow__edge-path').boundingBox();
+    const card = await page.locator('.graph-node.start').boundingBox();
+    expect(back.y).toBeGreaterThan(card.y + card.height * 0.9);
+    expect(back.y + back.height).toBeGreaterThan(card.y + card.height + 10);
+  });
+
+  it('tells only a limited user that access may hide lineage', async () => {
+    const [own, secret] = [datasetUrn('open_ledger'), datasetUrn('secret')];
+    await write(upstreamOf(own, secret), tagsOf(datasetUrn('alone')));
+    const visit = await startVisit(browser, server.url, tokens.limited);
+    for (const [view, title] of [['graph', 'No lineage is known'], ['impact', 'Nothing is known downstream']]) {
+      await visit.page.goto(lineageOf(own, { view }));
+      await see(visit.page.getByText(title));
+      await see(visit.page.getByText('Your access is limited, so it may hide some lineage.'));
+    }
+    await visit.page.close();
+    await page.goto(lineageOf(datasetUrn('alone')));
+    await see(page.getByText('No lineage is known'));
+    await seeNo(page.getByText('Your access is limited'));
+  });
+});
+
+it.each([
+  ['the impact', /\/impact\//],
+  ['the columns that have lineage', /\/columns\?/],
+])('shows a failure to read %s, and recovers on a retry', async (_what, request) => {
+  await page.route(request, (route) => route.fulfill({ status: 500, json: { detail: 'It broke.' } }));
+  await page.goto(lineageOf(REVENUE, { view: 'impact' }));
+  await see(page.getByRole('alert').getByText('It broke.'));
+  await seeNo(page.getByText('Nothing is known'));
+  await page.unrouteAll({ behavior: 'wait' });
+  await button('Try again').click();
+  await seeNo(page.getByRole('alert'));
+  await see(row('Revenue Overview'));
+  expect(new Set(ana.problems.splice(0))).toEqual(new Set([expect.stringContaining('500')]));
+});
