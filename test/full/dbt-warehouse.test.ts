@@ -1,0 +1,132 @@
+import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { startClient } from '../support/datahub-session.js';
+import { createDatabase } from '../support/postgres.js';
+import { runCli, startServer } from '../support/server.js';
+import { buildWarehouse } from '../support/warehouse.js';
+
+let warehouse, client, catalog, serve, coordinator, broker;
+
+beforeAll(async () => {
+  catalog = await createDatabase();
+  [serve, coordinator] = await Promise.all([
+    startServer(),
+    startServer(['coordinator', '--database-url', catalog.url]),
+  ]);
+  [broker, warehouse, client] = await Promise.all([
+    startServer(['broker', '--coordinator', coordinator.url]),
+    buildWarehouse(),
+    startClient(serve.url),
+  ]);
+}, 400_000);
+
+afterAll(async () => {
+  await Promise.all([client, serve, broker].map((each) => each?.stop()));
+  await coordinator?.stop();
+  await Promise.all([catalog?.drop(), warehouse?.remove()]);
+});
+
+describe.each([
+  ['the warehouse, then dbt, on serve', ['postgres', 'dbt'], () => serve],
+  ['dbt, then the warehouse, through a separate broker', ['dbt', 'postgres'], () => broker],
+])('ingesting %s', (_name, order, server) => {
+  const read = async (route, table, query = '', platform = 'postgres') => {
+    const reply = await server().get(
+      `/api/v1/${route}/${encodeURIComponent(warehouse.urnOf(table, platform))}?${query}`,
+    );
+    expect(reply).toMatchObject({ status: 200 });
+    return reply.body;
+  };
+  const search = async (query) => (await server().get(`/api/v1/search?type=dataset&${query}`)).body;
+  const tableOf = (urn) => urn.split(',')[1].replace(/^\w+\./, '');
+
+  beforeAll(async () => {
+    for (const connector of order) {
+      const sink = { type: 'datahub-rest', config: { server: server().url } };
+      const recipe = client.file('recipe.yml', { source: warehouse.sources[connector], sink });
+      await client.cli('ingest', '--config', recipe, '--no-spinner', '--no-progress');
+    }
+  }, 300_000);
+
+  it('rejects nothing', async () => {
+    expect((await server().get('/api/v1/rejections')).body.rejections).toEqual([]);
+  });
+
+  it('counts six tables under eleven names', async () => {
+    expect((await search('')).total).toBe(11);
+    const { total, results } = await search('merge=true');
+    expect(total).toBe(6);
+    expect(Object.fromEntries(results.map(({ urn, names }) => [tableOf(urn), names.length]))).toEqual({
+      'raw.customers': 2,
+      'raw.orders': 2,
+      'marts.stg_orders': 2,
+      'marts.fct_orders': 2,
+      'marts.revenue': 2,
+      'bi.receipts': 1,
+    });
+  });
+
+  it("filters the warehouse's tables by what only dbt says", async () => {
+    const found = async (filter) =>
+      (await search(`merge=true&filter=platform:postgres&filter=${filter}`)).results.map(({ urn }) => tableOf(urn));
+    expect(await found('hasFailingAssertions:true')).toEqual(['marts.fct_orders']);
+    expect(await found('tags:urn:li:tag:dbt:gold')).toEqual(['marts.fct_orders']);
+    expect((await found('-tags:urn:li:tag:dbt:gold')).sort()).toEqual([
+      'bi.receipts',
+      'marts.revenue',
+      'marts.stg_orders',
+      'raw.customers',
+      'raw.orders',
+    ]);
+  });
+
+  it.each(['postgres', 'dbt'])("shows dbt's tests and the warehouse's profile under the %s name", async (platform) => {
+    const asset = await read('assets', 'marts.fct_orders', '', platform);
+    expect(asset).toMatchObject({
+      urn: warehouse.urnOf('marts.fct_orders'),
+      description: { text: 'One row for each order.', from: [{ urn: warehouse.urnOf('marts.fct_orders', 'dbt') }] },
+      owners: [{ owner: 'urn:li:corpuser:finance' }],
+      tags: [{ urn: 'urn:li:tag:dbt:gold' }],
+      assertions: [{ result: { type: 'FAILURE' } }, { result: { type: 'SUCCESS' } }],
+      profile: { columnCount: 4, from: [{ urn: warehouse.urnOf('marts.fct_orders') }] },
+    });
+    expect(asset.columns.map(({ fieldPath, description }) => [fieldPath, description?.text])).toEqual([
+      ['order_id', undefined],
+      ['customer_id', undefined],
+      ['amount', undefined],
+      ['email', 'Where the receipt goes.'],
+    ]);
+  });
+
+  it('draws one node for each table', async () => {
+    const { nodes, edges } = await read('lineage', 'raw.orders', 'merge=true');
+    expect(nodes.map(({ urn, distance }) => `${distance} ${tableOf(urn)}`).sort()).toEqual([
+      '0 raw.orders',
+      '1 marts.stg_orders',
+      '2 marts.fct_orders',
+      '3 bi.receipts',
+      '3 marts.revenue',
+    ]);
+    expect(edges.map(({ upstream, downstream }) => `${tableOf(upstream)} > ${tableOf(downstream)}`).sort()).toEqual([
+      'marts.fct_orders > bi.receipts',
+      'marts.fct_orders > marts.revenue',
+      'marts.stg_orders > marts.fct_orders',
+      'raw.orders > marts.stg_orders',
+    ]);
+  });
+
+  it.each([
+    ['raw.customers', '', ['1 marts.fct_orders', '2 bi.receipts', '2 marts.revenue']],
+    ['raw.customers', 'column=email', ['1 marts.fct_orders', '2 bi.receipts']],
+    ['raw.customers', 'column=country', []],
+    ['raw.orders', 'column=amount', ['1 marts.stg_orders', '2 marts.fct_orders', '3 marts.revenue']],
+  ])('gives the impact of %s %s', async (table, query, expected) => {
+    const { assets, truncated } = await read('impact', table, query);
+    expect(assets.map(({ urn, distance }) => `${distance} ${tableOf(urn)}`).sort()).toEqual(expected);
+    expect(assets.filter(({ traced }) => traced === false)).toEqual([]);
+    expect(truncated).toBe(false);
+  });
+
+  it('has a replica that a rebuild would give', async () => {
+    expect(await runCli(['verify', '--server', server().url])).toMatchObject({ code: 0 });
+  });
+});
