@@ -88,6 +88,14 @@ it('merges the part of an asset that the caller sees', () => {
   expect(assets(replica, { includeSoftDeleted: true })).toEqual([[A, C, B]]);
 });
 
+it('keeps a live table in removed:false, and its soft-deleted name apart in removed:true', () => {
+  const replica = new TestReplica().follow(shop().write(MODEL, 'status', { removed: true }));
+  for (const scope of [null, [{ entityType: 'dataset', urnGlob: '*' }]]) {
+    expect(assets(replica, { text: 'orders removed:false' }, scope)).toEqual([[ORDERS]]);
+    expect(assets(replica, { text: 'orders removed:true' }, scope)).toEqual([[MODEL]]);
+  }
+});
+
 it('browses to an asset once on each of its platforms', () => {
   const [upper, path] = [table('SHOP.ORDERS'), (id) => ({ path: [{ id }] })];
   const log = shop()

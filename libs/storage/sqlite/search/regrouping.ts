@@ -41,6 +41,8 @@ export function regroup(db: Database, takesPart: (name: ClusterName) => boolean)
     checkInterrupt();
     const cluster = JSON.parse(names) as Cluster;
     const stored = new Set(storedGroups(cluster).map(({ key }) => key));
+    // A soft-deleted name that takes no part is still found, alone, by a filter on `removed`.
+    for (const [position, name] of cluster.entries()) if (!takesPart(name)) shown.add(`${id} ${position}`);
     for (const group of groupsOf(cluster, takesPart)) {
       shown.add(`${id} ${group.key}`);
       if (group.urns.length === 1 || stored.has(group.key)) continue;

@@ -29,7 +29,7 @@ export function select(session: Session, selection: Selection, planText = planSe
   const found = intersection([given, typed.plan.hits]);
   const showsRemoved = selection.includeSoftDeleted === true || namesRemoved([...filter, typed.text.criteria]);
   const candidates: Hits = {
-    merged: selection.merge ? (showsRemoved ? 'withRemoved' : 'withoutRemoved') : undefined,
+    merged: selection.merge ? (selection.includeSoftDeleted ? 'withRemoved' : 'withoutRemoved') : undefined,
     match: found.match,
     conditions: [
       ...(showsRemoved ? [] : [NOT_REMOVED]),
