@@ -8,13 +8,13 @@ import { mayBeLinked, type Name } from './asset-names.js';
 import { Vertices, type Vertex } from './vertices.js';
 import { holds, inLineage, OWNER_READABLE, present, VIA, type View } from './visibility.js';
 
-/** How an edge to another vertex is stated. */
+/** How an edge to another vertex is stated. Impact gives no edges, and does not read this. */
 export interface Hop {
   readonly relationship: string;
   readonly via: string | null;
 }
 
-type HopRow = Hop & Name & { readonly linked: number };
+type HopRow = Hop & Name & { readonly linked?: number };
 
 /** A job that a column edge passes through takes that edge with it when it is deleted. */
 const OWNER_PRESENT = `(e.owner = e.source OR EXISTS (
@@ -22,10 +22,6 @@ const OWNER_PRESENT = `(e.owner = e.source OR EXISTS (
 
 /** Whether the view shows an edge `e`, its ends aside. */
 export const EDGE_SHOWN = `${interruptible('e.id')} AND ${holds('e')} AND ${OWNER_READABLE} AND ${OWNER_PRESENT}`;
-
-const hopsAlong = (near: string, far: string, flow: number, linked: string): string => `
-  SELECT n.id, n.urn, e.name AS relationship, ${VIA} AS via, ${linked} AS linked FROM edges e JOIN nodes n ON n.id = e.${far}
-  WHERE e.${near} = @node AND e.flow = ${flow} AND ${EDGE_SHOWN} AND ${inLineage('n')}`;
 
 /** A dashboard that has lineage repeats its charts' input fields, and is reached through those charts. */
 const NOT_THROUGH_CHARTS = `NOT EXISTS (
@@ -37,11 +33,20 @@ export type Reading = 'unmerged' | 'merged' | 'impact';
 
 /** The order makes an answer, a truncated one too, the same on every replica. */
 function hopsSql(reading: Reading, direction: LineageDirection): string {
-  const linked = reading === 'unmerged' ? '0' : mayBeLinked('n');
   const [near, far] = direction === 'upstream' ? ['source', 'target'] : ['target', 'source'];
-  const ways = [hopsAlong(near, far, 1, linked), hopsAlong(far, near, -1, linked)];
-  if (reading === 'impact') ways.push(`${hopsAlong(near, far, IMPLIED, linked)} AND ${NOT_THROUGH_CHARTS}`);
-  return `${ways.join(' UNION ALL ')} ORDER BY urn, relationship, via DESC`;
+  const columns = [
+    'n.id, n.urn',
+    ...(reading === 'impact' ? [] : [`e.name AS relationship, ${VIA} AS via`]),
+    ...(reading === 'unmerged' ? [] : [`iif(${mayBeLinked('n')}, 1, 0) AS linked`]),
+  ];
+  const along = (from: string, to: string, flow: string): string => `
+    SELECT ${columns.join(', ')} FROM edges e JOIN nodes n ON n.id = e.${to}
+    WHERE e.${from} = @node AND ${flow} AND ${EDGE_SHOWN} AND ${inLineage('n')}`;
+  const backward = along(far, near, 'e.flow = -1');
+  if (reading !== 'impact')
+    return `${along(near, far, 'e.flow = 1')} UNION ALL ${backward} ORDER BY urn, relationship, via DESC`;
+  const forward = along(near, far, `e.flow > 0 AND (e.flow != ${IMPLIED} OR ${NOT_THROUGH_CHARTS})`);
+  return `SELECT * FROM (${forward} UNION ALL ${backward}) ORDER BY urn`;
 }
 
 /** Lineage as a view shows it: nothing that the caller may not read, or that was deleted at the time. */
