@@ -25,6 +25,9 @@ export async function buildWarehouse() {
   await database.query('CREATE SCHEMA bi; CREATE VIEW bi.receipts AS SELECT order_id, email FROM marts.fct_orders');
 
   return {
+    database,
+    /** The dbt project's folder, and the variables that dbt needs to run it. */
+    dbt: { project, env },
     urnOf: (table: string, platform = 'postgres') => datasetUrn(`${name}.${table}`, platform),
     /** The `source` of each connector's recipe. */
     sources: {
