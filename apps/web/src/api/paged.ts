@@ -16,6 +16,8 @@ export interface Paged<Item, Page = unknown> {
   /** Why the last `loadMore` failed. */
   readonly moreError?: Error | null;
   readonly isFetching: boolean;
+  /** With `keepPrevious`: the items are those of the parameters before. */
+  readonly isOutdated?: boolean;
   readonly refetch: () => unknown;
   /** Absent after the last page. */
   readonly loadMore: (() => void) | undefined;
@@ -32,6 +34,7 @@ export function flattened<Item, Page>(
     error: isFetchNextPageError ? null : error,
     moreError: isFetchNextPageError ? error : null,
     isFetching,
+    isOutdated: query.isPlaceholderData,
     refetch,
     loadMore: hasNextPage ? () => void fetchNextPage() : undefined,
   };

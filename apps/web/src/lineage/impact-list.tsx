@@ -1,12 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { Waypoints } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { AffectedAsset, ImpactReply } from '#core/api';
 import type { LineageDirection } from '#core/catalog';
 import { useAddress, useAsOf } from '../address.js';
 import { impactQuery } from '../api/lineage.js';
 import { Chips } from '../ui/chip.js';
 import { FindBox } from '../ui/controls.js';
+import { GradualList } from '../ui/gradual-list.js';
 import { counted } from '../ui/names.js';
 import { EntityPreview } from '../ui/preview.js';
 import { Empty, Loaded } from '../ui/states.js';
@@ -15,8 +16,6 @@ import { AccessNote } from './access-note.js';
 import { finder } from './finding.js';
 import { ImpactExport } from './impact-export.js';
 import { namerOf, reasonOf } from './impact-names.js';
-
-const PAGE_SIZE = 50;
 
 interface Question {
   readonly column?: string;
@@ -83,32 +82,30 @@ interface AssetTableProps {
 }
 
 function AssetTable({ assets, detail }: AssetTableProps): ReactNode {
-  const [maxShown, setMaxShown] = useState(PAGE_SIZE);
   if (assets.length === 0) return null;
   return (
-    <>
-      <div className="panel">
-        <table className="impact">
-          <TableHead headings={['Entity', 'Hops', 'Owners', ...(detail ? [detail[0]] : [])]} />
-          <tbody>
-            {assets.slice(0, maxShown).map((asset) => (
-              <tr key={asset.urn}>
-                <td>
-                  <EntityPreview urn={asset.urn} names={asset.names} variant="node" />
-                </td>
-                <td>{asset.distance}</td>
-                <td>{asset.owners.length > 0 ? <Chips urns={asset.owners} /> : <span className="muted">None</span>}</td>
-                {detail && <td className="impact-detail">{detail[1](asset)}</td>}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      {assets.length > maxShown && (
-        <button className="button more" onClick={() => setMaxShown(maxShown + 2 * PAGE_SIZE)}>
-          Show more
-        </button>
+    <GradualList items={assets}>
+      {(shown) => (
+        <div className="panel">
+          <table className="impact">
+            <TableHead headings={['Entity', 'Hops', 'Owners', ...(detail ? [detail[0]] : [])]} />
+            <tbody>
+              {shown.map((asset) => (
+                <tr key={asset.urn}>
+                  <td>
+                    <EntityPreview urn={asset.urn} names={asset.names} variant="node" />
+                  </td>
+                  <td>{asset.distance}</td>
+                  <td>
+                    {asset.owners.length > 0 ? <Chips urns={asset.owners} /> : <span className="muted">None</span>}
+                  </td>
+                  {detail && <td className="impact-detail">{detail[1](asset)}</td>}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
       )}
-    </>
+    </GradualList>
   );
 }

@@ -1,16 +1,12 @@
-import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { encodeUrnPart, formatUrn, partsOf } from '#base/urn';
-import { useAddress, useAsOf } from '../address.js';
-import { columnEdgesQuery } from '../api/lineage.js';
+import { useAddress } from '../address.js';
 import { retryFailures } from '../api/failures.js';
-import { useColumns } from './use-columns.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { Segments } from '../ui/controls.js';
-import { guessName } from '../ui/names.js';
 import { Failed } from '../ui/states.js';
 import { ImpactList } from './impact-list.js';
 import { LineageGraph } from './lineage-graph.js';
+import { useColumns } from './use-columns.js';
 
 const DEPTHS = [1, 2, 3];
 /** In a window narrower than this, two hops each way are too small to read. */
@@ -78,7 +74,11 @@ export default function LineagePanel({ entity }: EntityProps): ReactNode {
         </p>
       )}
       {error && <Failed error={error} retry={retryFailures} />}
-      {isImpact ? <ImpactList urn={entity.urn} column={column} direction={direction} /> : <LineageGraph urn={entity.urn} column={column} depth={depth} />}
+      {isImpact ? (
+        <ImpactList urn={entity.urn} column={column} direction={direction} />
+      ) : (
+        <LineageGraph urn={entity.urn} column={column} depth={depth} />
+      )}
     </div>
   );
 }

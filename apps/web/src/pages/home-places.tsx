@@ -7,7 +7,7 @@ import { countQuery, useBrowse } from '../api/search.js';
 import { EntityIcon, PlatformIcon } from '../ui/links.js';
 import { guessName } from '../ui/names.js';
 import { FailureMark, Loaded } from '../ui/states.js';
-import { assetsInDomain } from './filter-text.js';
+import { assetsInDomain } from '../search/filter-text.js';
 
 const MAX_PLACES = 10;
 

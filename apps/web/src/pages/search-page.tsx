@@ -3,13 +3,14 @@ import { useEffect, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pages, useAddress } from '../address.js';
 import { useSearch } from '../api/search.js';
+import { SelectableResults } from '../bulk/selectable-results.js';
+import { HitPreview } from '../search/hit-preview.js';
 import { counted } from '../ui/names.js';
 import { Empty, PagedList } from '../ui/states.js';
-import { ChosenFilters } from './chosen-filters.js';
-import { Facets } from './facets.js';
-import { SearchActions } from './search-actions.js';
-import { SearchResults } from './search-results.js';
-import { useSearchSelection } from './search-selection.js';
+import { ChosenFilters } from '../search/chosen-filters.js';
+import { Facets } from '../search/facets.js';
+import { SearchActions } from '../search/search-actions.js';
+import { useSearchSelection } from '../search/search-selection.js';
 
 const TOP_BAR_HEIGHT = 56;
 
@@ -18,16 +19,17 @@ export function SearchPage(): ReactNode {
   const { q } = selection;
   const sort = useAddress().get('sort');
   const found = useSearch({ ...selection, sort }, { keepPrevious: true });
-  const { total, facets = [], correctedText } = found.firstPage ?? {};
+  const { total, facets = [] } = found.firstPage ?? {};
+  const correctedText = found.isOutdated ? undefined : found.firstPage?.correctedText;
   useArrowKeys();
   return (
-    <div className="search-page">
+    <div className="search-page" aria-busy={found.isOutdated}>
       <title>{`${q ?? 'Search'} · Cadastre`}</title>
       <Facets facets={facets} />
       <div className="stack tight">
         <div className="row wrap">
           <h1 className="grow ellipsis" aria-live="polite">
-            {total === undefined ? 'Search' : counted(total, 'result')}
+            {total === undefined || found.isOutdated ? 'Search' : counted(total, 'result')}
             {q && ` for “${correctedText ?? q}”`}
           </h1>
           <SearchActions correctedText={correctedText} />
@@ -47,7 +49,11 @@ export function SearchPage(): ReactNode {
             </Empty>
           }
         >
-          {(hits) => <SearchResults hits={hits} />}
+          {(hits) => (
+            <SelectableResults key={JSON.stringify(selection)} hits={hits} search={selection}>
+              {(hit) => <HitPreview hit={hit} />}
+            </SelectableResults>
+          )}
         </PagedList>
       </div>
     </div>

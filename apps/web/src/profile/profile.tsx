@@ -1,18 +1,16 @@
 import { ExternalLink, TriangleAlert } from 'lucide-react';
 import { Suspense, type ComponentType, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { parseUrn } from '#base/urn';
+import { decodeUrnPart, parseUrn } from '#base/urn';
 import { pages, useAddress, useAsOf } from '../address.js';
 import { useModel, type AspectSchema } from '../api/model.js';
 import { EntityActions } from '../editing/entity-actions.js';
 import { EntityDescription } from '../editing/entity-description.js';
 import { TimeButton } from '../history/time-control.js';
 import { useRegistry, type EntityProps } from '../registry/entity-registry.js';
-import type { DescriptionField, EntityView } from '../registry/entity-view.js';
-import { isEditableProperties } from '../registry/shared-mapping.js';
 import { CopyButton } from '../ui/controls.js';
 import { EntityIcon, EntityLink, OutsideLink } from '../ui/links.js';
-import { StatusBadges } from '../ui/preview.js';
+import { EnvironmentBadge, StatusBadges } from '../ui/preview.js';
 import { safeUrl } from '../ui/safe-url.js';
 import { ErrorBoundary, Failed, Loading } from '../ui/states.js';
 import { viewsOf } from './asset-names.js';
@@ -86,19 +84,20 @@ function Heading({ entity }: EntityProps): ReactNode {
           <div className="breadcrumbs">
             {platform && <Link to={pages.browse([platform.urn])}>{platform.displayName}</Link>}
             {entity.path.map((step, at) =>
-              parseUrn(step).ok ? <EntityLink key={at} urn={step} bare /> : <span key={at}>{step}</span>,
+              parseUrn(step).ok ? <EntityLink key={at} urn={step} bare /> : <span key={at}>{decodeUrnPart(step)}</span>,
             )}
           </div>
           <div className="row wrap">
             <h1>{entity.name}</h1>
             <div className="row">
               <span className="badge">{entity.subtype ?? label}</span>
+              <EnvironmentBadge environment={entity.environment} />
               <StatusBadges entity={entity} />
               <FailingAssertions entity={entity} />
               <CopyButton label="Copy URN" text={entity.urn} />
             </div>
           </div>
-          {entity.subtitle && entity.path.length === 0 && <p className="muted">{entity.subtitle}</p>}
+          {entity.subtitle && entity.path.length === 0 && <p className="muted">{decodeUrnPart(entity.subtitle)}</p>}
         </div>
         {safeUrl(entity.externalUrl) && (
           <OutsideLink className="button" href={entity.externalUrl}>

@@ -2,8 +2,7 @@ import type { ReactNode } from 'react';
 import type { AspectSchema } from '../api/model.js';
 import { EditableSections } from '../editing/sections.js';
 import type { EntityProps } from '../registry/entity-registry.js';
-import { Chips } from '../ui/chip.js';
-import { EntityName, LinkedText, OutsideLink } from '../ui/links.js';
+import { LinkedText } from '../ui/links.js';
 
 export function SidePanel({ entity, schemas }: EntityProps & { schemas: readonly AspectSchema[] }): ReactNode {
   const facts = Object.entries(entity.facts).flatMap(([label, value]) => (value ? [{ label, value }] : []));

@@ -1,7 +1,7 @@
 import { lazy, type ComponentType } from 'react';
 import type { Relation } from '../api/entities.js';
 import type { AspectSchema, ModelSchema } from '../api/model.js';
-import { Matching } from '../pages/matching.js';
+import { Matching } from '../search/matching.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import type { EntityView } from '../registry/entity-view.js';
 import { PreviewList } from '../ui/preview.js';

@@ -1,6 +1,5 @@
-import { useWindowVirtualizer } from '@tanstack/react-virtual';
 import { ChevronRight, Columns3, KeyRound } from 'lucide-react';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { columnMatcher } from '#base/columns';
 import { appendTo } from '#base/multimap';
 import type { ForeignKey } from '#core/api';
@@ -18,8 +17,8 @@ import { ColumnDialog } from './column-dialog.js';
 import { furtherDocumentation, PropertyChip, References } from './column-facts.js';
 import { findableText, labelUrnsOf } from './column-text.js';
 import { columnTree, visibleRows, type ColumnRow } from './column-tree.js';
+import { VirtualRows } from './virtual-rows.js';
 
-const ROW_HEIGHT = 41;
 const MAX_INDENT = 8;
 
 export default function SchemaTable({ entity }: EntityProps): ReactNode {
@@ -91,61 +90,6 @@ function keysByColumn(keys: readonly ForeignKey[] = []): Map<string, ForeignKey[
   const byColumn = new Map<string, ForeignKey[]>();
   for (const key of keys) for (const column of key.columns) appendTo(byColumn, column, key);
   return byColumn;
-}
-
-/** Only the rows near the window are in the document, so the cost of scrolling does not grow with the schema. */
-function VirtualRows({
-  rows,
-  opened,
-  children,
-}: {
-  rows: readonly ColumnRow[];
-  opened: ColumnRow | undefined;
-  children: (row: ColumnRow) => ReactNode;
-}): ReactNode {
-  const body = useRef<HTMLDivElement>(null);
-  const [scrollMargin, setScrollMargin] = useState(0);
-  useLayoutEffect(() => {
-    // What stands above the table changes height as its description loads or is edited.
-    const observer = new ResizeObserver(() =>
-      setScrollMargin((body.current?.getBoundingClientRect().top ?? 0) + scrollY),
-    );
-    observer.observe(document.body);
-    return () => observer.disconnect();
-  }, []);
-  const virtualizer = useWindowVirtualizer({
-    count: rows.length,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 15,
-    scrollMargin,
-    useFlushSync: false,
-  });
-  const openedAt = opened ? rows.indexOf(opened) : -1;
-  useEffect(() => {
-    if (openedAt >= 0 && scrollMargin > 0) virtualizer.scrollToIndex(openedAt);
-  }, [virtualizer, openedAt, scrollMargin]);
-  return (
-    <div ref={body} className="schema-rows" role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
-      {virtualizer.getVirtualItems().map(({ index, start }) => {
-        const row = rows[index];
-        return (
-          row && (
-            <div
-              key={row.id}
-              ref={virtualizer.measureElement}
-              data-index={index}
-              className="schema-row"
-              role="row"
-              aria-rowindex={index + 2}
-              style={{ top: start - scrollMargin }}
-            >
-              {children(row)}
-            </div>
-          )
-        );
-      })}
-    </div>
-  );
 }
 
 interface CellsProps {

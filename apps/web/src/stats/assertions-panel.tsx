@@ -1,22 +1,19 @@
 import { CircleCheck } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { AssetAssertion } from '#core/api';
 import { nameLabel } from '../profile/asset-names.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { usePreview } from '../registry/use-entity.js';
 import { firstLine } from '../ui/first-line.js';
+import { GradualList } from '../ui/gradual-list.js';
 import { EntityName, useEntityPage } from '../ui/links.js';
 import { Empty, Failed } from '../ui/states.js';
 import { formatTime } from '../ui/time.js';
 import { Outcome, ResultStrip, useResults } from './assertion-results.js';
 
-/** Each row asks for its earlier results. */
-const PAGE = 50;
-
 export default function AssertionsPanel({ entity }: EntityProps): ReactNode {
   const { assertions = [], assertionsTruncated } = entity;
-  const [shown, setShown] = useState(PAGE);
   if (assertions.length === 0) return <Empty icon={CircleCheck} title="No assertions check this dataset" />;
   return (
     <>
@@ -25,16 +22,15 @@ export default function AssertionsPanel({ entity }: EntityProps): ReactNode {
           Only {assertions.length.toLocaleString()} of its assertions are listed. Others may be failing.
         </p>
       )}
-      <div className="panel list">
-        {assertions.slice(0, shown).map((assertion) => (
-          <Assertion key={assertion.urn} entity={entity} assertion={assertion} />
-        ))}
-      </div>
-      {assertions.length > shown && (
-        <button className="button more" onClick={() => setShown(shown + PAGE)}>
-          Show more
-        </button>
-      )}
+      <GradualList items={assertions}>
+        {(shown) => (
+          <div className="panel list">
+            {shown.map((assertion) => (
+              <Assertion key={assertion.urn} entity={entity} assertion={assertion} />
+            ))}
+          </div>
+        )}
+      </GradualList>
     </>
   );
 }

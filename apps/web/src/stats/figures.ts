@@ -1,5 +1,6 @@
 import { knownCount, scopeOf, type Measured } from '#core/profile';
 import type { Long } from '../api/timeseries.js';
+import { formatDate } from '../ui/time.js';
 
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
 
@@ -27,8 +28,7 @@ export function rounded(figure: string | undefined): string | undefined {
 
 /** Connectors count by UTC days, which west of Greenwich would otherwise show a day early. */
 function inUtc(time: number, options: Intl.DateTimeFormatOptions): string {
-  const date = new Date(time);
-  return Number.isNaN(date.getTime()) ? String(time) : date.toLocaleString(undefined, { ...options, timeZone: 'UTC' });
+  return formatDate(time, { ...options, timeZone: 'UTC' });
 }
 
 export const utcDay = (time: number): string => inUtc(time, { dateStyle: 'medium' });

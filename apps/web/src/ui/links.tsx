@@ -29,12 +29,15 @@ export function OutsideLink({
   );
 }
 
-/** Where an entity's page is, at the moment that this page shows. A column's page is its lineage. */
+/** Where an entity's page is, at the moment that this page shows. A table's column opens on the table's page. */
 export function useEntityPage(urn: string, params: Query = {}): string {
   const asOf = useAsOf();
   const [parent = '', column] = partsOf(urn);
   if (entityTypeOf(urn) === 'schemaField' && entityTypeOf(parent) === 'dataset')
-    return pages.entity(parent, { tab: 'lineage', column, asOf });
+    return pages.entity(
+      parent,
+      params.tab === 'lineage' ? { ...params, column, asOf } : { tab: 'schema', field: column, asOf },
+    );
   return pages.entity(urn, { ...params, asOf });
 }
 

@@ -8,7 +8,7 @@ import { firstLine } from './first-line.js';
 import { EntityIcon, EntityName, useEntityPage } from './links.js';
 import { splitName } from './names.js';
 import { FailureMark } from './states.js';
-import { useAssetPreview } from './use-asset-preview.js';
+import { useAssetPreview } from '../registry/use-asset-preview.js';
 
 /** The last word of an identifier if it is short, else its last letters. */
 const KEPT_ENDING = /[._-][^._-]{3,8}$|.{0,6}$/su;

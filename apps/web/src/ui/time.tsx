@@ -8,13 +8,13 @@ const UNITS = [
 const WEEK = 7 * 86_400_000;
 
 /** A stored long need not be a time that `Date` can hold. */
-function format(time: number, options: Intl.DateTimeFormatOptions): string {
+export function formatDate(time: number, options: Intl.DateTimeFormatOptions): string {
   const date = new Date(time);
   return Number.isNaN(date.getTime()) ? String(time) : date.toLocaleString(undefined, options);
 }
 
-export const formatTime = (time: number): string => format(time, { dateStyle: 'medium', timeStyle: 'medium' });
-export const formatDay = (time: number): string => format(time, { dateStyle: 'medium' });
+export const formatTime = (time: number): string => formatDate(time, { dateStyle: 'medium', timeStyle: 'medium' });
+export const formatDay = (time: number): string => formatDate(time, { dateStyle: 'medium' });
 
 export function formatDuration(length: number): string {
   const [unit, size] = UNITS.find(([, size]) => length >= size) ?? ['second', 1000];

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { SearchHit } from '#core/api';
-import { assetsInDomain } from '../pages/filter-text.js';
-import { Matching } from '../pages/matching.js';
+import { assetsInDomain } from '../search/filter-text.js';
+import { Matching } from '../search/matching.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { Chips } from '../ui/chip.js';
-import { useAssetPreview } from '../ui/use-asset-preview.js';
+import { useAssetPreview } from '../registry/use-asset-preview.js';
 
 export function DomainAssets({ entity: { urn } }: EntityProps): ReactNode {
   return (

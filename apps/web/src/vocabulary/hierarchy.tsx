@@ -1,12 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { TriangleAlert } from 'lucide-react';
-import { Fragment, useState, type ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { entityTypeOf } from '#base/urn';
 import { DEFINITIONS, MAX_CHECKED, useStrays } from '../api/hierarchy.js';
 import { useRoots, useSearch } from '../api/search.js';
 import { useSession } from '../api/session.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { previewQuery } from '../registry/use-entity.js';
+import { GradualList } from '../ui/gradual-list.js';
 import { EntityName } from '../ui/links.js';
 import { EntityPreview } from '../ui/preview.js';
 import { Loaded, PagedList } from '../ui/states.js';
@@ -56,17 +57,11 @@ interface TreeProps {
 
 /** A recipe can name a term, a domain or a parent that nobody has created, and a parent can be removed before its children. */
 function Missing({ urns, parentField }: TreeProps): ReactNode {
-  const mayBeHidden = useSession().data?.auth;
-  const [count, setCount] = useState(PAGE_SIZE);
+  const mayBeHidden = useSession().data?.limited;
   return (
     <section className="stack tight">
       <h2 className="section-title">In use, but missing{mayBeHidden && ' or hidden from you'}</h2>
-      <Tree urns={urns.slice(0, count)} parentField={parentField} />
-      {urns.length > count && (
-        <button className="button more" onClick={() => setCount(count + PAGE_SIZE)}>
-          Show more
-        </button>
-      )}
+      <GradualList items={urns}>{(shown) => <Tree urns={shown} parentField={parentField} />}</GradualList>
     </section>
   );
 }

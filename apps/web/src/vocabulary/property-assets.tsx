@@ -4,13 +4,13 @@ import { parseUrn } from '#base/urn';
 import type { SearchHit } from '#core/api';
 import { pages } from '../address.js';
 import { useSearch } from '../api/search.js';
-import { equalityFilter } from '../pages/filter-text.js';
-import { Matching } from '../pages/matching.js';
-import { propertyField } from '../pages/search-fields.js';
+import { equalityFilter } from '../search/filter-text.js';
+import { Matching } from '../search/matching.js';
+import { propertyField } from '../search/search-fields.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { EntityName, LinkedText } from '../ui/links.js';
 import { Loaded } from '../ui/states.js';
-import { useAssetPreview } from '../ui/use-asset-preview.js';
+import { useAssetPreview } from '../registry/use-asset-preview.js';
 
 const MAX_VALUES = 12;
 

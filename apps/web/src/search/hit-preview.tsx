@@ -15,8 +15,11 @@ export function HitPreview({ hit, children }: { hit: SearchHit; children?: React
   const { urn, name, names, matches, columns = [] } = hit;
   const inName = matches.find(({ value }) => value === name);
   const inText = matches.find(({ field }) => DESCRIPTIONS.includes(field));
+  // Beside a matching name, only a column, an owner, a domain or a label tells something new.
+  const isNews = ({ field, value }: FieldMatch): boolean =>
+    field === 'fieldPaths' ? value !== name : value !== urn && parseUrn(value).ok;
   const elsewhere = matches
-    .filter(({ field, value }) => !DESCRIPTIONS.includes(field) && (!inName || (isColumn(field) && value !== name)))
+    .filter((match) => !DESCRIPTIONS.includes(match.field) && (!inName || isNews(match)))
     .slice(0, inText || inName ? 1 : 2);
   return (
     <EntityPreview
@@ -34,8 +37,6 @@ export function HitPreview({ hit, children }: { hit: SearchHit; children?: React
     </EntityPreview>
   );
 }
-
-const isColumn = (field: string): boolean => field === 'fieldPaths';
 
 function Evidence({ urn, match }: { urn: string; match: FieldMatch }): ReactNode {
   return (

@@ -1,8 +1,8 @@
 import { useQueries } from '@tanstack/react-query';
 import { statementsOf } from '#core/profile';
-import { useRegistry } from '../registry/entity-registry.js';
-import type { EntityView } from '../registry/entity-view.js';
-import { previewQuery, usePreview } from '../registry/use-entity.js';
+import { useRegistry } from './entity-registry.js';
+import type { EntityView } from './entity-view.js';
+import { previewQuery, usePreview } from './use-entity.js';
 
 /** The preview of one name of an asset, with what its other `names` add. They are its `twins`. */
 export function useAssetPreview(urn: string, names: readonly string[] = [], name?: string): EntityView {
