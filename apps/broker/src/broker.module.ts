@@ -88,7 +88,7 @@ const PORTS: Provider[] = [
   { provide: Profiles, useClass: AssetProfiles },
   { provide: Sheets, useClass: LocalSheets },
   { provide: References, useClass: ReferenceRemover },
-  { provide: ReplicaStatus, inject: [ReplicaManager, Verifier], useFactory: replicaStatus },
+  { provide: ReplicaStatus, inject: [ReplicaManager, Verifier, Freshness], useFactory: replicaStatus },
 ];
 
 /** What a lone broker has in place of a coordinator's ports: key reads from its replica, and the rest by asking. */

@@ -32,6 +32,9 @@ export abstract class ReplicaStatus {
 
   /** Compares it with one rebuilt from the log. Needs the grant `verify`. */
   abstract verify(principal: Principal, repair: boolean): Promise<Verdict>;
+
+  /** For a request that reads after its own write. Throws an `unavailable` failure if the replica stays behind the log. */
+  abstract catchUp(): Promise<void>;
 }
 
 /** Takes the pages that a coordinator pushes to a lone broker. */

@@ -1,9 +1,15 @@
 import { ok, refused, type Result } from '#base/errors';
-import type { Json, JsonObject } from '#base/json';
-import { decodeUrnPart, entityTypeOf, partsOf } from '#base/urn';
-import type { AspectSpec, Model } from '#model/registry';
+import type { Json } from '#base/json';
+import { entityTypeOf } from '#base/urn';
+import type { Model } from '#model/registry';
 import type { AssetColumn, Place } from '#core/api';
-import { columnEditPlace, describingAspects, descriptionFieldOf, isEditable } from '#core/profile';
+import {
+  columnEditPlace,
+  descriptionAspectOf,
+  descriptionFieldOf,
+  isRequired,
+  requiredBesideDescription,
+} from '#core/profile';
 import type { Asset } from './assets.js';
 import type { ListField } from './cells.js';
 import type { Item } from './items.js';
@@ -45,7 +51,7 @@ export function describing(model: Model, { asset, column }: Subject, text: strin
   if (!place) return refused(`a ${entityTypeOf(asset.urn)} has no description`);
   const { urn, aspect: aspectName } = place;
   const isNew = asset.versions[urn]?.[aspectName] === undefined;
-  const required = Object.entries(isNew ? requiredBeside(model.aspects.get(aspectName), urn) : {});
+  const required = Object.entries(isNew ? requiredBesideDescription(model.aspects.get(aspectName), urn) : {});
   return ok([
     ...required.map(([field, value]) => ({ urn, aspectName, path: [field], value })),
     { ...atDescription(place), value: text },
@@ -62,26 +68,12 @@ export function undescribing(model: Model, { asset, column }: Subject): Operatio
   });
 }
 
-/** Over the edit that shows now; else in the aspect that is for people; else, as for a tag or a term, in its main one. */
+/** Over the edit that shows now, if there is one. */
 function descriptionPlace(model: Model, { urn, statements: { description } }: Asset): Place | undefined {
   if (description?.edited) return description.from[0];
-  const withField = [...(model.entity(entityTypeOf(urn))?.aspects.values() ?? [])]
-    .filter(({ name, record }) => record.fields.some((field) => field.name === descriptionFieldOf(name)))
-    .map(({ name }) => name);
-  const aspects = describingAspects(entityTypeOf(urn), withField);
-  const shown = aspects.find((name) => name === description?.from[0]?.aspect);
-  const aspect = aspects.find(isEditable) ?? shown ?? aspects[0];
+  const entity = model.entity(entityTypeOf(urn));
+  const aspect = entity && descriptionAspectOf(entity, description?.from[0]?.aspect);
   return aspect === undefined ? undefined : { urn, aspect };
-}
-
-/** Connectors assign tags and terms that they never define. */
-function requiredBeside(aspect: AspectSpec | undefined, urn: string): JsonObject {
-  const defaults = { name: decodeUrnPart(partsOf(urn).join()), termSource: 'INTERNAL' };
-  return Object.fromEntries(Object.entries(defaults).filter(([field]) => isRequired(aspect, field)));
-}
-
-function isRequired(aspect: AspectSpec | undefined, fieldName: string): boolean {
-  return aspect?.record.fields.some(({ name, optional }) => name === fieldName && !optional) ?? false;
 }
 
 function atDescription(place: Place): Operation {

@@ -1,10 +1,11 @@
 import { requireOperation } from '#core/access';
 import type { PushReceiver, ReplicaStatus } from '#core/catalog';
+import type { Freshness } from '../reads/freshness.js';
 import type { Follower } from './follower.js';
 import type { ReplicaManager } from './replica-manager.js';
 import type { Verifier } from './verifier.js';
 
-export function replicaStatus(manager: ReplicaManager, verifier: Verifier): ReplicaStatus {
+export function replicaStatus(manager: ReplicaManager, verifier: Verifier, freshness: Freshness): ReplicaStatus {
   return {
     status(principal) {
       requireOperation(principal, 'verify');
@@ -20,6 +21,9 @@ export function replicaStatus(manager: ReplicaManager, verifier: Verifier): Repl
     async verify(principal, repair) {
       requireOperation(principal, 'verify');
       return verifier.verify(repair);
+    },
+    async catchUp() {
+      await freshness.forIndexRead('datahub');
     },
   };
 }
