@@ -9,12 +9,14 @@ import {
   Deletes,
   DryRun,
   History,
+  IdleEntities,
   LiveModel,
   LogSource,
   LogSync,
   Maintenance,
   ModelStatus,
   Past,
+  PlanSink,
   Preview,
   ProposalSink,
   Rejections,
@@ -43,6 +45,7 @@ import { IndexQueries } from './index-queries.js';
 import { LocalAspectCounts } from './log/local-aspect-counts.js';
 import { LocalFeed } from './log/local-feed.js';
 import { LocalHistory } from './log/local-history.js';
+import { localIdleEntities } from './log/local-idle-entities.js';
 import { LocalLog, logSync } from './log/local-log.js';
 import { LocalPast } from './log/local-past.js';
 import { LocalRejections } from './log/local-rejections.js';
@@ -82,6 +85,8 @@ const PORTS: Provider[] = [
   { provide: Maintenance, inject: [Retention, Exports, Database], useFactory: localMaintenance },
   { provide: ModelStatus, useExisting: ModelFolders },
   { provide: ProposalSink, useExisting: Writer },
+  { provide: PlanSink, useExisting: Writer },
+  { provide: IdleEntities, inject: [CurrentAspects], useFactory: localIdleEntities },
   { provide: SchemaStore, useExisting: AvroSchemas },
   { provide: StreamIntake, inject: [Writer, StreamPositions], useFactory: localIntake },
   { provide: Subscriber, useExisting: LogSubscriber },

@@ -12,6 +12,7 @@ export * from './log-reads.js';
 export * from './log-source.js';
 export * from './maintenance.js';
 export * from './past.js';
+export * from './plan-sink.js';
 export * from './preview.js';
 export * from './profiles.js';
 export * from './proposal-sink.js';

@@ -1,4 +1,5 @@
 export * from './change.js';
+export * from './plan.js';
 export * from './point-id.js';
 export * from './proposal.js';
 export * from './receipt.js';

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '#base/json';
+import type { Plan } from './plan.js';
 import type { TimeRange } from './point-id.js';
 import type { Rejection } from './receipt.js';
 
@@ -21,6 +22,8 @@ export interface Proposal {
   readonly value?: Json;
   /** Takes the place of `value` in an `UPSERT`. It runs inside the commit, maybe more than once. */
   readonly edit?: Edit;
+  /** Takes the place of `aspectName` and `value` in an `UPSERT`. The URN says what its writes are about. */
+  readonly plan?: Plan;
   /** Narrows a `DELETE` to the points of timeseries aspects in this range. */
   readonly range?: TimeRange;
   readonly systemMetadata?: JsonObject;
@@ -29,7 +32,7 @@ export interface Proposal {
 }
 
 /** A proposal that an MCP can carry, and so one that any server can submit. */
-export type PlainProposal = Proposal & { readonly edit?: never; readonly range?: never };
+export type PlainProposal = Proposal & { readonly edit?: never; readonly plan?: never; readonly range?: never };
 
 /** Input that could not be read as a proposal. It keeps its place in a request and ends as rejected. */
 export interface Unreadable {

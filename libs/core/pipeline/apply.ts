@@ -8,6 +8,7 @@ import { liveColumnSlots } from './column-deletes.js';
 import { requireConditions } from './conditions.js';
 import type { Intent } from './intent.js';
 import { deletedVersion, nextVersion } from './overlay.js';
+import { runPlan, type PlanAction } from './plan.js';
 import { Refusal } from './refusal.js';
 import { writePatch } from './write-patch.js';
 import { createEntity, keyOf, statementBy, targetOf, write, type Applied, type Scope } from './write.js';
@@ -27,11 +28,18 @@ export function apply(scope: Scope, intent: Intent): Applied {
 
   switch (action.kind) {
     case 'write':
-      return write(scope, intent, action, intent.statesChanges && live ? { part: {} } : undefined);
+      return write(
+        scope,
+        intent,
+        action,
+        intent.statesChanges && live ? { part: { named: intent.stated } } : undefined,
+      );
     case 'patch':
       return action.withdraws ? withdraw(scope, intent, action.withdraws) : writePatch(scope, intent, action.patch);
     case 'edit':
       return edit(scope, intent, action.edit, live && parseStored(live.value));
+    case 'plan':
+      return applyPlan(scope, intent, action);
     case 'deleteAspect':
       return { writes: live ? [remove(scope, intent, live)] : [], version: live?.version };
     case 'deletePoints':
@@ -63,6 +71,17 @@ function withdraw(scope: Scope, intent: Intent, paths: readonly (readonly string
   if (!merged) return { writes: [remove(scope, intent, live)], version: live.version };
   if (!merged.isNews) return { ...NOTHING, version: live.version };
   return write(scope, intent, admitValue(intent.aspect, merged.value), { merged });
+}
+
+function applyPlan(scope: Scope, intent: Intent, action: PlanAction): Applied {
+  const writes: Write[] = [];
+  runPlan(scope.bound.model, intent, action, {
+    read: (key) => scope.overlay.live(key)?.value,
+    apply(planned) {
+      for (const made of apply(scope, planned).writes) writes.push(made);
+    },
+  });
+  return { writes };
 }
 
 function edit(scope: Scope, intent: Intent, change: Edit, previous: JsonObject | undefined): Applied {

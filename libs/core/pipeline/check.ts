@@ -5,6 +5,7 @@ import type { BoundModel } from '#core/catalog';
 import type { Proposal, Rejected, Unreadable } from '#core/events';
 import type { Request, Verdict } from '#core/plugin-sdk';
 import { intentOf, type Intent } from './intent.js';
+import { rehearse } from './plan.js';
 import { handTo, pluginFailure, requireAccepted } from './plugin-call.js';
 import { provenanceReader, runOf } from './provenance.js';
 import { Refusal, rejectedBy } from './refusal.js';
@@ -30,9 +31,12 @@ export async function check(
     try {
       if ('unreadable' in proposal) throw new Refusal('invalid', proposal.unreadable);
       const intent = intentOf(bound.model, proposal, readProvenance(proposal.systemMetadata), principal);
-      results[index] = intent;
       const reject = (error: unknown): void => void (results[index] = rejectedBy(error, 'check', intent));
-      runRequestValidators(bound, intent, principal.actor, (verdict) => waiting.push(verdict.catch(reject)));
+      const validate = (write: Intent): void =>
+        runRequestValidators(bound, write, principal.actor, (verdict) => waiting.push(verdict.catch(reject)));
+      const { action } = intent;
+      if (action.kind !== 'plan') validate(intent);
+      results[index] = action.kind === 'plan' ? rehearse(bound.model, intent, action, validate) : intent;
     } catch (error) {
       results[index] = rejectedBy(error, 'check', proposal);
     }

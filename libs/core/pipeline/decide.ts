@@ -36,6 +36,7 @@ export function keysToPrefetch(requests: readonly CheckedRequest[], likely: read
     if (isRejected(checked)) return;
     if (checked.action.kind === 'deleteEntity' || checked.action.kind === 'deletePoints') entities.add(checked.urn);
     if (checked.action.kind === 'deletePiece') for (const point of checked.action.points) keys.set(point, point);
+    if (checked.action.kind === 'plan') for (const key of checked.action.keys) keys.set(key, key);
     const entityKey = keyOf(checked);
     keys.set(entityKey, entityKey).set(checked, checked);
   };

@@ -6,6 +6,7 @@ import type { Principal } from '#core/access';
 import { pointIdOf, type AspectKey, type ChangeType, type Edit, type Proposal, type TimeRange } from '#core/events';
 import { admitValue, requireShallow, type AspectValue } from './aspect-value.js';
 import { readConditions, type Conditions } from './conditions.js';
+import type { PlanAction } from './plan.js';
 import type { Provenance } from './provenance.js';
 import { Refusal } from './refusal.js';
 import { headerOf, readWithdrawal } from './source-headers.js';
@@ -14,6 +15,7 @@ export type Action =
   | ({ readonly kind: 'write' } & AspectValue)
   | { readonly kind: 'patch'; readonly patch: Json; readonly withdraws?: readonly (readonly string[])[] }
   | { readonly kind: 'edit'; readonly edit: Edit }
+  | PlanAction
   | { readonly kind: 'deleteAspect' | 'deleteEntity' }
   /** Of the intent's aspect, or of every timeseries aspect if that is the key. */
   | { readonly kind: 'deletePoints'; readonly range: TimeRange }
@@ -34,6 +36,8 @@ export interface Intent {
   readonly provenance: Provenance;
   /** Its value is made from the stored one, as a side effect's is, so it states only what differs from that. */
   readonly statesChanges: boolean;
+  /** With `statesChanges`, the items that it states even if they are there already. */
+  readonly stated?: JsonObject;
 }
 
 /** Permission comes before the value, so that errors tell a stranger nothing. A side effect has no principal. */
@@ -47,10 +51,12 @@ export function intentOf(model: Model, proposal: Proposal, provenance: Provenanc
     throw new Refusal('invalid', `entityType: ${quote(proposal.entityType)} is not the URN's type, ${entity.name}`);
   }
 
-  const { changeType } = proposal;
-  const aspect = aspectOf(model, entity, proposal);
+  const { changeType, plan } = proposal;
+  const aspect = plan ? entity.keyAspect : aspectOf(model, entity, proposal);
   const withdraws = readWithdrawal(proposal, provenance.source);
-  let action = changeType === 'DELETE' ? deletion(entity, aspect, proposal) : writing(entity, aspect, key, proposal);
+  let action: Action;
+  if (plan) action = { kind: 'plan', plan, principal, keys: [], bytes: 0 };
+  else action = changeType === 'DELETE' ? deletion(entity, aspect, proposal) : writing(entity, aspect, key, proposal);
   if (action.kind === 'patch') action = { ...action, withdraws };
   const pointId = aspect.timeseries && action.kind === 'write' ? pointIdOf(action.value) : '';
   const statesChanges = headerOf(proposal, 'Only-Changes') === 'true';

@@ -5,13 +5,11 @@ import { Logger } from '#base/logger';
 import { LogSource, StreamIntake, Subscriber } from '#core/catalog';
 import { Authenticator } from '#server/auth';
 import { Readiness, Shutdown } from '#server/http';
-import { openKafka, topicsOf, type KafkaCluster } from '#server/kafka-client';
+import { Intake, openKafka, retryPolicy, topicsOf, type IntakeParts, type KafkaCluster } from '#server/kafka-client';
 import { Settings } from '#server/settings';
-import { Intake, type IntakeParts } from './intake/intake.js';
 import { RecordReader } from './intake/record-reader.js';
 import { kafkaMetrics } from './kafka-metrics.js';
 import { changeRelay, rejectionRelay } from './publish/relays.js';
-import { retryPolicy } from './retry-policy.js';
 import { SchemaRegistry } from './schema-registry/schema-registry.js';
 import { registerEnvelopes } from './schema-registry/subjects.js';
 

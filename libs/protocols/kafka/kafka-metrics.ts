@@ -1,5 +1,5 @@
 import { Counter, Gauge, type Registry } from 'prom-client';
-import type { IntakeParts } from './intake/intake.js';
+import type { IntakeParts } from '#server/kafka-client';
 import type { RelayParts } from './publish/relays.js';
 
 type KafkaMetrics = Pick<IntakeParts & RelayParts, 'consumed' | 'published' | 'leading'>;

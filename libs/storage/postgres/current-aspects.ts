@@ -59,6 +59,17 @@ export class CurrentAspects extends AspectSource {
     );
   }
 
+  /** When the entities after a URN had an aspect last written, in order. The time is null where it has been deleted. */
+  writeTimes(urnPrefix: string, aspectName: string, after: string): Promise<{ urn: string; time: number | null }[]> {
+    return this.sql.query(
+      long(`SELECT a.urn, CASE WHEN c.value IS NOT NULL THEN c.time::float8 END AS time FROM (
+         SELECT * FROM aspects WHERE urn > $3 AND urn < $1 || chr(1114111) AND aspect_name = $2 AND point_id = ''
+         ORDER BY urn LIMIT ${POINT_PAGE}
+       ) a ${ITS_CHANGE} ORDER BY a.urn`),
+      [urnPrefix, aspectName, after],
+    );
+  }
+
   /** The entities in scope that have the aspect, or a point of it. */
   async count(aspectName: string, urnLike: string, scope: ReadScope): Promise<number> {
     const [row] = await this.sql.query<{ count: number }>(

@@ -56,6 +56,7 @@ export async function prepare(bound: BoundModel, request: WriteRequest): Promise
 function bytesOf(checked: Checked): number {
   if (isRejected(checked)) return ROW_BYTES;
   const { action, provenance } = checked;
+  if (action.kind === 'plan') return action.keys.length * ROW_BYTES + action.bytes;
   const payload = action.kind === 'write' ? action.text : action.kind === 'patch' ? stringifyJson(action.patch) : '';
   return ROW_BYTES + provenance.systemMetadata.length + payload.length;
 }

@@ -3,9 +3,8 @@ import { retry } from '#base/async';
 import { Logger } from '#base/logger';
 import { FollowerFeed } from '#core/catalog';
 import { Readiness, Shutdown } from '#server/http';
-import { openKafka } from '#server/kafka-client';
+import { openKafka, retryPolicy } from '#server/kafka-client';
 import { Settings } from '#server/settings';
-import { retryPolicy } from '../retry-policy.js';
 import { ChangeReader } from './change-reader.js';
 
 /** Makes a lone broker follow the log on Kafka. */

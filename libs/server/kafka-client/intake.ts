@@ -3,9 +3,8 @@ import type { Counter } from 'prom-client';
 import type { Logger } from '#base/logger';
 import type { Principal } from '#core/access';
 import type { StreamIntake, StreamRecord } from '#core/catalog';
-import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from '#server/kafka-client';
 import { PartitionCursor, positionOf } from './partition-cursor.js';
-import type { RecordReader } from './record-reader.js';
+import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from './records.js';
 
 const RECORDS_PER_COMMIT = 250;
 const BYTES_PER_COMMIT = 2 * 1024 * 1024;
@@ -14,9 +13,12 @@ const CHUNKS_IN_FLIGHT = 2;
 
 export interface IntakeParts {
   readonly streams: StreamIntake;
-  readonly records: RecordReader;
+  /** Reads a record's value. Whatever is wrong with the bytes must give an `Unreadable`. */
+  readonly records: { proposals(value: Buffer | null): StreamRecord['proposals'] | Promise<StreamRecord['proposals']> };
+  /** A rejection keeps only the place of its record, which may hold secrets. */
+  readonly dropsRaw?: boolean;
   readonly principal: Principal;
-  readonly consumed: Counter<'topic'>;
+  readonly consumed?: Counter<'topic'>;
   readonly logger: Logger;
 }
 
@@ -61,7 +63,7 @@ export class Intake implements PartitionReader {
       const commit = await streams.check({ stream, from, to, principal, records: await this.unitsOf(chunk) });
       const committing = commit().then((committed) => {
         if (committed) cursor.committed(to);
-        if (committed) consumed.inc({ topic: partition.topic }, chunk.length);
+        if (committed) consumed?.inc({ topic: partition.topic }, chunk.length);
         return committed;
       });
       // Its failure is thrown where it is awaited, unless another's comes first.
@@ -77,7 +79,11 @@ export class Intake implements PartitionReader {
     const units = [];
     for (const { topic, partition, offset, value, unreadable } of records) {
       const proposals = unreadable ? [{ unreadable }] : await this.parts.records.proposals(value);
-      units.push({ proposals, origin: { topic, partition, offset: String(offset) }, raw: value });
+      units.push({
+        proposals,
+        origin: { topic, partition, offset: String(offset) },
+        raw: this.parts.dropsRaw ? null : value,
+      });
     }
     return units;
   }

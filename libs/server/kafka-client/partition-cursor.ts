@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { samePosition, type StreamPosition } from '#core/catalog';
-import type { OffsetRange, ReceivedRecord } from '#server/kafka-client';
+import type { OffsetRange, ReceivedRecord } from './records.js';
 
 /** A record's offset, with what tells it from another record at that offset of a re-created topic. */
 export function positionOf({ offset, timestamp, key, value }: ReceivedRecord): StreamPosition {
