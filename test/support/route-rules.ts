@@ -63,6 +63,7 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'GET /api/v1/lineage/:urn{,/columns}': 'one',
     'GET /api/v1/impact/:urn': 'one',
     'GET /api/v1/{changes,rejections}': { kind: 'list', query: 'limit=1000' },
+    'GET /api/v1/pipelines/:name/entities': { kind: 'list', parameters: { name: 'load' } },
     'GET /api/v1/moment': { kind: 'token', query: 'asOf=2100-01-01' },
     'GET /api/v1/{search,autocomplete}': { kind: 'list', query: 'q=ledger' },
     'GET /api/v1/sheet': { kind: 'list', query: 'q=ledger' },

@@ -35,6 +35,8 @@ const CODES: Readonly<Record<number, FailureCode>> = {
  * Every other refusal is thrown as a `Failure` with the server's own words.
  */
 export class Client {
+  /** Set once a reply has come from a replica that was behind the log: a count, or `unknown`. */
+  behind?: string;
   private readonly base: string;
 
   constructor(private readonly options: ClientOptions) {
@@ -90,7 +92,10 @@ export class Client {
     for (const deadline = Date.now() + OVERLOAD_TIMEOUT_MS; ;) {
       const reply = await this.sendOnce(method, this.base + path, payload);
       const behind = reply.headers['cadastre-behind'];
-      if (typeof behind === 'string') this.options.onBehind?.(behind);
+      if (typeof behind === 'string') {
+        this.behind = behind;
+        this.options.onBehind?.(behind);
+      }
       if (reply.statusCode !== 429 || Date.now() > deadline) return reply;
       reply.resume();
       const seconds = Number(reply.headers['retry-after']);

@@ -3,6 +3,7 @@ import { VERSION } from '#server/settings';
 import { registerChanges } from './commands/changes.js';
 import { registerCsv } from './commands/csv.js';
 import { registerExport } from './commands/export.js';
+import { registerGate } from './commands/gate.js';
 import { registerGet } from './commands/get.js';
 import { registerHistory } from './commands/history.js';
 import { registerImportCommand } from './commands/import.js';
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   const program = new Command('cadastre').description('An event-sourced metadata catalog.').version(VERSION);
   registerServerCommands(program);
   registerIngest(program);
+  registerGate(program);
   registerGet(program);
   registerSearch(program);
   registerLineage(program);

@@ -17,6 +17,7 @@ import {
   ModelStatus,
   Past,
   PlanSink,
+  Pipelines,
   Preview,
   ProposalSink,
   Rejections,
@@ -48,6 +49,7 @@ import { LocalHistory } from './log/local-history.js';
 import { localIdleEntities } from './log/local-idle-entities.js';
 import { LocalLog, logSync } from './log/local-log.js';
 import { LocalPast } from './log/local-past.js';
+import { LocalPipelines } from './log/local-pipelines.js';
 import { LocalRejections } from './log/local-rejections.js';
 import { LocalWriteTraces } from './log/local-write-traces.js';
 import { Exports } from './maintenance/exports.js';
@@ -81,6 +83,7 @@ const PORTS: Provider[] = [
   { provide: Rejections, useClass: LocalRejections },
   { provide: WriteTraces, useClass: LocalWriteTraces },
   { provide: AspectCounts, useClass: LocalAspectCounts },
+  { provide: Pipelines, useClass: LocalPipelines },
   { provide: Runs, useClass: LocalRuns },
   { provide: Maintenance, inject: [Retention, Exports, Database], useFactory: localMaintenance },
   { provide: ModelStatus, useExisting: ModelFolders },

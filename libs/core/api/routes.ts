@@ -4,6 +4,7 @@ import { CHANGE_ROUTES } from './changes.js';
 import { ENTITY_ROUTES } from './entities.js';
 import { LINEAGE_ROUTES } from './lineage.js';
 import { MAINTENANCE_ROUTES } from './maintenance.js';
+import { PIPELINE_ROUTES } from './pipelines.js';
 import { PROPOSAL_ROUTES } from './proposals.js';
 import { REJECTION_ROUTES } from './rejections.js';
 import { RUN_ROUTES } from './runs.js';
@@ -21,6 +22,7 @@ type Declared = typeof PROPOSAL_ROUTES &
   typeof SEARCH_ROUTES &
   typeof LINEAGE_ROUTES &
   typeof RUN_ROUTES &
+  typeof PIPELINE_ROUTES &
   typeof SHEET_ROUTES &
   typeof REJECTION_ROUTES &
   typeof MAINTENANCE_ROUTES &
@@ -37,6 +39,7 @@ export const ROUTES: Declared = {
   ...SEARCH_ROUTES,
   ...LINEAGE_ROUTES,
   ...RUN_ROUTES,
+  ...PIPELINE_ROUTES,
   ...SHEET_ROUTES,
   ...REJECTION_ROUTES,
   ...MAINTENANCE_ROUTES,

@@ -13,6 +13,7 @@ export * from './log-source.js';
 export * from './maintenance.js';
 export * from './past.js';
 export * from './plan-sink.js';
+export * from './pipelines.js';
 export * from './preview.js';
 export * from './profiles.js';
 export * from './proposal-sink.js';

@@ -5,6 +5,7 @@ import { nativeDocument } from './document.js';
 import { EntitiesController } from './entities.controller.js';
 import { LineageController } from './lineage.controller.js';
 import { MaintenanceController, ReplicaController } from './maintenance.controller.js';
+import { PipelinesController } from './pipelines.controller.js';
 import { ProposalsController } from './proposals.controller.js';
 import { RunsController } from './runs.controller.js';
 import { SearchController } from './search.controller.js';
@@ -28,7 +29,7 @@ export const native: Protocol = {
       WhoamiController,
     ],
   },
-  coordinator: { controllers: [SignInController, SyncController], providers: [PagePushes] },
+  coordinator: { controllers: [PipelinesController, SignInController, SyncController], providers: [PagePushes] },
   broker: {
     controllers: [
       AssetsController,

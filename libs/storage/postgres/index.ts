@@ -1,5 +1,6 @@
 export * from './avro-schemas.js';
 export * from './current-aspects.js';
+export * from './current-authors.js';
 export * from './database.js';
 export * from './head-watch.js';
 export * from './holds.js';
