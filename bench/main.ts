@@ -4,6 +4,7 @@ import { startPostgres } from '../scripts/services/postgres.js';
 import { installClient } from '../test/support/datahub.js';
 import { SHARED_POSTGRES } from '../test/support/postgres.js';
 import { measureClient, measureLite } from './client.js';
+import { measureNightly } from './nightly.js';
 import { measureCatalog, measureRestart } from './reads.js';
 import { asJson, asText } from './report.js';
 import { percentile } from './timing.js';
@@ -21,13 +22,15 @@ const options = program
   .option('--size <aspects>', 'the small catalog; the large one is ten times this', multipleOf(10_000), 100_000)
   .option('--repeats <count>', 'rounds to take the median of', multipleOf(1), 3)
   .option('--only <parts>', 'some of the parts, separated by commas', (text) => text.split(','))
+  .option('--against <folder>', 'another built checkout, to run the part `nightly` on too')
   .parse()
-  .opts<{ json?: true; size: number; repeats: number; only?: string[] }>();
+  .opts<{ json?: true; size: number; repeats: number; only?: string[]; against?: string }>();
 
 const { size } = options;
 const PARTS: Record<string, () => Promise<Figures>> = {
   floor: () => measureFloor(size),
   small: () => measureCatalog(size, true),
+  nightly: () => measureNightly(size, options.against),
   singles: () => measureSingles(size / 5),
   kafka: () => measureKafka(size),
   restart: measureRestart,

@@ -42,11 +42,10 @@ async function quickestStart(rig: Rig, coordinator: Running): Promise<number> {
 /** Ingests a catalog with no broker running, then starts one and queries it. The extras are measured at one size only. */
 export function measureCatalog(count: number, withExtras: boolean): Promise<Figures> {
   return Rig.with(async (rig) => {
-    const bodies = batchBodies(count);
     const coordinator = await rig.cadastre('coordinator', '--database-url', await rig.database());
     const startSeconds = await quickestStart(rig, coordinator);
-    const figures: Figures = { batchRate: await ingestRate(coordinator, bodies, count) };
-    if (withExtras) figures.unchangedRate = await unchangedRate(coordinator, bodies, count);
+    const figures: Figures = { batchRate: await ingestRate(coordinator, batchBodies(count), count) };
+    if (withExtras) figures.unchangedRate = await unchangedRate(coordinator, batchBodies(count, 2), count);
 
     const head = await headOf(coordinator);
     const { broker, seconds } = await newBroker(rig, coordinator);

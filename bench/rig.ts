@@ -12,6 +12,8 @@ export interface Running {
   /** Parses the reply, and throws unless it is a 200. */
   call<Reply>(path: string, body?: string | Buffer): Promise<Reply>;
   memoryMb(): { now: number; peak: number };
+  /** Of all its threads. NaN unless on Linux. */
+  cpuSeconds(): number;
   stop(): Promise<void>;
 }
 
@@ -45,8 +47,13 @@ export class Rig {
   }
 
   cadastre(...args: string[]): Promise<Running> {
+    return this.cadastreIn('.', ...args);
+  }
+
+  /** That of another checkout, which has been built. */
+  cadastreIn(checkout: string, ...args: string[]): Promise<Running> {
     const data = args.includes('--data') ? [] : ['--data', this.folder()];
-    return this.node('dist/apps/cli/src/main.js', ...args, ...data, '--port', '0');
+    return this.node(join(checkout, 'dist/apps/cli/src/main.js'), ...args, ...data, '--port', '0');
   }
 
   async node(...args: string[]): Promise<Running> {
@@ -73,6 +80,7 @@ export class Rig {
         return JSON.parse(text) as Reply;
       },
       memoryMb: () => memoryOf(daemon.pid),
+      cpuSeconds: () => cpuSecondsOf(daemon.pid),
       stop: () => daemon.stop(),
     };
   }
@@ -112,4 +120,10 @@ function memoryOf(pid: number): { now: number; peak: number } {
   const status = readFileSync(`/proc/${pid}/status`, 'utf8');
   const megabytes = (field: string): number => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
   return { now: megabytes('VmRSS'), peak: megabytes('VmHWM') };
+}
+
+function cpuSecondsOf(pid: number): number {
+  if (process.platform !== 'linux') return NaN;
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11) ?? [];
+  return (Number(user) + Number(system)) / 100;
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import kafkajs from 'kafkajs';
 import { startKafka } from '../scripts/services/kafka.js';
-import { ASPECTS_A_DATASET, aspects, mcpOf } from './catalog.js';
+import { ASPECTS_A_DATASET, aspects, mcpOf, SYSTEM_METADATA } from './catalog.js';
 import { floorTimes } from './floor.js';
 import { metricOf, Rig, sendAll, until, type Running } from './rig.js';
 import { percentile, secondsOf } from './timing.js';
@@ -12,10 +12,13 @@ const BATCH_PATH = '/aspects?action=ingestProposalBatch';
 const SINGLE_PATH = '/aspects?action=ingestProposal';
 const PROPOSAL_TOPIC = 'MetadataChangeProposal_v1';
 
-export function batchBodies(count: number): Buffer[] {
-  return Array.from(aspects(count, 100), (group) =>
-    Buffer.from(JSON.stringify({ proposals: group.map(mcpOf), async: 'true' })),
-  );
+/** The catalog as the run of that night sends it. */
+export function batchBodies(count: number, night = 1): Buffer[] {
+  const systemMetadata = { ...SYSTEM_METADATA, runId: `bench-2026_01_0${night}-00_00_00` };
+  return Array.from(aspects(count, 100), (group) => {
+    const proposals = group.map((aspect) => ({ ...mcpOf(aspect), systemMetadata }));
+    return Buffer.from(JSON.stringify({ proposals, async: 'true' }));
+  });
 }
 
 export function sendBatches(server: Running, bodies: readonly Buffer[]): Promise<void> {
