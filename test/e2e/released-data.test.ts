@@ -67,6 +67,17 @@ async function expectTheCatalogWhole() {
   expect([await found('refund'), await found('purchase')]).toEqual([[orders], []]);
   await expectToVerify();
 
+  // That release logged a person's change as it did a script's. One made after the upgrade outlasts a run.
+  const { sources } = await read(`${pathOf(report)}?sources=true`);
+  expect(sources.upstreamLineage[0].statedBy).toMatchObject([{ kind: expect.stringMatching(/script|pipeline/) }]);
+  const { upstreams } = (await read(pathOf(report))).aspects.upstreamLineage.value;
+  const added = { dataset: datasetUrn('shop.refunds'), type: 'VIEW' };
+  await server.post('/api/v1/proposals?edit=true', [
+    mcp(report, 'upstreamLineage', { upstreams: [...upstreams, added] }),
+  ]);
+  await server.write(mcp(report, 'upstreamLineage', { upstreams: [] }, { systemMetadata: { runId: 'later' } }));
+  expect((await read(pathOf(report))).aspects.upstreamLineage.value).toEqual({ upstreams: [added] });
+
   // That release's model had no such aspect.
   await server.write(
     mcp(orders, 'testResults', { failing: [{ test: 'urn:li:test:t', type: 'FAILURE' }], passing: [] }),

@@ -173,6 +173,27 @@ describe('verify', () => {
     await database.query('DELETE FROM changes WHERE sequence = 5');
     expect(await problemsOf(server)).toContain('log: change 5 is missing');
   });
+
+  it('names a record of who stated what that the log does not bear out', async () => {
+    const server = await onPostgres('coordinator');
+    const names = ['actor', 'kind', 'cut'];
+    await server.write(...names.map((name) => tag(name, name, { systemMetadata: { runId: 'load' } })));
+    const patch = { changeType: 'PATCH', aspect: { json: [{ op: 'add', path: '/description', value: 'Mine.' }] } };
+    await server.post(
+      '/api/v1/proposals?edit=true',
+      names.map((name) => ({ ...tag(name), ...patch })),
+    );
+    expect(await problemsOf(server)).toEqual([]);
+    await database.query(`
+      UPDATE changes SET sources = replace(sources, 'anonymous', 'mallory') WHERE urn = 'urn:li:tag:actor';
+      UPDATE changes SET sources = replace(sources, 'pipeline', 'edit') WHERE urn = 'urn:li:tag:kind';
+      UPDATE changes SET sources = left(sources, 40) WHERE urn = 'urn:li:tag:cut'`);
+    expect([...new Set((await problemsOf(server)).map((problem) => problem.replace(/ \d+/g, '')))].sort()).toEqual([
+      'sources: those of change, of urn:li:tag:actor tagProperties, cite change, which the log has otherwise',
+      'sources: those of change, of urn:li:tag:cut tagProperties, cannot be read',
+      'sources: those of change, of urn:li:tag:kind tagProperties, cite change, which the log has otherwise',
+    ]);
+  });
 });
 
 describe('moving from the embedded database to Postgres', () => {
@@ -187,6 +208,7 @@ describe('moving from the embedded database to Postgres', () => {
 
     expect((await importing(lines.slice(0, -1).join('\n'))).stderr).toMatch(/log.jsonl:\d+: .*cut short/);
     expect((await importing(lines.toSpliced(-5, 1).join('\n'))).stderr).toMatch(/does not follow/);
+    expect((await importing(log.replace('"version":2', '"version":3'))).stderr).toMatch(/format 3 is from a newer/);
     expect((await importing(log)).code).toBe(0);
     expect((await importing(log)).stderr).toMatch(/holds a log already/);
 

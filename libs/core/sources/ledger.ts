@@ -25,6 +25,9 @@ interface Ledger {
   readonly top: StoredItem;
 }
 
+/** How the ledger of an edit starts, so that SQL can tell one. */
+export const EDIT_LEDGER_PREFIX = '{"edit":true';
+
 function ledgerOf(slot: Slot): Ledger {
   if (slot.sources === null) return { statements: [statementOf(slot)], top: { by: [0] } };
   return parseJson(slot.sources) as unknown as Ledger;
@@ -108,7 +111,11 @@ const statement = z.strictObject({
   sequence: index,
   time: index,
 });
-const storedLedger = z.strictObject({ edit: z.literal(true).optional(), statements: z.array(statement), top: storedItem });
+const storedLedger = z.strictObject({
+  edit: z.literal(true).optional(),
+  statements: z.array(statement),
+  top: storedItem,
+});
 
 /** Reads a ledger that is not trusted. Gives the statements that it cites, or what is wrong with it. */
 export function checkLedger(text: string, sequence: number): readonly Statement[] | string {

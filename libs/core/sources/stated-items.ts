@@ -41,7 +41,9 @@ export function statedItems(
       if (overrides || !isSameList(statedBy, around)) rows.push({ path, value: seen.shown, statedBy, overrides });
     }
     if (isRemoved) return;
-    const [shown, bare] = [seen.shown, seen.unedited].map((value) => (value === undefined ? undefined : place.split(value)));
+    const [shown, bare] = [seen.shown, seen.unedited].map((value) =>
+      value === undefined ? undefined : place.split(value),
+    );
     for (const key of keysOf(shown, bare)) {
       const inner = { shown: shown?.parts.get(key), unedited: bare?.parts.get(key) };
       list(place.part(key), partOf(item, key), inner, [...path, key], place.isListed ? statedBy : around);
@@ -57,7 +59,8 @@ function agreeing(claims: readonly Claim[], claim: Claim | undefined): Statement
 
 function overridden({ claims }: Item, edit: Claim, value: Json | undefined): StatedItem['overrides'] {
   const source = claims.findLast((claim) => !isEdit(claim));
-  if (value === undefined || (edit.value !== undefined && (!source || jsonEquals(source.value, edit.value)))) return undefined;
+  if (value === undefined || (edit.value !== undefined && (!source || jsonEquals(source.value, edit.value))))
+    return undefined;
   const statedBy = source ? agreeing(claims, source) : [];
   return { value, statedBy, isNew: source !== undefined && claims.indexOf(source) > claims.indexOf(edit) };
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { NO_RUN, type Slot } from '#core/events';
-import { checkLedger, type Statement } from '#core/sources';
+import { checkLedger, EDIT_LEDGER_PREFIX, type Statement } from '#core/sources';
 import { ITS_CHANGE, plainArray, SLOT } from './rows.js';
 import { long, type Sql } from './sql.js';
 
@@ -29,7 +29,7 @@ export class StoredSources {
     return new Map(rows.map(({ sequence, sources }) => [sequence, sources]));
   }
 
-  /** Checks that each ledger can be read, and that each statement in it is a change of the same aspect, by that actor and run. */
+  /** Checks that each ledger can be read, and that each statement in it is just such a change of the same aspect. */
   async *problems(): AsyncGenerator<string> {
     for (let after: number | undefined = 0; after !== undefined;) {
       const ledgers: Ledger[] = await this.sql.query<Ledger>(
@@ -45,7 +45,7 @@ export class StoredSources {
       }
       const logged = await this.authorsOf(cited.map(({ statement }) => statement.sequence));
       for (const { ledger, statement } of cited) {
-        const { sequence, actor, runId = NO_RUN, time } = statement;
+        const { sequence, kind, actor, runId = NO_RUN, time } = statement;
         const found = logged.get(sequence);
         const expected = {
           sequence,
@@ -54,6 +54,7 @@ export class StoredSources {
           actor,
           runId,
           time,
+          isEdit: kind === 'edit',
           isTrimmed: false,
         };
         if (!found?.isTrimmed && !isDeepStrictEqual(found, expected))
@@ -66,6 +67,7 @@ export class StoredSources {
   private async authorsOf(sequences: readonly number[]): Promise<Map<number, { isTrimmed: boolean }>> {
     const rows = await this.sql.query<{ sequence: number; isTrimmed: boolean }>(
       `SELECT a.sequence::float8, c.urn, c.aspect_name AS "aspectName", c.actor, c.run_id AS "runId", c.time::float8,
+         coalesce(starts_with(c.sources, '${EDIT_LEDGER_PREFIX}'), false) AS "isEdit",
          c.sequence IS NULL AND a.sequence <= h.trimmed_through AS "isTrimmed"
        FROM unnest($1::bigint[]) a(sequence) CROSS JOIN log_head h
        LEFT JOIN LATERAL (SELECT * FROM changes WHERE sequence = a.sequence LIMIT 1) c ON true`,

@@ -12,7 +12,8 @@ export const logHeader = z.object({
   schemas: z.array(z.object({ subject: z.string(), id: z.int(), version: z.int(), schema: z.string() })),
 });
 
-export const LOG_FILE_VERSION = 1;
+/** Format 1 had no `sources`, no `repeats` and no `keep` in its models. Whatever reads only that would drop them unsaid. */
+export const LOG_FILE_VERSION = 2;
 
 /** Without it, the file was cut short. */
 export const logTrailer = z.object({ end: z.literal(true), changes: z.int() });
