@@ -2,7 +2,8 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { createToken, initAuthFolder } from '#server/auth';
-import { datasetUrn, mcp, scratchFolder, startServer } from '../support/server.js';
+import { datasetUrn, mcp, runCli, scratchFolder, startServer } from '../support/server.js';
+import { datasource, tablePath } from '../support/tables.js';
 
 const ROLES = `roles:
   steward:
@@ -52,6 +53,31 @@ it('says who stated each item, now and earlier, and only when asked', async () =
   const plain = await entity('shown');
   expect(Object.keys(plain)).toEqual(['urn', 'entityType', 'aspects']);
   expect(Object.keys(plain.aspects.globalTags.systemMetadata)).toEqual(['lastObserved', 'runId']);
+});
+
+it('prints who stated each item', async () => {
+  await run('load-2026-01-02', tagged('printed', 'a', 'b'));
+  await edit(undefined, tagged('printed', 'a', 'p'));
+  const args = ['get', datasetUrn('printed'), '--aspect', 'globalTags', '--sources', '--server', server.url];
+  const { stdout } = await runCli(args, { env: { CADASTRE_TOKEN: admin.authorization.split(' ')[1] } });
+  expect(stdout.trimEnd().split('\n').slice(3)).toEqual([
+    '  tags > urn:li:tag:a: from load',
+    '  tags > urn:li:tag:p: edited by urn:li:corpuser:ana',
+    '  tags > urn:li:tag:b: removed by urn:li:corpuser:ana; load still sends it',
+  ]);
+});
+
+it("lets Druid's routes replace a table's spec, edits and all", async () => {
+  const path = tablePath('clicks');
+  const properties = async () => (await server.get(path, admin)).body.properties;
+  await server.post(path, datasource({ a: 'druid' }, ['x']), admin);
+  const patch = [{ op: 'add', path: '/columns/y', value: { name: 'y' } }];
+  const proposal = mcp('urn:li:druidTable:(druid,clicks)', 'druidTableSpec', patch, { changeType: 'PATCH' });
+  await send('?edit=true', admin, undefined, [proposal]);
+  await server.post(`${path}/edit`, { type: 'updateProperties', properties: { b: 'druid' } }, admin);
+  expect(await properties()).toEqual({ a: 'druid', b: 'druid' });
+  await server.post(`${path}?overwrite=true`, datasource({ c: 'druid' }, ['x']), admin);
+  expect((await server.get(path, admin)).body).toEqual(datasource({ c: 'druid' }, ['x']));
 });
 
 it('previews an edit, and a run that meets one', async () => {
@@ -113,6 +139,18 @@ it('keeps what a later run sent again, although that run logged nothing', async 
   const before = await entity('again');
   expect((await rollBack('again-1')).body.conflicts[0]).toMatchObject({ reason: 'sentAgain', runId: 'again-2' });
   expect([await entity('again'), await tagsOf('once')]).toEqual([before, undefined]);
+});
+
+it('notes that values were sent again once, and nothing for a third run', async () => {
+  const night = async (runId) => {
+    await run(runId, tagged('nightly', 'a'), tagged('nightly.edited', 'a'));
+    return (await server.get('/api/v1/export', admin)).text;
+  };
+  await night('night-1');
+  await edit(undefined, tagged('nightly.edited', 'a', 'p'));
+  const second = await night('night-2');
+  expect(second.match(/"runId":"night-2"/g)).toHaveLength(2);
+  expect(await night('night-3')).toBe(second);
 });
 
 it('purges what a source said beneath an edit', async () => {

@@ -1,1 +1,1 @@
-export { testCatalog, type TestCatalog, type TestOptions, type TestOutcome } from './test-catalog.js';
+export { testCatalog, type TestCatalog, type TestOptions, type TestOrigin, type TestOutcome } from './test-catalog.js';

@@ -34,6 +34,15 @@ it('applies MCP side effects, and collects what MCL side effects derive from rea
   ]);
 });
 
+it('takes a write as an edit, or as part of a run', async () => {
+  const [urn, tags] = [dataset('d'), (name: string) => ({ tags: [{ tag: `urn:li:tag:${name}` }] })];
+  await catalog.write(urn, 'globalTags', tags('mine'), { edit: true });
+  await catalog.write(urn, 'globalTags', tags('sent'), { runId: 'nightly' });
+  expect(catalog.stored(urn, 'globalTags')?.tags).toHaveLength(2);
+  await catalog.write(urn, 'globalTags', tags('sent'));
+  expect(catalog.stored(urn, 'globalTags')).toEqual(tags('sent'));
+});
+
 it('starts with the seed data', () => {
   expect(catalog.stored('urn:li:dataPlatform:s3', 'dataPlatformInfo')).toMatchObject({ datasetNameDelimiter: '/' });
   expect(catalog.stored('urn:li:entityType:datahub.qualityRule', 'entityTypeInfo')).toBeDefined();

@@ -23,12 +23,20 @@ export interface TestOptions {
   readonly now?: () => number;
 }
 
+/** Where a write comes from. Without any of it, from a script outside any run. */
+export interface TestOrigin {
+  readonly runId?: string;
+  readonly pipelineName?: string;
+  /** A person makes it. */
+  readonly edit?: boolean;
+}
+
 /** A catalog in memory, for testing plugins. Writes take the same way through checks and plugins as on a server. */
 export interface TestCatalog {
-  write(urn: string, aspectName: string, value: Json): Promise<TestOutcome>;
-  patch(urn: string, aspectName: string, patch: Json): Promise<TestOutcome>;
+  write(urn: string, aspectName: string, value: Json, origin?: TestOrigin): Promise<TestOutcome>;
+  patch(urn: string, aspectName: string, patch: Json, origin?: TestOrigin): Promise<TestOutcome>;
   /** Without an aspect, the whole entity. */
-  delete(urn: string, aspectName?: string): Promise<TestOutcome>;
+  delete(urn: string, aspectName?: string, origin?: TestOrigin): Promise<TestOutcome>;
   /** A versioned aspect as it is in the log. */
   stored(urn: string, aspectName: string): JsonObject | undefined;
   /** The same as a user gets it, after read mutators. */
@@ -45,8 +53,9 @@ export async function testCatalog(folder?: string | URL, options: TestOptions = 
   const derived: DerivedEvent[] = [];
   let head = 0;
 
-  async function submit(...proposals: Proposal[]): Promise<TestOutcome> {
-    const unit = await check(bound, proposals, { ...ANONYMOUS, actor }, now());
+  async function submit(proposals: readonly Proposal[], { edit, ...run }: TestOrigin = {}): Promise<TestOutcome> {
+    const sent = proposals.map((proposal) => ({ ...proposal, systemMetadata: { ...proposal.systemMetadata, ...run } }));
+    const unit = await check(bound, sent, { ...ANONYMOUS, actor }, now(), { edit });
     const slotsOf = (urn: string): Draft[] => [...current.values()].filter((slot) => slot.urn === urn);
     const columnSlotsOf = (urn: string): Draft[] =>
       [...current.values()].filter((slot) => slot.urn !== urn && assetOf(slot.urn) === urn);
@@ -71,12 +80,12 @@ export async function testCatalog(folder?: string | URL, options: TestOptions = 
     return text == null ? undefined : parseStored(text);
   }
 
-  await submit(...seedProposals(bound.model));
+  await submit(seedProposals(bound.model));
   derived.length = 0;
   return {
-    write: (urn, aspectName, value) => submit({ changeType: 'UPSERT', urn, aspectName, value }),
-    patch: (urn, aspectName, value) => submit({ changeType: 'PATCH', urn, aspectName, value }),
-    delete: (urn, aspectName) => submit({ changeType: 'DELETE', urn, aspectName }),
+    write: (urn, aspectName, value, origin) => submit([{ changeType: 'UPSERT', urn, aspectName, value }], origin),
+    patch: (urn, aspectName, value, origin) => submit([{ changeType: 'PATCH', urn, aspectName, value }], origin),
+    delete: (urn, aspectName, origin) => submit([{ changeType: 'DELETE', urn, aspectName }], origin),
     stored,
     read(urn, aspectName) {
       const value = stored(urn, aspectName);
