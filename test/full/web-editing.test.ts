@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import type { Locator } from 'playwright-core';
 import { see, seeNo } from '../support/browser.js';
 import { schemaOf, tagsOf } from '../support/proposals.js';
 import { datasetUrn, mcp } from '../support/server.js';
@@ -16,16 +17,30 @@ import {
   tab,
   write,
 } from '../support/web-catalog.js';
+import { act, holdNextWrite, notices, pick, seeNotice, undo } from '../support/web-edits.js';
 
 setUpWebCatalog();
 
-describe('an entity', () => {
-  async function pick(opener: string, text: string, option: string | RegExp, within = page.locator('body')) {
-    await within.getByRole('button', { name: opener }).click();
-    await within.getByRole('combobox', { name: /^Find/ }).fill(text);
-    await within.getByRole('option', { name: option }).click();
-  }
+/** Clicks twice at one point, the second time as soon as `gone` has left the page. Gives the writes that were sent. */
+async function clickTwice(target: Locator, gone: Locator) {
+  const writes = [];
+  const count = (request) => /proposals|edit\?/.test(request.url()) && writes.push(request.url());
+  await target.hover();
+  // The time of a double click is stretched, so that the second click falls within it however slow the machine is.
+  await page.evaluate(`{
+    const wait = setTimeout;
+    window.setTimeout = (run, ms, ...rest) => wait(run, ms === 500 ? 60_000 : ms, ...rest);
+  }`);
+  page.on('request', count);
+  await page.mouse.down().then(() => page.mouse.up());
+  await seeNo(gone);
+  await page.mouse.down().then(() => page.mouse.up());
+  await page.reload();
+  page.off('request', count);
+  return writes;
+}
 
+describe('an entity', () => {
   async function startDescribing(urn: string, text: string) {
     await write(tagsOf(urn));
     await page.goto(profile(urn));
@@ -160,6 +175,7 @@ describe('an entity', () => {
       await page.locator('.owner', { hasText: role }).getByRole('button').click();
       await seeNo(page.getByText(role));
     }
+    await see(page.getByRole('region', { name: 'Owners' }).getByText('Written by ben'));
     expect((await stored(urn, 'ownership')).owners).toEqual([custom('architect')]);
   });
 
@@ -211,6 +227,112 @@ describe('an entity', () => {
     await see(button('Edit description').and(page.locator(':focus')));
     await page.reload();
     await see(page.getByText('No description.'));
+  });
+
+  it('removes one owner on a double click, and not the next too', async () => {
+    const urn = datasetUrn('clicked');
+    const owners = ['aa', 'aa'].map((name, at) => ({ owner: `urn:li:corpuser:${name}${at}`, type: 'DATA_STEWARD' }));
+    await write(mcp(urn, 'ownership', { owners }));
+    await page.goto(profile(urn));
+    expect(await clickTwice(button('Remove aa0'), link('aa0'))).toHaveLength(1);
+    expect((await stored(urn, 'ownership')).owners).toEqual([owners[1]]);
+  });
+
+  it('takes on Enter only what was typed, and warns of a near or retired name', async () => {
+    const urn = datasetUrn('tiered');
+    await write(
+      tagsOf(urn),
+      mcp('urn:li:tag:rank-1', 'tagProperties', { name: 'rank-1' }),
+      mcp('urn:li:tag:nr', 'tagProperties', { name: 'Needs Review' }),
+      mcp('urn:li:tag:stale', 'status', { removed: true }),
+    );
+    await page.goto(profile(urn));
+    async function enter(opener: string, text: string) {
+      await button(opener).click();
+      await page.getByRole('combobox', { name: /^Find/ }).fill(text);
+      await page.keyboard.press('Enter');
+    }
+    await enter('Add tag', 'rank');
+    await see(link('rank'));
+
+    await enter('Add term', 'Net');
+    await see(page.getByRole('alert').getByText('Nothing is called “Net”'));
+    await page.keyboard.press('Escape');
+
+    await enter('Add tag', 'needs review');
+    await see(page.getByRole('alert').getByText('“Needs Review” exists already'));
+    await see(page.getByRole('option', { name: 'Create “needs review” anyway' }));
+    await expectAccessible();
+    await page.keyboard.press('Escape');
+
+    await enter('Add tag', 'stale');
+    await see(page.getByRole('alert').getByText('“stale” has been retired'));
+    await page.getByRole('option', { name: 'Restore “stale”' }).click();
+    await see(link('stale'));
+    expect(await stored('urn:li:tag:stale', 'status')).toEqual({ removed: false });
+    expect((await stored(urn, 'globalTags')).tags).toEqual([{ tag: 'urn:li:tag:rank' }, { tag: 'urn:li:tag:stale' }]);
+    expect(await stored(urn, 'glossaryTerms')).toBeUndefined();
+  });
+
+  it("stores neither the source's description unchanged nor spaces alone", async () => {
+    const urn = datasetUrn('sourced');
+    await write(mcp(urn, 'datasetProperties', { description: 'From the source.' }));
+    await page.goto(profile(urn));
+    for (const [text, kept] of [['From the source. '], ['  \n '], ['Mine.', 'Mine.'], ['   ']]) {
+      await button('Edit description').click();
+      await page.getByLabel('Description', { exact: true }).fill(text);
+      await button('Save').click();
+      await see(button('Edit description'));
+      await see(page.getByText(kept ?? 'From the source.'));
+      expect((await stored(urn, 'editableDatasetProperties'))?.description).toBe(kept);
+    }
+  });
+
+  it('reports an edit that fails after a later one has succeeded, and sends it again', async () => {
+    const urn = datasetUrn('slow');
+    await write(tagsOf(urn));
+    await page.goto(profile(urn));
+    const release = await holdNextWrite();
+    await pick('Add tag', 'cert', 'certified');
+    await pick('Add tag', 'second', /^Create/);
+    await see(link('second'));
+    release('abort');
+    await see(notices().getByRole('alert').getByText('Not saved: add the tag “certified” to slow'));
+    await expectAccessible();
+    await notices().getByRole('button', { name: 'Try again' }).click();
+    await see(link('certified'));
+    expect(ana.problems.splice(0)).toEqual([expect.stringContaining('ERR_FAILED')]);
+  });
+
+  it('keeps a draft that was begun while an earlier save was on its way', async () => {
+    const urn = datasetUrn('redrafted');
+    await startDescribing(urn, 'First.');
+    const release = await holdNextWrite();
+    await button('Save').click();
+    await button('Cancel').click();
+    await button('Edit description').click();
+    const editor = page.getByLabel('Description', { exact: true });
+    await editor.fill('Second.');
+    release('continue');
+    await seeNotice('Saved: describe redrafted');
+    await tab('History').click();
+    await tab('Schema').click();
+    expect(await editor.inputValue()).toBe('Second.');
+    await button('Save').click();
+    await see(button('Edit description'));
+    expect((await stored(urn, 'editableDatasetProperties')).description).toBe('Second.');
+  });
+
+  it('reports the failure of a save whose editor was closed', async () => {
+    await startDescribing(datasetUrn('abandoned'), 'Lost?');
+    const release = await holdNextWrite();
+    await button('Save').click();
+    await tab('History').click();
+    release('abort');
+    await seeNotice('Not saved: describe abandoned');
+    await tab('Schema').click();
+    expect(await page.getByLabel('Description', { exact: true }).inputValue()).toBe('Lost?');
+    expect(ana.problems.splice(0)).toEqual([expect.stringContaining('ERR_FAILED')]);
   });
 });
 
@@ -307,5 +429,90 @@ describe('a Druid table', () => {
     const spec = await specOf('long');
     expect(spec.properties).toEqual({ hiddenColumns: ['c0'], code: '12e345' });
     expect(spec.columns.slice(-3).map(({ name }) => name)).toEqual(['c89', 'c88', 'later']);
+  });
+
+  async function open(name: string, spec: object) {
+    expect((await server.post(path(name), { type: 'datasource', ...spec }, asBen)).status).toBe(200);
+    await page.goto(profile(`urn:li:druidTable:(druid,${name})`));
+  }
+
+  it('removes one property on a double click, and keeps 1.10 as it was typed', async () => {
+    await open('clicked', { properties: { aa: 'x', bb: 'x' } });
+    expect(await clickTwice(button('Remove aa'), button('Remove aa'))).toHaveLength(1);
+    await setProperty('release', '1.10');
+    await see(page.getByRole('cell', { name: '1.10' }));
+    expect((await specOf('clicked')).properties).toEqual({ bb: 'x', release: '1.10' });
+  });
+
+  it("drops a column from the cluster keys too, and undoes edits in turn but not over somebody else's", async () => {
+    const spec = {
+      columns: [{ name: 'a' }, { name: 'b' }],
+      properties: { clusterKeys: [{ column: 'a' }, { column: 'b' }] },
+    };
+    await open('clustered', spec);
+    for (const name of ['Drop a', 'Drop column', 'Hide b']) await button(name).click();
+    await see(button('Unhide b'));
+    expect((await specOf('clustered')).properties.clusterKeys).toEqual([{ column: 'b' }]);
+    await undo('hide b');
+    await button('1 earlier edit').click();
+    await undo('drop a');
+    expect(await specOf('clustered')).toMatchObject(spec);
+
+    await button('Hide a').click();
+    await seeNotice('Saved: hide a');
+    await server.post(`${path('clustered')}/edit`, { type: 'hideColumns', columns: ['b'] }, asBen);
+    await button('Undo').click();
+    await seeNotice('Not undone. The table has been changed since');
+    expect((await specOf('clustered')).properties.hiddenColumns).toEqual(['a', 'b']);
+  });
+
+  it('says so before a new column retypes one that somebody has just added', async () => {
+    await open('retyped', { columns: [{ name: 'a' }] });
+    await page.getByLabel('Column name').fill('amount');
+    const theirs = { name: 'amount', dataType: 'DOUBLE' };
+    await server.post(`${path('retyped')}/edit`, { type: 'updateColumns', columns: [theirs] }, asBen);
+    // An edit of its own brings the page up to date behind the form.
+    await pick('Add tag', 'cert', 'certified');
+    await see(button('Drop amount'));
+    await button('Add column').click();
+    await see(page.getByRole('alert', { name: 'Conflict' }).getByText('now has amount as DOUBLE'));
+    expect((await specOf('retyped')).columns[1]).toEqual(theirs);
+    await button('Replace theirs with mine').click();
+    await see(page.getByRole('cell', { name: 'VARCHAR' }));
+  });
+
+  it('keeps what was typed when the table is deleted meanwhile', async () => {
+    await open('doomed', { properties: { description: 'Old.' } });
+    await page.getByLabel('Column name').fill('typed');
+    await button('Edit description').click();
+    await page.getByLabel('Description', { exact: true }).fill('A long text.');
+    await fetch(server.url + path('doomed'), { method: 'DELETE', headers: asBen });
+    await button('Add column').click();
+    await see(page.getByRole('alert').getByText('Your change is not saved: declare typed as VARCHAR'));
+    await button('Save').click();
+    await see(page.getByRole('alert').getByText('Your text is not saved'));
+    expect(await page.getByLabel('Description', { exact: true }).inputValue()).toBe('A long text.');
+    expect(ana.problems.splice(0).filter((problem) => !problem.includes('404'))).toEqual([]);
+  });
+
+  it('creates and deletes a table, and undoes the delete', async () => {
+    await page.goto('/ui/create?type=druidTable');
+    await page.getByLabel('Name', { exact: true }).fill('a/b');
+    await button('Create table').click();
+    await see(page.getByRole('alert').getByText('must not hold a slash'));
+    await expectAccessible();
+    await page.getByLabel('Name', { exact: true }).fill('made, 100%');
+    await button('Create table').click();
+    await see(button('Drop __time'));
+    const name = encodeURIComponent('made, 100%');
+    const spec = await specOf(name);
+    expect(spec).toMatchObject({ type: 'datasource', columns: [{ name: '__time', dataType: 'TIMESTAMP' }] });
+
+    await act('Delete…');
+    await button('Delete').click();
+    await see(page.getByText('This table has been deleted'));
+    expect((await server.get(path(name), asBen)).status).toBe(404);
+    await undo('delete made');
+    expect(await specOf(name)).toEqual(spec);
   });
 });

@@ -92,7 +92,9 @@ function AspectForm({ entity, model, aspect, latest, onClose }: AspectProps & { 
     if (!base && latest) throw new WriteConflict('Somebody has created it meanwhile. Load theirs, and edit that.');
     if (!base || !latest) return [{ urn, aspectName: aspect.name, value }];
     const operations = operationsBetween(base.value, value);
-    return operations.length === 0 ? [] : [{ urn, aspectName: aspect.name, operations, arrayPrimaryKeys: {}, ifVersion }];
+    return operations.length === 0
+      ? []
+      : [{ urn, aspectName: aspect.name, operations, arrayPrimaryKeys: {}, ifVersion }];
   }
   function reload(): void {
     setBase(latest);
@@ -129,7 +131,9 @@ function AspectForm({ entity, model, aspect, latest, onClose }: AspectProps & { 
       )}
       {isStale && (
         <div className="notice warning" role="alert" aria-label="Conflict">
-          <span className="grow">This was {latest ? 'changed' : 'deleted'} while you were editing. Yours is not saved.</span>
+          <span className="grow">
+            This was {latest ? 'changed' : 'deleted'} while you were editing. Yours is not saved.
+          </span>
           <button type="button" className="button" onClick={reload}>
             Discard mine and load theirs
           </button>

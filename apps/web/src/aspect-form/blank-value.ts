@@ -43,5 +43,7 @@ export function blankValue(model: Resolver, declared: Type, stamp: Stamp): Json 
 
 export function blankRecord(model: Resolver, { name, fields }: RecordType, stamp: Stamp): JsonObject {
   if (name === AUDIT_STAMP) return { ...stamp };
-  return Object.fromEntries(fields.filter(isRequired).map((field) => [field.name, blankValue(model, field.type, stamp)]));
+  return Object.fromEntries(
+    fields.filter(isRequired).map((field) => [field.name, blankValue(model, field.type, stamp)]),
+  );
 }

@@ -50,7 +50,12 @@ function ValueInput({ type: declared, ...props }: Props & { type: Type }): React
       );
     case 'boolean':
       return (
-        <input type="checkbox" aria-label={label} checked={value === true} onChange={({ target }) => onChange(target.checked)} />
+        <input
+          type="checkbox"
+          aria-label={label}
+          checked={value === true}
+          onChange={({ target }) => onChange(target.checked)}
+        />
       );
     case 'int':
     case 'long':
@@ -86,7 +91,11 @@ export function FieldInputs({ fields, ...props }: Props<JsonObject> & { fields: 
           <span className="row" onClick={ignoreSecondClick}>
             <span className="grow">{words(field.name)}</span>
             {!isRequired(field) && (
-              <IconButton icon={X} label={`Unset ${labelOf(field)}`} onClick={() => onChange(without(value, field.name))} />
+              <IconButton
+                icon={X}
+                label={`Unset ${labelOf(field)}`}
+                onClick={() => onChange(without(value, field.name))}
+              />
             )}
           </span>
           {field.doc && <span className="muted small">{field.doc}</span>}
@@ -211,7 +220,15 @@ function Foldable({ item, number, startsFolded, children }: FoldableProps): Reac
   );
 }
 
-function Removable({ label, onRemove, children }: { label: string; onRemove: () => void; children: ReactNode }): ReactNode {
+function Removable({
+  label,
+  onRemove,
+  children,
+}: {
+  label: string;
+  onRemove: () => void;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className="row removable">
       <div className="grow">{children}</div>
@@ -287,7 +304,13 @@ function UnionInput({ type: { members }, ...props }: Props & { type: UnionType }
         </select>
       )}
       {member && (
-        <ValueInput {...props} type={member.type} path={[...path, key]} value={held} onChange={(next) => onChange({ [key]: next })} />
+        <ValueInput
+          {...props}
+          type={member.type}
+          path={[...path, key]}
+          value={held}
+          onChange={(next) => onChange({ [key]: next })}
+        />
       )}
     </div>
   );

@@ -22,7 +22,12 @@ interface CreateFormProps extends CreateProps {
 }
 
 /** Asks for the name, description and parent, the parts of the key, and whatever else the naming aspect requires. */
-export function CreateForm({ model, entityType, naming: { aspect, nameField, parent }, onCreated }: CreateFormProps): ReactNode {
+export function CreateForm({
+  model,
+  entityType,
+  naming: { aspect, nameField, parent },
+  onCreated,
+}: CreateFormProps): ReactNode {
   const { label, map } = useRegistry().get(entityType);
   const [typed, setTyped] = useState('');
   const [description, setDescription] = useState('');
@@ -34,14 +39,19 @@ export function CreateForm({ model, entityType, naming: { aspect, nameField, par
   const keyFields = model.aspectsOf(entityType)[0]?.record.fields ?? [];
   const keyText = (field: string): string => keyTexts.get(field) ?? (field === keyFields.at(-1)?.name ? name : '');
   const parts = keyFields.map((field) => keyText(field.name).trim());
-  const urn = formatUrn(entityType, parts.map((part) => (parseUrn(part).ok ? part : encodeUrnPart(part))));
+  const urn = formatUrn(
+    entityType,
+    parts.map((part) => (parseUrn(part).ok ? part : encodeUrnPart(part))),
+  );
   const hasKey = parts.every(Boolean);
   const isDenied = useSession(hasKey ? urn : undefined).data?.actions.includes('WRITE') === false && hasKey;
 
   const mapped = map({ urn, exists: false, displayName: name, platform: null, aspects: [] }).descriptionField;
   const { field = 'description', required = {} } = mapped?.aspectName === aspect.name ? mapped : {};
   const asked = [nameField, field, parent?.field, ...Object.keys(required)];
-  const otherFields = aspect.record.fields.filter((each) => Object.hasOwn(others, each.name) && !asked.includes(each.name));
+  const otherFields = aspect.record.fields.filter(
+    (each) => Object.hasOwn(others, each.name) && !asked.includes(each.name),
+  );
 
   async function edits(): Promise<Edit[]> {
     if ((await fetchStored(urn, [aspect.name])).aspects[aspect.name])
@@ -64,14 +74,32 @@ export function CreateForm({ model, entityType, naming: { aspect, nameField, par
       {aspect.record.fields.some((each) => each.name === field) && (
         <label className="form-field">
           <span>{words(field)}</span>
-          <textarea rows={4} placeholder="Markdown" value={description} onChange={({ target }) => setDescription(target.value)} />
+          <textarea
+            rows={4}
+            placeholder="Markdown"
+            value={description}
+            onChange={({ target }) => setDescription(target.value)}
+          />
         </label>
       )}
       {parent && (
-        <EntityField label="Parent" entityTypes={parent.entityTypes} urn={parentUrn} onChange={(choice) => setParentUrn(choice?.urn)} />
+        <EntityField
+          label="Parent"
+          entityTypes={parent.entityTypes}
+          urn={parentUrn}
+          onChange={(choice) => setParentUrn(choice?.urn)}
+        />
       )}
       {otherFields.length > 0 && (
-        <FieldInputs model={model} aspect={aspect} path={[]} label="" fields={otherFields} value={others} onChange={setOthers} />
+        <FieldInputs
+          model={model}
+          aspect={aspect}
+          path={[]}
+          label=""
+          fields={otherFields}
+          value={others}
+          onChange={setOthers}
+        />
       )}
       {keyFields.map((key) => (
         <label className="form-field" key={key.name}>

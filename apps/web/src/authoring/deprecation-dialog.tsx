@@ -21,7 +21,12 @@ export default function DeprecationDialog({ entity, onClose }: ActionProps): Rea
       >
         <label className="form-field">
           <span>Note</span>
-          <textarea rows={3} placeholder="Why, and what to do about it" value={note} onChange={({ target }) => setNote(target.value)} />
+          <textarea
+            rows={3}
+            placeholder="Why, and what to do about it"
+            value={note}
+            onChange={({ target }) => setNote(target.value)}
+          />
         </label>
         <EntityField
           label="Replacement"

@@ -37,7 +37,9 @@ async function fetchEdges(names: readonly string[], direction: Side): Promise<{ 
 }
 
 async function removalsOf(model: ModelSchema, edges: readonly Edge[]): Promise<Edit[]> {
-  const ends = await Promise.all(edges.map(({ upstream, downstream }) => Promise.all([fetchStored(upstream), fetchStored(downstream)])));
+  const ends = await Promise.all(
+    edges.map(({ upstream, downstream }) => Promise.all([fetchStored(upstream), fetchStored(downstream)])),
+  );
   const edits = ends.flatMap(([upstream, downstream]) => removalOf(model, { upstream, downstream }));
   if (edits.length === 0) throw new Error('Neither end lists this edge. It follows from another aspect, so edit that.');
   return edits;
@@ -67,7 +69,12 @@ function Neighbours({ entity, model, side }: EntityProps & { model: ModelSchema;
     />
   );
   const remove = (other: string, name: string): void =>
-    editing.send(`remove “${name}” ${side} of ${entity.name}`, () => removalsOf(model, edges.filter((edge) => edge[side] === other)));
+    editing.send(`remove “${name}” ${side} of ${entity.name}`, () =>
+      removalsOf(
+        model,
+        edges.filter((edge) => edge[side] === other),
+      ),
+    );
   const list = (
     <div className="panel list">
       {neighbours.slice(0, maxShown).map((other) => (

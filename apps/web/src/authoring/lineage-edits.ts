@@ -38,7 +38,9 @@ function edgeLists(model: ModelSchema, entityType: string, side: Side): EdgeList
     .aspectsOf(entityType)
     .flatMap((aspect) =>
       aspect.relationships.flatMap(({ path: [list = '', star, key, deeper], isLineage, isUpstream, entityTypes }) =>
-        isLineage && isUpstream === (side === 'upstream') && star === '*' && !deeper ? { aspect, list, key, entityTypes } : [],
+        isLineage && isUpstream === (side === 'upstream') && star === '*' && !deeper
+          ? { aspect, list, key, entityTypes }
+          : [],
       ),
     )
     .sort((a, b) => isDeprecated(a) - isDeprecated(b));
@@ -54,7 +56,8 @@ export function typesOnSide(model: ModelSchema, entityType: string, side: Side):
     .map(({ name }) => name)
     .filter(
       (other) =>
-        own.some((list) => accepts(list, other)) || edgeLists(model, other, otherSide(side)).some((list) => accepts(list, entityType)),
+        own.some((list) => accepts(list, other)) ||
+        edgeLists(model, other, otherSide(side)).some((list) => accepts(list, entityType)),
     );
 }
 
@@ -69,7 +72,9 @@ export function additionOf(model: ModelSchema, edge: Edge, stamp: Stamp): Patch 
     const item = found.key === undefined ? other : { ...required, [found.key]: other };
     return listPatch(model, urn, found, [operation('add', [found.list, other], item)]);
   }
-  throw new Error(`The model has no lineage from a ${entityTypeOf(edge.upstream)} to a ${entityTypeOf(edge.downstream)}.`);
+  throw new Error(
+    `The model has no lineage from a ${entityTypeOf(edge.upstream)} to a ${entityTypeOf(edge.downstream)}.`,
+  );
 }
 
 /** Removes the edge wherever either end states it, and with it the column lineage that runs along it. */
@@ -100,7 +105,13 @@ function columnRemovals(value: JsonObject | undefined, side: Side, other: string
         .filter((end) => each !== side || assetOf(end) === other);
     return endsOf('downstream').flatMap((downstream) =>
       endsOf('upstream').map((upstream) =>
-        operation('remove', ['fineGrainedLineages', textOf('transformOperation'), downstream, textOf('query'), upstream]),
+        operation('remove', [
+          'fineGrainedLineages',
+          textOf('transformOperation'),
+          downstream,
+          textOf('query'),
+          upstream,
+        ]),
       ),
     );
   });

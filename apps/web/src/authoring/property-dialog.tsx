@@ -46,7 +46,13 @@ export default function PropertyDialog(props: Props): ReactNode {
   );
 }
 
-function PropertyForm({ entity, urn, name, definition, onClose }: Props & { name: string; definition: Definition }): ReactNode {
+function PropertyForm({
+  entity,
+  urn,
+  name,
+  definition,
+  onClose,
+}: Props & { name: string; definition: Definition }): ReactNode {
   const assigned = entity.structuredProperties.filter((property) => property.urn === urn);
   const [texts, setTexts] = useState(assigned[0]?.values.map(String) ?? ['']);
   const isMultiple = definition.cardinality === 'MULTIPLE';
@@ -61,7 +67,13 @@ function PropertyForm({ entity, urn, name, definition, onClose }: Props & { name
     );
   }
   return (
-    <EditForm summary={`set “${name}” on ${entity.name}`} edits={edits} verb="Save" onSaved={onClose} onCancel={onClose}>
+    <EditForm
+      summary={`set “${name}” on ${entity.name}`}
+      edits={edits}
+      verb="Save"
+      onSaved={onClose}
+      onCancel={onClose}
+    >
       {definition.description && <p className="muted pre-line">{definition.description}</p>}
       {definition.immutable && <p className="notice warning">Once it is set, this property cannot be changed.</p>}
       <div className="stack tight">
@@ -77,7 +89,11 @@ function PropertyForm({ entity, urn, name, definition, onClose }: Props & { name
             </div>
             {texts.length > 1 && (
               <span onClick={ignoreSecondClick}>
-                <IconButton icon={X} label={`Remove value ${at + 1}`} onClick={() => setTexts(texts.toSpliced(at, 1))} />
+                <IconButton
+                  icon={X}
+                  label={`Remove value ${at + 1}`}
+                  onClick={() => setTexts(texts.toSpliced(at, 1))}
+                />
               </span>
             )}
           </div>
@@ -102,7 +118,12 @@ interface ValueFieldProps {
   readonly onChange: (text: string) => void;
 }
 
-function ValueField({ label, definition: { valueType, allowedValues = [], typeQualifier }, text, onChange }: ValueFieldProps): ReactNode {
+function ValueField({
+  label,
+  definition: { valueType, allowedValues = [], typeQualifier },
+  text,
+  onChange,
+}: ValueFieldProps): ReactNode {
   const type = unqualified(valueType);
   const common = { 'aria-label': label, required: true, value: text };
   if (allowedValues.length > 0) {

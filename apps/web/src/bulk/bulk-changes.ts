@@ -1,6 +1,17 @@
 import type { Statements } from '#core/api';
 import { operation, type Patch } from '../editing/patches.js';
-import { addLabel, assignDomain, deprecate, LABELS, liftDeprecation, ownerPatch, removeDomain, removeLabel, removeOwner, type LabelKind } from '../editing/statement-edits.js';
+import {
+  addLabel,
+  assignDomain,
+  deprecate,
+  LABELS,
+  liftDeprecation,
+  ownerPatch,
+  removeDomain,
+  removeLabel,
+  removeOwner,
+  type LabelKind,
+} from '../editing/statement-edits.js';
 
 /** A selected result, with what its names state. `urn` is the name that new items go to. */
 export interface Selected extends Statements {
@@ -37,7 +48,8 @@ function labelChanges(kind: LabelKind): BulkChange[] {
     {
       ...common,
       label: `Remove a ${noun}`,
-      edits: (asset, { urn }) => asset[list].filter((label) => label.urn === urn).flatMap((label) => removeLabel(kind, label)),
+      edits: (asset, { urn }) =>
+        asset[list].filter((label) => label.urn === urn).flatMap((label) => removeLabel(kind, label)),
     },
   ];
 }
@@ -69,7 +81,9 @@ export const BULK_CHANGES: readonly BulkChange[] = [
     needs: { aspect: 'ownership' },
     asks: ['ownerType', 'owner'],
     edits: (asset, { urn: owner, ownerType: type }) =>
-      asset.owners.some((each) => each.owner === owner && each.type === type) ? [] : [ownerPatch(asset.urn, 'add', { owner, type })],
+      asset.owners.some((each) => each.owner === owner && each.type === type)
+        ? []
+        : [ownerPatch(asset.urn, 'add', { owner, type })],
   },
   {
     label: 'Remove an owner',
@@ -81,9 +95,15 @@ export const BULK_CHANGES: readonly BulkChange[] = [
     label: 'Set the domain',
     needs: { aspect: 'domains' },
     asks: [{ entityType: 'domain' }],
-    edits: ({ urn, domains }, input) => (domains.length === 1 && domains[0]?.urn === input.urn ? [] : assignDomain(urn, domains, input.urn)),
+    edits: ({ urn, domains }, input) =>
+      domains.length === 1 && domains[0]?.urn === input.urn ? [] : assignDomain(urn, domains, input.urn),
   },
-  { label: 'Remove the domain', needs: { aspect: 'domains' }, asks: [], edits: ({ domains }) => domains.flatMap(removeDomain) },
+  {
+    label: 'Remove the domain',
+    needs: { aspect: 'domains' },
+    asks: [],
+    edits: ({ domains }) => domains.flatMap(removeDomain),
+  },
   productChange('Add to a data product', 'add'),
   productChange('Remove from a data product', 'remove'),
   {
@@ -92,5 +112,10 @@ export const BULK_CHANGES: readonly BulkChange[] = [
     asks: ['note'],
     edits: ({ urn, deprecation }, { note }) => (deprecation ? [] : [deprecate(urn, { note })]),
   },
-  { label: 'Lift deprecation', needs: { aspect: 'deprecation' }, asks: [], edits: ({ deprecatedNames }) => deprecatedNames.map(liftDeprecation) },
+  {
+    label: 'Lift deprecation',
+    needs: { aspect: 'deprecation' },
+    asks: [],
+    edits: ({ deprecatedNames }) => deprecatedNames.map(liftDeprecation),
+  },
 ];

@@ -32,7 +32,9 @@ export default function BulkDialog({ results, onClose }: BulkProps): ReactNode {
         ))}
       </select>
       <Loaded query={useModel()}>
-        {(model) => change && <BulkForm key={label} model={model} change={change} results={results} onClose={onClose} />}
+        {(model) =>
+          change && <BulkForm key={label} model={model} change={change} results={results} onClose={onClose} />
+        }
       </Loaded>
     </Dialog>
   );
@@ -56,12 +58,19 @@ function mergedPatches(patches: readonly Patch[]): Patch[] {
   );
 }
 
-function BulkForm({ model, change, results, onClose }: BulkProps & { model: ModelSchema; change: BulkChange }): ReactNode {
+function BulkForm({
+  model,
+  change,
+  results,
+  onClose,
+}: BulkProps & { model: ModelSchema; change: BulkChange }): ReactNode {
   const registry = useRegistry();
   const [choice, setChoice] = useState<Choice>();
   const [ownerType, setOwnerType] = useState<string>(OWNER_TYPES[0]);
   const [note, setNote] = useState('');
-  const unfitTypes = [...new Set(results.map(({ entityType }) => entityType))].filter((type) => !allows(model, type, change));
+  const unfitTypes = [...new Set(results.map(({ entityType }) => entityType))].filter(
+    (type) => !allows(model, type, change),
+  );
   const fit = results.filter(({ entityType }) => !unfitTypes.includes(entityType));
   const needsChoice = change.asks.some((asked) => asked !== 'ownerType' && asked !== 'note');
 
@@ -72,8 +81,19 @@ function BulkForm({ model, change, results, onClose }: BulkProps & { model: Mode
   function field(asked: BulkChange['asks'][number], at: number): ReactNode {
     if (asked === 'ownerType') return <OwnerType key={at} value={ownerType} onChange={setOwnerType} />;
     if (asked === 'note')
-      return <textarea key={at} aria-label="Note" placeholder="Why, and what to do about it" value={note} onChange={({ target }) => setNote(target.value)} />;
-    const [label, scope] = asked === 'owner' ? ['Owner', OWNER_SCOPE] : [registry.get(asked.entityType).label, { entityTypes: [asked.entityType] }];
+      return (
+        <textarea
+          key={at}
+          aria-label="Note"
+          placeholder="Why, and what to do about it"
+          value={note}
+          onChange={({ target }) => setNote(target.value)}
+        />
+      );
+    const [label, scope] =
+      asked === 'owner'
+        ? ['Owner', OWNER_SCOPE]
+        : [registry.get(asked.entityType).label, { entityTypes: [asked.entityType] }];
     return <EntityField key={at} label={label} {...scope} urn={choice?.urn} onChange={setChoice} />;
   }
 
@@ -82,7 +102,9 @@ function BulkForm({ model, change, results, onClose }: BulkProps & { model: Mode
       summary={`${change.label.toLowerCase()}${choice ? `, “${choice.name}”,` : ''} for ${counted(fit.length, 'result')}`}
       edits={edits}
       verb={`Apply to ${counted(fit.length, 'result')}`}
-      blocker={fit.length === 0 ? 'None of them can have this.' : needsChoice && !choice ? 'Choose one first.' : undefined}
+      blocker={
+        fit.length === 0 ? 'None of them can have this.' : needsChoice && !choice ? 'Choose one first.' : undefined
+      }
       onSaved={onClose}
       onCancel={onClose}
     >

@@ -24,7 +24,9 @@ async function fetchAll(search: SearchParams): Promise<readonly EntitySummary[]>
     call('GET /api/v1/search', searchRequest({ ...search, facets: 'none', limit }));
   const { total } = await fetchPage(0);
   if (total > MAX_SELECTED)
-    throw new Error(`One change takes at most ${MAX_SELECTED.toLocaleString()} results, and this search has ${total.toLocaleString()}. Narrow it.`);
+    throw new Error(
+      `One change takes at most ${MAX_SELECTED.toLocaleString()} results, and this search has ${total.toLocaleString()}. Narrow it.`,
+    );
   return (await fetchPage(MAX_SELECTED)).results;
 }
 
@@ -44,7 +46,11 @@ export function SelectableResults({ hits, search, children }: SelectableResultsP
   return (
     <>
       <div className={selected ? 'row wrap selection-bar active' : 'row selection-bar'}>
-        <button className="button small" aria-pressed={selected !== undefined} onClick={() => setSelected(selected ? undefined : new Map())}>
+        <button
+          className="button small"
+          aria-pressed={selected !== undefined}
+          onClick={() => setSelected(selected ? undefined : new Map())}
+        >
           <ListChecks size={14} />
           Select
         </button>
@@ -69,12 +75,21 @@ export function SelectableResults({ hits, search, children }: SelectableResultsP
       <div className="panel list">
         {hits.map((hit) => (
           <div key={hit.urn} className="row with-control">
-            {selected && <input type="checkbox" aria-label={`Select ${hit.name}`} checked={selected.has(hit.urn)} onChange={() => toggle(hit)} />}
+            {selected && (
+              <input
+                type="checkbox"
+                aria-label={`Select ${hit.name}`}
+                checked={selected.has(hit.urn)}
+                onChange={() => toggle(hit)}
+              />
+            )}
             {children(hit)}
           </div>
         ))}
       </div>
-      <Suspense>{isChanging && selected && <BulkDialog results={[...selected.values()]} onClose={() => setIsChanging(false)} />}</Suspense>
+      <Suspense>
+        {isChanging && selected && <BulkDialog results={[...selected.values()]} onClose={() => setIsChanging(false)} />}
+      </Suspense>
     </>
   );
 }

@@ -18,17 +18,22 @@ export function ColumnEditor({ entity, column }: EntityProps & { column: Column 
   const subjectName = `the column ${columnName(fieldPath)}`;
   const isEditable = column.from.some(({ aspect }) => aspect === 'schemaMetadata');
   const covers = useMemo(() => columnCovers(entity), [entity]);
-  const columnIn = ({ columns }: EntityView): Column | undefined => columns?.find((each) => each.fieldPath === fieldPath);
+  const columnIn = ({ columns }: EntityView): Column | undefined =>
+    columns?.find((each) => each.fieldPath === fieldPath);
 
   function write(latest: EntityView, text: string): Write {
     const current = columnIn(latest);
     if (!current) throw new Error('This column has been dropped. Your text is not saved.');
     const place = columnEditPlace(current, entity.urn);
     const places = current.description?.edited ? current.description.from : text ? [place] : [];
-    return writeOver(latest, places.map((at) => patchAt(at, text ? 'add' : 'remove', pathIn(at, 'description'), text)));
+    return writeOver(
+      latest,
+      places.map((at) => patchAt(at, text ? 'add' : 'remove', pathIn(at, 'description'), text)),
+    );
   }
   const labels = (kind: LabelKind): ReactNode => (
-    <Labels entity={entity}
+    <Labels
+      entity={entity}
       subject={columnEditPlace(column, entity.urn)}
       subjectName={subjectName}
       kind={kind}

@@ -45,7 +45,10 @@ export function writeOver({ versions }: EntityView, patches: readonly Patch[]): 
 
 /** A text without what nobody would see. A text area turns CRLF into LF. */
 function visible(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(/[\u200b\u2060]/g, '').trim();
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(/[\u200b\u2060]/g, '')
+    .trim();
 }
 
 /** Two texts cannot be merged, so one that somebody saved meanwhile is shown before it is replaced. */

@@ -38,7 +38,10 @@ export function Domain({ entity }: EntityProps): ReactNode {
         ))}
         {domains.length === 0 && <None />}
       </div>
-      <StatedBy entity={entity} items={domains.map(({ urn, from }) => ({ name: <EntityName urn={urn} />, from, pathIn: () => ['domains'] }))} />
+      <StatedBy
+        entity={entity}
+        items={domains.map(({ urn, from }) => ({ name: <EntityName urn={urn} />, from, pathIn: () => ['domains'] }))}
+      />
       <SourceDomain places={placesOf(entity, 'domains')} subjectName={entity.name} editing={editing} />
     </Section>
   );

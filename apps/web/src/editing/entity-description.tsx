@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Field } from '#model/pdl';
+import { isEditable } from '#core/profile';
 import type { AspectSchema } from '../api/model.js';
 import { useRegistry, type EntityProps } from '../registry/entity-registry.js';
 import type { DescriptionField, EntityView } from '../registry/entity-view.js';
 import { isEditableProperties } from '../registry/shared-mapping.js';
-import { entityCover, isEditableAspect } from '../sources/covers.js';
+import { entityCover } from '../sources/covers.js';
 import { DescriptionSource } from '../sources/description-source.js';
 import { placesOf } from '../sources/places.js';
 import { Description } from './description.js';
@@ -17,7 +18,7 @@ type Writable = DescriptionField & Pick<Field, 'optional'>;
 export function EntityDescription({ entity, schemas }: EntityProps & { schemas: readonly AspectSchema[] }): ReactNode {
   const { writeDescription } = useRegistry().get(entity.entityType);
   const writable = writableDescription(entity, schemas);
-  const coversSource = isEditableAspect(writable?.aspectName ?? '');
+  const coversSource = isEditable(writable?.aspectName ?? '');
   // A text that a person has removed in place may still have a source's under it.
   const from = entity.describedIn ?? (writable && !coversSource ? placesOf(entity, writable.aspectName) : []);
   return (
@@ -44,7 +45,10 @@ function writeField(latest: EntityView, { aspectName, field, required, optional 
   const holders = latest.describedIn?.filter(({ aspect }) => aspect === aspectName).map(({ urn }) => urn) ?? [];
   const urns = holders.length === 0 && text ? [latest.urn] : holders;
   const fields = { ...(!latest.aspects.has(aspectName) && required), [field]: text || (optional ? undefined : '') };
-  return writeOver(latest, urns.map((urn) => fieldsPatch(urn, aspectName, fields)));
+  return writeOver(
+    latest,
+    urns.map((urn) => fieldsPatch(urn, aspectName, fields)),
+  );
 }
 
 /** The type's editable aspect if it has one; else where the mapping found the description, if the schema has that field. */

@@ -8,7 +8,16 @@ import type { Edit } from './patches.js';
 import { Picker, type Choice, type Creator } from './picker.js';
 import { RemovableChip } from './removable-chip.js';
 import { None, Section, useEditing } from './section.js';
-import { addLabel, labelPath, LABELS, newTag, removeLabel, setRetired, type LabelKind, type Subject } from './statement-edits.js';
+import {
+  addLabel,
+  labelPath,
+  LABELS,
+  newTag,
+  removeLabel,
+  setRetired,
+  type LabelKind,
+  type Subject,
+} from './statement-edits.js';
 
 interface LabelsProps extends EntityProps {
   /** Where new ones go. */
@@ -49,12 +58,15 @@ export function Labels({ entity, subject, subjectName, kind, labels, places }: L
             key={label.urn}
             urn={label.urn}
             blocker={editing.blocker}
-            onRemove={(name) => editing.send(`remove the ${noun} “${name}” from ${subjectName}`, removeLabel(kind, label))}
+            onRemove={(name) =>
+              editing.send(`remove the ${noun} “${name}” from ${subjectName}`, removeLabel(kind, label))
+            }
           />
         ))}
         {labels.length === 0 && <None />}
       </div>
-      <StatedBy entity={entity}
+      <StatedBy
+        entity={entity}
         items={labels.map(({ urn, from }) => ({
           name: <EntityName urn={urn} />,
           from,

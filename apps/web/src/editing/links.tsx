@@ -42,8 +42,13 @@ export function Links({ entity }: EntityProps): ReactNode {
         </div>
       ))}
       {links.length === 0 && <None />}
-      <StatedBy entity={entity}
-        items={links.map(({ url, description, from }) => ({ name: description || url, from, pathIn: () => ['elements', url] }))}
+      <StatedBy
+        entity={entity}
+        items={links.map(({ url, description, from }) => ({
+          name: description || url,
+          from,
+          pathIn: () => ['elements', url],
+        }))}
         removals={{ places: placesOf(entity, ASPECT), listIn: () => ['elements'], editing }}
       />
     </Section>
@@ -58,10 +63,17 @@ function LinkForm({ entity, onDone }: EntityProps & { onDone: () => void }): Rea
   function edits(): Edit[] {
     if (!safeUrl(url)) throw new Error('The address must start with https://, http:// or mailto:.');
     const places = entity.links.find((link) => link.url === url)?.from ?? [{ urn: entity.urn, aspect: ASPECT }];
-    return places.map((place) => patchAt(place, 'add', ['elements', url], { url, description, createStamp: stampNow() }));
+    return places.map((place) =>
+      patchAt(place, 'add', ['elements', url], { url, description, createStamp: stampNow() }),
+    );
   }
   return (
-    <EditForm summary={`add the link “${description || url}” to ${entity.name}`} edits={edits} verb="Save link" onSaved={onDone}>
+    <EditForm
+      summary={`add the link “${description || url}” to ${entity.name}`}
+      edits={edits}
+      verb="Save link"
+      onSaved={onDone}
+    >
       <input
         aria-label="Address"
         placeholder="https://"

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { EntityProps } from '../registry/entity-registry.js';
+import type { Owner } from '../registry/entity-view.js';
 import { placesOf } from '../sources/places.js';
 import { StatedBy } from '../sources/stated-by.js';
 import { EntityName } from '../ui/links.js';
@@ -45,11 +46,12 @@ export function Owners({ entity }: EntityProps): ReactNode {
         </div>
       ))}
       {owners.length === 0 && <None />}
-      <StatedBy entity={entity}
-        items={owners.map(({ owner, type, from }) => ({
+      <StatedBy
+        entity={entity}
+        items={owners.map(({ owner, type, typeUrn, from }) => ({
           name: <EntityName urn={owner} />,
           from,
-          pathIn: () => ['owners', `${owner} ${type}`],
+          pathIn: () => ['owners', keyOf({ owner, type, typeUrn })],
         }))}
         removals={{ places: placesOf(entity, 'ownership'), listIn: () => ['owners'], editing }}
       />
@@ -67,6 +69,11 @@ export function OwnerType({ value, onChange }: { value: string; onChange: (type:
       ))}
     </select>
   );
+}
+
+/** As `?sources=true` names an owner. Every custom role has one of these two types. */
+function keyOf({ owner, type, typeUrn }: Owner): string {
+  return [owner, type, ...(typeUrn && (type === 'CUSTOM' || type === 'NONE') ? [typeUrn] : [])].join(' ');
 }
 
 function roleOf(type: string): string {

@@ -42,7 +42,13 @@ export function Picker(props: PickerProps): ReactNode {
   const creator = useSession(newUrn).data?.actions?.includes('WRITE') === false ? undefined : props.creator;
   const client = useQueryClient();
   const query = candidatesQuery(typed, props, newUrn);
-  const { data = [], isSuccess, isPlaceholderData, error, refetch } = useQuery({ ...query, placeholderData: keepPreviousData });
+  const {
+    data = [],
+    isSuccess,
+    isPlaceholderData,
+    error,
+    refetch,
+  } = useQuery({ ...query, placeholderData: keepPreviousData });
   const isCurrent = isSuccess && !isPlaceholderData;
   const offered = data.filter(({ urn, removed }) => !removed && !taken.includes(urn));
   const options = [

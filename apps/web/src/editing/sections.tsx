@@ -14,7 +14,8 @@ export function EditableSections({ entity, schemas }: EntityProps & { schemas: r
   const allows = (name: string): boolean => entity.aspects.has(name) || schemas.some((schema) => schema.name === name);
   const labels = (kind: LabelKind): ReactNode =>
     allows(LABELS[kind].aspect) && (
-      <Labels entity={entity}
+      <Labels
+        entity={entity}
         subject={{ urn: entity.urn }}
         subjectName={entity.name}
         kind={kind}

@@ -31,17 +31,35 @@ export function StructuredProperties({ entity }: EntityProps): ReactNode {
   );
   return (
     <>
-      <Section title="Structured properties" opener={{ label: 'Set a structured property' }} editing={editing} form={picker}>
+      <Section
+        title="Structured properties"
+        opener={{ label: 'Set a structured property' }}
+        editing={editing}
+        form={picker}
+      >
         {properties.map((property, at) => (
-          <Property key={at} entity={entity} property={property} editing={editing} onOpen={() => setOpened(property.urn)} />
+          <Property
+            key={at}
+            entity={entity}
+            property={property}
+            editing={editing}
+            onOpen={() => setOpened(property.urn)}
+          />
         ))}
         {properties.length === 0 && <None />}
-        <StatedBy entity={entity}
-          items={properties.map(({ urn, from }) => ({ name: <EntityName urn={urn} />, from, pathIn: () => ['properties', urn] }))}
+        <StatedBy
+          entity={entity}
+          items={properties.map(({ urn, from }) => ({
+            name: <EntityName urn={urn} />,
+            from,
+            pathIn: () => ['properties', urn],
+          }))}
           removals={{ places: placesOf(entity, 'structuredProperties'), listIn: () => ['properties'], editing }}
         />
       </Section>
-      <Suspense>{opened && <PropertyDialog entity={entity} urn={opened} onClose={() => setOpened(undefined)} />}</Suspense>
+      <Suspense>
+        {opened && <PropertyDialog entity={entity} urn={opened} onClose={() => setOpened(undefined)} />}
+      </Suspense>
     </>
   );
 }

@@ -45,7 +45,7 @@ function ImportPreview({ file, onDone }: { file: ChosenFile; onDone: () => void 
   const isSent = useRef(false);
   const { mutate, isPending, error } = useMutation({
     mutationFn: ({ plan, counts }: SheetReport) =>
-      perform(`Imported ${counted(counts.changes, 'change')} from ${file.name}`, async () => {
+      perform(`import ${counted(counts.changes, 'change')} from ${file.name}`, async () => {
         const { runId } = await importSheet(file, onConflict, plan).catch(explained);
         onDone();
         return runId === undefined ? undefined : () => undoRun(runId);

@@ -42,7 +42,9 @@ export function useOutdatedCovers<Each extends Cover>(covers: readonly Each[]): 
   const dated = covers.flatMap((cover) => {
     const [place] = cover.source.from;
     const statements = cover.edited.from.flatMap((at) => stated.around(at, pathIn(at, 'description'))?.statedBy ?? []);
-    return place && statements.length > 0 ? { cover, place, sequence: Math.max(...statements.map((by) => by.sequence)) } : [];
+    return place && statements.length > 0
+      ? { cover, place, sequence: Math.max(...statements.map((by) => by.sequence)) }
+      : [];
   });
   const keyOf = ({ urn, aspect }: Place): string => `${aspect} ${urn}`;
   const places = [...new Map(dated.map(({ place }) => [keyOf(place), place])).values()];
@@ -67,7 +69,8 @@ const fieldsByPath = new WeakMap<JsonObject, Map<unknown, JsonObject>>();
 function textAt({ fieldPath }: Place, value: JsonObject = {}): unknown {
   if (fieldPath === undefined) return value.description;
   const fields = Array.isArray(value.fields) ? value.fields : [];
-  const byPath = fieldsByPath.get(value) ?? new Map(fields.filter(isJsonObject).map((field) => [field.fieldPath, field]));
+  const byPath =
+    fieldsByPath.get(value) ?? new Map(fields.filter(isJsonObject).map((field) => [field.fieldPath, field]));
   fieldsByPath.set(value, byPath);
   return byPath.get(fieldPath)?.description;
 }

@@ -1,21 +1,19 @@
-import { schemaOf, statementsOf, type StoredEntity } from '#core/profile';
+import { isEditable, schemaOf, statementsOf, type StoredEntity } from '#core/profile';
 import type { Column, EntityView } from '../registry/entity-view.js';
 import type { Cover } from './covered-texts.js';
 import { viewsOf } from '../profile/asset-names.js';
 
-export const isEditableAspect = (aspect: string): boolean => /^editable|EditableInfo$/.test(aspect);
-
 function withoutEdits(entity: EntityView): StoredEntity[] {
   return viewsOf(entity).map(({ urn, aspects }) => ({
     urn,
-    aspects: Object.fromEntries([...aspects].filter(([name]) => !isEditableAspect(name))),
+    aspects: Object.fromEntries([...aspects].filter(([name]) => !isEditable(name))),
   }));
 }
 
 export function entityCover(entity: EntityView): Cover | undefined {
   const { description: text, describedIn: from = [] } = entity;
   const source = statementsOf(withoutEdits(entity)).description;
-  const isCovered = text && source && text !== source.text && from.some(({ aspect }) => isEditableAspect(aspect));
+  const isCovered = text && source && text !== source.text && from.some(({ aspect }) => isEditable(aspect));
   return isCovered ? { edited: { text, from }, source } : undefined;
 }
 

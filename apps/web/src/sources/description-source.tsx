@@ -29,7 +29,11 @@ export function DescriptionSource({ entity, subjectName, from, field, cover }: D
     const [place] = from;
     const { path = [], overrides } = (place && stated.around(place, pathIn(place, field))) ?? {};
     if (!place || typeof overrides?.value !== 'string' || overrides.value === '') return undefined;
-    return { text: overrides.value, isNew: overrides.isNew, edits: [{ urn: place.urn, aspectName: place.aspect, withdraws: [path] }] };
+    return {
+      text: overrides.value,
+      isNew: overrides.isNew,
+      edits: [{ urn: place.urn, aspectName: place.aspect, withdraws: [path] }],
+    };
   }
 
   const source = hidden();

@@ -35,7 +35,9 @@ interface Orphan {
 }
 
 function orphansOf(entity: EntityView): Orphan[] {
-  const placed = new Set(entity.columns?.flatMap(({ edits }) => edits.map(({ urn, fieldPath }) => `${urn} ${fieldPath}`)));
+  const placed = new Set(
+    entity.columns?.flatMap(({ edits }) => edits.map(({ urn, fieldPath }) => `${urn} ${fieldPath}`)),
+  );
   return viewsOf(entity).flatMap(({ urn, aspects }) => {
     const stored = aspects.get(COLUMN_EDITS) as { editableSchemaFieldInfo?: StoredEdit[] } | undefined;
     return (stored?.editableSchemaFieldInfo ?? [])
@@ -64,11 +66,15 @@ export function OrphanedEdits({ entity }: EntityProps): ReactNode {
   return (
     <section className="stack tighter" aria-label="Orphaned edits" onClick={ignoreSecondClick}>
       {shown.map(({ orphan, successor }) => (
-        <OrphanNotice key={`${orphan.place.urn} ${orphan.place.fieldPath}`} {...{ entity, orphan, successor, editing }} />
+        <OrphanNotice
+          key={`${orphan.place.urn} ${orphan.place.fieldPath}`}
+          {...{ entity, orphan, successor, editing }}
+        />
       ))}
       {shown.length < all.length && (
         <button className="link small" onClick={() => setShowsAll(true)}>
-          Show the edits of {counted(all.length - shown.length, shown.length > 0 ? 'other column' : 'column')} that the schema no longer has
+          Show the edits of {counted(all.length - shown.length, shown.length > 0 ? 'other column' : 'column')} that the
+          schema no longer has
         </button>
       )}
     </section>
@@ -90,8 +96,13 @@ function useSuccessors(entity: EntityView, orphans: readonly Orphan[]): (orphan:
     })),
   });
   const renames = new Map(histories.flatMap(({ data }) => [...(data ?? [])]));
-  const columns = new Map<string | undefined, Column>(renames.size > 0 ? entity.columns?.map((each) => [each.fieldPath, each]) : []);
-  const [oldName, path] = [columnMatcher([...renames.keys()]), columnMatcher([...columns.values()].map((each) => each.fieldPath))];
+  const columns = new Map<string | undefined, Column>(
+    renames.size > 0 ? entity.columns?.map((each) => [each.fieldPath, each]) : [],
+  );
+  const [oldName, path] = [
+    columnMatcher([...renames.keys()]),
+    columnMatcher([...columns.values()].map((each) => each.fieldPath)),
+  ];
   return ({ name }) => {
     const last = renames.get(oldName(name) ?? name);
     return last === undefined ? undefined : columns.get(path(last));
@@ -107,9 +118,17 @@ interface OrphanNoticeProps extends EntityProps {
 function OrphanNotice({ entity, orphan, successor, editing: { blocker, send } }: OrphanNoticeProps): ReactNode {
   const { place, name, description, tags, terms } = orphan;
   const newName = successor && columnName(successor.fieldPath);
-  const removal = { ...patchAt(place, 'remove', pathIn(place)), ifVersion: entity.versions?.[place.urn]?.[place.aspect] };
+  const removal = {
+    ...patchAt(place, 'remove', pathIn(place)),
+    ifVersion: entity.versions?.[place.urn]?.[place.aspect],
+  };
   const button = (label: string, summary: string, edits: Edit[]): ReactNode => (
-    <button className="button small" title={blocker} disabled={blocker !== undefined} onClick={() => send(summary, edits)}>
+    <button
+      className="button small"
+      title={blocker}
+      disabled={blocker !== undefined}
+      onClick={() => send(summary, edits)}
+    >
       {label}
     </button>
   );
@@ -127,10 +146,15 @@ function OrphanNotice({ entity, orphan, successor, editing: { blocker, send } }:
       </p>
       {description && <blockquote tabIndex={0}>{description}</blockquote>}
       <Chips urns={[...tags, ...terms]} />
-      {description && successor?.description?.edited && <p>{newName} has an edited description too. A move puts this one after it.</p>}
+      {description && successor?.description?.edited && (
+        <p>{newName} has an edited description too. A move puts this one after it.</p>
+      )}
       <div className="row wrap">
         {successor &&
-          button(`Move to ${newName}`, `move the edits of ${name} to ${newName}`, [removal, ...additions(entity, orphan, successor)])}
+          button(`Move to ${newName}`, `move the edits of ${name} to ${newName}`, [
+            removal,
+            ...additions(entity, orphan, successor),
+          ])}
         {button('Discard', `discard the edits of ${name}`, [removal])}
       </div>
     </div>
@@ -139,7 +163,9 @@ function OrphanNotice({ entity, orphan, successor, editing: { blocker, send } }:
 
 function additions(entity: EntityView, { description, tags, terms }: Orphan, column: Column): Edit[] {
   const place = columnEditPlace(column, entity.urn);
-  const text = [...new Set([column.description?.edited && column.description.text, description])].filter(Boolean).join('\n\n');
+  const text = [...new Set([column.description?.edited && column.description.text, description])]
+    .filter(Boolean)
+    .join('\n\n');
   return [
     ...(description ? [patchAt(place, 'add', pathIn(place, 'description'), text)] : []),
     ...tags.map((tag) => addLabel(place, 'tag', tag)),

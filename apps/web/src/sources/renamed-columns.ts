@@ -12,7 +12,8 @@ interface SchemaChange {
 }
 
 const nameOf = ({ fieldPath }: Field): string => columnName(fieldPath);
-const fieldsOf = (schema: JsonObject | undefined): readonly Field[] => (schema as { fields?: Field[] } | undefined)?.fields ?? [];
+const fieldsOf = (schema: JsonObject | undefined): readonly Field[] =>
+  (schema as { fields?: Field[] } | undefined)?.fields ?? [];
 
 /** The fields that `other` lacks, each by its place: after which shared column it comes, and how far after. */
 function ownFields(fields: readonly Field[], other: readonly Field[]): Map<string, Field> {

@@ -19,7 +19,9 @@ export function SourceDomain({ places, subjectName, editing: { blocker, send } }
     const urns = Array.isArray(value) ? value.filter((urn) => typeof urn === 'string') : [];
     if (urns.length === 0) return null;
     // The aspect lists its domains twice, and both lists must follow.
-    const withdraws = stated.at(place).flatMap((item) => (item.statedBy.some(({ kind }) => kind === 'edit') ? [item.path] : []));
+    const withdraws = stated
+      .at(place)
+      .flatMap((item) => (item.statedBy.some(({ kind }) => kind === 'edit') ? [item.path] : []));
     return (
       <div key={place.urn} className={isNew ? 'source-says new' : 'source-says'}>
         <p>
@@ -30,7 +32,11 @@ export function SourceDomain({ places, subjectName, editing: { blocker, send } }
           className="link"
           title={blocker}
           disabled={blocker !== undefined}
-          onClick={() => send(`take the source's domain for ${subjectName}`, [{ urn: place.urn, aspectName: place.aspect, withdraws }])}
+          onClick={() =>
+            send(`take the source's domain for ${subjectName}`, [
+              { urn: place.urn, aspectName: place.aspect, withdraws },
+            ])
+          }
         >
           Take the source's domain
         </button>

@@ -34,18 +34,23 @@ interface StatedByProps extends EntityProps {
 export function StatedBy({ entity, items, removals }: StatedByProps): ReactNode {
   const stated = useStatedItems([...items.flatMap(({ from }) => from), ...(removals?.places ?? [])]);
   const claims = items.flatMap((item) =>
-    item.from.flatMap((place) => (stated.around(place, item.pathIn(place))?.statedBy ?? []).map((by) => ({ item, by, place }))),
+    item.from.flatMap((place) =>
+      (stated.around(place, item.pathIn(place))?.statedBy ?? []).map((by) => ({ item, by, place })),
+    ),
   );
   return (
     <>
       {[...groupBy(claims, ({ by }) => `${by.kind} ${by.name}`)].map(([source, group]) => {
         const named = [...new Set(group.map(({ item }) => item))];
         const latest = group.map(({ by }) => by).reduce((a, b) => (b.time > a.time ? b : a));
-        const names = placesLabel(entity, group.map(({ place }) => place));
+        const names = placesLabel(
+          entity,
+          group.map(({ place }) => place),
+        );
         return (
           <p key={source} className="stated-by" title={formatTime(latest.time)}>
             {LEADS[latest.kind]} <SourceNames of={[latest]} />
-{names && ` (${names})`}
+            {names && ` (${names})`}
             {named.length < items.length &&
               named.map(({ name }, at) => (
                 <Fragment key={at}>
@@ -60,7 +65,9 @@ export function StatedBy({ entity, items, removals }: StatedByProps): ReactNode 
         stated
           .at(place)
           .filter((item) => item.value === undefined && isDirectlyIn(removals.listIn(place), item))
-          .map((item) => <Removal key={[place.urn, ...item.path].join(' ')} place={place} item={item} editing={removals.editing} />),
+          .map((item) => (
+            <Removal key={[place.urn, ...item.path].join(' ')} place={place} item={item} editing={removals.editing} />
+          )),
       )}
     </>
   );
@@ -86,13 +93,16 @@ function Removal({ place, item, editing }: { place: Place; item: StatedItem; edi
   if (!item.overrides) return null;
   const line = (name: string): ReactNode => (
     <p className="stated-by">
-      <SourceNames of={item.statedBy} /> removed “{name}”, which <SourceNames of={item.overrides?.statedBy ?? []} /> still sends.{' '}
+      <SourceNames of={item.statedBy} /> removed “{name}”, which <SourceNames of={item.overrides?.statedBy ?? []} />{' '}
+      still sends.{' '}
       <button
         className="link"
         aria-label={`Put back ${name}`}
         title={editing.blocker}
         disabled={editing.blocker !== undefined}
-        onClick={() => editing.send(`put back “${name}”`, [{ urn: place.urn, aspectName: place.aspect, withdraws: [item.path] }])}
+        onClick={() =>
+          editing.send(`put back “${name}”`, [{ urn: place.urn, aspectName: place.aspect, withdraws: [item.path] }])
+        }
       >
         Put back
       </button>

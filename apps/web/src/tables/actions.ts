@@ -60,7 +60,13 @@ export function dropColumn(name: string): TableAction {
       const kept = keys.filter((key) => memberOf(key, 'column') !== name);
       if (kept.length === keys.length) return { edit: { type: 'dropColumns', columns: [name] } };
       const columns = spec.columns.filter((column) => column.name !== name);
-      return { spec: { ...spec, columns, properties: kept.length > 0 ? { ...spec.properties, clusterKeys: kept } : properties } };
+      return {
+        spec: {
+          ...spec,
+          columns,
+          properties: kept.length > 0 ? { ...spec.properties, clusterKeys: kept } : properties,
+        },
+      };
     },
   };
 }
@@ -103,7 +109,8 @@ async function restore(urn: string, before: TableSpec, written: number): Promise
 /** The write of a table's description, which is one of its properties. */
 export function describeTable({ urn, aspects }: EntityView, text: string): Write {
   const [id, stored] = [tableIdOf(urn), aspects.get(SPEC_ASPECT)];
-  if (!id || !stored) throw new Error('The table has been deleted. Your text is not saved, and stays here until you cancel.');
+  if (!id || !stored)
+    throw new Error('The table has been deleted. Your text is not saved, and stays here until you cancel.');
   const { spec, updateTime } = metadataOf(id, stored);
   return () => applyAction(urn, spec, updateTime, setProperty('description', text || null));
 }

@@ -147,14 +147,14 @@ function NewColumn({ table, blocker, act }: EditorProps): ReactNode {
         className="grow"
         aria-label="Column name"
         placeholder="New column"
- pattern=".*\S.*"
+        pattern=".*\S.*"
         required
         disabled={Boolean(blocker)}
         value={typed}
         onChange={({ target }) => {
- setTyped(target.value);
- setSeen(table);
- }}
+          setTyped(target.value);
+          setSeen(table);
+        }}
       />
       <input
         aria-label="Column type"

@@ -29,12 +29,18 @@ export default function CreateTable({ onCreated }: CreateProps): ReactNode {
         ? fields.columns.split(',').flatMap((name) => (name.trim() ? { name: name.trim(), dataType: 'VARCHAR' } : []))
         : [{ name: '__time', dataType: 'TIMESTAMP' }];
     const spec = readSpec(schema, { type, properties, columns });
-    if ((await fetchStored(urn, [SPEC_ASPECT])).aspects[SPEC_ASPECT]) throw new Error(`The table ${schema}.${id.name} exists already.`);
+    if ((await fetchStored(urn, [SPEC_ASPECT])).aspects[SPEC_ASPECT])
+      throw new Error(`The table ${schema}.${id.name} exists already.`);
     return [{ urn, aspectName: SPEC_ASPECT, value: aspectOf(spec) }];
   }
 
   return (
-    <EditForm summary={`create the table ${schema}.${id.name}`} edits={edits} verb="Create table" onSaved={() => onCreated(urn)}>
+    <EditForm
+      summary={`create the table ${schema}.${id.name}`}
+      edits={edits}
+      verb="Create table"
+      onSaved={() => onCreated(urn)}
+    >
       <label className="form-field">
         <span>Name</span>
         <input required autoFocus {...bound('name')} />
@@ -57,7 +63,13 @@ export default function CreateTable({ onCreated }: CreateProps): ReactNode {
         <>
           <label className="form-field">
             <span>Source</span>
-            <textarea className="mono" rows={3} required placeholder='{"type": "s3", "prefixes": ["s3://bucket/orders/"]}' {...bound('source')} />
+            <textarea
+              className="mono"
+              rows={3}
+              required
+              placeholder='{"type": "s3", "prefixes": ["s3://bucket/orders/"]}'
+              {...bound('source')}
+            />
           </label>
           <label className="form-field">
             <span>Format</span>

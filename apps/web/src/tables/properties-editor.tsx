@@ -30,10 +30,10 @@ export function PropertiesEditor({ table, blocker, act }: EditorProps): ReactNod
     const { text, seen = table } = draft;
     const property = Object.hasOwn(table.spec.properties, draft.property) ? draft.property : draft.property.trim();
     const isAsSeen = jsonEquals(getOwn(seen.spec.properties, property), getOwn(table.spec.properties, property));
-    act(
-      setProperty(property, valueOf(text)),
-      { version: (isAsSeen ? table : seen).updateTime, onDone: () => setDraft(NO_DRAFT) },
-    );
+    act(setProperty(property, valueOf(text)), {
+      version: (isAsSeen ? table : seen).updateTime,
+      onDone: () => setDraft(NO_DRAFT),
+    });
   }
 
   return (
