@@ -38,6 +38,7 @@ export const displayNames = z.record(text, text).describe('What the assets and o
 const impact = z.object({
   assets: listOf(affectedAsset).describe('Nearest first.'),
   truncated: z.boolean(),
+  unknown: z.boolean().optional().describe('Set if the list is empty because the catalog knows nothing of the URN.'),
   displayNames: displayNames.optional(),
 });
 export type ImpactReply = z.output<typeof impact>;

@@ -18,7 +18,7 @@ export interface LineageQuery {
   readonly includeRemoved?: boolean;
   /** One node for each asset, or for each column of an asset, whatever names it has. */
   readonly merge?: boolean;
-  /** Refuses to start from a column that its entity's schema and lineage both lack. */
+  /** Refuses to start from a column that its entity's schema and lineage both lack. Impact also says if the entity is `unknown`. */
   readonly checksColumn?: boolean;
   /** Gives no edges, which can be far more than the nodes. */
   readonly nodesOnly?: boolean;

@@ -50,6 +50,10 @@ const DUMPS: Readonly<Record<string, Dump>> = {
     SELECT ${urnOf('owner')} ${THEN} aspect ${THEN} kind ${THEN} ${urnOf('other')}
         ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label, json_array(${SINCE})
     FROM name_links WHERE ${HELD} ORDER BY label`),
+  'list of names of': query(`
+    SELECT ${urnOf('node')} AS label,
+      (SELECT json_group_array(json_array(name.value ->> 1, (SELECT n.urn FROM nodes n WHERE n.id = name.value ->> 0))) FROM json_each(names) name)
+    FROM current_names ORDER BY label`),
   deletion: query(`
     SELECT ${urnOf('node')} ${THEN} aspect ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label,
       json_array(hard, ${SINCE})

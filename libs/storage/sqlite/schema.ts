@@ -1,8 +1,8 @@
 import Sqlite, { type Database } from 'better-sqlite3';
-import { createSearchTables, SEARCH_FORMAT } from './search/index.js';
+import { createSearchTables, SEARCH_FORMAT } from './search/tables.js';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
-const TABLES_FORMAT = 7;
+const TABLES_FORMAT = 8;
 const FORMAT = TABLES_FORMAT * 1000 + SEARCH_FORMAT;
 
 /** The `until` of what still holds. A row holds at the sequences with `since <= sequence < until`. */
@@ -55,6 +55,10 @@ const TABLES = `
     since INTEGER NOT NULL, until INTEGER NOT NULL);
   CREATE INDEX name_links_by_owner ON name_links (owner, until);
   CREATE INDEX name_links_by_other ON name_links (other, until);
+
+  -- What the links come to now, for a caller who may read everything: for each name of an asset that has several live ones,
+  -- all of them as a JSON array of [id, urn], the primary one first.
+  CREATE TABLE current_names (node INTEGER PRIMARY KEY, names TEXT NOT NULL);
 
   -- When an entity was soft-deleted, or with "hard" had lost its key.
   CREATE TABLE removals (

@@ -62,6 +62,7 @@ async function printImpact(client: Client, options: LineageOptions, urn: string)
   const query = { urn, column, direction, depth, limit, asOf, displayNames: true };
   const impact = await client.call('GET /api/v1/impact/:urn', query);
   if (impact.truncated) warnOfCut(counted(impact.assets.length, 'asset'));
+  if (impact.unknown) note(`warning: the catalog knows nothing of ${urn}; check its spelling with "cadastre search"`);
   if (json) return printJson(impactJson(impact));
   await print(format === 'csv' ? impactCsv(impact) : [...impactTables(impact), impactTotal(impact)]);
 }

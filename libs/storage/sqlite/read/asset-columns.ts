@@ -4,7 +4,7 @@ import { didYouMean, Failure, quote } from '#base/errors';
 import { groupBy } from '#base/multimap';
 import { columnUrn, fieldPathOf } from '#core/indexing';
 import { statement } from '../statements.js';
-import type { Name } from './asset-names.js';
+import type { Name, Names } from './asset-names.js';
 import { holds, OWNER_READABLE, readable, type View } from './visibility.js';
 
 const SCHEMA = `
@@ -27,7 +27,7 @@ export class AssetColumns {
   constructor(
     private readonly db: Database,
     private readonly view: View,
-    private readonly names: readonly [Name, ...Name[]],
+    private readonly names: Names,
   ) {
     const stored = statement<string>(db, SCHEMA).pluck();
     this.schemas = names.map(({ id }) => JSON.parse(stored.get({ ...view, node: id }) ?? '[]') as string[]);

@@ -3,9 +3,10 @@ import type { ReadScope } from '#core/access';
 import type { NamesQuery } from '#core/catalog';
 import { primaryFirst, type LinkKind, type Standing } from '#core/indexing';
 import { checkInterrupt } from '../interrupt.js';
+import { scopePredicate } from '../read-scope.js';
 import { statement } from '../statements.js';
 import { sequenceOf } from './as-of.js';
-import { holds, viewOf, visible, type View } from './visibility.js';
+import { holds, NOW, viewOf, visible, type View } from './visibility.js';
 
 /** One URN of an asset, with its row of `nodes`. */
 export interface Name {
@@ -25,6 +26,20 @@ export function mayBeLinked(node: string): string {
     OR EXISTS (SELECT 1 FROM name_links WHERE other = ${node}.id AND until > @at))`;
 }
 
+/**
+ * What a lookup or two tell of a node's other names: null if it has none, their row of `current_names` if the view is of the
+ * present, and otherwise the empty text.
+ */
+export function namesHint(node: string): string {
+  return `iif(@at = ${NOW} AND NOT @withRemoved,
+    (SELECT names FROM current_names WHERE current_names.node = ${node}.id), iif(${mayBeLinked(node)}, '', NULL))`;
+}
+
+export type Names = readonly [Name, ...Name[]];
+
+/** A query that reads a node anyway may add its `namesHint`, which saves a statement. */
+export type HintedName = Name & { readonly hint?: string | null };
+
 const hasAspect = (node: string, aspect: string, condition = 'TRUE'): string =>
   `EXISTS (SELECT 1 FROM aspects WHERE node = ${node} AND aspect = '${aspect}' AND ${condition})`;
 
@@ -38,32 +53,38 @@ const linksAlong = (near: string, far: string): string => `
   WHERE l.${near} = @node AND ${holds('l')} AND (l.kind != 'target' OR (${TARGET_HOLDS})) AND ${visible('n')}`;
 
 const LINKS = `${linksAlong('owner', 'other')} UNION ALL ${linksAlong('other', 'owner')}`;
+const HINT = `SELECT ${namesHint('n')} FROM (SELECT @node AS id) n`;
 const IS_VISIBLE = `SELECT 1 FROM nodes n WHERE n.id = @node AND ${visible('n')}`;
 const STANDING = `SELECT ${hasAspect('@node', 'datasetKey')} AS stored, ${hasAspect('@node', 'schemaMetadata')} AS hasSchema,
   EXISTS (SELECT 1 FROM removals r WHERE r.node = @node AND ${holds('r')}) AS removed`;
 
-/**
- * Gives the names of a node's asset, the primary one first. Names that the view does not show take no part, so such a node
- * is alone. It remembers each asset of several names, and returns one array for all of them. A node without links costs
- * one statement.
- */
-export function assetFinder(db: Database, view: View): (node: Name) => readonly [Name, ...Name[]] {
-  const known = new Map<number, readonly [Name, ...Name[]]>();
+/** Gives the names of a node's asset, the primary one first. Names that the view does not show take no part, so such a node is alone. */
+export function assetFinder(db: Database, view: View): (node: HintedName) => Names {
+  const mayRead = view.scope === null ? undefined : scopePredicate(JSON.parse(view.scope) as NonNullable<ReadScope>);
+  const hintOf = statement<string | null>(db, HINT).pluck();
+  const walked = new Map<number, Names>();
   return (node) => {
-    const found = known.get(node.id);
-    if (found) return found;
-    const names = [...linksOfAsset(db, node, view)];
-    if (names.length === 1) return [node];
-    const ranked = primaryFirst(
-      names.map(([name, links]) => ({
-        ...name,
-        ...standingOf(db, name, view),
-        claims: links.some(({ claims }) => claims),
-      })),
-    ).map(({ id, urn }) => ({ id, urn })) as [Name, ...Name[]];
-    for (const { id } of ranked) known.set(id, ranked);
-    return ranked;
+    const hint = node.hint === undefined ? hintOf.get({ ...view, node: node.id }) : node.hint;
+    if (typeof hint !== 'string') return [node];
+    const [first, ...others] = (JSON.parse(hint || '[]') as [number, string][]).map(([id, urn]) => ({ id, urn }));
+    if (first && (!mayRead || [first, ...others].every(({ urn }) => mayRead(urn)))) return [first, ...others];
+    const known = walked.get(node.id);
+    if (known) return known;
+    const names = walkNames(db, node, view);
+    for (const { id } of names) walked.set(id, names);
+    return names;
   };
+}
+
+function walkNames(db: Database, node: Name, view: View): Names {
+  const names = [...linksOfAsset(db, node, view)];
+  if (names.length === 1) return [node];
+  const standings = names.map(([name, links]) => ({
+    ...name,
+    ...standingOf(db, name, view),
+    claims: links.some(({ claims }) => claims),
+  }));
+  return primaryFirst(standings).map(({ id, urn }) => ({ id, urn })) as [Name, ...Name[]];
 }
 
 /** Each name of a node's asset, with the names that it is linked to directly. */

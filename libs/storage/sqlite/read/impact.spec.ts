@@ -229,6 +229,18 @@ describe('the impact of a column', () => {
   });
 });
 
+it('says when a list is empty because nothing is known of the URN', () => {
+  const log = new TestLog()
+    .write(table('leaf'), 'upstreamLineage', upstreams('root'))
+    .write(table('gone'), 'status', {});
+  const before = { sequence: log.head };
+  const { index } = new TestReplica().follow(log.write(table('alone'), 'status', {}).delete(table('gone')));
+  const unknown = (name, rest = {}, scope = null) =>
+    index.impact({ urn: table(name), direction: 'upstream', checksColumn: true, ...rest }, scope).unknown;
+  expect([unknown('rot'), unknown('gone'), unknown('root', {}, readingTables('root'))]).toEqual([true, true, true]);
+  expect([unknown('root'), unknown('alone'), unknown('gone', { asOf: before })]).toEqual(Array(3).fill(undefined));
+});
+
 it('counts what reads only columns of an asset as below it, in impact alone', () => {
   const fields = [{ schemaFieldUrn: column('b', 'x') }];
   const catalog = new Catalog()

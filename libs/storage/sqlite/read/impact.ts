@@ -20,6 +20,9 @@ const OWNERS = `
   SELECT e.owner, o.urn FROM json_each(@nodes) asked CROSS JOIN edges e ON e.owner = asked.value JOIN nodes o ON o.id = e.target
   WHERE e.aspect = 'ownership' AND e.name = 'OwnedBy' AND ${holds('e')} AND ${interruptible('e.id')} ORDER BY e.id`;
 
+const IS_ENTITY = `SELECT 1 WHERE EXISTS (SELECT 1 FROM aspects WHERE node = @node)
+  OR EXISTS (SELECT 1 FROM removals WHERE node = @node AND since > @at)`;
+
 interface Found {
   readonly assets: readonly (readonly [Vertex, Reached])[];
   readonly truncated: boolean;
@@ -44,7 +47,17 @@ export function impactOf(db: Database, asked: ImpactQuery, scope: ReadScope): Im
       return gap ? { ...asset, gap } : asset;
     }),
     truncated,
+    ...(query.checksColumn && assets.length === 0 && !isKnown(db, view, graph, query.urn) && { unknown: true }),
   };
+}
+
+/** Whether the view has the asset as an entity, or at an end of some lineage. */
+function isKnown(db: Database, view: View, graph: LineageGraph, urn: string): boolean {
+  const start = graph.vertices.start(urn);
+  return (
+    start.nodes.some(({ id }) => statement(db, IS_ENTITY).get({ ...view, node: id })) ||
+    (['upstream', 'downstream'] as const).some((direction) => graph.hopsFrom(start, direction).size > 0)
+  );
 }
 
 /** Of all that a reply mentions, for those that exist and that the caller may read. */

@@ -4,7 +4,7 @@ import type { LineageDirection } from '#core/catalog';
 import { IMPLIED } from '#core/indexing';
 import { checkInterrupt, interruptible } from '../interrupt.js';
 import { statement } from '../statements.js';
-import { mayBeLinked, type Name } from './asset-names.js';
+import { namesHint, type HintedName } from './asset-names.js';
 import { Vertices, type Vertex } from './vertices.js';
 import { holds, inLineage, OWNER_READABLE, present, VIA, type View } from './visibility.js';
 
@@ -14,7 +14,7 @@ export interface Hop {
   readonly via: string | null;
 }
 
-type HopRow = Hop & Name & { readonly linked?: number };
+type HopRow = Hop & HintedName;
 
 /** A job that a column edge passes through takes that edge with it when it is deleted. */
 const OWNER_PRESENT = `(e.owner = e.source OR EXISTS (
@@ -37,7 +37,7 @@ function hopsSql(reading: Reading, direction: LineageDirection): string {
   const columns = [
     'n.id, n.urn',
     ...(reading === 'impact' ? [] : [`e.name AS relationship, ${VIA} AS via`]),
-    ...(reading === 'unmerged' ? [] : [`iif(${mayBeLinked('n')}, 1, 0) AS linked`]),
+    ...(reading === 'unmerged' ? [] : [`${namesHint('n')} AS hint`]),
   ];
   const along = (from: string, to: string, flow: string): string => `
     SELECT ${columns.join(', ')} FROM edges e JOIN nodes n ON n.id = e.${to}

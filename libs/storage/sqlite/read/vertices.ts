@@ -3,7 +3,7 @@ import { columnName } from '#base/columns';
 import { fieldPathOf, parentOf } from '#core/indexing';
 import { statement } from '../statements.js';
 import { AssetColumns } from './asset-columns.js';
-import { assetFinder, nodeOf, type Name } from './asset-names.js';
+import { assetFinder, nodeOf, type HintedName, type Name, type Names } from './asset-names.js';
 import { inLineage, type View } from './visibility.js';
 
 /** Stands for a URN that the replica does not know. No row has it. */
@@ -24,7 +24,7 @@ export interface Vertex {
 export class Vertices {
   private readonly byNode = new Map<number, Vertex>();
   private readonly columnsByEntity = new Map<string, AssetColumns>();
-  private readonly namesOf: (node: Name) => readonly [Name, ...Name[]];
+  private readonly namesOf: (node: HintedName) => Names;
 
   constructor(
     private readonly db: Database,
@@ -42,11 +42,11 @@ export class Vertices {
     return this.isVisible(node, view) ? this.entity(node) : { urn, nodes: [], ...(this.merge && { names: [urn] }) };
   }
 
-  /** Of a node that the view shows. `linked` is 0 if it is known to have no other name, which saves looking. */
-  of(node: Name & { readonly linked?: number }): Vertex {
+  /** Of a node that the view shows. */
+  of(node: HintedName): Vertex {
     return (
       this.byNode.get(node.id) ??
-      (parentOf(node.urn) === undefined ? this.entity(node, node.linked) : this.column(node.urn, this.view))
+      (parentOf(node.urn) === undefined ? this.entity(node) : this.column(node.urn, this.view))
     );
   }
 
@@ -59,8 +59,8 @@ export class Vertices {
     return columns;
   }
 
-  private entity(node: Name, linked = 1): Vertex {
-    const nodes = linked ? this.namesOf(node) : ([node] as const);
+  private entity(node: HintedName): Vertex {
+    const nodes = this.namesOf(node);
     return this.remember({ urn: nodes[0].urn, nodes, ...(this.merge && { names: nodes.map(({ urn }) => urn) }) });
   }
 

@@ -198,8 +198,12 @@ function check(index, model, query) {
     tags.sort(),
   );
   if (!merge) return expected;
-  const walked = index.assetNames({ urns: results.map(({ urn }) => urn), includeRemoved: includeSoftDeleted }, scope);
-  expect(results.map(({ urn, names }) => [urn, names])).toEqual(walked.map((names) => [names[0], names]));
+  // With a moment the links are walked, and without one the stored lists are read.
+  for (const asOf of [undefined, { time: Number.MAX_SAFE_INTEGER }]) {
+    const urns = results.map(({ urn }) => urn);
+    const lists = index.assetNames({ urns, includeRemoved: includeSoftDeleted, asOf }, scope);
+    expect(results.map(({ urn, names }) => [urn, names])).toEqual(lists.map((names) => [names[0], names]));
+  }
   return expected;
 }
 

@@ -120,6 +120,7 @@ it.each([
   ],
   ['UPDATE search_documents SET role = 0 WHERE role = 1', `search document ${MODEL} differs from a rebuild`],
   ["UPDATE search_terms SET terms = ''", `search document ${MODEL} differs from a rebuild`],
+  ["UPDATE current_names SET names = '[]'", `list of names of ${MODEL} differs from a rebuild`],
   ['DELETE FROM search_clusters', `linked names of ${MODEL} is missing from the replica`],
   ['DELETE FROM search_cluster_names', `linked names of ${MODEL} differs from a rebuild`],
 ])('lets verify notice: %s', (damage, problem) => {

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { LRUCache } from 'lru-cache';
 import { checkInterrupt } from '../interrupt.js';
 import { statement } from '../statements.js';
 import { assetDocument } from './asset-document.js';
@@ -16,6 +17,17 @@ export interface Regrouping {
   readonly temporary: boolean;
 }
 
+interface Plan extends Pick<Regrouping, 'shown'> {
+  readonly unstored: readonly (readonly [cluster: number, Group])[];
+}
+
+const MAX_PLANS = 16;
+const plansOf = new WeakMap<Database, LRUCache<string, Plan>>();
+
+const CLUSTERS = 'SELECT id, names FROM search_clusters WHERE NOT is_pair';
+/** A cluster never changes and a new one has the highest id, so this differs whenever the set of them does. */
+const CLUSTERS_STAMP = `SELECT count(*) || ' ' || coalesce(max(id), 0) FROM search_clusters WHERE NOT is_pair`;
+
 /**
  * For assets that only some callers see: part of a cluster, or one with soft-deleted names. The tables belong to one connection,
  * which may be read-only. Cluster ids are never reused, so a row is never out of date while its cluster exists.
@@ -27,17 +39,25 @@ export function createTemporaryTables(db: Database): void {
     CREATE VIRTUAL TABLE IF NOT EXISTS temp.regrouped_postings USING fts5(${POSTINGS_OPTIONS});`);
 }
 
-/** Makes the documents that the view needs and that are not stored. */
-export function regroup(db: Database, takesPart: (name: ClusterName) => boolean): Regrouping {
-  const shown = new Set<string>();
-  const missing: [cluster: number, Group][] = [];
-  let temporary = false;
+/** Makes the documents that a view needs and that are not stored. Equal `viewKey`s must mean the same `takesPart`. */
+export function regroup(db: Database, viewKey: string, takesPart: (name: ClusterName) => boolean): Regrouping {
+  const plans = plansOf.get(db) ?? new LRUCache<string, Plan>({ max: MAX_PLANS });
+  plansOf.set(db, plans);
+  const key = `${statement<string>(db, CLUSTERS_STAMP).pluck().get()} ${viewKey}`;
+  const { shown, unstored } = plans.get(key) ?? planOf(db, takesPart);
+  plans.set(key, { shown, unstored });
+  // A query that fails takes the rows that it made with it, so a known plan may lack them too.
   const isMade = statement(db, 'SELECT 1 FROM regrouped_documents WHERE cluster = ? AND group_key = ?');
-  const clusters = statement<{ id: number; names: string }>(
-    db,
-    'SELECT id, names FROM search_clusters WHERE NOT is_pair',
-  );
-  for (const { id, names } of clusters.all()) {
+  const missing = unstored.filter(([cluster, group]) => !isMade.get(cluster, group.key));
+  if (missing.length > 0) dropDissolved(db);
+  for (const [cluster, group] of missing) insert(db, cluster, group);
+  return { shown, temporary: unstored.length > 0 };
+}
+
+function planOf(db: Database, takesPart: (name: ClusterName) => boolean): Plan {
+  const shown = new Set<string>();
+  const unstored: [number, Group][] = [];
+  for (const { id, names } of statement<{ id: number; names: string }>(db, CLUSTERS).all()) {
     checkInterrupt();
     const cluster = JSON.parse(names) as Cluster;
     const stored = new Set(storedGroups(cluster).map(({ key }) => key));
@@ -45,14 +65,10 @@ export function regroup(db: Database, takesPart: (name: ClusterName) => boolean)
     for (const [position, name] of cluster.entries()) if (!takesPart(name)) shown.add(`${id} ${position}`);
     for (const group of groupsOf(cluster, takesPart)) {
       shown.add(`${id} ${group.key}`);
-      if (group.urns.length === 1 || stored.has(group.key)) continue;
-      temporary = true;
-      if (!isMade.get(id, group.key)) missing.push([id, group]);
+      if (group.urns.length > 1 && !stored.has(group.key)) unstored.push([id, group]);
     }
   }
-  if (missing.length > 0) dropDissolved(db);
-  for (const [cluster, group] of missing) insert(db, cluster, group);
-  return { shown, temporary };
+  return { shown, unstored };
 }
 
 function dropDissolved(db: Database): void {

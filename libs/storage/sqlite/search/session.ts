@@ -54,7 +54,7 @@ export class Session {
   constructor(
     private readonly db: Database,
     readonly schema: SearchSchema,
-    scope: ReadScope,
+    private readonly scope: ReadScope,
   ) {
     this.functions = functionsOf.get(db) ?? defineFunctions(db);
     this.functions.length = 0;
@@ -101,7 +101,11 @@ export class Session {
     const known = this.mayRead || withRemoved ? this.assets.get(merging) : STORED_ASSETS;
     if (known) return known;
     const mayRead = this.mayRead ?? (() => true);
-    const { shown, temporary } = regroup(this.db, ({ urn, removed }) => (withRemoved || !removed) && mayRead(urn));
+    const { shown, temporary } = regroup(
+      this.db,
+      JSON.stringify([merging, this.scope]),
+      ({ urn, removed }) => (withRemoved || !removed) && mayRead(urn),
+    );
     const condition = sql`CASE WHEN d.cluster IS NULL THEN TRUE
       WHEN d.twin IS NOT NULL THEN ${this.test(sql`d.twin`, mayRead)} = ${IS_ASSET}
       ELSE ${this.test(sql`d.cluster || ' ' || d.group_key`, (group) => shown.has(group))} END`;

@@ -3,7 +3,7 @@ import { entityTypeOf } from '#base/urn';
 import type { AssetStore } from '#core/indexing';
 import { linksOfAsset, mayBeLinked, nodeOf, standingOf, type LinkedName, type Name } from '../read/asset-names.js';
 import { registerReadScopes, viewOf } from '../read/visibility.js';
-import { clusterStore, type Cluster } from '../search/index.js';
+import { clusterStore, storedGroups, type Cluster } from '../search/index.js';
 
 const WHOLE_VIEW = viewOf(null, true);
 
@@ -18,7 +18,19 @@ export function assetStore(db: Database): AssetStore & AssetChanges {
   registerReadScopes(db);
   const clusters = clusterStore(db);
   const isLinked = db.prepare(`SELECT 1 FROM nodes n WHERE n.urn = @urn AND ${mayBeLinked('n')}`);
+  const forgetNames = db.prepare('DELETE FROM current_names WHERE node = (SELECT id FROM nodes WHERE urn = ?)');
+  const putNames = db.prepare('INSERT INTO current_names VALUES (?, ?)');
   const changed = new Set<string>();
+
+  function add(links: ReadonlyMap<Name, readonly LinkedName[]>): void {
+    const cluster = clusterOf(db, links);
+    clusters.add(cluster);
+    const ids = new Map([...links.keys()].map(({ id, urn }) => [urn, id]));
+    for (const { urns } of storedGroups(cluster)) {
+      const names = JSON.stringify(urns.map((urn) => [ids.get(urn), urn]));
+      for (const urn of urns) putNames.run(ids.get(urn), names);
+    }
+  }
 
   return {
     noteLink: (urn) => changed.add(urn),
@@ -36,10 +48,13 @@ export function assetStore(db: Database): AssetStore & AssetChanges {
         const links = node ? linksOfAsset(db, node, WHOLE_VIEW) : new Map<Name, LinkedName[]>();
         for (const name of links.keys()) {
           done.add(name.urn);
-          for (const former of clusters.dissolve(name.urn)) changed.add(former);
+          for (const former of clusters.dissolve(name.urn)) {
+            forgetNames.run(former);
+            changed.add(former);
+          }
           if (links.size > 1 && clusters.lacksTerms(name.urn)) writeAgain(name.urn);
         }
-        if (links.size > 1) clusters.add(clusterOf(db, links));
+        if (links.size > 1) add(links);
       }
       changed.clear();
     },
