@@ -12,6 +12,7 @@ import {
   Profiles,
   ProposalSink,
   PushReceiver,
+  Questions,
   References,
   ReplicaStatus,
   Search,
@@ -22,6 +23,7 @@ import {
 import { Replica } from '#storage/sqlite';
 import { construct, Forwarding, Shutdown, type App } from '#server/http';
 import { Settings } from '#server/settings';
+import { ReplicaQuestions } from './ask/replica-questions.js';
 import { Follower } from './follow/follower.js';
 import { Following } from './follow/following.js';
 import { modelFromReplica } from './follow/model-from-replica.js';
@@ -85,6 +87,7 @@ const PORTS: Provider[] = [
   { provide: Search, inject: [ReplicaManager, Settings], useFactory: replicaSearch },
   { provide: Twins, inject: [ReplicaManager, Settings, ProposalSink], useFactory: replicaTwins },
   { provide: Preview, useClass: ImpactPreview },
+  { provide: Questions, useClass: ReplicaQuestions },
   { provide: Profiles, useClass: AssetProfiles },
   { provide: Sheets, useClass: LocalSheets },
   { provide: References, useClass: ReferenceRemover },

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '#server/settings';
+import { registerAsk } from './commands/ask.js';
 import { registerChanges } from './commands/changes.js';
 import { registerCsv } from './commands/csv.js';
 import { registerExport } from './commands/export.js';
@@ -28,6 +29,7 @@ export function createProgram(): Command {
   registerGate(program);
   registerGet(program);
   registerSearch(program);
+  registerAsk(program);
   registerLineage(program);
   registerTwins(program);
   registerHistory(program);

@@ -29,6 +29,9 @@ export const LIMITS = {
   queryWords: 32,
   queryClauses: 100,
   queryDepth: 10,
+  /** Different ones in a question, leaving out those such as "the". */
+  questionWords: 64,
+  answers: 100,
   /** On one broker. */
   waitingQueries: 256,
   /** In one aspect. Only an entry with several upstreams and several downstreams states more edges than it names columns. */

@@ -21,6 +21,7 @@ export type { Route } from './route.js';
 export * from './routes.js';
 export type { KeptAspect, ListedRun, RollbackReply, RunSummary } from './runs.js';
 export type {
+  Answers,
   BrowseGroup,
   BrowsePage,
   EntitySummary,

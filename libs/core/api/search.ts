@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from '#base/errors';
 import { MAX_PAGE_SIZE, queryCount, queryFlag, queryList, queryNames } from './input.js';
 import { listOf, long, nextCursor, text, type Routes } from './route.js';
 
@@ -58,6 +59,12 @@ const searchPage = z.object({
 });
 export type SearchPage = z.output<typeof searchPage>;
 
+const answers = z.object({
+  results: listOf(hit).describe('Assets, best first. Their `matches` begin with the columns that match.'),
+  unembedded: long.optional().describe('With `--embeddings`: how many assets took part by their words alone.'),
+});
+export type Answers = z.output<typeof answers>;
+
 const browsePage = z.object({
   groups: listOf(
     z.object({
@@ -97,6 +104,15 @@ export const SEARCH_ROUTES = {
       correct: queryFlag.default(true).describe('Correct typos if nothing is found.'),
     }),
     reply: searchPage,
+  },
+  'GET /api/v1/ask': {
+    id: 'ask',
+    summary: 'Find the assets that answer a question in plain words',
+    query: selection.pick({ type: true, filter: true }).extend({
+      q: text.regex(/\S/, 'must not be empty'),
+      limit: queryCount.pipe(z.int().max(LIMITS.answers, `must be at most ${LIMITS.answers}`)).default(10),
+    }),
+    reply: answers,
   },
   'GET /api/v1/autocomplete': {
     id: 'autocomplete',

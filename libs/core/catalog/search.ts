@@ -1,6 +1,6 @@
 import { Failure } from '#base/errors';
 import type { Principal } from '#core/access';
-import type { BrowsePage, EntitySummary, Moment, SearchPage } from '#core/api';
+import type { Answers, BrowsePage, EntitySummary, Moment, SearchPage } from '#core/api';
 import type { Filter } from './filter.js';
 
 /** Which entities a query is about. Its parts narrow each other. */
@@ -88,6 +88,17 @@ export abstract class Search {
    * not readable joins nothing and is alone. A name that only lineage mentions takes part, though it has no aspects.
    */
   abstract assetNames(query: NamesQuery, principal: Principal): Promise<string[][]>;
+}
+
+export interface Question extends Pick<Selection, 'entityTypes' | 'filter'> {
+  /** Plain words. Filters and exclusions in it work as in a search. */
+  readonly text: string;
+  readonly limit: number;
+}
+
+/** Ranks assets by a question. Scores, like results, depend only on what the principal may read. It fails as `Search` does. */
+export abstract class Questions {
+  abstract ask(question: Question, principal: Principal): Promise<Answers>;
 }
 
 export function queryTimedOut(timeoutMs: number): Failure {

@@ -42,6 +42,6 @@ export const native: Protocol = {
   },
   loneBroker: { controllers: [PushController] },
   isIndexQuery: (url) =>
-    /^\/api\/v1\/(assets|twins|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
+    /^\/api\/v1\/(ask|assets|twins|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
   document: nativeDocument,
 };

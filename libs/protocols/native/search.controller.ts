@@ -1,14 +1,19 @@
-import { LiveModel, Search } from '#core/catalog';
+import { LiveModel, Questions, Search } from '#core/catalog';
 import { searchSchema, type SearchSchema } from '#core/indexing';
 import { IndexRead } from '#server/http';
 import { controller } from './controller.js';
 import { searchQueryOf, selectionOf } from './search-input.js';
 
 export const SearchController = controller(
-  { index: Search, live: LiveModel },
+  { index: Search, questions: Questions, live: LiveModel },
   {
     'GET /api/v1/search': ({ principal, input }, { index, live }) =>
       index.search(searchQueryOf(schemaOf(live), input), principal),
+
+    'GET /api/v1/ask'({ principal, input }, { questions, live }) {
+      const { entityTypes, filter } = selectionOf(schemaOf(live), { ...input, includeDeleted: false, merge: true });
+      return questions.ask({ text: input.q, entityTypes, filter, limit: input.limit }, principal);
+    },
 
     async 'GET /api/v1/autocomplete'({ principal, input }, { index, live }) {
       const query = { ...selectionOf(schemaOf(live), input), text: input.q, limit: input.limit };

@@ -95,6 +95,17 @@ export const serverSettings = {
     roles: ['serve', 'broker'],
     schema: durationMs.refine((ms) => ms <= 86_400_000, 'must be at most 1d').default(30_000),
   },
+  embeddings: {
+    description: 'answer questions by meaning too, with this model: a name on the Hugging Face hub, or a folder',
+    argument: 'model',
+    roles: ['serve', 'broker'],
+    schema: z.string().min(1, 'must not be empty').optional(),
+  },
+  agentWrites: {
+    description: "let the agent server's tools edit, as far as the caller may",
+    roles: ['serve', 'broker'],
+    schema: toggle,
+  },
   logLevel: {
     description: 'debug, info, warn or error',
     argument: 'level',

@@ -1,3 +1,5 @@
+export { Embedder } from './ask/embedder.js';
+export type { Meaning } from './ask/meaning.js';
 export { pagesAfter } from './pages.js';
 export type { IndexReader } from './read/index-reader.js';
 export type { KeyReader } from './read/key-reader.js';

@@ -8,6 +8,7 @@ import { HitPreview } from '../search/hit-preview.js';
 import { counted } from '../ui/names.js';
 import { Empty, PagedList } from '../ui/states.js';
 import { ChosenFilters } from '../search/chosen-filters.js';
+import { ClosestAssets } from '../search/closest-assets.js';
 import { Facets } from '../search/facets.js';
 import { SearchActions } from '../search/search-actions.js';
 import { useSearchSelection } from '../search/search-selection.js';
@@ -39,14 +40,16 @@ export function SearchPage(): ReactNode {
         <PagedList
           pages={found}
           empty={
-            <Empty icon={SearchX} title="Nothing matches">
-              <p>Try fewer words or filters. Names, columns, descriptions, tags and owners are all searched.</p>
-              {q && selection.type.length + selection.filter.length > 0 && (
-                <Link className="link" to={pages.search({ q })}>
-                  Search without the filters
-                </Link>
-              )}
-            </Empty>
+            <ClosestAssets search={selection}>
+              <Empty icon={SearchX} title="Nothing matches">
+                <p>Try fewer words or filters. Names, columns, descriptions, tags and owners are all searched.</p>
+                {q && selection.type.length + selection.filter.length > 0 && (
+                  <Link className="link" to={pages.search({ q })}>
+                    Search without the filters
+                  </Link>
+                )}
+              </Empty>
+            </ClosestAssets>
           }
         >
           {(hits) => (

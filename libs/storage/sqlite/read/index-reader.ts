@@ -14,10 +14,11 @@ import { relationships, scrollEdges } from './relationships.js';
 import { listTwins, planTwins } from './twins.js';
 import { registerReadScopes } from './visibility.js';
 
-export type IndexReader = Synchronous<Graph & Search> & {
-  listTwins(query: TwinsQuery, scope: ReadScope): TwinsPage;
-  planTwins(decision: TwinDecision, scope: ReadScope): TwinPlan;
-};
+export type IndexReader = Synchronous<Graph & Search> &
+  SearchReader & {
+    listTwins(query: TwinsQuery, scope: ReadScope): TwinsPage;
+    planTwins(decision: TwinDecision, scope: ReadScope): TwinPlan;
+  };
 
 export function indexReader(db: Database, compile = compileModel): IndexReader {
   registerReadScopes(db);
@@ -55,6 +56,9 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
     assetNames: (query, scope) => onSnapshot(() => assetNames(db, query, scope)),
     listTwins: (query, scope) => onSnapshot(() => listTwins(db, query, scope)),
     planTwins: (decision, scope) => onSnapshot(() => planTwins(db, decision, scope)),
+    ask: (question, scope) => searching((reader) => reader.ask(question, scope)),
+    passages: (page, scope) => searching((reader) => reader.passages(page, scope)),
+    passageUrns: (nothing, scope) => searching((reader) => reader.passageUrns(nothing, scope)),
     summaries: (urns, scope) => searching((reader) => reader.summaries(urns, scope)),
   };
 }

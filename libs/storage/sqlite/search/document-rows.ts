@@ -28,10 +28,12 @@ export function documentRows(db: Database): DocumentRows {
   );
   const markStale = db.prepare('INSERT INTO search_stale VALUES (?)');
   const countStale = db.prepare<[], number>('SELECT count(*) FROM search_stale').pluck();
+  // A sweep forgets the highest id if its document is gone, and embedding follows the ids.
+  let highestRemoved = 0;
 
   return {
     insert({ urn, type, removed, weight, nameTerms, facetIds, fields, terms }, role) {
-      const id = BigInt((lastId.get() ?? 0) + 1);
+      const id = BigInt(Math.max(lastId.get() ?? 0, highestRemoved) + 1);
       insertDocument.run(id, urn, type, removed, weight, nameTerms, facetIds, role);
       insertFields.run(id, fields);
       insertPostings.run(id, terms);
@@ -40,6 +42,7 @@ export function documentRows(db: Database): DocumentRows {
     remove(id) {
       for (const remove of deletes) remove.run(id);
       markStale.run(id);
+      highestRemoved = Math.max(highestRemoved, id);
       if ((countStale.get() ?? 0) >= SWEEP_SIZE) sweepStalePostings(db);
     },
   };

@@ -30,6 +30,7 @@ export function postingsOf(document: SearchDocument, onTerm: (term: string) => v
     ordered += `${separator}${terms.join(separator)} ${GAP}`;
     for (const word of joined) unordered += separator + word;
     for (const term of terms) onTerm(term);
+    for (const word of joined) onTerm(word);
   };
   for (const { source, values } of document.texts)
     if (source.words ?? source.prefixes) for (const value of values) add(value, source.words, source.prefixes);

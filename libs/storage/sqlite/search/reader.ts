@@ -1,9 +1,11 @@
 import type { Database } from 'better-sqlite3';
 import type { Model } from '#model/registry';
 import type { ReadScope } from '#core/access';
-import type { EntitySummary, SearchPage } from '#core/api';
+import type { Answers, EntitySummary, SearchPage } from '#core/api';
 import type { AutocompleteQuery, Search, SearchQuery } from '#core/catalog';
 import { searchSchema } from '#core/indexing';
+import { ask, type IndexQuestion } from '../ask/ask.js';
+import { passages, passageUrns, type PassagePage } from '../ask/passages.js';
 import { browse } from './browse.js';
 import { countFacets } from './facets.js';
 import { decodeCursor, encodeCursor, readPage } from './paging.js';
@@ -21,7 +23,13 @@ export type Synchronous<Port extends Record<keyof Port, (query: never, principal
   [Name in keyof Port]: (query: Parameters<Port[Name]>[0], scope: ReadScope) => Awaited<ReturnType<Port[Name]>>;
 };
 
-export type SearchReader = Synchronous<Omit<Search, 'assetNames'>>;
+export interface QuestionReader {
+  ask(question: IndexQuestion, scope: ReadScope): Answers;
+  passages(page: { after: number; limit: number }, scope: ReadScope): PassagePage;
+  passageUrns(nothing: null, scope: ReadScope): string[];
+}
+
+export type SearchReader = Synchronous<Omit<Search, 'assetNames'>> & QuestionReader;
 
 /** It writes only to temporary tables, so the connection may be read-only. */
 export function searchReader(db: Database, model: Model): SearchReader {
@@ -34,6 +42,9 @@ export function searchReader(db: Database, model: Model): SearchReader {
     autocomplete: inSnapshot(autocomplete),
     browse: inSnapshot(browse),
     summaries: inSnapshot(summaries),
+    ask: inSnapshot(ask),
+    passages: inSnapshot(passages),
+    passageUrns: inSnapshot(passageUrns),
   };
 }
 

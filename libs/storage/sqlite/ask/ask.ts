@@ -1,0 +1,93 @@
+import { Failure, LIMITS } from '#base/errors';
+import type { Answers } from '#core/api';
+import { combined, formsOf, rank, rarity, strengthsOf, topicsOf, UNASKED_TYPES, type Forms } from '#core/ask';
+import type { Question } from '#core/catalog';
+import { decodeFields, ENTITY_TYPE, filterOf, parseQueryText, type QueryText } from '#core/indexing';
+import { checkInterrupt } from '../interrupt.js';
+import { complement, intersection, matching } from '../search/hits.js';
+import { ofTypes } from '../search/references.js';
+import { select, type Selected } from '../search/selection.js';
+import { FIELDS, type Session } from '../search/session.js';
+import { sql } from '../search/sql.js';
+import { summaryOf } from '../search/summaries.js';
+import { evidence } from './evidence.js';
+import { linksAmong } from './links.js';
+import { meaningOf, type Meaning } from './meaning.js';
+import { occurrencesOf, type Occurrences } from './occurrences.js';
+import { Population } from './population.js';
+
+export interface IndexQuestion extends Question {
+  readonly meaning?: Meaning;
+}
+
+/** The index ranks every asset roughly. This many of the best are then read, and ranked with care. */
+const CANDIDATES = 200;
+
+interface Weighed extends Occurrences {
+  readonly term: string;
+  readonly forms: Forms;
+  readonly weight: number;
+}
+
+/** Every count is taken over the assets that the question may be answered with, so no other entity moves a score. */
+export function ask(session: Session, question: IndexQuestion): Answers {
+  if (question.text.length > LIMITS.queryCharacters)
+    throw new Failure('invalid', `the question is longer than the limit of ${LIMITS.queryCharacters} characters`);
+  const text = parseQueryText(session.schema, question.text);
+  const selected = selectAssets(session, question, text);
+  const population = new Population(session, selected.hits);
+  const topics = weighTopics(session, population, text.name);
+  const meaning = question.meaning && meaningOf(session, population, question.meaning);
+
+  const rough = meaning ? Float64Array.from(meaning.points) : new Float64Array(population.size);
+  for (const { weight, name, column, context } of topics)
+    for (let at = 0; at < rough.length; at++)
+      rough[at] = (rough[at] ?? 0) + weight * combined(name[at] ?? 0, column[at] ?? 0, context[at] ?? 0);
+
+  const forms = topics.map((topic) => topic.forms);
+  const best = population.best(rough, CANDIDATES);
+  const candidates = session
+    .rows<[number, string, number, string]>(
+      sql`${session.select(sql`d.id, d.type, d.weight, ${FIELDS}`, best)} ORDER BY d.urn`,
+    )
+    .map(([id, type, weight, stored]) => {
+      checkInterrupt();
+      const [at, fields] = [population.positionOf(id), decodeFields(stored)];
+      const inContext = topics.map(({ name, context }) => Math.max(name[at] ?? 0, context[at] ?? 0));
+      const points = strengthsOf(fields, forms, inContext).map((value, topic) => value * (topics[topic]?.weight ?? 0));
+      const prior = (1 + (session.schema.entities.get(type)?.prior ?? 0)) / 2;
+      return { fields, points: [...points, meaning?.points[at] ?? 0], weight: weight * prior };
+    });
+
+  const present = evidence(session, selected, topics);
+  return {
+    results: rank(candidates, linksAmong(session, candidates))
+      .slice(0, question.limit)
+      .map(({ fields, score }) => ({ ...summaryOf(fields, true), score, ...present(fields) })),
+    ...(meaning && { unembedded: meaning.unembedded }),
+  };
+}
+
+function selectAssets(session: Session, { entityTypes = [], filter = [] }: Question, text: QueryText): Selected {
+  const both = (filter.length > 0 ? filter : [[]]).flatMap((given) =>
+    (text.criteria.length > 0 ? filterOf(text.criteria) : [[]]).map((typed) => [...given, ...typed]),
+  );
+  const exclusions = text.excluded.map((terms) => `-"${terms.join(' ')}"`).join(' ');
+  const selected = select(session, { text: exclusions, entityTypes, filter: both, merge: true });
+  const namesType = both.flat().some(({ field, negated }) => field === ENTITY_TYPE && !negated);
+  if (entityTypes.length > 0 || namesType) return selected;
+  const hits = intersection([selected.hits, complement(matching(ofTypes(UNASKED_TYPES)))]);
+  return { ...selected, hits: { ...hits, merged: selected.hits.merged } };
+}
+
+/** The vocabulary is everyone's, but only proposes forms: one counts where an asset of the population has it. */
+function weighTopics(session: Session, population: Population, words: string): Weighed[] {
+  const topics = topicsOf(words);
+  const [vocabulary] = session.column<string | null>(sql`SELECT group_concat(word, ' ') FROM search_spellings`);
+  const padded = ` ${vocabulary ?? ''} `;
+  return topics.map((topic) => {
+    const forms = formsOf(topic, padded);
+    const found = occurrencesOf(session, population, topic, forms);
+    return { ...found, term: topic.term, forms, weight: topic.weight * rarity(found.count, population.size) };
+  });
+}

@@ -1,0 +1,40 @@
+import { passageOf, UNASKED_TYPES } from '#core/ask';
+import { decodeFields } from '#core/indexing';
+import { EVERYTHING } from '../search/keys.js';
+import { FIELDS, type Hits, type Session } from '../search/session.js';
+import { sql } from '../search/sql.js';
+
+export interface Passage {
+  readonly urn: string;
+  readonly text: string;
+}
+
+export interface PassagePage {
+  readonly passages: readonly Passage[];
+  /** The `after` of the next page. It means nothing to another replica file. */
+  readonly through: number;
+  /** At least as many as are left after this page. */
+  readonly remaining: number;
+}
+
+const EMBEDDED = sql`d.type NOT IN (SELECT value FROM json_each(${JSON.stringify(UNASKED_TYPES)}))`;
+
+/** The text to embed of each entity whose document was written after a place, in the order of writing. */
+export function passages(session: Session, { after, limit }: { after: number; limit: number }): PassagePage {
+  const hits: Hits = { match: EVERYTHING, conditions: [sql`d.id > ${after}`, EMBEDDED] };
+  const rows = session.rows<[number, string, string]>(
+    sql`${session.select(sql`d.id, d.urn, ${FIELDS}`, hits)} ORDER BY d.id LIMIT ${limit}`,
+  );
+  const [last = 0] = session.column<number>(sql`SELECT coalesce(max(id), 0) FROM search_documents`);
+  const through = rows.length < limit ? Math.max(last, after) : (rows.at(-1)?.[0] ?? after);
+  return {
+    passages: rows.map(([, urn, fields]) => ({ urn, text: passageOf(decodeFields(fields)) })),
+    through,
+    remaining: Math.max(0, last - through),
+  };
+}
+
+/** Every entity that has a passage. */
+export function passageUrns(session: Session): string[] {
+  return session.column(session.select(sql`d.urn`, { match: EVERYTHING, conditions: [EMBEDDED] }));
+}

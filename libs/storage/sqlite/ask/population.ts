@@ -1,0 +1,48 @@
+import { EVERYTHING } from '../search/keys.js';
+import type { Hits, Session } from '../search/session.js';
+import { sql, type Sql } from '../search/sql.js';
+
+/** The assets that a question may be answered with. Each has a position, by which arrays hold what is known of it. */
+export class Population {
+  private readonly ids: readonly number[];
+  private readonly positions = new Map<number, number>();
+
+  constructor(
+    private readonly session: Session,
+    readonly hits: Hits,
+  ) {
+    this.ids = idsOf(session, session.select(sql`d.id AS id`, hits));
+    this.ids.forEach((id, at) => this.positions.set(id, at));
+  }
+
+  get size(): number {
+    return this.ids.length;
+  }
+
+  /** -1 for a document that is not among them. */
+  positionOf(id: number): number {
+    return this.positions.get(id) ?? -1;
+  }
+
+  /** Up to `count` with the highest scores above 0. Of those that tie for the last places, the shortest names win. */
+  best(scores: Float64Array, count: number): Hits {
+    const last = scores.toSorted().at(-count) ?? 0;
+    const above = this.ids.filter((_, at) => (scores[at] ?? 0) > last);
+    const tied = last > 0 ? this.ids.filter((_, at) => scores[at] === last) : [];
+    const chosen = this.session.column<number>(
+      sql`${this.session.select(sql`d.id`, this.only(tied))}
+        ORDER BY d.weight DESC, length(d.name_terms), d.urn LIMIT ${count - above.length}`,
+    );
+    return this.only([...above, ...chosen]);
+  }
+
+  only(ids: readonly number[], ...conditions: Sql[]): Hits {
+    const listed = sql`d.id IN (SELECT value FROM json_each(${JSON.stringify(ids)}))`;
+    return { merged: this.hits.merged, match: EVERYTHING, conditions: [listed, ...conditions] };
+  }
+}
+
+/** The column `id` of a query. One JSON array crosses into JavaScript several times faster than its rows would. */
+export function idsOf(session: Session, query: Sql): number[] {
+  return JSON.parse(session.column<string>(sql`SELECT json_group_array(id) FROM (${query})`)[0] ?? '[]') as number[];
+}
