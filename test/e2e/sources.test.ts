@@ -7,7 +7,7 @@ import { datasource, tablePath } from '../support/tables.js';
 
 const ROLES = `roles:
   steward:
-    - { actions: [READ, WRITE], type: dataset }
+    - { actions: [READ, WRITE], type: dataset, name: '*' }
 `;
 const folder = scratchFolder();
 let server, admin, ana, ben;
