@@ -4,7 +4,9 @@ export const MAX_COST = 1_000_000;
 export const COSTS = {
   /** Loading an entity as part of a batch. */
   batchedRead: 10,
-  /** A search, a walk or any other read that is not batched. */
+  /** Reading the results of one assertion, of which a page may have a thousand. */
+  runEvents: 100,
+  /** A mutation, a search, a walk or any other read that is not batched. */
   query: 1000,
   /** Text costs 1 more for each this many characters. */
   charactersPerUnit: 100,

@@ -1,32 +1,43 @@
+import type { GraphQLResolveInfo } from 'graphql';
 import { Failure, unlessFailure } from '#base/errors';
 import type { JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
+import type { RecordType } from '#model/pdl';
 import type { AspectSpec, EntitySpec, Model } from '#model/registry';
 import type { Draft, DraftField, DraftFields } from './draft.js';
-import { pageOf } from './inputs.js';
 import { entityTypeName, entityTypeSymbol, freeName, OTHER } from './names.js';
+import { POINT_ARGS, pointsOf, type PointArgs } from './points.js';
 import { findEntity, ROOT_RESOLVERS, type EntityArgs } from './query.js';
 import type { EntityRef, Reads } from './reads.js';
 import { sharedFields } from './shared-fields.js';
+import { impliedSiblings } from './siblings.js';
 import { ValueTypes } from './value-types.js';
 
-interface PointArgs {
-  readonly startTimeMillis?: number | bigint | null;
-  readonly endTimeMillis?: number | bigint | null;
-  readonly limit?: number | null;
-}
-
 export const UNKNOWN_ENTITY = 'UnknownEntity';
-const DEFAULT_POINTS = 100;
 
-/** Writes `EntityType`, `Entity`, and for each entity type an object type and a root field. Gives the object types' names. */
-export function draftEntityTypes(model: Model, draft: Draft): Map<string, string> {
+/**
+ * Writes `EntityType`, `Entity`, and for each entity type an object type and a root field. The entity types and aspects whose
+ * records `namesFirst` picks take their type names before any others can. Gives the object types' names.
+ */
+export function draftEntityTypes(
+  model: Model,
+  draft: Draft,
+  namesFirst: (record: RecordType) => boolean = () => false,
+): Map<string, string> {
   const entities = [...model.entities.values()];
   const typeNames = new Map<string, string>();
+  const values = new ValueTypes(model, draft, typeNames);
+  const claim = ({ name }: EntitySpec): void => {
+    const usual = entityTypeName(name);
+    if (!typeNames.has(name)) typeNames.set(name, draft.claimName(name, [usual, `${usual}Entity`]));
+  };
+  entities.filter(({ keyAspect }) => namesFirst(keyAspect.record)).forEach(claim);
+  for (const { record } of model.aspects.values()) if (namesFirst(record)) values.recordType(record);
+  entities.forEach(claim);
+
   const symbols = new Map<string, string>();
   const takenSymbols = new Set([OTHER]);
   for (const { name } of entities) {
-    typeNames.set(name, draft.claimName(entityTypeName(name), `${entityTypeName(name)}Entity`));
     const symbol = freeName(takenSymbols, entityTypeSymbol(name));
     takenSymbols.add(symbol);
     symbols.set(name, symbol);
@@ -41,7 +52,6 @@ export function draftEntityTypes(model: Model, draft: Draft): Map<string, string
   draft.addObject('Entity', shared, { keyword: 'interface' });
   draft.addObject(UNKNOWN_ENTITY, shared, { suffix, doc: 'What a URN of an unregistered entity type refers to.' });
 
-  const values = new ValueTypes(model, draft, typeNames);
   const roots: DraftFields = new Map();
   const isTaken = (name: string): boolean => roots.has(name) || Object.hasOwn(ROOT_RESOLVERS, name);
   for (const entity of entities) {
@@ -74,8 +84,8 @@ function fieldsOf(entity: EntitySpec, shared: DraftFields, values: ValueTypes): 
     fields.set(freeName(fields, aspect.name, `${aspect.name}Aspect`), field);
   }
   for (const [name, field] of values.fieldsOf(entity.keyAspect.record)) {
-    const resolve = (ref: EntityRef, args: never, reads: Reads): unknown =>
-      field.resolve((reads.key(ref) ?? {}) as never, args, reads);
+    const resolve = (ref: EntityRef, args: never, reads: Reads, info: GraphQLResolveInfo): unknown =>
+      field.resolve((reads.key(ref) ?? {}) as never, args, reads, info);
     if (!fields.has(name)) fields.set(name, { ...field, resolve });
   }
   return fields;
@@ -87,7 +97,10 @@ function aspectField({ name, record }: AspectSpec, values: ValueTypes): DraftFie
     args: '"0 is the current version, and -1 the one before it." version: Long',
     doc: record.doc,
     resolve: async (entity: EntityRef, { version }: { version?: number | bigint | null }, reads) => {
-      if (!version) return (await reads.aspect(entity, name))?.value;
+      if (!version) {
+        const stored = (await reads.aspect(entity, name))?.value;
+        return stored ?? (name === 'siblings' ? impliedSiblings(entity, reads) : undefined);
+      }
       if (!Number.isSafeInteger(version)) return null;
       const read = reads.query(({ past }) => past.version(reads.principal, entity.urn, name, Number(version)));
       return (await unlessFailure('forbidden', read))?.value;
@@ -98,31 +111,25 @@ function aspectField({ name, record }: AspectSpec, values: ValueTypes): DraftFie
 function timeseriesField({ name, record }: AspectSpec, values: ValueTypes): DraftField {
   return {
     type: `[${values.recordType(record)}]`,
-    args: `startTimeMillis: Long, endTimeMillis: Long, limit: Int = ${DEFAULT_POINTS}`,
+    args: POINT_ARGS,
     doc: `${record.doc ?? ''} Newest first.`.trim(),
-    resolve: async ({ urn }: EntityRef, args: PointArgs, reads) => {
-      const read = reads.query(({ catalog }) =>
-        catalog.points(reads.principal, {
-          urn,
-          aspectName: name,
-          start: args.startTimeMillis ?? undefined,
-          end: args.endTimeMillis ?? undefined,
-          limit: pageOf({ count: args.limit ?? DEFAULT_POINTS }, 'limit').count,
-        }),
-      );
-      return (await unlessFailure('forbidden', read))?.map(({ value }) => value);
-    },
+    resolve: (entity: EntityRef, args: PointArgs, reads) => pointsOf(entity, name, args, reads),
   };
 }
 
 /** The short names that DataHub's clients ask for, on every entity type that has the aspect behind them. */
 function datahubFields(entity: EntitySpec, values: ValueTypes): DraftFields {
   const fields: DraftFields = new Map();
-  const derive = (name: string, aspectName: string, type: string, from: (value: JsonObject) => unknown): void => {
+  const derive = (
+    name: string,
+    aspectName: string,
+    type: string,
+    from: (value: JsonObject, holder: EntityRef) => unknown,
+  ): void => {
     if (!entity.aspects.has(aspectName)) return;
     const resolve = async (ref: EntityRef, _args: unknown, reads: Reads): Promise<unknown> => {
       const aspect = await reads.aspect(ref, aspectName);
-      return aspect && from(aspect.value);
+      return aspect && from(aspect.value, ref);
     };
     fields.set(name, { type, doc: `From the aspect ${aspectName}.`, resolve });
   };
@@ -133,9 +140,9 @@ function datahubFields(entity: EntitySpec, values: ValueTypes): DraftFields {
   if (tags) derive('tags', tags.name, values.recordType(tags.record), (value) => value);
   derive('container', 'container', 'Container', ({ container }) => refer(container));
   derive('subType', 'subTypes', 'String', ({ typeNames }) => first(typeNames));
-  derive('domain', 'domains', 'DomainAssociation', ({ domains }) => {
+  derive('domain', 'domains', 'DomainAssociation', ({ domains }, { urn }) => {
     const domain = refer(first(domains));
-    return domain && { domain };
+    return domain && { domain, associatedUrn: urn };
   });
 
   const mainNames = [`${entity.name}properties`.toLowerCase(), `${entity.name}info`.toLowerCase()];

@@ -1,16 +1,31 @@
 import { CONDITIONS } from '#core/catalog';
 
-const SELECTION = `
+export const SELECTION = `
   types: [EntityType!]
   "An entity matches if it meets every criterion of any one group."
   orFilters: [AndFilterInput!]
+  "An entity must also meet all of these."
+  filters: [FacetFilterInput!]
   searchFlags: SearchFlags
   "DataHub's saved views are not supported: any value is an error."
   viewUrn: String
-  count: Int
 `;
 
-/** The part of the schema that no model changes. DataHub's clients name its input types, so those names are fixed. */
+const SCROLL = `count: Int, scrollId: String, "Changes nothing: a scroll never expires." keepAlive: String`;
+
+export const LINEAGE = `
+  urn: String!
+  direction: LineageDirection!
+  query: String
+  lineageFlags: LineageFlags
+  startTimeMillis: Long
+  endTimeMillis: Long
+`;
+
+/**
+ * The part of both schemas that no model changes. DataHub's clients name its input types, so those names are fixed. A schema is
+ * chosen by an operation's text, so every field that a variable may hold has to be here.
+ */
 export const FIXED_TYPES = `
   "A 64-bit integer, written as a JSON number with all its digits."
   scalar Long
@@ -51,6 +66,8 @@ export const FIXED_TYPES = `
     start: Int
     count: Int
     includeSoftDelete: Boolean
+    "Entity types of the other end, such as dataset."
+    relatedEntityTypes: [String!]
   }
   type EntityRelationshipsResult { start: Int, count: Int, total: Int, relationships: [EntityRelationship!] }
   type EntityRelationship { type: String!, direction: RelationshipDirection!, entity: Entity }
@@ -76,8 +93,8 @@ export const FIXED_TYPES = `
     groupingSpec: GroupingSpec
   }
 
-  input SearchAcrossEntitiesInput { query: String!, start: Int, sortInput: SearchSortInput ${SELECTION} }
-  input ScrollAcrossEntitiesInput { query: String!, scrollId: String, sortInput: SearchSortInput ${SELECTION} }
+  input SearchAcrossEntitiesInput { query: String!, start: Int, count: Int, sortInput: SearchSortInput ${SELECTION} }
+  input ScrollAcrossEntitiesInput { query: String!, ${SCROLL}, sortInput: SearchSortInput ${SELECTION} }
   type SearchResults { start: Int!, count: Int!, total: Int!, searchResults: [SearchResult!], facets: [FacetMetadata!] }
   type ScrollResults { nextScrollId: String, count: Int!, total: Int!, searchResults: [SearchResult!], facets: [FacetMetadata!] }
   type SearchResult { entity: Entity, matchedFields: [MatchedField!], extraProperties: [ExtraProperty!] }
@@ -87,7 +104,9 @@ export const FIXED_TYPES = `
   type AggregationMetadata { value: String!, count: Long!, displayName: String, entity: Entity }
 
   enum LineageDirection { UPSTREAM DOWNSTREAM }
-  input ScrollAcrossLineageInput { urn: String!, direction: LineageDirection!, query: String, scrollId: String ${SELECTION} }
+  "Keeps the edges that were made or updated in this time, those without a time, and those that a person drew."
+  input LineageFlags { startTimeMillis: Long, endTimeMillis: Long }
+  input ScrollAcrossLineageInput { ${LINEAGE} ${SCROLL} ${SELECTION} }
   type ScrollAcrossLineageResults { nextScrollId: String, count: Int!, total: Int!, searchResults: [SearchAcrossLineageResult!] }
   type SearchAcrossLineageResult { entity: Entity, degree: Int!, paths: [EntityPath!] }
   type EntityPath { path: [Entity] }

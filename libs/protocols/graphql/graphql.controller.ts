@@ -2,7 +2,7 @@ import { Body, Controller, HttpCode, Post } from '@nestjs/common';
 import { z } from 'zod';
 import type { Principal } from '#core/access';
 import { parseInput } from '#core/api';
-import { Catalog, Graph, LiveModel, Past, Search } from '#core/catalog';
+import { Catalog, Graph, LiveModel, Past, ProposalSink, ReplicaStatus, Search } from '#core/catalog';
 import { Caller, IndexRead } from '#server/http';
 import { Settings } from '#server/settings';
 import { executeGraphql, type GraphqlReply } from './execute.js';
@@ -25,8 +25,10 @@ export class GraphqlController {
     search: Search,
     graph: Graph,
     past: Past,
+    sink: ProposalSink,
+    replica: ReplicaStatus,
   ) {
-    this.ports = { catalog, search, graph, past };
+    this.ports = { catalog, search, graph, past, sink, replica };
   }
 
   @Post()

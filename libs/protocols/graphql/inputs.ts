@@ -13,6 +13,7 @@ export type SelectionInput = Unset<{
   query: string;
   types: string[];
   orFilters: Unset<{ and: CriterionInput[] }>[];
+  filters: CriterionInput[];
   viewUrn: string;
   searchFlags: Unset<{
     includeSoftDeleted: boolean;
@@ -32,8 +33,19 @@ export function pageOf(input: PageInput, countName = 'count'): { start: number; 
   return { start, count };
 }
 
-export function filterOf({ orFilters }: SelectionInput): Filter {
-  return (orFilters ?? []).map(({ and }) => (and ?? []).map(criterionOf));
+/** Every group of `orFilters` must also meet all of `filters`, which is DataHub's older form. */
+export function filterOf({ orFilters, filters }: SelectionInput): Filter {
+  const groups = orFilters?.length || !filters?.length ? (orFilters ?? []) : [{}];
+  return groups.map(({ and }) => [...(and ?? []), ...(filters ?? [])].map(criterionOf));
+}
+
+/** The same input, for only those entities whose fields have one of these values. An unset or empty list asks nothing. */
+export function narrowed<Input extends SelectionInput>(
+  input: Input,
+  wanted: Readonly<Record<string, string | readonly string[] | null | undefined>>,
+): Input {
+  const criteria = Object.entries(wanted).map(([field, values]) => ({ field, values: [values ?? []].flat() }));
+  return { ...input, filters: [...(input.filters ?? []), ...criteria.filter(({ values }) => values.length > 0)] };
 }
 
 export function selectionOf(input: SelectionInput, model: Model): Selection {

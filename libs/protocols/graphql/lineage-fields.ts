@@ -1,65 +1,102 @@
 import { Failure } from '#base/errors';
+import { groupBy } from '#base/multimap';
 import { assetOf, entityTypeOf } from '#base/urn';
-import { MAX_PAGE_SIZE } from '#core/api';
-import type { Criterion, LineageNode, Selection } from '#core/catalog';
+import type { Criterion, Lineage, LineageNode, LineageQuery } from '#core/catalog';
 import { filterOf, pageOf, selectionOf, type PageInput, type SelectionInput, type Unset } from './inputs.js';
+import { inWindow, windowOf, type Window } from './lineage-window.js';
 import { entityTypeSymbol } from './names.js';
 import type { EntityRef, Reads } from './reads.js';
+import { findAll, searchEntities } from './search-fields.js';
 
 export type LineageInput = { readonly urn: string; readonly direction: 'UPSTREAM' | 'DOWNSTREAM' } & SelectionInput &
   PageInput &
-  Unset<{ scrollId: string }>;
+  Window &
+  Unset<{ scrollId: string; lineageFlags: Window }>;
 
 type Position = Pick<LineageNode, 'distance' | 'urn'>;
+type WalkOptions = Omit<LineageQuery, 'urn' | 'direction' | 'limit'>;
 type Group = readonly Criterion[];
 
 const MAX_NODES = 100_000;
 
-/** Answers `scrollAcrossLineage`: nearest first, each entity once, with a shortest path to it or to each of its columns. */
+type Subject = Position & { ends: LineageNode[] };
+
+interface Found {
+  /** Nearest first, each entity once. */
+  readonly subjects: readonly Subject[];
+  /** With a shortest path to the entity, or to each of its columns. */
+  readonly resultOf: (subject: Subject) => object;
+}
+
+/** Answers `scrollAcrossLineage`. */
 export async function scrollLineage(input: LineageInput, reads: Reads): Promise<object> {
   const { count } = pageOf(input);
-  const filter = filterOf(input);
-  const groups = filter.length > 0 ? filter : [[]];
-  const nodes = await walk(input, groups, reads);
-  const matching = bySubject(await narrow(nodes.slice(1), input, groups, reads));
-
+  const { subjects, resultOf } = await find(input, reads);
   const after = input.scrollId ? readScrollId(input.scrollId) : undefined;
-  const rest = after ? matching.filter((node) => byPosition(node, after) > 0) : matching;
+  const rest = after ? subjects.filter((node) => byPosition(node, after) > 0) : subjects;
   const page = rest.slice(0, count);
   const last = page.at(-1);
-  const byUrn = new Map(nodes.map((node) => [node.urn, node]));
   return {
     count: page.length,
-    total: matching.length,
+    total: subjects.length,
     nextScrollId: last && rest.length > count ? writeScrollId(last) : null,
-    searchResults: page.map(({ urn, distance, ends }) => ({
-      entity: { urn },
-      degree: distance,
-      paths: () => ends.map((end) => ({ path: () => pathTo(end, byUrn) })),
-    })),
+    searchResults: page.map(resultOf),
   };
 }
 
-async function walk(input: LineageInput, groups: readonly Group[], reads: Reads): Promise<readonly LineageNode[]> {
+/** Answers `searchAcrossLineage`, which pages by `start`, has facets, and refuses to start from a column that is unknown. */
+export async function searchLineage(input: LineageInput, reads: Reads): Promise<object> {
+  const { start, count } = pageOf(input);
+  const { subjects, resultOf } = await find(input, reads, { checksColumn: true });
+  const page = subjects.slice(start, start + count);
+  const facets = async (): Promise<readonly object[]> => {
+    if (subjects.length === 0 || input.searchFlags?.skipAggregates) return [];
+    const all = { urns: subjects.map(({ urn }) => urn), entityTypes: undefined, includeSoftDeleted: true };
+    const counted = await searchEntities({ count: 0, searchFlags: input.searchFlags }, reads, all);
+    return [degreeFacet(subjects), ...counted.facets];
+  };
+  return { start, count: page.length, total: subjects.length, facets, searchResults: page.map(resultOf) };
+}
+
+function degreeFacet(subjects: readonly Subject[]): object {
+  const byDegree = groupBy(subjects, ({ distance }) => (distance < 3 ? String(distance) : '3+'));
+  const aggregations = [...byDegree].map(([value, { length }]) => ({ value, count: length }));
+  return { field: 'degree', displayName: 'Degree', aggregations };
+}
+
+async function find(input: LineageInput, reads: Reads, options: WalkOptions = {}): Promise<Found> {
+  const filter = filterOf(input);
+  const groups = filter.length > 0 ? filter : [[]];
   const depth = groups.reduce((most, group) => Math.max(most, mostHops(group)), 0);
-  const { nodes, truncated } = await reads.query(({ graph }) =>
-    graph.lineage(
-      {
-        urn: reads.locate(input.urn).urn,
-        direction: input.direction === 'UPSTREAM' ? 'upstream' : 'downstream',
-        depth: Number.isFinite(depth) ? depth : undefined,
-        limit: MAX_NODES,
-        nodesOnly: true,
-        includeRemoved:
-          input.searchFlags?.includeSoftDeleted === true || groups.some((group) => group.some(asksForRemoved)),
-      },
-      reads.principal,
-    ),
-  );
-  reads.budget.spend(nodes.length);
-  // DataHub's client has no way to notice a partial answer.
-  if (truncated) throw new Failure('tooLarge', `this lineage has over ${nodes.length} entities; filter by degree`);
-  return nodes;
+  const { nodes } = await walk(input, reads, {
+    depth: Number.isFinite(depth) ? depth : undefined,
+    includeRemoved:
+      input.searchFlags?.includeSoftDeleted === true || groups.some((group) => group.some(asksForRemoved)),
+    nodesOnly: true,
+    ...options,
+  });
+  const byUrn = new Map(nodes.map((node) => [node.urn, node]));
+  return {
+    subjects: bySubject(await narrow(nodes.slice(1), input, groups, reads)),
+    resultOf: ({ urn, distance, ends }) => ({
+      entity: { urn },
+      degree: distance,
+      paths: () => ends.map((end) => ({ path: () => pathTo(end, byUrn) })),
+    }),
+  };
+}
+
+/** All of it or a failure: DataHub's client has no way to notice a partial answer. */
+export async function walk(input: LineageInput, reads: Reads, options: WalkOptions): Promise<Lineage> {
+  const window = windowOf(input);
+  const { urn } = reads.locate(input.urn);
+  const direction = input.direction === 'UPSTREAM' ? 'upstream' : 'downstream';
+  const query = { ...options, urn, direction, limit: MAX_NODES, nodesOnly: options.nodesOnly && !window } as const;
+  const lineage = await reads.query(({ graph }) => graph.lineage(query, reads.principal));
+  const { length } = lineage.nodes;
+  reads.budget.spend(length);
+  if (lineage.truncated) throw new Failure('tooLarge', `this lineage has over ${length} entities; filter by degree`);
+  return window ? inWindow(lineage, query, window, reads) : lineage;
 }
 
 const isDegree = ({ field }: Criterion): boolean => field === 'degree';
@@ -93,8 +130,8 @@ function mostHops(group: Group): number {
 const subjectOf = ({ urn }: LineageNode): string => assetOf(urn);
 
 /** Each entity once, at the distance of its nearest column. */
-function bySubject(nodes: LineageNode[]): (Position & { ends: LineageNode[] })[] {
-  const subjects = new Map<string, Position & { ends: LineageNode[] }>();
+function bySubject(nodes: LineageNode[]): Subject[] {
+  const subjects = new Map<string, Subject>();
   for (const node of nodes.sort(byPosition)) {
     const urn = subjectOf(node);
     const subject = subjects.get(urn) ?? { urn, distance: node.distance, ends: [] };
@@ -129,18 +166,6 @@ async function narrow(
     for (const node of near) if (!found || found.has(subjectOf(node))) kept.add(node);
   }
   return [...kept];
-}
-
-async function findAll(selection: Selection, reads: Reads): Promise<Set<string>> {
-  const found = new Set<string>();
-  let cursor: string | undefined;
-  do {
-    const query = { ...selection, includeSoftDeleted: true, limit: MAX_PAGE_SIZE, cursor };
-    const page = await reads.query(({ search }) => search.search(query, reads.principal));
-    for (const { urn } of page.results) found.add(urn);
-    cursor = page.cursor;
-  } while (cursor);
-  return found;
 }
 
 function pathTo(end: LineageNode, nodes: ReadonlyMap<string, LineageNode>): EntityRef[] {

@@ -2,12 +2,12 @@ import { setImmediate as otherRequests } from 'node:timers/promises';
 import DataLoader from 'dataloader';
 import { oneAtATime } from '#base/async';
 import { Failure, isFailure } from '#base/errors';
-import type { JsonObject } from '#base/json';
+import { stringifyJson, type JsonObject } from '#base/json';
 import { entityTypeOf, parseUrn } from '#base/urn';
 import type { Model } from '#model/registry';
 import { withSignal, type Principal } from '#core/access';
 import type { EntitySummary } from '#core/api';
-import type { Catalog, Graph, Past, ReadAspect, Search } from '#core/catalog';
+import type { Catalog, Graph, Past, ProposalSink, ReadAspect, ReplicaStatus, Search } from '#core/catalog';
 import { Budget, COSTS } from './budget.js';
 
 export interface Ports {
@@ -15,6 +15,8 @@ export interface Ports {
   readonly search: Search;
   readonly graph: Graph;
   readonly past: Past;
+  readonly sink: ProposalSink;
+  readonly replica: ReplicaStatus;
 }
 
 /** What an entity's fields resolve from. Nothing is loaded until a field asks for it. */
@@ -29,18 +31,26 @@ interface AspectRequest {
   readonly aspectName: string;
 }
 
+/** Gives one value for each URN, in order. */
+export type BatchedRead<Value> = (urns: readonly string[], reads: Reads) => Promise<Value[]>;
+
 const maxBatchSize = 1000;
 
 /** The reads of one request, made as its caller. Those of one level of the query go out together, each once. */
 export class Reads {
   readonly budget = new Budget();
   readonly principal: Principal;
+  /** The mutations that have been committed, by their names in the reply. */
+  readonly applied: string[] = [];
   private readonly stopping = new AbortController();
   private readonly queue = oneAtATime();
-  private readonly summaries = new DataLoader((urns: readonly string[]) => this.loadSummaries(urns), { maxBatchSize });
-  private readonly wholeEntities = new DataLoader((urns: readonly string[]) => this.loadEntities(urns), {
-    maxBatchSize,
-  });
+  private readonly loaders = new Map<BatchedRead<unknown>, DataLoader<string, unknown>>();
+  private readonly answers = new Map<string, unknown>();
+  /** Set by a write, and started by the first read after it. */
+  private catchUp?: () => Promise<void>;
+  private readonly summariesOf = (urns: readonly string[]): Promise<(EntitySummary | undefined)[]> =>
+    this.loadSummaries(urns);
+  private readonly entitiesOf = (urns: readonly string[]): Promise<ReadAspect[][]> => this.loadEntities(urns);
   private readonly singleAspects = new DataLoader((requests: readonly AspectRequest[]) => this.loadAspects(requests), {
     cacheKeyFn: ({ urn, aspectName }) => `${aspectName} ${urn}`,
   });
@@ -48,7 +58,7 @@ export class Reads {
   constructor(
     readonly model: Model,
     principal: Principal,
-    private readonly ports: Ports,
+    readonly ports: Ports,
   ) {
     const { signal } = principal;
     if (signal?.aborted) this.stop(signal.reason);
@@ -66,9 +76,35 @@ export class Reads {
   }
 
   /** One read that cannot be batched. */
-  query<Answer>(read: (ports: Ports) => Promise<Answer>): Promise<Answer> {
-    this.budget.spend(COSTS.query);
+  query<Answer>(read: (ports: Ports) => Promise<Answer>, cost: number = COSTS.query): Promise<Answer> {
+    this.budget.spend(cost);
     return this.inTurn(read);
+  }
+
+  /** Shares one answer between the fields that ask the same, as those of a page's datasets do about their domain. */
+  once<Answer>(question: readonly unknown[], ask: () => Answer): Answer {
+    const key = stringifyJson(question);
+    if (!this.answers.has(key)) this.answers.set(key, ask());
+    return this.answers.get(key) as Answer;
+  }
+
+  /** Calls `read` once for all the entities of one level of the query. */
+  batched<Value>(read: BatchedRead<Value>, urn: string): Promise<Value> {
+    this.budget.spend(COSTS.batchedRead);
+    const loader =
+      this.loaders.get(read) ?? new DataLoader((urns: readonly string[]) => read(urns, this), { maxBatchSize });
+    this.loaders.set(read, loader);
+    return loader.load(urn) as Promise<Value>;
+  }
+
+  /** Makes the reads that follow see the mutation. */
+  noteApplied(name: string): void {
+    this.applied.push(name);
+    this.loaders.clear();
+    this.answers.clear();
+    this.singleAspects.clearAll();
+    let caughtUp: Promise<void> | undefined;
+    this.catchUp = () => (caughtUp ??= this.ports.replica.catchUp());
   }
 
   /** Throws unless the text is the URN of a registered entity type. */
@@ -88,8 +124,7 @@ export class Reads {
   }
 
   summary({ urn }: EntityRef): Promise<EntitySummary | undefined> {
-    this.budget.spend(COSTS.batchedRead);
-    return this.summaries.load(urn);
+    return this.batched(this.summariesOf, urn);
   }
 
   async aspect({ urn, past }: EntityRef, aspectName: string): Promise<ReadAspect | undefined> {
@@ -99,9 +134,14 @@ export class Reads {
       : this.singleAspects.load({ urn, aspectName });
   }
 
+  /** The aspect's value, which the model has checked to be of that shape. */
+  async value<Value = JsonObject>(entity: EntityRef, aspectName: string): Promise<Value | undefined> {
+    return (await this.aspect(entity, aspectName))?.value as Value | undefined;
+  }
+
   async aspects({ urn, past }: EntityRef): Promise<readonly ReadAspect[]> {
-    this.budget.spend(COSTS.batchedRead);
-    return past ?? this.wholeEntities.load(urn);
+    if (past) this.budget.spend(COSTS.batchedRead);
+    return past ?? this.batched(this.entitiesOf, urn);
   }
 
   /** One at a time, so that a request of many queries takes one place among other callers' and can stop between them. */
@@ -109,6 +149,7 @@ export class Reads {
     return this.queue(async () => {
       // A read by key can end without a turn of the event loop.
       await otherRequests();
+      await this.catchUp?.();
       this.signal.throwIfAborted();
       if (this.budget.exhausted) throw new Failure('tooLarge', 'the query has used up its budget');
       return read(this.ports).catch((error: unknown) => {
@@ -125,12 +166,14 @@ export class Reads {
   }
 
   private async loadEntities(urns: readonly string[]): Promise<ReadAspect[][]> {
+    await this.catchUp?.();
     const byUrn = new Map(urns.map((urn) => [urn, [] as ReadAspect[]]));
     for (const aspect of await this.ports.catalog.aspects(this.principal, urns)) byUrn.get(aspect.urn)?.push(aspect);
     return urns.map((urn) => byUrn.get(urn) ?? []);
   }
 
   private async loadAspects(requests: readonly AspectRequest[]): Promise<(ReadAspect | undefined)[]> {
+    await this.catchUp?.();
     const urns = [...new Set(requests.map(({ urn }) => urn))];
     const names = [...new Set(requests.map(({ aspectName }) => aspectName))];
     const found = await this.ports.catalog.aspects(this.principal, urns, names);

@@ -1,9 +1,9 @@
 import { entityTypeOf, parseUrn } from '#base/urn';
-import type { Facet } from '#core/api';
-import type { SearchQuery } from '#core/catalog';
+import { MAX_PAGE_SIZE, type Facet } from '#core/api';
+import type { SearchQuery, Selection } from '#core/catalog';
 import { pageOf, selectionOf, type PageInput, type SelectionInput, type Unset } from './inputs.js';
 import { entityTypeSymbol } from './names.js';
-import type { Reads } from './reads.js';
+import type { EntityRef, Reads } from './reads.js';
 
 interface SortCriterion {
   readonly field: string;
@@ -14,8 +14,21 @@ export type SearchInput = SelectionInput &
   PageInput &
   Unset<{ scrollId: string; sortInput: Unset<{ sortCriterion: SortCriterion; sortCriteria: SortCriterion[] }> }>;
 
-/** Answers `searchAcrossEntities` and `scrollAcrossEntities`, which differ only in how they page. */
-export async function searchEntities(input: SearchInput, reads: Reads): Promise<object> {
+export interface SearchResults {
+  readonly start: number;
+  readonly count: number;
+  readonly total: number;
+  readonly nextScrollId?: string;
+  readonly facets: readonly object[];
+  readonly searchResults: readonly { readonly entity: EntityRef }[];
+}
+
+/** Answers every search, whether it pages by `start` or by `scrollId`. What `overrides` sets takes the place of the input's. */
+export async function searchEntities(
+  input: SearchInput,
+  reads: Reads,
+  overrides: Partial<SearchQuery> = {},
+): Promise<SearchResults> {
   const { start, count } = pageOf(input);
   const { searchFlags: flags, sortInput: sort } = input;
   const criteria = sort?.sortCriteria ?? (sort?.sortCriterion ? [sort.sortCriterion] : undefined);
@@ -28,6 +41,7 @@ export async function searchEntities(input: SearchInput, reads: Reads): Promise<
     facets: flags?.skipAggregates ? undefined : 'default',
     facetLimit: flags?.maxAggValues == null ? undefined : pageOf({ count: flags.maxAggValues }, 'maxAggValues').count,
     highlight: !flags?.skipHighlighting,
+    ...overrides,
   };
   const page = await reads.query(({ search }) => search.search(query, reads.principal));
   return {
@@ -42,6 +56,19 @@ export async function searchEntities(input: SearchInput, reads: Reads): Promise<
       extraProperties: [],
     })),
   };
+}
+
+/** Every match, soft-deleted ones too. */
+export async function findAll(selection: Selection, reads: Reads): Promise<Set<string>> {
+  const found = new Set<string>();
+  let cursor: string | undefined;
+  do {
+    const query = { ...selection, includeSoftDeleted: true, limit: MAX_PAGE_SIZE, cursor };
+    const page = await reads.query(({ search }) => search.search(query, reads.principal));
+    for (const { urn } of page.results) found.add(urn);
+    cursor = page.cursor;
+  } while (cursor);
+  return found;
 }
 
 function facetMetadata({ field, displayName, values }: Facet, { model }: Reads): object {

@@ -1,3 +1,4 @@
+import { didYouMean, Failure, quote } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { assetOf, entityTypeOf, partsOf } from '#base/urn';
 import type { ReadAspect } from '#core/catalog';
@@ -10,6 +11,7 @@ interface RelationshipsInput extends PageInput {
   readonly types?: string[] | null;
   readonly direction: 'INCOMING' | 'OUTGOING';
   readonly includeSoftDelete?: boolean | null;
+  readonly relatedEntityTypes?: string[] | null;
 }
 
 /** The fields of the interface `Entity`. */
@@ -40,7 +42,8 @@ export function sharedFields(symbols: ReadonlyMap<string, string>): DraftFields 
       type: 'EntityRelationshipsResult',
       args: 'input: RelationshipsInput!',
       doc: 'The edges that `@Relationship` annotations make to or from it.',
-      resolve: relationships,
+      resolve: (entity: EntityRef, { input }: { input: RelationshipsInput }, reads) =>
+        reads.once(['relationships', entity.urn, input], () => relationships(entity, input, reads)),
     },
   };
   return new Map(Object.entries(fields));
@@ -73,11 +76,15 @@ async function rawAspects(entity: EntityRef, { names }: { names?: string[] | nul
     }));
 }
 
-async function relationships(
-  { urn }: EntityRef,
-  { input }: { input: RelationshipsInput },
-  reads: Reads,
-): Promise<object> {
+function requireEntityType(type: string, { model }: Reads): string {
+  if (model.entity(type)?.name === type) return type;
+  throw new Failure(
+    'invalid',
+    `relatedEntityTypes: ${quote(type)} is no entity type.${didYouMean(type, model.entities.keys())}`,
+  );
+}
+
+async function relationships({ urn }: EntityRef, input: RelationshipsInput, reads: Reads): Promise<object> {
   const { start, count } = pageOf(input);
   const incoming = input.direction === 'INCOMING';
   const { total, edges } = await reads.query(({ graph }) =>
@@ -86,6 +93,7 @@ async function relationships(
         urn,
         direction: incoming ? 'incoming' : 'outgoing',
         names: input.types ?? undefined,
+        entityTypes: input.relatedEntityTypes?.map((type) => requireEntityType(type, reads)),
         includeRemoved: input.includeSoftDelete ?? false,
         start,
         count,

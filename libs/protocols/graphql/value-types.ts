@@ -173,7 +173,7 @@ export class ValueTypes {
   private once(id: string, candidates: string[], define: (typeName: string) => void): Mapping {
     const known = this.named.get(id);
     if (known) return known;
-    const mapping = plain(this.draft.claimName(...candidates));
+    const mapping = plain(this.draft.claimName(id, candidates));
     this.named.set(id, mapping);
     define(mapping.type);
     return mapping;
