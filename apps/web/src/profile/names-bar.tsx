@@ -7,6 +7,7 @@ import { useShowsOneName } from '../registry/use-entity.js';
 import { counted, guessName } from '../ui/names.js';
 import { hueOf } from '../ui/platform-hue.js';
 import { nameLabel, placesLabel } from './asset-names.js';
+import type { Tab } from './tabs.js';
 
 /** Leads from the whole asset to what each of its names states, and back. */
 export function NamesBar({ entity }: EntityProps): ReactNode {
@@ -45,9 +46,12 @@ export function FromNames({ entity, places }: EntityProps & { places: readonly P
   return label && <span className="muted small">From {label}</span>;
 }
 
-/** For a tab that cannot join what the names have. */
-export function OneNameNotice({ entity }: EntityProps): ReactNode {
+/** Says so if a tab shows less than the whole asset, or more than the name that was chosen. */
+export function NamesNotice({ entity, names }: EntityProps & Pick<Tab, 'names'>): ReactNode {
   const label = nameLabel(entity, entity.urn);
-  if (useShowsOneName() || !label) return null;
-  return <p className="notice">This tab shows one name of the asset: {label}. Choose another above.</p>;
+  const chosen = useShowsOneName() ? 'one' : 'all';
+  if (!label) return null;
+  if ((names ?? chosen) === 'one')
+    return <p className="notice">This shows only what {label} states. The asset's other names are above.</p>;
+  return chosen === 'one' && <p className="notice">This shows the whole asset, under all its names.</p>;
 }

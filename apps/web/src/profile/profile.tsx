@@ -15,7 +15,7 @@ import { safeUrl } from '../ui/safe-url.js';
 import { ErrorBoundary, Failed, Loading } from '../ui/states.js';
 import { viewsOf } from './asset-names.js';
 import { FailingAssertions } from './failing-assertions.js';
-import { FromNames, NamesBar, OneNameNotice } from './names-bar.js';
+import { FromNames, NamesBar, NamesNotice } from './names-bar.js';
 import { SidePanel } from './side-panel.js';
 import { historyTab, type Tab } from './tabs.js';
 
@@ -60,7 +60,7 @@ function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] })
         <div className="stack">
           {current === offered[0] && <EntityDescription entity={entity} schemas={schemas} />}
           {asOf && !current.showsPast && <p className="notice">This list shows the present.</p>}
-          {current.ofOneName && <OneNameNotice entity={entity} />}
+          <NamesNotice entity={entity} names={current.names} />
           <ErrorBoundary key={current.id}>
             <Suspense fallback={<Loading />}>
               <current.Panel entity={entity} />
@@ -99,14 +99,18 @@ function Heading({ entity }: EntityProps): ReactNode {
           </div>
           {entity.subtitle && entity.path.length === 0 && <p className="muted">{decodeUrnPart(entity.subtitle)}</p>}
         </div>
-        {safeUrl(entity.externalUrl) && (
-          <OutsideLink className="button" href={entity.externalUrl}>
-            <ExternalLink size={14} />
-            <span className="label">Open in {platform?.displayName ?? 'source'}</span>
-          </OutsideLink>
-        )}
-        <TimeButton />
-        <EntityActions entity={entity} />
+        <div className="row wrap heading-actions">
+          {viewsOf(entity)
+            .filter(({ externalUrl }) => safeUrl(externalUrl))
+            .map((view) => (
+              <OutsideLink key={view.urn} className="button" href={view.externalUrl}>
+                <ExternalLink size={14} />
+                <span className="label">Open in {view.platform?.displayName ?? 'source'}</span>
+              </OutsideLink>
+            ))}
+          <TimeButton />
+          <EntityActions entity={entity} />
+        </div>
       </div>
       <NamesBar entity={entity} />
       {deprecation && (

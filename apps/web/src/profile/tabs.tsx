@@ -19,8 +19,8 @@ export interface Tab {
   readonly applies?: (entity: EntityView, schemas: readonly AspectSchema[], model?: ModelSchema) => boolean;
   /** Whether it follows the time control. Lists from the search index do not. */
   readonly showsPast?: boolean;
-  /** Whether it shows only the name in the address, where an asset has several. */
-  readonly ofOneName?: boolean;
+  /** Which of an asset's names it shows, if that is not the user's choice: the one in the address, or all. */
+  readonly names?: 'one' | 'all';
   /** Takes the side panel's room too. */
   readonly wide?: boolean;
 }
@@ -39,7 +39,7 @@ export const schemaTab = tab(
 export const lineageTab = tab(
   'Lineage',
   lazy(() => import('../lineage/lineage-panel.js')),
-  { wide: true },
+  { wide: true, names: 'all' },
 );
 export const statsTab = tab(
   'Stats',
@@ -61,13 +61,13 @@ export const jobRunsTab = tab(
 export const historyTab = tab(
   'History',
   lazy(() => import('../history/history-panel.js')),
-  { ofOneName: true },
+  { names: 'one' },
 );
 export const codeTab = tab('Definition', CodePanel, { applies: (entity) => viewsOf(entity).some(hasCode) });
 export const propertiesTab = tab('Properties', Properties, {
   applies: (entity) => viewsOf(entity).some(hasProperties),
 });
-export const aspectsTab = tab('Aspects', AllAspects, { ofOneName: true });
+export const aspectsTab = tab('Aspects', AllAspects, { names: 'one' });
 export const overviewTab = tab('Overview', Overview);
 export const pointsTab = tab('Timeseries', Points, {
   applies: (_entity, schemas) => schemas.some(({ timeseries }) => timeseries),

@@ -16,7 +16,7 @@ import type { JsonObject } from '#base/json';
 import { partsOf } from '#base/urn';
 import type { EntityData } from '../api/entities.js';
 import { profileWith } from '../profile/profile.js';
-import { aspectsTab, lineageTab, matchingTab, overviewTab, propertiesTab, relatedTab } from '../profile/tabs.js';
+import { aspectsTab, lineageTab, matchingTab, overviewTab, propertiesTab } from '../profile/tabs.js';
 import { guessName, splitName } from '../ui/names.js';
 import { assertion, query } from './activity.js';
 import { chart, container, dashboard, dataFlow, dataJob, dataset, mappedFrom } from './assets.js';
@@ -62,11 +62,7 @@ export const builtInRegistry = new EntityRegistry(entryFromSchema)
   .register('dataProduct', {
     icon: Package,
     curated: true,
-    Profile: profileWith(
-      relatedTab('Assets', { types: ['DataProductContains'], direction: 'OUTGOING' }),
-      propertiesTab,
-      aspectsTab,
-    ),
+    Profile: profileWith(matchingTab('Assets', 'dataProduct'), propertiesTab, aspectsTab),
   })
   .register('document', { icon: FileText })
   .register('mlFeature', { icon: Variable })

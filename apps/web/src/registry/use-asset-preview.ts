@@ -1,5 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import { statementsOf } from '#core/profile';
+import { assetTitle } from './asset-title.js';
 import { useRegistry } from './entity-registry.js';
 import type { EntityView } from './entity-view.js';
 import { previewQuery, usePreview } from './use-entity.js';
@@ -20,6 +21,7 @@ export function useAssetPreview(urn: string, names: readonly string[] = [], name
     ...own,
     ...stated,
     twins,
+    name: assetTitle(own, twins),
     failure: own.failure ?? lookups.find(({ error }) => error)?.error ?? undefined,
     description: description?.text,
     describedIn: description?.from,

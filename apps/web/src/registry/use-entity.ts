@@ -4,6 +4,7 @@ import { entityTypeOf } from '#base/urn';
 import { useAddress } from '../address.js';
 import { fetchBatched, fetchEntity, type EntityData } from '../api/entities.js';
 import { guessName } from '../ui/names.js';
+import { assetTitle } from './asset-title.js';
 import { useRegistry, type EntityRegistry } from './entity-registry.js';
 import type { EntityView } from './entity-view.js';
 
@@ -26,7 +27,9 @@ export function useShowsOneName(): boolean {
 
 function viewOf(registry: EntityRegistry, data: EntityData): EntityView {
   const view = registry.get(entityTypeOf(data.urn)).map(data);
-  return { ...view, twins: data.twins?.map((twin) => viewOf(registry, twin)) };
+  const twins = data.twins?.map((twin) => viewOf(registry, twin));
+  const merged = twins?.filter(({ urn }) => view.names?.includes(urn)) ?? [];
+  return { ...view, name: assetTitle(view, merged), twins };
 }
 
 export function previewQuery(

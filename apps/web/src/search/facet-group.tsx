@@ -4,7 +4,7 @@ import type { Facet, FacetValue } from '#core/api';
 import { useSearch } from '../api/search.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { usePreview } from '../registry/use-entity.js';
-import { EnvironmentBadge } from '../ui/preview.js';
+import { EnvironmentBadge, Step } from '../ui/preview.js';
 import { Failed, FailureMark } from '../ui/states.js';
 import { equalityFilter, isEqualityOn } from './filter-text.js';
 import { FieldLabel, TYPE_FIELD } from './search-fields.js';
@@ -67,12 +67,20 @@ function ValueName({ field, facetValue: { value, name } }: { field: string; face
 }
 
 function EntityValue({ urn, name: given }: { urn: string; name?: string }): ReactNode {
-  const { name, environment, failure } = usePreview(urn, given);
+  const { name, entityType, path, platform, environment, failure } = usePreview(urn, given);
+  // Every database has a schema called `public`.
+  const parent = entityType === 'container' ? (path.at(-1) ?? platform?.urn) : undefined;
   return (
     <>
       <span className="ellipsis grow" title={name}>
         <FailureMark error={failure} />
         {name}
+        {parent && (
+          <span className="muted">
+            {' '}
+            in <Step step={parent} />
+          </span>
+        )}
       </span>
       <EnvironmentBadge environment={environment} />
     </>

@@ -9,6 +9,7 @@ import { PROPERTY_PREFIX, propertyField, TYPE_FIELD } from './search-fields.js';
 import { useSearchSelection } from './search-selection.js';
 
 const FIRST_FIELDS = [TYPE_FIELD, 'platform', 'domains', 'tags', 'glossaryTerms', 'owners', 'typeNames', 'origin'];
+const ON_REQUEST = ['dataProduct', 'hasFailingAssertions'];
 const MAX_PROPERTIES = 50;
 
 /** The common facets and those in use, and on request all others. On a narrow screen they open from a button. */
@@ -31,7 +32,7 @@ export function Facets({ facets }: { facets: readonly Facet[] }): ReactNode {
         {[...common, ...others].map((facet) => (
           <FacetGroup key={facet.field} facet={facet} />
         ))}
-        {all && <OtherProperties shown={facets} />}
+        {all && <RequestedFacets shown={facets} />}
         <button className="link" onClick={() => setAll(!all)}>
           {all ? 'Fewer filters' : 'More filters'}
         </button>
@@ -40,8 +41,8 @@ export function Facets({ facets }: { facets: readonly Facet[] }): ReactNode {
   );
 }
 
-/** The server counts by itself only the structured properties that are set to show in filters. */
-function OtherProperties({ shown }: { shown: readonly Facet[] }): ReactNode {
+/** What the server counts only when asked: fields that take a join, and properties that are not set to show in filters. */
+function RequestedFacets({ shown }: { shown: readonly Facet[] }): ReactNode {
   const { q, type, filter } = useSearchSelection();
   const defined = useSearch({
     type: ['structuredProperty'],
@@ -49,16 +50,16 @@ function OtherProperties({ shown }: { shown: readonly Facet[] }): ReactNode {
     facets: 'none',
     limit: MAX_PROPERTIES,
   });
-  const fields = (defined.data ?? [])
-    .map(({ urn }) => propertyField(urn))
-    .filter((field) => !shown.some((facet) => facet.field === field));
+  const fields = [...ON_REQUEST, ...(defined.data ?? []).map(({ urn }) => propertyField(urn))].filter(
+    (field) => !shown.some((facet) => facet.field === field),
+  );
   const counted = useSearch(
     { q, type, filter, facets: fields.join(), limit: 0 },
-    { enabled: fields.length > 0, keepPrevious: true },
+    { enabled: defined.data !== undefined && fields.length > 0, keepPrevious: true },
   );
   const failed = [defined, counted].find(({ error }) => error);
   if (failed?.error) return <Failed error={failed.error} retry={failed.refetch} inline />;
-  if (!defined.data) return <Loading />;
+  if (!defined.data || (counted.isFetching && !counted.firstPage)) return <Loading />;
   return (
     <>
       {counted.firstPage?.facets.map((facet) => (

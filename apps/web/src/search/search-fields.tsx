@@ -37,5 +37,7 @@ export function FieldLabel({ field, displayName }: { field: string; displayName?
   if (field.startsWith(PROPERTY_PREFIX))
     return <EntityName urn={formatUrn('structuredProperty', [field.slice(PROPERTY_PREFIX.length)])} />;
   const [name = field, ...key] = field.split('.');
-  return [LABELS.get(name) ?? displayName ?? words(name), key.join('.')].filter(Boolean).join(' ');
+  return [LABELS.get(name) ?? (displayName && displayName !== field ? displayName : words(name)), key.join('.')]
+    .filter(Boolean)
+    .join(' ');
 }

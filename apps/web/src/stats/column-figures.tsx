@@ -20,10 +20,10 @@ const countIn = (count: Long | undefined): string | undefined => (count === unde
 const FIGURES: readonly { heading: string; isText?: true; of: (field: FieldProfile) => ReactNode }[] = [
   { heading: 'Distinct', of: ({ uniqueCount }) => countIn(uniqueCount) },
   { heading: 'Nulls', of: ({ nullCount }) => countIn(nullCount) },
-  { heading: 'Least', of: ({ min }) => min },
+  { heading: 'Min', of: ({ min }) => min },
   { heading: 'Median', of: ({ median }) => rounded(median) },
   { heading: 'Mean', of: ({ mean }) => rounded(mean) },
-  { heading: 'Greatest', of: ({ max }) => max },
+  { heading: 'Max', of: ({ max }) => max },
   {
     heading: 'Sample values',
     isText: true,

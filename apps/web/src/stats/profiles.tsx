@@ -95,7 +95,7 @@ function OneProfile({ entity, profiles }: ProfilesProps): ReactNode {
               .reverse()}
           </select>
         )}
-        <span className="muted grow">{sizesOf(shown)}</span>
+        <span className="muted">{sizesOf(shown)}</span>
         {profiles.length >= MAX_PROFILES && <span className="muted small">Only the latest are listed.</span>}
       </div>
       {shown.fieldProfiles?.[0] && <ColumnFigures label={labelOf(shown)} fields={shown.fieldProfiles} />}

@@ -9,8 +9,9 @@ import { MAX_PROFILES, Profiles, type Profile } from './profiles.js';
 import { MAX_PERIODS, Usage, type UsagePoint } from './usage.js';
 
 export default function StatsPanel({ entity }: EntityProps): ReactNode {
-  const { urn, entityType, names = [urn] } = entity;
+  const { urn, entityType, names = [urn], twins = [] } = entity;
   const alike = names.filter((name) => entityTypeOf(name) === entityType);
+  const hasAllNames = twins.every((twin) => names.includes(twin.urn));
   const datasets = entityType === 'dataset' ? alike : [];
   const operations = usePointsOfNames<Operation>(datasets, 'operation', { limit: MAX_OPERATIONS });
   const profiles = usePointsOfNames<Profile>(datasets, 'datasetProfile', { limit: MAX_PROFILES, perSeries: true });
@@ -25,7 +26,7 @@ export default function StatsPanel({ entity }: EntityProps): ReactNode {
       <Loaded query={usage}>{(points) => <Usage entity={entity} points={points} />}</Loaded>
       {profiles.data?.length === 0 && usage.data?.length === 0 && (
         <Empty icon={ChartLine} title="No statistics yet">
-          <p>Switch on profiling or usage in the connector's recipe to see them here.</p>
+          {hasAllNames && <p>Switch on profiling or usage in the connector's recipe to see them here.</p>}
         </Empty>
       )}
     </>
