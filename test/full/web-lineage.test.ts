@@ -1,12 +1,27 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
-import { see, seeNo, startVisit } from '../support/browser.js';
-import { schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
-import { datasetUrn, mcp } from '../support/server.js';
-import { ana, browser, button, expectAccessible, heading, node, page, profile, server, setUpWebCatalog, tokens, write } from '../support/web-catalog.js';
+import { failRequests, see, seeNo, startVisit } from '../support/browser.js';
+import { allToAll, schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
+import { datasetUrn, eventually, mcp } from '../support/server.js';
+import {
+  ana,
+  asBen,
+  browser,
+  button,
+  expectAccessible,
+  heading,
+  node,
+  page,
+  profile,
+  server,
+  setUpWebCatalog,
+  tokens,
+  write,
+} from '../support/web-catalog.js';
 
 const CUSTOMERS = datasetUrn('shop.public.customers');
+const ORDERS = datasetUrn('warehouse.core.fct_orders', 'snowflake');
 const REVENUE = datasetUrn('warehouse.reporting.daily_revenue', 'snowflake');
 
 const lineageOf = (urn: string, rest = {}) => profile(urn, { tab: 'lineage', ...rest });
@@ -17,7 +32,7 @@ async function exported(): Promise<Record<string, string>[]> {
   return parse(readFileSync(await download.path()), { bom: true, columns: true });
 }
 
-setUpWebCatalog();
+setUpWebCatalog(['--demo']);
 
 describe('the impact of a column', () => {
   it('reaches charts and dashboards with their owners, sets the untraced apart, and exports both', async () => {
@@ -37,7 +52,10 @@ describe('the impact of a column', () => {
       { name: 'Top Customers', type: 'chart', column: 'email', owners, traced: 'true', why: '' },
       { name: 'Customer Health', type: 'dashboard', column: '', owners, traced: 'true', why: '' },
     ]);
-    expect(rows.find(({ name }) => name === 'train')).toMatchObject({ traced: 'false', why: 'No column lineage from customer_orders to train' });
+    expect(rows.find(({ name }) => name === 'train')).toMatchObject({
+      traced: 'false',
+      why: 'No column lineage from customer_orders to train',
+    });
   });
 
   it('takes a column in another case, and names one that does not exist', async () => {
@@ -59,9 +77,36 @@ describe('the impact of a column', () => {
 });
 
 describe('the graph', () => {
+  it('is laid out left to right, expands, and leads on to a neighbour and its columns', async () => {
+    await page.goto(lineageOf(ORDERS, { depth: 1 }));
+    const left = async (name: string) => (await node(name).boundingBox())?.x ?? NaN;
+    await button('Expand downstream of warehouse.reporting.daily_revenue').click();
+    await see(node('Revenue by Day'));
+    await page.reload();
+    await eventually(async () => {
+      expect(await left('payments')).toBeLessThan(await left('fct_orders'));
+      expect(await left('daily_revenue')).toBeLessThan(await left('Revenue by Day'));
+    });
+    await expectAccessible();
+    await node('daily_revenue').click();
+    await see(heading('daily_revenue'));
+    await page.getByLabel('Column', { exact: true }).selectOption('average_order_value');
+    await see(node('tax_amount'));
+    await seeNo(node('order_date'));
+  });
+
   it("draws an asset's names as one node with its platforms", async () => {
-    const [seed, model, built, view] = [datasetUrn('seed'), datasetUrn('built', 'dbt'), datasetUrn('built'), datasetUrn('view')];
-    await write(upstreamOf(model, seed), mcp(built, 'siblings', { siblings: [model], primary: true }), upstreamOf(view, built));
+    const [seed, model, built, view] = [
+      datasetUrn('seed'),
+      datasetUrn('built', 'dbt'),
+      datasetUrn('built'),
+      datasetUrn('view'),
+    ];
+    await write(
+      upstreamOf(model, seed),
+      mcp(built, 'siblings', { siblings: [model], primary: true }),
+      upstreamOf(view, built),
+    );
     await page.goto(lineageOf(model));
     await see(page.locator('.graph-node.start').getByText('PostgreSQL + dbt'));
     await see(node('seed'));
@@ -81,11 +126,45 @@ describe('the graph', () => {
     expect(back.y + back.height).toBeGreaterThan(card.y + card.height + 10);
   });
 
+  it('says when there is more column lineage than it has read', async () => {
+    const wide = datasetUrn('wide');
+    const fineGrainedLineages = [allToAll(datasetUrn('wide_source'), wide, 224)];
+    await write(mcp(wide, 'upstreamLineage', { upstreams: [], fineGrainedLineages }));
+    const columns = `/api/v1/lineage/${encodeURIComponent(wide)}/columns?limit=1`;
+    await eventually(async () => expect((await server.get(columns, asBen)).body.edges).toHaveLength(1));
+    await page.goto(lineageOf(wide));
+    await see(page.getByText('more column lineage than can be read'));
+  });
+
+  it('stays small around a hub of 1,000, and exports all of them as harmless CSV', async () => {
+    const hub = datasetUrn('hub');
+    const readers = Array.from({ length: 999 }, (_, at) => upstreamOf(datasetUrn(`reader_${at}`), hub));
+    const titled = mcp(datasetUrn('reader_555'), 'datasetProperties', { name: 'Weekly revenue' });
+    await write(tagsOf(hub), upstreamOf(datasetUrn('=cmd'), hub), titled, ...readers);
+    await page.goto(lineageOf(hub));
+    await button('992 more downstream').click();
+    await page.getByLabel('Find a neighbour').fill('reader_777');
+    await see(node('reader_777'));
+    await page.getByLabel('Find a neighbour').fill('weekly');
+    await see(node('Weekly revenue'));
+    await button('Impact').click();
+    await page.getByLabel('Find by name').fill('weekly');
+    await see(heading('1 entity downstream'));
+    await page.getByLabel('Find by name').clear();
+    await see(heading('1,000 entities downstream'));
+    const rows = await exported();
+    expect(rows).toHaveLength(1000);
+    expect(rows.find(({ urn }) => urn === datasetUrn('=cmd'))).toMatchObject({ name: "'=cmd", platform: 'PostgreSQL' });
+  });
+
   it('tells only a limited user that access may hide lineage', async () => {
     const [own, secret] = [datasetUrn('open_ledger'), datasetUrn('secret')];
     await write(upstreamOf(own, secret), tagsOf(datasetUrn('alone')));
     const visit = await startVisit(browser, server.url, tokens.limited);
-    for (const [view, title] of [['graph', 'No lineage is known'], ['impact', 'Nothing is known downstream']]) {
+    for (const [view, title] of [
+      ['graph', 'No lineage is known'],
+      ['impact', 'Nothing is known downstream'],
+    ]) {
       await visit.page.goto(lineageOf(own, { view }));
       await see(visit.page.getByText(title));
       await see(visit.page.getByText('Your access is limited, so it may hide some lineage.'));
@@ -98,16 +177,14 @@ describe('the graph', () => {
 });
 
 it.each([
-  ['the impact', /\/impact\//],
-  ['the columns that have lineage', /\/columns\?/],
-])('shows a failure to read %s, and recovers on a retry', async (_what, request) => {
-  await page.route(request, (route) => route.fulfill({ status: 500, json: { detail: 'It broke.' } }));
-  await page.goto(lineageOf(REVENUE, { view: 'impact' }));
+  ['the graph', 'graph', /depth=/],
+  ['the impact', 'impact', /\/impact\//],
+  ['the columns that have lineage', 'impact', /\/columns\?/],
+])('shows a failure to read %s, and recovers on a retry', async (_what, view, pattern) => {
+  const { mend } = await failRequests(ana, pattern);
+  await page.goto(lineageOf(REVENUE, { view }));
   await see(page.getByRole('alert').getByText('It broke.'));
-  await seeNo(page.getByText('Nothing is known'));
-  await page.unrouteAll({ behavior: 'wait' });
-  await button('Try again').click();
-  await seeNo(page.getByRole('alert'));
-  await see(row('Revenue Overview'));
-  expect(new Set(ana.problems.splice(0))).toEqual(new Set([expect.stringContaining('500')]));
+  expect(await page.locator('.empty').count()).toBe(0);
+  await mend();
+  await see(page.getByRole('link', { name: 'Revenue by Day' }));
 });

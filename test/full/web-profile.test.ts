@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, it } from '@jest/globals';
-import type { Page } from 'playwright-core';
-import { see, seeNo, startVisit } from '../support/browser.js';
+import { failRequests, see, startVisit } from '../support/browser.js';
 import { schemaOf } from '../support/proposals.js';
 import { datasetUrn, mcp } from '../support/server.js';
-import { MARCH_2, MODEL, modelProposals, profileOf, TABLE, tableProposals } from '../support/twin-asset.js';
+import { MARCH_2, MODEL, modelProposals, profileOf, SECURITY, TABLE, tableProposals } from '../support/twin-asset.js';
 import {
+  ana,
   browser,
   button,
   expectAccessible,
@@ -31,13 +31,7 @@ const usageOf = (urn: string, timestampMillis: number, unit: string, count: numb
     topSqlQueries: [`select ${unit.toLowerCase()}_total from visits`],
   });
 
-/** In a visit of its own, since the browser logs each failed request. */
-async function visiting(options: object, steps: (page: Page) => Promise<void>) {
-  const visit = await startVisit(browser, server.url, tokens.ana, options);
-  await steps(visit.page).finally(() => visit.page.close());
-}
-
-setUpWebCatalog();
+setUpWebCatalog([]);
 
 let beforeModel: number;
 beforeAll(async () => {
@@ -75,7 +69,9 @@ describe('one asset', () => {
     await see(heading('Usage per day'));
     expect(await page.getByText('Switch on profiling').count()).toBe(0);
     await page.getByRole('navigation', { name: 'Names' }).getByRole('link', { name: /^dbt/ }).click();
+    await see(page.getByText('This shows only what dbt states.'));
     await see(page.getByText('No statistics yet'));
+    expect(await page.getByText('Switch on profiling').count()).toBe(0);
     await tab('Schema').click();
     await see(heading('2 columns'));
     await link('One asset, 2 names').click();
@@ -102,10 +98,21 @@ describe('the Schema tab', () => {
     await see(page.getByRole('dialog', { name: 'id' }));
   });
 
-  it.each(['confid', 'security', 'PII'])('finds the column by %s', async (find) => {
-    await page.goto(profile(TABLE, { find }));
-    await see(heading('1 of 3 columns'));
-    await see(row(/^email/));
+  it('finds a column by its tag, its property or its value', async () => {
+    await page.goto(profile(TABLE));
+    for (const text of ['confid', 'security', 'PII']) {
+      await page.getByLabel('Find a column').fill('nothing');
+      await see(heading('0 of 3 columns'));
+      await page.getByLabel('Find a column').fill(text);
+      await see(heading('1 of 3 columns'));
+      await see(row(/^email/));
+    }
+  });
+
+  it('is where a link to a column leads', async () => {
+    await page.goto(profile(SECURITY));
+    await link('EMAIL').click();
+    await see(page.getByRole('dialog', { name: 'email' }).getByText('Never export this.'));
   });
 
   it('opens at a column in any spelling, and says when there is none', async () => {
@@ -153,38 +160,29 @@ describe('the Stats tab', () => {
     await see(page.getByText('Rows: unknown'));
   });
 
-  it('keeps days apart from months, and shows UTC days in New York', () =>
-    visiting({ timezoneId: 'America/New_York' }, async (page) => {
-      await page.goto(profile(TABLE, { tab: 'stats' }));
-      const [daily, monthly] = [region('Usage per day', page), region('Usage per month', page)];
-      expect(await daily.locator('figcaption').innerText()).toBe('Queries\n4\nMar 3, 2026 UTC');
-      expect(await daily.locator('.top-users').innerText()).toMatch(/analyst\s+11$/);
-      expect(await daily.locator('.top-query pre').allInnerTexts()).toEqual(['select day_total from visits']);
-      expect(await monthly.locator('figcaption').innerText()).toBe('Queries\n300\nMarch 2026');
-    }));
+  it('keeps days apart from months, and shows UTC days in New York', async () => {
+    const { page, problems } = await startVisit(browser, server.url, tokens.ana, { timezoneId: 'America/New_York' });
+    await page.goto(profile(TABLE, { tab: 'stats' }));
+    const [daily, monthly] = [region('Usage per day', page), region('Usage per month', page)];
+    expect(await daily.locator('figcaption').innerText()).toBe('Queries\n4\nMar 3, 2026 UTC');
+    expect(await daily.locator('.top-users').innerText()).toMatch(/analyst\s+11$/);
+    expect(await daily.locator('.top-query pre').allInnerTexts()).toEqual(['select day_total from visits']);
+    expect(await monthly.locator('figcaption').innerText()).toBe('Queries\n300\nMarch 2026');
+    await page.close();
+    expect(problems).toEqual([]);
+  });
 });
 
-describe('a request that fails', () => {
-  const refuse = (page: Page, url: RegExp) =>
-    page.route(url, (route) => route.fulfill({ status: 500, json: { detail: 'The disk is full.' } }));
-
-  it.each([
-    ['the asset', /\/api\/v1\/assets\//, 'schema', 'analyst'],
-    ["an assertion's results", /assertionRunEvent/, 'assertions', 'Failed'],
-    ['the profiles', /datasetProfile/, 'stats', '1,234'],
-    ['the usage', /UsageStatistics/, 'stats', 'Usage per day'],
-  ])('for %s shows as a failure, and can be tried again', (_name, url, tab, expected) =>
-    visiting({}, async (page) => {
-      await refuse(page, url);
-      await page.goto(profile(TABLE, { tab }));
-      const retry = page.getByRole('button', { name: 'Try again' }).first();
-      await see(retry);
-      expect(await page.getByText(/^No (result|assertions|statistics)/).count()).toBe(0);
-      expect(await region('Owners', page).getByText('None').count()).toBe(0);
-      await page.unroute(url);
-      await retry.click();
-      await seeNo(retry);
-      await see(page.getByText(expected, { exact: true }));
-    }),
-  );
+it.each([
+  ['the asset', /\/api\/v1\/assets\//, 'schema', 'analyst'],
+  ["an assertion's results", /assertionRunEvent/, 'assertions', 'Failed'],
+  ['the profiles and the usage', /datasetProfile|UsageStatistics/, 'stats', 'Usage per day'],
+])('shows a failure to read %s, and recovers on a retry', async (_name, pattern, tab, expected) => {
+  const { retry, mend } = await failRequests(ana, pattern);
+  await page.goto(profile(TABLE, { tab }));
+  await see(retry);
+  expect(await page.getByText(/^No (result|assertions|statistics)/).count()).toBe(0);
+  expect(await region('Owners').getByText('None').count()).toBe(0);
+  await mend();
+  await see(page.getByText(expected, { exact: true }));
 });

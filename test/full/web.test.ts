@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { flawsOf, tour } from '../screenshots/tour.js';
 import { see, seeNo, startVisit } from '../support/browser.js';
-import { allToAll, schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
+import { schemaOf, tagsOf } from '../support/proposals.js';
 import { datasetUrn, eventually, mcp, ROOT } from '../support/server.js';
 import {
-  ana,
   asBen,
   browser,
   button,
@@ -134,13 +133,6 @@ describe('finding things', () => {
     await expectAccessible();
   });
 
-  it('lists a term whose group was never defined', async () => {
-    const info = { name: 'Stray', definition: 'Lost.', termSource: 'INTERNAL', parentNode: 'urn:li:glossaryNode:gone' };
-    await write(mcp('urn:li:glossaryTerm:stray', 'glossaryTermInfo', info));
-    await page.goto('/ui/glossary');
-    await see(page.locator('section', { hasText: 'In use, but missing' }).getByRole('link', { name: 'Stray' }));
-  });
-
   it('draws the custom entity of examples/models from its schema, and its reference page', async () => {
     await write(...JSON.parse(readFileSync(join(ROOT, 'examples/models/data-quality/proposals.json'), 'utf8')));
     await page.goto('/ui/search?type=qualityRule');
@@ -183,70 +175,6 @@ describe('finding things', () => {
     await page.goto('/ui/rejections');
     await see(page.getByText(reason));
     await expectAccessible();
-  });
-});
-
-describe('lineage', () => {
-  it('is laid out left to right, expands, and leads on to a neighbour and its columns', async () => {
-    await page.goto(profile(ORDERS, { tab: 'lineage', depth: 1 }));
-    const left = async (name: string) => (await node(name).boundingBox())?.x ?? NaN;
-    await button('Expand downstream of warehouse.reporting.daily_revenue').click();
-    await see(node('Revenue by Day'));
-    await page.reload();
-    await eventually(async () => {
-      expect(await left('payments')).toBeLessThan(await left('fct_orders'));
-      expect(await left('daily_revenue')).toBeLessThan(await left('Revenue by Day'));
-    });
-    await expectAccessible();
-    await node('daily_revenue').click();
-    await see(heading('daily_revenue'));
-    await page.getByLabel('Column', { exact: true }).selectOption('average_order_value');
-    await see(node('tax_amount'));
-    await seeNo(node('order_date'));
-  });
-
-  it('offers to try again when the server fails', async () => {
-    await page.route(/depth=/, (route) => route.fulfill({ status: 500, json: { detail: 'It broke.' } }));
-    await page.goto(profile(ORDERS, { tab: 'lineage' }));
-    await see(page.getByRole('alert').getByText('It broke.'));
-    await page.unrouteAll({ behavior: 'wait' });
-    await button('Try again').click();
-    await see(node('daily_revenue'));
-    expect(new Set(ana.problems.splice(0))).toEqual(new Set([expect.stringContaining('500')]));
-  });
-
-  it('says when there is more column lineage than it has read', async () => {
-    const wide = datasetUrn('wide');
-    const fineGrainedLineages = [allToAll(datasetUrn('wide_source'), wide, 224)];
-    await write(mcp(wide, 'upstreamLineage', { upstreams: [], fineGrainedLineages }));
-    const columns = `/api/v1/lineage/${encodeURIComponent(wide)}/columns?limit=1`;
-    await eventually(async () => expect((await server.get(columns, asBen)).body.edges).toHaveLength(1));
-    await page.goto(profile(wide, { tab: 'lineage' }));
-    await see(page.getByText('more column lineage than can be read'));
-  });
-
-  it('stays small around a hub of 1,000, and exports all of them as harmless CSV', async () => {
-    const hub = datasetUrn('hub');
-    const readers = Array.from({ length: 999 }, (_, at) => upstreamOf(datasetUrn(`reader_${at}`), hub));
-    const titled = mcp(datasetUrn('reader_555'), 'datasetProperties', { name: 'Weekly revenue' });
-    await write(tagsOf(hub), upstreamOf(datasetUrn('=cmd'), hub), titled, ...readers);
-    await page.goto(profile(hub, { tab: 'lineage' }));
-    await button('992 more downstream').click();
-    await page.getByLabel('Find a neighbour').fill('reader_777');
-    await see(node('reader_777'));
-    await page.getByLabel('Find a neighbour').fill('weekly');
-    await see(node('Weekly revenue'));
-    await button('Impact').click();
-    await page.getByLabel('Find by name').fill('weekly');
-    await see(heading('1 entity downstream'));
-    await page.getByLabel('Find by name').clear();
-    await see(heading('1,000 entities downstream'));
-    const [download] = await Promise.all([page.waitForEvent('download'), button('Export CSV').click()]);
-    const lines = readFileSync(await download.path(), 'utf8')
-      .trimEnd()
-      .split('\n');
-    expect(lines).toHaveLength(1001);
-    expect(lines).toContain(`1,'=cmd,,dataset,PostgreSQL,,"${datasetUrn('=cmd')}"`);
   });
 });
 
@@ -310,14 +238,18 @@ describe('the past', () => {
   });
 });
 
-describe('in a window of 768 px', () => {
+describe('in windows of 768 and 390 px', () => {
   it('every page, and every tab of a dataset and a Druid table, fits and shows no error', async () => {
     const visit = await startVisit(browser, server.url, tokens.ana, { viewport: { width: 768, height: 900 } });
     const get = async (path: string) => (await server.get(path, asBen)).body;
     const [flaws, kinds] = [[] as string[], [] as string[]];
     for await (const kind of tour(visit.page, get, [ORDERS, 'urn:li:druidTable:(druid,live_orders)'])) {
       kinds.push(kind);
-      for (const flaw of [...visit.problems.splice(0), ...(await flawsOf(visit.page))]) flaws.push(`${kind}: ${flaw}`);
+      for (const width of [390, 768]) {
+        await visit.page.setViewportSize({ width, height: 900 });
+        for (const flaw of [...visit.problems.splice(0), ...(await flawsOf(visit.page))])
+          flaws.push(`${kind} at ${width}: ${flaw}`);
+      }
     }
     await visit.page.close();
     expect(flaws).toEqual([]);

@@ -108,7 +108,14 @@ export function flawsOf(page: Page): Promise<string[]> {
     const panels = [...document.querySelectorAll<HTMLElement>('main .panel:not(.graph)')];
     const spills = (panel: HTMLElement) =>
       panel.scrollWidth > panel.clientWidth + 1 && getComputedStyle(panel).overflowX === 'visible';
+    const isSqueezed = (text: HTMLElement) =>
+      text.clientWidth > 1 &&
+      text.clientWidth < 48 &&
+      text.innerText.length > 12 &&
+      (text.scrollWidth > text.clientWidth || text.clientHeight > 60);
+    const texts = [...document.querySelectorAll<HTMLElement>('main :is(h1, h2, .grow, .preview-name):not(.graph *)')];
     return [
+      ...texts.filter(isSqueezed).map(({ innerText }) => `a text has no room: ${innerText.slice(0, 40)}`),
       ...(root.scrollWidth > root.clientWidth ? ['the page scrolls sideways'] : []),
       ...panels.filter(spills).map(({ innerText }) => `a panel spills over: ${innerText.slice(0, 40)}`),
       ...[...document.querySelectorAll<HTMLElement>('[role=alert]')].map(

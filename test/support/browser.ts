@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { readFileSync } from 'node:fs';
 import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
 import { findProgram } from '../../scripts/services/prerequisite.js';
+import { eventually } from './server.js';
 
 const TIMEOUT_MS = 60_000;
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
@@ -45,6 +46,28 @@ export async function startVisit(
     (request) => new URL(request.url()).origin === baseURL || problems.push(`asked for ${request.url()}`),
   );
   return { page, problems };
+}
+
+/** Answers 500 to each API request whose address or body matches, until `mend`. */
+export async function failRequests({ page, problems }: Visit, pattern: RegExp) {
+  await page.route('**/api/**', (route) =>
+    pattern.test(`${route.request().url()} ${route.request().postData()}`)
+      ? route.fulfill({ status: 500, json: { detail: 'It broke.' } })
+      : route.fallback(),
+  );
+  const retry = page.getByRole('button', { name: 'Try again' }).first();
+  return {
+    retry,
+    /** Lets requests through again, and uses each retry that the page offers. Their console errors are no problem. */
+    async mend() {
+      await page.unrouteAll({ behavior: 'wait' });
+      await eventually(async () => {
+        if (await retry.isVisible()) await retry.click({ timeout: 5000 });
+        if (await retry.isVisible()) throw new Error('the page still offers to try again');
+      });
+      problems.push(...problems.splice(0).filter((problem) => !problem.includes('status of 500')));
+    },
+  };
 }
 
 export const see = (locator: Locator) => locator.first().waitFor();

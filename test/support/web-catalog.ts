@@ -31,10 +31,10 @@ export let browser: Browser;
 export let ana: Visit;
 export let page: Page;
 
-/** Serves the demo for this test file, with Ana signed in on `page`. A console error fails the test that caused it. */
-export function setUpWebCatalog() {
+/** Serves the demo, or what `flags` say, for this test file, with Ana signed in on `page`. A console error fails the test that caused it. */
+export function setUpWebCatalog(flags = ['--demo', '--models', 'examples/models']) {
   beforeAll(async () => {
-    server = await startServer(['serve', '--demo', '--models', 'examples/models', '--auth', authFile], {
+    server = await startServer(['serve', ...flags, '--auth', authFile], {
       env: { CADASTRE_TOKEN: tokens.ben },
     });
     browser = await launchBrowser();
