@@ -35,7 +35,8 @@ const INDEX_TUNING = [
 const model = compileModel(loadModel([]).definition);
 const isTableType = (name) => name.startsWith('druid');
 const entities = [...model.entities.values()].filter(({ name }) => !isTableType(name));
-const sharedAspectsOf = (entity) => [...entity.aspects.values()].filter(({ name }) => name !== 'twinDecisions');
+const OWN_ASPECTS = ['twinDecisions', 'runSummary', 'lastRunResult', 'openLineageState'];
+const sharedAspectsOf = (entity) => [...entity.aspects.values()].filter(({ name }) => !OWN_ASPECTS.includes(name));
 const aspects = [...new Set(entities.flatMap(sharedAspectsOf))];
 
 let theirs;

@@ -38,6 +38,9 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
   const proposal = mcp(urn, 'datasetProperties', value);
   const patch = { patch: [{ op: 'add', path: '/name', value: 'patched' }] };
   const snapshot = { urn, aspects: [{ 'com.linkedin.dataset.DatasetProperties': value }] };
+  const [, platform, name] = /dataPlatform:(\w+),([^,]+)/.exec(urn);
+  const facets = { documentation: value };
+  const event = { eventTime: '2026-01-01T00:00:00Z', producer: 'test', dataset: { namespace: platform, name, facets } };
   const points = { aspect: 'datasetProfile' };
   const tables = `${CATALOG}/schemas/:schema/tables`;
   const sync = `{,${CATALOG}}/sync`;
@@ -71,6 +74,8 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'GET /api/v1/{browse,twins}': 'list',
     'POST /api/v1/twins': { kind: 'write', body: { decision: 'split', names: [urn, datasetUrn('own_ledger')] } },
     'POST /api/v1/proposals': { kind: 'write', body: [proposal], refusal: 422 },
+    'POST {,/openapi/openlineage}/api/v1/lineage': { kind: 'write', body: event },
+    'POST /api/v1/lineage/batch': { kind: 'write', body: [event], refusal: 200 },
     'POST /api/graphql': { kind: 'list', body: { query: graphql } },
 
     'GET /api/v1/{runs,runs/:id,runs/:id/summary,replica}': 'operation',

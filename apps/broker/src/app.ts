@@ -4,10 +4,11 @@ import { graphql } from '#protocols/graphql';
 import { kafka } from '#protocols/kafka';
 import { native } from '#protocols/native';
 import { openapi } from '#protocols/openapi';
+import { openlineage } from '#protocols/openlineage';
 import { restli } from '#protocols/restli';
 import { BrokerModule } from './broker.module.js';
 
-const PROTOCOLS = [native, restli, openapi, graphql, druid, kafka];
+const PROTOCOLS = [native, restli, openapi, graphql, druid, kafka, openlineage];
 
 /** A broker in a process of its own, which reaches the coordinator over HTTP. */
 export const loneBroker: App = { ports: BrokerModule.alone(), protocols: PROTOCOLS };

@@ -4,10 +4,11 @@ import { graphql } from '#protocols/graphql';
 import { kafka } from '#protocols/kafka';
 import { native } from '#protocols/native';
 import { openapi } from '#protocols/openapi';
+import { openlineage } from '#protocols/openlineage';
 import { restli } from '#protocols/restli';
 import { CoordinatorModule } from './coordinator.module.js';
 
 export const coordinator: App = {
   ports: CoordinatorModule,
-  protocols: [native, restli, openapi, graphql, druid, kafka],
+  protocols: [native, restli, openapi, graphql, druid, kafka, openlineage],
 };

@@ -31,7 +31,7 @@ const extensions = z
   .regex(/^[a-z]+=[\w.:/@-]+(,[a-z]+=[\w.:/@-]+)*$/i, 'must be name=value, or several separated by commas')
   .transform((text) => Object.fromEntries(text.split(',').map((pair) => pair.split('=') as [string, string])));
 
-const kafkaName = z.string().regex(/^[\w.-]{1,200}$/, 'must be letters, digits, dots, dashes and underscores');
+export const kafkaName = z.string().regex(/^[\w.-]{1,200}$/, 'must be letters, digits, dots, dashes and underscores');
 
 function topic(content: string, name: string, roles: readonly Role[]): Setting & { schema: z.ZodType<string> } {
   return { description: `topic of ${content}`, argument: 'name', roles, schema: kafkaName.default(name) };

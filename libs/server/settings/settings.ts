@@ -3,11 +3,12 @@ import { z } from 'zod';
 import { Failure } from '#base/errors';
 import { accessSettings, withAccess } from './access-settings.js';
 import { kafkaSettings } from './kafka-settings.js';
+import { openlineageSettings } from './openlineage-settings.js';
 import { serverSettings } from './server-settings.js';
 import type { Role, Setting } from './setting.js';
 import { tableSettings } from './table-settings.js';
 
-const SETTINGS = { ...serverSettings, ...accessSettings, ...kafkaSettings, ...tableSettings };
+const SETTINGS = { ...serverSettings, ...accessSettings, ...kafkaSettings, ...tableSettings, ...openlineageSettings };
 
 type Values = { readonly [Key in keyof typeof SETTINGS]: z.output<(typeof SETTINGS)[Key]['schema']> } & {
   readonly role: Role;

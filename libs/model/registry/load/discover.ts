@@ -14,7 +14,7 @@ export interface RegistrySource extends RegistryInfo {
   readonly schemaFiles: string[];
 }
 
-const BUILT_IN = ['core', 'extended', 'druid', 'twins'];
+const BUILT_IN = ['core', 'extended', 'druid', 'twins', 'openlineage'];
 const REGISTRY_FILE = /^entity-registry\.ya?ml$/;
 const SCHEMA_FILE = /\.(pdl|avsc)$/;
 const VERSION = /^v?\d+(\.\d+)*(-[\w.-]+)?$/;

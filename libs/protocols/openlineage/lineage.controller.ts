@@ -1,0 +1,63 @@
+import { Body, Controller, HttpCode, Post, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Failure, LIMITS } from '#base/errors';
+import type { Json } from '#base/json';
+import type { Principal } from '#core/access';
+import { PlanSink } from '#core/catalog';
+import type { Outcome } from '#core/events';
+import { Caller } from '#server/http';
+import { EventReader } from './event-reader.js';
+
+/** A commit holds the lock on the log, so a long batch takes turns with other writers. */
+const EVENTS_PER_COMMIT = 100;
+
+@Controller()
+export class LineageController {
+  constructor(
+    private readonly sink: PlanSink,
+    private readonly reader: EventReader,
+  ) {}
+
+  @Post(['api/v1/lineage', 'openapi/openlineage/api/v1/lineage'])
+  @HttpCode(200)
+  async event(@Caller() principal: Principal, @Body() event: Json | undefined): Promise<void> {
+    const [outcome] = await this.submit(principal, [event]);
+    if (outcome?.status !== 'rejected') return;
+    const { code, message } = outcome.rejection;
+    throw new Failure(code === 'aborted' ? 'invalid' : code, message);
+  }
+
+  /** Each event stands alone. */
+  @Post('api/v1/lineage/batch')
+  async batch(
+    @Caller() principal: Principal,
+    @Body() events: Json | undefined,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    if (!Array.isArray(events)) throw new Failure('invalid', 'the body must be a JSON list of events');
+    if (events.length > LIMITS.proposalsPerRequest)
+      throw new Failure(
+        'tooLarge',
+        `${events.length} events are over the limit of ${LIMITS.proposalsPerRequest} a request`,
+      );
+    const outcomes: Outcome[] = [];
+    for (let start = 0; start < events.length; start += EVENTS_PER_COMMIT)
+      outcomes.push(...(await this.submit(principal, events.slice(start, start + EVENTS_PER_COMMIT))));
+
+    const failed = outcomes.flatMap((outcome, index) =>
+      outcome.status === 'rejected' ? [{ index, reason: outcome.rejection.message, retriable: false }] : [],
+    );
+    const unchanged = outcomes.filter(({ status }) => status === 'unchanged').length;
+    await reply.status(200).send({
+      status: failed.length === 0 ? 'success' : 'partial_success',
+      summary: { received: events.length, successful: events.length - failed.length, failed: failed.length },
+      failed_events: failed,
+      unchanged,
+    });
+  }
+
+  private async submit(principal: Principal, events: readonly (Json | undefined)[]): Promise<readonly Outcome[]> {
+    const proposals = events.map((event) => this.reader.proposal(event));
+    return (await this.sink.submit({ proposals, principal, atomic: false })).outcomes;
+  }
+}
