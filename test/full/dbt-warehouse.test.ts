@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { startClient } from '../support/datahub-session.js';
 import { createDatabase } from '../support/postgres.js';
+import { buildPullRequests } from '../support/pull-requests.js';
 import { runCli, startServer } from '../support/server.js';
 import { buildWarehouse } from '../support/warehouse.js';
 
@@ -24,6 +25,30 @@ afterAll(async () => {
   await coordinator?.stop();
   await Promise.all([catalog?.drop(), warehouse?.remove()]);
 });
+
+const renameEmail = {
+  'fct_orders.sql': (sql) => sql.replace('c.email', 'c.email as contact'),
+  'schema.yml': (yaml) => yaml.replace('name: email', 'name: contact'),
+};
+const PULL_REQUESTS = {
+  unchanged: { schema: 'ci_1', edits: {} },
+  renamed: { schema: 'ci_2', edits: renameEmail },
+  unbuilt: { edits: renameEmail },
+  deleted: {
+    schema: 'ci_3',
+    edits: { 'fct_orders.sql': null, 'revenue.sql': null, 'schema.yml': (yaml) => yaml.split('models:')[0] },
+  },
+  // A new column, a dropped one that nothing reads, and a rename together with its one reader.
+  harmless: {
+    schema: 'ci_4',
+    edits: {
+      'stg_orders.sql': (sql) => sql.replace('amount', 'amount as price'),
+      'fct_orders.sql': (sql) => sql.replace('o.amount, c.email', 'o.price as amount, c.email, c.country'),
+      'revenue.sql': (sql) => sql.replace(', sum(amount) as total', ''),
+    },
+  },
+};
+let pullRequests;
 
 describe.each([
   ['the warehouse, then dbt, on serve', ['postgres', 'dbt'], () => serve],
@@ -124,6 +149,47 @@ describe.each([
     expect(assets.map(({ urn, distance }) => `${distance} ${tableOf(urn)}`).sort()).toEqual(expected);
     expect(assets.filter(({ traced }) => traced === false)).toEqual([]);
     expect(truncated).toBe(false);
+  });
+
+  describe('the gate', () => {
+    beforeAll(async () => {
+      pullRequests ??= await buildPullRequests(warehouse, client, PULL_REQUESTS);
+    }, 400_000);
+
+    const gate = async (name, ...args) => {
+      const { code, stdout } = await runCli(['gate', pullRequests[name], '--server', server().url, '--json', ...args]);
+      const { breaks, ...report } = JSON.parse(stdout);
+      const lines = breaks.map(({ urn, kind, column = '*', affected }) =>
+        [kind, `${tableOf(urn)}.${column}`, ...affected.map((asset) => `> ${tableOf(asset.urn)}`)].join(' '),
+      );
+      return { ...report, code, breaks: lines.sort() };
+    };
+
+    it.each([
+      ['passes an unchanged project', 'unchanged', 0, []],
+      ['fails a rename built in a CI schema', 'renamed', 1, ['columnDropped marts.fct_orders.email > bi.receipts']],
+      ['fails a rename that was not built', 'unbuilt', 1, ['lineageLost marts.fct_orders.email > bi.receipts']],
+      [
+        'fails a deleted model that a view reads',
+        'deleted',
+        1,
+        ['entityRemoved marts.fct_orders.* > bi.receipts', 'entityRemoved marts.revenue.*'],
+      ],
+      [
+        'passes a new column, and dropped ones that nothing reads any more',
+        'harmless',
+        0,
+        ['columnDropped marts.revenue.total', 'columnDropped marts.stg_orders.amount'],
+      ],
+    ])('%s', async (_title, name, code, breaks) => {
+      const { schema } = PULL_REQUESTS[name];
+      const report = await gate(name, '--pipeline', 'dbt', ...(schema ? ['--map', `${schema}=marts`] : []));
+      expect(report).toMatchObject({ code, breaks, doubts: [], warnings: [] });
+    });
+
+    it('suggests the mapping of a CI schema', async () => {
+      expect((await gate('renamed')).suggestedMaps).toEqual(['ci_2=marts']);
+    });
   });
 
   it('has a replica that a rebuild would give', async () => {

@@ -22,7 +22,7 @@ export interface Allowance {
 }
 
 export function allows(entry: Allowance, { names, column, kind }: Break): boolean {
-  const isSame = (a?: string, b?: string): boolean => a?.toLowerCase() === b?.toLowerCase();
+  const isSame = (a?: string, b?: string): boolean => a?.trim().toLowerCase() === b?.trim().toLowerCase();
   return (
     names.some((urn) => urn === entry.asset || isSame(nameIn(urn), entry.asset)) &&
     (isSame(entry.column, column) || (entry.column === EVERY_COLUMN && column !== undefined)) &&
