@@ -70,6 +70,7 @@ async function pagesOf(get): Promise<Record<string, string>> {
     ...(run && { run: address('run', { id: run.runId }) }),
     ...(run && { 'run-rollback': address('run', { id: run.runId, rollback: 'true' }) }),
     rejections: '/ui/rejections',
+    checks: '/ui/checks',
     model: '/ui/model',
     'model-entity': address('model', { entity: 'dataset', aspect: 'schemaMetadata' }),
     'no-such-page': '/ui/nowhere',

@@ -62,7 +62,8 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
 
     'GET /api/v1/entities/:urn{,/aspects/:aspect,/history}': 'one',
     'GET /api/v1/entities/:urn/timeseries/:aspect': { kind: 'one', parameters: points },
-    'GET /api/v1/assets/:urn': 'one',
+    'GET /api/v1/assets/:urn{,/checks}': 'one',
+    'GET /api/v1/checks': 'token',
     'GET /api/v1/lineage/:urn{,/columns}': 'one',
     'GET /api/v1/impact/:urn': 'one',
     'GET /api/v1/{changes,rejections}': { kind: 'list', query: 'limit=1000' },

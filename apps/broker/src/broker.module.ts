@@ -4,6 +4,7 @@ import { Logger } from '#base/logger';
 import {
   AspectSource,
   Catalog,
+  Checks,
   FollowerFeed,
   Graph,
   LiveModel,
@@ -38,6 +39,7 @@ import { HangUpHook } from './reads/hang-up-hook.js';
 import { ImpactPreview } from './reads/impact-preview.js';
 import { LocalSheets } from './reads/local-sheets.js';
 import { QueryMetrics } from './reads/query-metrics.js';
+import { replicaChecks } from './reads/replica-checks.js';
 import { replicaAspects, replicaGraph, replicaSearch } from './reads/replica-reads.js';
 import { replicaTwins } from './reads/twin-decisions.js';
 import { UnindexedReport } from './reads/unindexed-report.js';
@@ -86,6 +88,7 @@ const PORTS: Provider[] = [
   { provide: Graph, inject: [ReplicaManager, Settings], useFactory: replicaGraph },
   { provide: Search, inject: [ReplicaManager, Settings], useFactory: replicaSearch },
   { provide: Twins, inject: [ReplicaManager, Settings, ProposalSink], useFactory: replicaTwins },
+  { provide: Checks, inject: [ReplicaManager, Settings, Catalog], useFactory: replicaChecks },
   { provide: Preview, useClass: ImpactPreview },
   { provide: Questions, useClass: ReplicaQuestions },
   { provide: Profiles, useClass: AssetProfiles },

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '#server/settings';
 import { registerAsk } from './commands/ask.js';
 import { registerChanges } from './commands/changes.js';
+import { registerChecks } from './commands/checks.js';
 import { registerCsv } from './commands/csv.js';
 import { registerExport } from './commands/export.js';
 import { registerGate } from './commands/gate.js';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   registerAsk(program);
   registerLineage(program);
   registerTwins(program);
+  registerChecks(program);
   registerHistory(program);
   registerChanges(program);
   registerRuns(program);

@@ -9,6 +9,7 @@ export type {
   TableProfile,
 } from './assets.js';
 export type { Extent, LoggedChange, RunExtent, Tally, ValueChange } from './changes.js';
+export type { AssetCheck, CheckTally, Scorecard, ScoredGroup } from './checks.js';
 export type { AspectReply } from './entities.js';
 export * from './input.js';
 export type { AffectedAsset, ImpactReply, LineageGap, LineageLink, LineageReply } from './lineage.js';

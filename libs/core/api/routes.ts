@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { ASSET_ROUTES } from './assets.js';
 import { CHANGE_ROUTES } from './changes.js';
+import { CHECK_ROUTES } from './checks.js';
 import { ENTITY_ROUTES } from './entities.js';
 import { LINEAGE_ROUTES } from './lineage.js';
 import { MAINTENANCE_ROUTES } from './maintenance.js';
@@ -17,6 +18,7 @@ import { TWIN_ROUTES } from './twins.js';
 type Declared = typeof PROPOSAL_ROUTES &
   typeof ENTITY_ROUTES &
   typeof ASSET_ROUTES &
+  typeof CHECK_ROUTES &
   typeof TWIN_ROUTES &
   typeof CHANGE_ROUTES &
   typeof SEARCH_ROUTES &
@@ -34,6 +36,7 @@ export const ROUTES: Declared = {
   ...PROPOSAL_ROUTES,
   ...ENTITY_ROUTES,
   ...ASSET_ROUTES,
+  ...CHECK_ROUTES,
   ...TWIN_ROUTES,
   ...CHANGE_ROUTES,
   ...SEARCH_ROUTES,

@@ -2,6 +2,7 @@ export * from './aspect-counts.js';
 export * from './aspect-source.js';
 export * from './backpressure.js';
 export * from './catalog.js';
+export * from './checks.js';
 export * from './deletes.js';
 export * from './filter.js';
 export * from './follower-feed.js';

@@ -3,6 +3,7 @@ import { stringifyJson } from '#base/json';
 import type { AspectSpec, EntitySpec, Model } from '#model/registry';
 import type { BoundModel } from '#core/catalog';
 import { lineageFields } from '#core/indexing';
+import { codeChecksOf } from './checks/declared-checks.js';
 import type { StatusStore } from './index-store.js';
 import { searchSchema } from './search-schema.js';
 
@@ -40,7 +41,8 @@ export class IndexRules {
   }
 }
 
-function hashOfRules({ model, plugins }: BoundModel, entityType: string, aspectName: string): string {
+function hashOfRules(bound: BoundModel, entityType: string, aspectName: string): string {
+  const { model, plugins } = bound;
   const entity = model.entities.get(entityType);
   const aspect = entity?.aspects.get(aspectName);
   const target = { entityType, aspectName };
@@ -53,6 +55,8 @@ function hashOfRules({ model, plugins }: BoundModel, entityType: string, aspectN
     mutators.length > 0 && plugins.missing.length > 0,
     // A side effect may write any aspect, and what it writes is checked against the model.
     effects.length > 0 && model.fingerprint,
+    // A query applies a check's `for`, so that and its description may change without a rebuild.
+    ...codeChecksOf(bound, entityType).map(({ entry }) => ({ ...entry, check: undefined })),
   ];
   return createHash('sha256').update(stringifyJson(rules)).digest('base64url');
 }

@@ -1,4 +1,5 @@
 import type { AspectKey, Change, StoredAspect } from '#core/events';
+import type { CheckResult } from './checks/run-check.js';
 import type { SearchDocument } from './document.js';
 import type { NameLink } from './name-links.js';
 import type { StatedEdge } from './stated-edges.js';
@@ -16,6 +17,7 @@ export interface IndexStore {
   readonly graph: GraphStore;
   readonly links: LinkStore;
   readonly assets: AssetStore;
+  readonly checks: CheckStore;
   readonly derived: DerivedStore;
   readonly status: StatusStore;
   /** Drops old points, and what stopped holding at or before the horizon, which a replay of the trimmed log would not have. */
@@ -58,8 +60,27 @@ export interface LinkStore {
 
 /** One more search document for each asset of several names, made of theirs. */
 export interface AssetStore {
-  /** Catches up with the links and documents put so far. `writeAgain` puts the document of a name that it needs to see. */
-  flush(writeAgain: (urn: string) => void): void;
+  /**
+   * Catches up with the links and documents put so far. `writeAgain` puts the document of a name that it needs to see. Gives the names
+   * whose assets may have changed.
+   */
+  flush(writeAgain: (urn: string) => void): Iterable<string>;
+}
+
+/** The results of checks that are code. */
+export interface CheckStore {
+  /** The assets that callers may see among this name and those linked to it, each with its primary name first. Every name is one too. */
+  viewsOf(urn: string): readonly (readonly string[])[];
+  /** Drops the results of the views in which this name is the primary one. */
+  clear(urn: string): void;
+  put(view: CheckedView, check: string, result: CheckResult): void;
+}
+
+export interface CheckedView {
+  readonly names: readonly string[];
+  /** Those of the names' columns that are entities, and whether the check saw them. */
+  readonly columnEntities: readonly string[];
+  readonly withColumns: boolean;
 }
 
 /** Ties the output of users' side effects to the changes that it came from. What takes output away gives the keys that lost it. */

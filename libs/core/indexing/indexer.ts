@@ -5,6 +5,7 @@ import type { AspectSpec, EntitySpec, SearchField } from '#model/registry';
 import { runReadMutators, type BoundModel } from '#core/catalog';
 import { rollbackMarkOf, type AspectKey, type Change, type StoredAspect } from '#core/events';
 import type { Target } from '#core/plugin-sdk';
+import { PendingChecks } from './checks/pending-checks.js';
 import { fieldPathsOf, statesFieldPaths, whyTooManyColumnLinks } from './columns.js';
 import { IndexRules } from './index-rules.js';
 import type { DerivedStore, IndexStore } from './index-store.js';
@@ -27,6 +28,8 @@ export class Indexer {
   readonly rules: IndexRules;
   readonly hasUserEffects: boolean;
   private readonly documents: PendingDocuments;
+  /** Absent unless a check is code. */
+  private readonly checks?: PendingChecks;
   private readonly derived: DerivedStore;
   private sequence = 0;
 
@@ -37,6 +40,8 @@ export class Indexer {
     this.rules = new IndexRules(store.status, bound);
     this.hasUserEffects = bound.plugins.all.some(({ entry }) => entry.kind === 'mclSideEffect');
     this.documents = new PendingDocuments(store, bound.model, (target, text) => this.indexedValue(target, text));
+    if (bound.plugins.all.some(({ entry }) => entry.kind === 'check' && entry.file !== undefined))
+      this.checks = new PendingChecks(store, bound, (target, text) => this.indexedValue(target, text));
     this.derived = store.derived;
   }
 
@@ -56,6 +61,7 @@ export class Indexer {
     status.putUnindexed(change, change.sequence, { why: messageOf(error).slice(0, MAX_MESSAGE_LENGTH), whole: true });
     const spec = this.specOf(change);
     if (!spec) return;
+    if (!spec.aspect.timeseries) this.checks?.touch(change.urn);
     if (statesEdges(spec.aspect)) graph.putEdges(change, change.sequence, []);
     if (statesNameLinks(change.urn, change.aspectName)) this.store.links.put(change, change.sequence, []);
     if (statesFieldPaths(change.aspectName)) graph.putFieldPaths(change, change.sequence, []);
@@ -65,17 +71,20 @@ export class Indexer {
   /** Must come before each commit. */
   flush(): void {
     this.documents.flush();
-    this.store.assets.flush((urn) => {
+    const regrouped = this.store.assets.flush((urn) => {
       const entity = this.bound.model.entities.get(entityTypeOf(urn));
       if (entity) this.documents.touch(urn, entity);
       this.documents.flush();
     });
+    for (const urn of regrouped) this.checks?.touch(urn);
+    this.checks?.flush();
   }
 
   /** Must follow an aborted commit. */
   discard(): void {
     this.rules.clearCache();
     this.documents.discard();
+    this.checks?.discard();
   }
 
   private write(change: Change): void {
@@ -110,6 +119,7 @@ export class Indexer {
     if (!spec) return;
 
     const { entity, aspect } = spec;
+    if (!aspect.timeseries) this.checks?.touch(urn);
     const [hasEdges, flag, searched] = [statesEdges(aspect), removedFlag(aspect), isSearched(entity, aspect)];
     const hasLinks = statesNameLinks(urn, aspectName);
     if (!hasEdges && !hasLinks && !searched) return;

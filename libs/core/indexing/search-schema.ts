@@ -1,5 +1,5 @@
 import { appendTo } from '#base/multimap';
-import type { AspectSpec, EntitySpec, Model, RelationshipField, SearchField } from '#model/registry';
+import type { AspectSpec, CheckDefinition, EntitySpec, Model, RelationshipField, SearchField } from '#model/registry';
 import { COLUMN_CHANNEL, prefixChannel, wordChannel, type Channel } from './channels.js';
 import { FIELD_PATHS } from './column-notes.js';
 import { PROPERTIES } from './property-values.js';
@@ -56,6 +56,10 @@ export interface PointField {
   readonly isFlag: boolean;
 }
 
+export interface DeclaredCheck extends CheckDefinition {
+  readonly name: string;
+}
+
 /** The model's `@Searchable` annotations, arranged for indexing and for queries. */
 export interface SearchSchema {
   readonly entities: ReadonlyMap<string, EntitySchema>;
@@ -65,6 +69,7 @@ export interface SearchSchema {
   readonly channels: readonly Channel[];
   /** No document holds these. A query reads them from an entity's newest points. */
   readonly pointFields: ReadonlyMap<string, readonly PointField[]>;
+  readonly checks: readonly DeclaredCheck[];
   /** Whether a user's mutator may make an aspect read otherwise than it is stored. */
   isMutated(entityType: string, aspectName: string): boolean;
 }
@@ -87,6 +92,8 @@ const RELATED_FIELDS = {
   activeIncidents: ['urn'],
   hasActiveIncidents: ['flag'],
   assertionStatus: ['text'],
+  failedChecks: ['text'],
+  erroredChecks: ['text'],
   entity: ['urn'],
   fieldTags: ['urn'],
   hasTags: ['flag'],
@@ -173,7 +180,9 @@ function arrange(model: Model): SearchSchema {
     if (target) field.targets.add(target);
   }
   const pointFields = pointFieldsOf(specs, fields);
-  return { entities, fields, aliases, channels: [...channels.values()], pointFields, isMutated: mutatorTest(model) };
+  const checks = model.definition.plugins.flatMap(({ name, check }) => (check ? { name, ...check } : []));
+  const isMutated = mutatorTest(model);
+  return { entities, fields, aliases, channels: [...channels.values()], pointFields, checks, isMutated };
 }
 
 /** Adds them to `fields` too. A name that documents have stays theirs. */

@@ -1,6 +1,7 @@
 import type { Problem } from '#base/errors';
 import type { Json, JsonObject } from '#base/json';
 import type { Model } from '#model/registry';
+import type { AssetProfile, Statements } from '#core/api';
 import type { ChangeType, Source } from '#core/events';
 
 export interface Target {
@@ -99,9 +100,25 @@ export interface MclSideEffect<Value = JsonObject, Options = JsonObject> {
   derive(change: LoggedChange<Value>, context: Context<Options>): readonly DerivedEvent[] | undefined;
 }
 
+/** An asset as its profile shows it: what all its names say, joined, after read mutators. It has no timeseries points. */
+export interface CheckedAsset extends Statements, Pick<AssetProfile, 'urn' | 'names' | 'columns' | 'foreignKeys'> {
+  readonly entityType: string;
+  /** Each versioned aspect, from the first name that has it. */
+  readonly aspects: Readonly<Record<string, JsonObject | undefined>>;
+}
+
+/** Refuses no write. Its hooks must depend on the asset and the options alone, so that a rebuild gives the same result. */
+export interface Check<Options = JsonObject> {
+  /** Narrows the entry's `for`. An asset that it leaves out neither passes nor fails. */
+  appliesTo?(asset: CheckedAsset, context: Context<Options>): boolean;
+  /** Says what is wrong. */
+  check(asset: CheckedAsset, context: Context<Options>): Verdict;
+}
+
 export interface PluginsByKind {
   validator: Validator;
   mutator: Mutator;
   mcpSideEffect: McpSideEffect;
   mclSideEffect: MclSideEffect;
+  check: Check;
 }

@@ -47,3 +47,24 @@ it('starts with the seed data', () => {
   expect(catalog.stored('urn:li:dataPlatform:s3', 'dataPlatformInfo')).toMatchObject({ datasetNameDelimiter: '/' });
   expect(catalog.stored('urn:li:entityType:datahub.qualityRule', 'entityTypeInfo')).toBeDefined();
 });
+
+it('runs the checks that are code on an asset of several names', async () => {
+  const catalog = await testCatalog('examples/checks');
+  const [table, model] = ['hive', 'dbt'].map((platform) => `urn:li:dataset:(urn:li:dataPlatform:${platform},t,PROD)`);
+  const type = { type: { 'com.linkedin.schema.StringType': {} } };
+  await catalog.write(`urn:li:schemaField:(${table},email)`, 'globalTags', { tags: [{ tag: 'urn:li:tag:pii' }] });
+  await catalog.write(table, 'schemaMetadata', {
+    schemaName: 't',
+    platform: 'urn:li:dataPlatform:hive',
+    version: 0,
+    hash: '',
+    platformSchema: { 'com.linkedin.schema.Schemaless': {} },
+    fields: [{ fieldPath: 'email', nativeDataType: 'text', type }],
+  });
+  const editableSchemaFieldInfo = [{ fieldPath: 'email', description: 'Where receipts go.' }];
+  await catalog.write(model, 'editableSchemaMetadata', { editableSchemaFieldInfo });
+  expect([catalog.checks(table), catalog.checks(table, model)]).toEqual([
+    { piiColumnsHaveADescription: { outcome: 'failed', problems: ['column email has no description'] } },
+    { piiColumnsHaveADescription: { outcome: 'passed', problems: [] } },
+  ]);
+});

@@ -5,9 +5,11 @@ import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS } from '#core/access';
 import { applyReadMutators, type BoundModel } from '#core/catalog';
 import { keyText, type Draft, type Proposal } from '#core/events';
+import { checkedAsset, codeChecksOf, runCheck, type CheckResult } from '#core/indexing';
 import { check, decide } from '#core/pipeline';
 import type { DerivedEvent } from '#core/plugin-sdk';
 import { loadPlugins } from '#core/plugins';
+import type { StoredEntity } from '#core/profile';
 import { seedProposals } from '#core/seed';
 import { derivedBy } from './derived-by.js';
 
@@ -41,6 +43,8 @@ export interface TestCatalog {
   stored(urn: string, aspectName: string): JsonObject | undefined;
   /** The same as a user gets it, after read mutators. */
   read(urn: string, aspectName: string): JsonObject | undefined;
+  /** By name, the results of the checks that are code, on these URNs as one asset. Of their `for`, only the type counts. */
+  checks(urn: string, ...otherNames: string[]): Record<string, CheckResult>;
   /** All that MCL side effects have derived. Where a broker would count a failure and go on, the write throws. */
   readonly derived: readonly DerivedEvent[];
 }
@@ -80,6 +84,17 @@ export async function testCatalog(folder?: string | URL, options: TestOptions = 
     return text == null ? undefined : parseStored(text);
   }
 
+  function read(urn: string, aspectName: string): JsonObject | undefined {
+    const value = stored(urn, aspectName);
+    return value && applyReadMutators(bound, { urn, entityType: entityTypeOf(urn), aspectName }, value);
+  }
+
+  function entityOf(urn: string): StoredEntity {
+    const names = [...(bound.model.entities.get(entityTypeOf(urn))?.aspects.keys() ?? [])];
+    const present = names.filter((name) => stored(urn, name) !== undefined);
+    return { urn, aspects: Object.fromEntries(present.map((name) => [name, read(urn, name)])) };
+  }
+
   await submit(seedProposals(bound.model));
   derived.length = 0;
   return {
@@ -87,9 +102,13 @@ export async function testCatalog(folder?: string | URL, options: TestOptions = 
     patch: (urn, aspectName, value, origin) => submit([{ changeType: 'PATCH', urn, aspectName, value }], origin),
     delete: (urn, aspectName, origin) => submit([{ changeType: 'DELETE', urn, aspectName }], origin),
     stored,
-    read(urn, aspectName) {
-      const value = stored(urn, aspectName);
-      return value && applyReadMutators(bound, { urn, entityType: entityTypeOf(urn), aspectName }, value);
+    read,
+    checks(...names) {
+      const urns = new Set([...current.values()].map(({ urn }) => urn));
+      const columns = [...urns].filter((urn) => !names.includes(urn) && names.includes(assetOf(urn)));
+      const asset = checkedAsset(names.map(entityOf), columns.map(entityOf));
+      const checks = codeChecksOf(bound, asset.entityType);
+      return Object.fromEntries(checks.map((each) => [each.entry.name, runCheck(each, asset, bound.model)]));
     },
     derived,
   };

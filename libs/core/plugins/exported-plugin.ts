@@ -7,6 +7,7 @@ const HOOKS: { readonly [Kind in PluginKind]: readonly (keyof PluginsByKind[Kind
   mutator: ['onWrite', 'onRead'],
   mcpSideEffect: ['propose'],
   mclSideEffect: ['derive'],
+  check: ['check'],
 };
 
 /** The export that an entry names, else the default one, else the file itself. It is an object with hooks, or a class of such objects. */

@@ -8,6 +8,7 @@ import {
   type ModelDefinition,
   type PluginEntry,
 } from '#model/registry';
+import { problemInSearches } from '#core/indexing';
 import { PluginSet, type BoundPlugin } from '#core/plugin-sdk';
 import { BUILT_IN_PLUGINS } from './built-in/index.js';
 import { exportedPlugin } from './exported-plugin.js';
@@ -23,6 +24,9 @@ const MISSING_MUTATOR: Code = {
   },
 };
 
+/** A check that is two searches has no code to run: the index answers it. */
+const NO_CODE: Code = {};
+
 /**
  * Finds the code of each plugin that the model names, reading users' files from `folders` as they are now. It does not
  * throw for a plugin that is absent, broken or badly set up: `missing` says which and why, in the order of their entries.
@@ -31,10 +35,16 @@ export async function loadPlugins(definition: ModelDefinition, folders: readonly
   const loadFile = definition.plugins.some((entry) => entry.file) ? await createFileLoader() : undefined;
   const model = once(() => compileModel(definition));
   const roots = once(() => new Map(Object.entries(findRegistries(folders, definition.registries))));
+  const codeOf = (entry: PluginEntry): Result<Code> => {
+    const problem = entry.check && problemInSearches(model(), entry.check);
+    if (problem) return refused(problem);
+    if (loadFile && entry.file) return fromFile(entry, entry.file, roots, loadFile);
+    return entry.check ? ok(NO_CODE) : builtIn(entry, model);
+  };
   const bound: BoundPlugin[] = [];
   const missing: string[] = [];
   for (const entry of definition.plugins) {
-    const code = loadFile && entry.file ? fromFile(entry, entry.file, roots, loadFile) : builtIn(entry, model);
+    const code = codeOf(entry);
     if (code.ok) bound.push({ entry, code: code.value });
     else missing.push(`plugin "${entry.name}" of registry "${entry.registryId}": ${code.error}`);
     if (!code.ok && entry.kind === 'mutator') bound.push({ entry, code: MISSING_MUTATOR });

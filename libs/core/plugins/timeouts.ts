@@ -1,7 +1,7 @@
 import { createContext, Script } from 'node:vm';
 import { LIMITS } from '#base/errors';
 
-const HOOKS = ['onRequest', 'preCommit', 'onWrite', 'onRead', 'propose', 'derive'];
+const HOOKS = ['onRequest', 'preCommit', 'onWrite', 'onRead', 'propose', 'derive', 'appliesTo', 'check'];
 /** Nothing else runs while a hook does, so a batch of proposals may not each take the whole timeout. */
 const MAX_TIMEOUTS_PER_BATCH = 3;
 /** A longer gap between two steps of a loop may be other requests' work, for which a plugin must not be blamed. */

@@ -30,12 +30,21 @@ export interface EntityDefinition {
   readonly aspects: readonly string[];
 }
 
-export type PluginKind = 'validator' | 'mutator' | 'mcpSideEffect' | 'mclSideEffect';
+export type PluginKind = 'validator' | 'mutator' | 'mcpSideEffect' | 'mclSideEffect' | 'check';
+
+/** What an entry of `checks:` has beside its name. */
+export interface CheckDefinition {
+  readonly description: string;
+  /** A search for the assets that it is about. */
+  readonly for: string;
+  /** A search that they must match. A check has either this or a file. */
+  readonly must?: string;
+}
 
 /** One enabled entry of a registry's `plugins:` section. */
 export interface PluginEntry {
   readonly kind: PluginKind;
-  /** The entry's `className`: a built-in plugin such as `range`, or the name of a plugin that `file` exports. */
+  /** The entry's `className`: a built-in plugin such as `range`, or the name of a plugin that `file` exports. A check's `name`. */
   readonly name: string;
   readonly registryId: string;
   /** The entry's `file`, relative to its entity-registry.yml. Absent for a built-in plugin. */
@@ -47,6 +56,7 @@ export interface PluginEntry {
   /** Each matches as a pair; either side may be `*`. */
   readonly targets: readonly { readonly entityName: string; readonly aspectName: string }[];
   readonly options: JsonObject;
+  readonly check?: CheckDefinition;
 }
 
 /** A definition compiled for use. Immutable. */

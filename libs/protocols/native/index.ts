@@ -1,6 +1,7 @@
 import type { Protocol } from '#server/http';
 import { AssetsController } from './assets.controller.js';
 import { ChangesController } from './changes.controller.js';
+import { ChecksController } from './checks.controller.js';
 import { nativeDocument } from './document.js';
 import { EntitiesController } from './entities.controller.js';
 import { LineageController } from './lineage.controller.js';
@@ -33,6 +34,7 @@ export const native: Protocol = {
   broker: {
     controllers: [
       AssetsController,
+      ChecksController,
       TwinsController,
       SearchController,
       SheetsController,
@@ -42,6 +44,6 @@ export const native: Protocol = {
   },
   loneBroker: { controllers: [PushController] },
   isIndexQuery: (url) =>
-    /^\/api\/v1\/(ask|assets|twins|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
+    /^\/api\/v1\/(ask|assets|checks|twins|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
   document: nativeDocument,
 };

@@ -58,6 +58,10 @@ const DUMPS: Readonly<Record<string, Dump>> = {
     SELECT ${urnOf('node')} ${THEN} aspect ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label,
       json_array(hard, ${SINCE})
     FROM removals WHERE ${HELD} ORDER BY label`),
+  'check result': query(`
+    SELECT urn ${THEN} name ${THEN} names ${THEN} iif(with_columns, '', 'without column entities') AS label,
+      json_array(outcome, problems, column_entities)
+    FROM check_results ORDER BY label`),
   'search document': (db) => dumpDocuments(db),
   'linked names of': (db) => dumpClusters(db),
   'full-text entry': (db) => dumpPostings(db),

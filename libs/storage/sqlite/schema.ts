@@ -2,7 +2,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { createSearchTables, SEARCH_FORMAT } from './search/tables.js';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
-const TABLES_FORMAT = 8;
+const TABLES_FORMAT = 9;
 const FORMAT = TABLES_FORMAT * 1000 + SEARCH_FORMAT;
 
 /** The `until` of what still holds. A row holds at the sequences with `since <= sequence < until`. */
@@ -73,6 +73,11 @@ const TABLES = `
     entity_type TEXT NOT NULL, aspect TEXT NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (entity_type, aspect)) WITHOUT ROWID;
 
   CREATE TABLE plugin_failures (plugin TEXT PRIMARY KEY, count INTEGER NOT NULL, sequence INTEGER NOT NULL, message TEXT NOT NULL);
+
+  -- The results of checks that are code, for each CheckedView. "names" is a JSON array, or empty for one name alone.
+  CREATE TABLE check_results (
+    urn TEXT NOT NULL, names TEXT NOT NULL, name TEXT NOT NULL, with_columns INTEGER NOT NULL, outcome TEXT NOT NULL,
+    problems TEXT NOT NULL, column_entities TEXT NOT NULL, PRIMARY KEY (urn, names, name, with_columns)) WITHOUT ROWID;
 
   -- Current values of which the index lacks a part, or with "whole" everything.
   CREATE TABLE unindexed (

@@ -4,6 +4,7 @@ import { Link } from 'react-router';
 import { decodeUrnPart, parseUrn } from '#base/urn';
 import { pages, useAddress, useAsOf } from '../address.js';
 import { useModel, type AspectSchema } from '../api/model.js';
+import { ChecksNotice } from '../checks/checks-notice.js';
 import { EntityActions } from '../editing/entity-actions.js';
 import { EntityDescription } from '../editing/entity-description.js';
 import { TimeButton } from '../history/time-control.js';
@@ -121,6 +122,7 @@ function Heading({ entity }: EntityProps): ReactNode {
           {deprecation.replacement && <EntityLink urn={deprecation.replacement} />}
         </div>
       )}
+      <ChecksNotice entity={entity} />
       {!viewsOf(entity).some(({ exists }) => exists) && (
         <p className="notice">The catalog has no metadata for this yet. Other entities may refer to it.</p>
       )}

@@ -19,6 +19,7 @@ import { SignIn } from './sign-in.js';
 
 const CreatePage = lazy(() => import('../authoring/create-page.js'));
 const TwinsPage = lazy(() => import('../authoring/twins-page.js'));
+const ChecksPage = lazy(() => import('../checks/checks-page.js'));
 const ModelPage = lazy(() => import('../pages/model-page.js'));
 const RejectionsPage = lazy(() => import('../pages/rejections-page.js'));
 const RunsPage = lazy(() => import('../pages/runs-page.js'));
@@ -67,6 +68,7 @@ function Pages(): ReactNode {
       <Route path="/ui/glossary" element={<GlossaryPage />} />
       <Route path="/ui/entity" element={<EntityPage />} />
       <Route path="/ui/create" element={<CreatePage />} />
+      <Route path="/ui/checks" element={<ChecksPage />} />
       <Route path="/ui/twins" element={<TwinsPage />} />
       <Route path="/ui/runs" element={<RunsPage />} />
       <Route path="/ui/run" element={<RunPage />} />

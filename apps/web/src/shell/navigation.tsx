@@ -7,6 +7,7 @@ import {
   Globe,
   History,
   House,
+  ListChecks,
   LogOut,
   Plus,
   Search,
@@ -37,6 +38,7 @@ export function Navigation({ session }: { session: Session | undefined }): React
       <p>Operate</p>
       <Item to="/ui/runs" icon={History} label="Runs" />
       <Item to="/ui/rejections" icon={CircleSlash} label="Rejections" />
+      <Item to="/ui/checks" icon={ListChecks} label="Checks" />
       <Item to="/ui/twins" icon={Combine} label="Twins" />
       <Item to="/ui/model" icon={Braces} label="Model" />
       <div className="grow" />

@@ -39,6 +39,7 @@ export const BUILT_IN_PLUGINS: { readonly [Kind in PluginKind]: ReadonlyMap<stri
   }),
   mcpSideEffect: byName<'mcpSideEffect'>({ defaultAspects, versionSets: trackLatestVersion }),
   mclSideEffect: byName<'mclSideEffect'>({}),
+  check: byName<'check'>({}),
 };
 
 function byName<Kind extends PluginKind>(plugins: Record<string, BuiltIn<Kind>>): Map<string, BuiltIn<Kind>> {

@@ -7,7 +7,7 @@ import type { Model, ModelDefinition, PluginEntry, RegistryInfo } from '../model
 import { discoverRegistries, rootsOf, type RegistrySource } from './discover.js';
 import { readLayer, type Layer } from './layer.js';
 import { mergeLayers, type Merged } from './merge.js';
-import { pluginsOf } from './plugin-entries.js';
+import { pluginsOf, requireDistinctChecks } from './plugin-entries.js';
 import { checkSchemaRules } from './schema-rules.js';
 
 export interface LoadedModel {
@@ -67,6 +67,7 @@ export function assembleModel(read: readonly Layer[]): LoadedModel {
   const latest = [...new Map(layers.map((layer) => [layer.source.id, layer])).values()];
   const plugins = latest.map((layer) => pluginsOf(layer, model));
   const entries = new Map(plugins.flatMap((found) => [...found.entries]));
+  requireDistinctChecks(entries);
   const registries = layers.map(describeLayer);
   return {
     definition: {

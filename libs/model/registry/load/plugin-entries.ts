@@ -4,7 +4,7 @@ import { located, ModelError, type Location } from '#model/pdl';
 import type { Model, PluginEntry, PluginKind } from '../model.js';
 import { codeHashOf } from './code-hash.js';
 import type { Layer } from './layer.js';
-import type { PluginListEntry } from './registry-file.js';
+import type { CheckListEntry, PluginListEntry } from './registry-file.js';
 
 const KINDS = [
   ['aspectPayloadValidators', 'validator'],
@@ -30,6 +30,10 @@ export function pluginsOf(layer: Layer, model: Model): LayerPlugins {
       const locate: Locate = (...path) => file.locate('plugins', list, at, ...path);
       if (listed?.enabled) entries.set(entryOf(kind, listed, layer, model, locate), locate());
     }
+  }
+  for (const [at, listed] of file.plugins.checks.entries()) {
+    const locate: Locate = (...path) => file.locate('plugins', 'checks', at, ...path);
+    if (listed.enabled) entries.set(checkEntryOf(listed, layer, locate), locate());
   }
   if (file.plugins.mcpObservers.some((listed) => listed?.enabled)) {
     throw fault(
@@ -72,6 +76,32 @@ function entryOf(
     targets: targets.length > 0 ? targets : [{ entityName: '*', aspectName: '*' }],
     options,
   };
+}
+
+function checkEntryOf(listed: CheckListEntry, { source }: Layer, locate: Locate): PluginEntry {
+  const { name, description = name, must, file, options } = listed;
+  return {
+    kind: 'check',
+    name,
+    registryId: source.id,
+    ...(file !== undefined && { file, codeHash: hashOf(resolve(source.directory, file), locate('file')) }),
+    operations: ['*'],
+    targets: [{ entityName: '*', aspectName: '*' }],
+    options,
+    check: { description: description.trim(), for: listed.for, ...(must !== undefined && { must }) },
+  };
+}
+
+/** A filter names a check in any letter case, and without its registry. */
+export function requireDistinctChecks(entries: LayerPlugins['entries']): void {
+  const seen = new Map<string, Location>();
+  for (const [{ kind, name }, location] of entries) {
+    if (kind !== 'check') continue;
+    const earlier = seen.get(name.toLowerCase());
+    if (earlier)
+      throw fault(location, `the check ${quote(name)} is already declared at ${earlier.file}:${earlier.line}`);
+    seen.set(name.toLowerCase(), location);
+  }
 }
 
 type Target = PluginEntry['targets'][number];

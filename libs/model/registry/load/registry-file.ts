@@ -28,6 +28,11 @@ const ENTITY = z.object({
   aspects: list(z.string()),
 });
 
+const options = z
+  .record(z.string(), z.json())
+  .nullish()
+  .transform((given) => (given ?? {}) as JsonObject);
+
 const PLUGIN = z.strictObject({
   className: text,
   file: text,
@@ -36,11 +41,23 @@ const PLUGIN = z.strictObject({
   supportedEntityAspectNames: list(
     z.strictObject({ entityName: z.string().default('*'), aspectName: z.string().default('*') }),
   ),
-  options: z
-    .record(z.string(), z.json())
-    .nullish()
-    .transform((options) => (options ?? {}) as JsonObject),
+  options,
 });
+
+const SEARCH = 'expected a search as one text, such as "type:dataset env:PROD"';
+const search = z.string(SEARCH).trim().min(1, SEARCH);
+
+const CHECK = z
+  .strictObject({
+    name: z.string('a check needs a name').regex(/^\w[\w-]{0,99}$/, "a check's name has only letters, digits, _ and -"),
+    description: text,
+    for: search,
+    must: search.optional(),
+    file: text,
+    enabled: z.boolean().default(true),
+    options,
+  })
+  .refine(({ must, file }) => (must === undefined) !== (file === undefined), 'a check has either "must" or "file"');
 
 /** An entry that names a Java class is only counted, whatever else it holds. */
 const PLUGINS = list(z.preprocess((entry) => (namesJavaClass(entry) ? null : entry), PLUGIN.nullable()));
@@ -51,6 +68,7 @@ const PLUGIN_LISTS = z.strictObject({
   mcpSideEffects: PLUGINS,
   mclSideEffects: PLUGINS,
   mcpObservers: PLUGINS,
+  checks: list(CHECK),
 });
 
 const REGISTRY = z.strictObject({
@@ -63,12 +81,13 @@ const REGISTRY = z.strictObject({
   plugins: PLUGIN_LISTS.nullish(),
 });
 
-const KNOWN_KEYS = [REGISTRY, PLUGIN_LISTS, PLUGIN]
+const KNOWN_KEYS = [REGISTRY, PLUGIN_LISTS, PLUGIN, CHECK]
   .flatMap(({ shape }) => Object.keys(shape))
   .concat('entityName', 'aspectName');
 
 export type EntityEntry = z.output<typeof ENTITY>;
 export type PluginListEntry = z.output<typeof PLUGIN>;
+export type CheckListEntry = z.output<typeof CHECK>;
 
 /** An entity-registry.yml of the right shape. Whether its names mean anything is decided when registries are merged. */
 export interface RegistryFile extends z.output<typeof REGISTRY> {
@@ -90,15 +109,19 @@ export function parseRegistryFile(source: Source): RegistryFile {
   throw new ModelError(
     parsed.error.issues.flatMap((issue) =>
       issue.code === 'unrecognized_keys'
-        ? issue.keys.map((key) =>
-            located(locate(...issue.path, key), `unknown key ${quote(key)}.${didYouMean(key, KNOWN_KEYS)}`),
-          )
+        ? issue.keys.map((key) => located(locate(...issue.path, key), unknownKey(key)))
         : located(
             locate(...issue.path),
             `${z.core.toDotPath(issue.path)}: ${issue.message.replace(/^Invalid \w+: /, '')}`,
           ),
     ),
   );
+}
+
+function unknownKey(key: string): string {
+  if (Object.hasOwn(PLUGIN_LISTS.shape, key)) return `the key ${quote(key)} belongs directly under "plugins"`;
+  if (KNOWN_KEYS.includes(key)) return `the key ${quote(key)} does not belong here`;
+  return `unknown key ${quote(key)}.${didYouMean(key, KNOWN_KEYS)}`;
 }
 
 /** The file's `id`, even if the rest of it is broken. */

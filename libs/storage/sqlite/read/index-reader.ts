@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { compileModel } from '#model/registry';
 import type { ReadScope } from '#core/access';
 import type { TwinDecision, TwinsPage } from '#core/api';
-import type { Graph, Search, TwinPlan, TwinsQuery } from '#core/catalog';
+import type { Checks, Graph, Search, TwinPlan, TwinsQuery } from '#core/catalog';
 import { notInterrupted } from '../interrupt.js';
 import { searchReader, type SearchReader, type Synchronous } from '../search/index.js';
 import { readModel, readModelSequence } from '../state.js';
@@ -14,7 +14,7 @@ import { relationships, scrollEdges } from './relationships.js';
 import { listTwins, planTwins } from './twins.js';
 import { registerReadScopes } from './visibility.js';
 
-export type IndexReader = Synchronous<Graph & Search> &
+export type IndexReader = Synchronous<Checks & Graph & Search> &
   SearchReader & {
     listTwins(query: TwinsQuery, scope: ReadScope): TwinsPage;
     planTwins(decision: TwinDecision, scope: ReadScope): TwinPlan;
@@ -54,6 +54,8 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
     autocomplete: (query, scope) => searching((reader) => reader.autocomplete(query, scope)),
     browse: (query, scope) => searching((reader) => reader.browse(query, scope)),
     assetNames: (query, scope) => onSnapshot(() => assetNames(db, query, scope)),
+    scorecard: (query, scope) => searching((reader) => reader.scorecard(query, scope)),
+    assetChecks: (urn, scope) => searching((reader) => reader.assetChecks(urn, scope)),
     listTwins: (query, scope) => onSnapshot(() => listTwins(db, query, scope)),
     planTwins: (decision, scope) => onSnapshot(() => planTwins(db, decision, scope)),
     ask: (question, scope) => searching((reader) => reader.ask(question, scope)),

@@ -50,3 +50,18 @@ export function groupsOf(cluster: Cluster, takesPart: (name: ClusterName) => boo
 export function storedGroups(cluster: Cluster): Group[] {
   return groupsOf(cluster, ({ removed }) => !removed).filter(({ urns }) => urns.length > 1);
 }
+
+/** Past this many names, the parts of a cluster are too many to list. */
+const MAX_LISTED_NAMES = 5;
+
+/** Each name alone, and the assets that callers may see without soft-deleted names: of a large cluster, only the stored ones. */
+export function possibleGroups(cluster: Cluster): Group[] {
+  const live = cluster.filter(({ removed }) => !removed);
+  const masks = Array.from({ length: live.length > MAX_LISTED_NAMES ? 0 : 2 ** live.length }, (_, mask) => mask);
+  const groups = [
+    ...cluster.map(({ urn }, position) => ({ key: String(position), urns: [urn] })),
+    ...storedGroups(cluster),
+    ...masks.flatMap((mask) => groupsOf(cluster, (name) => !name.removed && ((mask >> live.indexOf(name)) & 1) === 1)),
+  ];
+  return [...new Map(groups.map((group) => [group.key, group])).values()];
+}

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import type { Model } from '#model/registry';
 import type { ReadScope } from '#core/access';
 import type { Answers, EntitySummary, SearchPage } from '#core/api';
-import type { AutocompleteQuery, Search, SearchQuery } from '#core/catalog';
+import type { AutocompleteQuery, Checks, Search, SearchQuery } from '#core/catalog';
 import { searchSchema } from '#core/indexing';
 import { ask, type IndexQuestion } from '../ask/ask.js';
 import { passages, passageUrns, type PassagePage } from '../ask/passages.js';
@@ -12,6 +12,7 @@ import { decodeCursor, encodeCursor, readPage } from './paging.js';
 import { completedColumn, presenter } from './presentation.js';
 import { createTemporaryTables } from './regrouping.js';
 import { scoreOf } from './score.js';
+import { assetChecks, scorecard } from './scorecard.js';
 import { select } from './selection.js';
 import { Session } from './session.js';
 import { fieldsByUrn, summaryOf } from './summaries.js';
@@ -29,7 +30,7 @@ export interface QuestionReader {
   passageUrns(nothing: null, scope: ReadScope): string[];
 }
 
-export type SearchReader = Synchronous<Omit<Search, 'assetNames'>> & QuestionReader;
+export type SearchReader = Synchronous<Checks & Omit<Search, 'assetNames'>> & QuestionReader;
 
 /** It writes only to temporary tables, so the connection may be read-only. */
 export function searchReader(db: Database, model: Model): SearchReader {
@@ -42,6 +43,8 @@ export function searchReader(db: Database, model: Model): SearchReader {
     autocomplete: inSnapshot(autocomplete),
     browse: inSnapshot(browse),
     summaries: inSnapshot(summaries),
+    scorecard: inSnapshot(scorecard),
+    assetChecks: inSnapshot(assetChecks),
     ask: inSnapshot(ask),
     passages: inSnapshot(passages),
     passageUrns: inSnapshot(passageUrns),

@@ -1,6 +1,7 @@
 import { appendTo } from '#base/multimap';
 import { assetOf } from '#base/urn';
 import { URN, type RelatedField } from '#core/indexing';
+import { checksByName } from './check-outcomes.js';
 import { columnEntityLabels, columnsOf, havingField, isOnColumns } from './column-entities.js';
 import { candidatesOf, predicateOf, type Check } from './conditions.js';
 import { matching, MAX_KEYS } from './hits.js';
@@ -58,6 +59,8 @@ const FINDERS: Record<RelatedField, Finder> = {
   hasActiveIncidents: flagOf(activeIncidents),
   assertionStatus: (session) => mapValues(assertionStatuses(session, null), (status) => [status]),
   entity: (session) => assertees(session, urnsIn(session, matching(ofTypes(['assertion'])))),
+  failedChecks: (session, { check }) => checksByName(session, 'failed', check),
+  erroredChecks: (session, { check }) => checksByName(session, 'errored', check),
   fieldTags: ofColumns('tags'),
   hasTags: flagOf(ofColumns('tags')),
   fieldGlossaryTerms: ofColumns('glossaryTerms'),

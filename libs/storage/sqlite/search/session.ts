@@ -47,7 +47,8 @@ const statementsOf = new WeakMap<Database, LRUCache<string, Statement>>();
 /** One caller's view of the index for one query. Documents are only read through `select`, which applies the scope. */
 export class Session {
   private readonly functions: RowFunction[];
-  private readonly mayRead?: Predicate;
+  /** Absent if the caller may read everything. */
+  readonly mayRead?: Predicate;
   private readonly inScope: readonly Sql[];
   private readonly assets = new Map<Merging, Assets>();
 

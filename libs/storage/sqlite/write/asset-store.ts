@@ -56,7 +56,9 @@ export function assetStore(db: Database): AssetStore & AssetChanges {
         }
         if (links.size > 1) add(links);
       }
+      const names = [...changed, ...done];
       changed.clear();
+      return names;
     },
   };
 }

@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import type { IndexStore, RulesHash, StatusStore } from '#core/indexing';
 import { documentStore } from '../search/index.js';
 import { assetStore } from './asset-store.js';
+import { checkStore } from './check-store.js';
 import { derivedStore } from './derived-store.js';
 import { graphStore } from './graph-store.js';
 import { linkStore } from './link-store.js';
@@ -18,6 +19,7 @@ export function indexStore(db: Database, nodes: Nodes): IndexStore {
     graph: graphStore(db, nodes),
     links: linkStore(db, nodes, (urn) => assets.noteLink(urn)),
     assets,
+    checks: checkStore(db),
     derived: derivedStore(db, nodes),
     status: statusStore(db, nodes),
     trim: (through) => deleteTrimmed(db, through),
