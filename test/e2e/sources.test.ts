@@ -71,7 +71,7 @@ it("lets Druid's routes replace a table's spec, edits and all", async () => {
   const path = tablePath('clicks');
   const properties = async () => (await server.get(path, admin)).body.properties;
   await server.post(path, datasource({ a: 'druid' }, ['x']), admin);
-  const patch = [{ op: 'add', path: '/columns/y', value: { name: 'y' } }];
+  const patch = [{ op: 'add', path: '/columns/-', value: { name: 'y' } }];
   const proposal = mcp('urn:li:druidTable:(druid,clicks)', 'druidTableSpec', patch, { changeType: 'PATCH' });
   await send('?edit=true', admin, undefined, [proposal]);
   await server.post(`${path}/edit`, { type: 'updateProperties', properties: { b: 'druid' } }, admin);

@@ -86,7 +86,13 @@ export class WhoSaid {
   }
 
   rollBack(runId) {
+    const removals = [...this.claims()]
+      .filter(([, claims]) => standing(claims).value === undefined)
+      .map(([key]) => [key, this.steps.findLast(({ edits }) => edits?.some((edit) => edit.key === key))]);
     this.steps = this.steps.filter((step) => step.runId !== runId);
+    // A removal still holds against a later run, though without this one it would have found nothing to remove.
+    for (const [key, step] of removals)
+      if (step.runId !== runId && key in this.items) this.steps.push({ ...step, edits: [{ key }] });
     this.undoable = this.undoable.slice(0, this.undoable.indexOf(runId));
   }
 

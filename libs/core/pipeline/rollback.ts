@@ -52,7 +52,9 @@ export function undoEntity(group: Overlay, rollback: Rollback, urn: string, plan
   const undos = plans.map((plan) => undoKey(overlay, rollback, plan, plan.pointId === '' && !isKey(plan)));
   const kept = undos.flatMap((undo) => undo.kept ?? []);
   const ofKey = undos.find((undo) => isKey(undo.key))?.restoration;
-  const wasSentAgain = plans.some(({ changes }) => changes.some((change) => rollback.repeatsOf(change).length > 0));
+  const wasSentAgain = plans
+    .filter((_, at) => undos[at]?.restoration?.value !== null)
+    .some(({ changes }) => changes.some((change) => rollback.repeatsOf(change).length > 0));
   const staying = wasSentAgain ? defaultsOf(overlay, rollback, key) : [];
 
   if (ofKey?.value) restore(overlay, rollback, key, ofKey);

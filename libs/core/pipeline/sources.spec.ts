@@ -263,6 +263,26 @@ describe('a rollback', () => {
     expect(labels.value()).toEqual(tags('a'));
   });
 
+  it('still holds a removal against a later patch that sent the item again', async () => {
+    const labels = aspect('globalTags');
+    const patch = [add('/tags/urn:li:tag:a', { tag: 'urn:li:tag:a' })];
+    await labels.run('r1', patch);
+    await labels.edit(tags());
+    expect(await labels.run('r2', patch)).toBe('unchanged');
+    labels.catalog.rollBack('r1');
+    await labels.run('r3', patch);
+    expect(labels.value()).toEqual(tags());
+  });
+
+  it('leaves no empty entity for an item that was sent again and then withdrawn', async () => {
+    const labels = aspect('globalTags');
+    await labels.run('r1', tags('a'));
+    await labels.run('r2', [add('/tags/urn:li:tag:a', { tag: 'urn:li:tag:a' })]);
+    await labels.run('r3', [{ op: 'remove', path: '/tags/urn:li:tag:a' }]);
+    expect(labels.catalog.rollBack('r1').kept).toEqual([]);
+    expect(labels.catalog.value(orders, 'datasetKey')).toBeUndefined();
+  });
+
   it('gives an item back to its source when a removal is undone', async () => {
     const labels = aspect('globalTags');
     await labels.run('r1', tags('a', 'b'));

@@ -1,13 +1,14 @@
 import type { JsonObject } from '#base/json';
 import { groupBy } from '#base/multimap';
 import type { AspectSpec, Model } from '#model/registry';
-import { NO_RUN, type Keep, type Repeat, type Slot } from '#core/events';
-import { itemDigest, itemOf, partOf, withoutEdits, type Item } from './claims.js';
+import type { Keep, Repeat, Slot } from '#core/events';
+import { itemOf, partOf, withoutEdits, type Item } from './claims.js';
 import { compose } from './compose.js';
 import { readClaims, statementsIn, writeClaims } from './ledger.js';
 import { Place } from './place.js';
-import { meanTheSame, stateEdit, statePart, stateWhole, type OnRepeat } from './state.js';
+import { stateEdit, statePart, stateWhole } from './state.js';
 import { isSameSource, replaces, type Statement } from './statement.js';
+import { meanTheSame, repeatsOfPart, repeatsOfWhole } from './unchanged.js';
 
 /** The stored aspect that a write is about. */
 export interface Target {
@@ -65,17 +66,6 @@ function sharesValue(live: Slot, by: Statement, keep: Keep): boolean {
   return live.sources !== null && statementsIn(live).some((other) => !replaces(by, other, keep));
 }
 
-/** A run that sends a whole value again repeats every statement that it would replace. */
-function repeatsOfWhole(live: Slot | undefined, by: Statement, keep: Keep): Repeat[] {
-  const { runId } = by;
-  if (!live || runId === undefined || by.kind !== 'pipeline') return [];
-  if (live.sources === null)
-    return live.runId === runId || live.runId === NO_RUN ? [] : [{ sequence: live.sequence, runId, item: '' }];
-  return statementsIn(live)
-    .filter((other) => other.runId !== undefined && other.runId !== runId && replaces(by, other, keep))
-    .map(({ sequence }) => ({ sequence, runId, item: '' }));
-}
-
 function mergeItems(
   { model, aspect, keep, live, previous }: Target,
   { by, value, part }: Proposed,
@@ -84,15 +74,10 @@ function mergeItems(
   const top = Place.top(model, aspect);
   const before = readClaims(top, live);
   const versions = { before: previous ?? part?.blank, after: value, named: part?.named, blank: part?.blank };
-  const repeated: Repeat[] = [];
-  const onRepeat: OnRepeat = ({ by: { sequence, runId } }, path) => {
-    if (by.runId !== undefined && runId !== undefined && runId !== by.runId)
-      repeated.push({ sequence, runId: by.runId, item: itemDigest(path) });
-  };
   let after: Item;
   if (by.kind === 'edit') after = stateEdit(top, before, versions, by);
   else if (isWhole) after = stateWhole(top, before, value, { by, keep });
-  else after = statePart(top, before, versions, { by, keep, onRepeat });
+  else after = statePart(top, before, versions, { by, keep });
 
   const tellsSources =
     keep === 'sources' || (keep === 'edits' && live && statementsIn(live).some(({ kind }) => kind === 'edit'));
@@ -103,7 +88,7 @@ function mergeItems(
     value: stands ?? compose(top, after, { sent: value, others: [previous] }) ?? value,
     isNews,
     sources: (final) => writeClaims(top, after, final, by),
-    repeats: () => (isWhole ? repeatsOfWhole(live, by, keep) : repeated),
+    repeats: () => (isWhole ? repeatsOfWhole(live, by, keep) : repeatsOfPart(before, after, by)),
   };
 }
 

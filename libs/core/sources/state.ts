@@ -19,9 +19,6 @@ export interface Versions {
   readonly blank?: Json;
 }
 
-/** Told of each claim that a patch makes once more. */
-export type OnRepeat = (claim: Claim, path: readonly string[]) => void;
-
 function splitAt(place: Place, value: Json | undefined): Split | undefined {
   return value === undefined ? undefined : place.split(value);
 }
@@ -48,13 +45,7 @@ function isNamed({ named, after, blank }: Versions): boolean {
 }
 
 /** The claims after a patch or a side effect, which states what it changes or names, and withdraws what it removes. */
-export function statePart(
-  place: Place,
-  item: Item,
-  versions: Versions,
-  writer: Writer & { readonly onRepeat: OnRepeat },
-  path: readonly string[] = [],
-): Item {
+export function statePart(place: Place, item: Item, versions: Versions, writer: Writer): Item {
   const { by, keep } = writer;
   if (versions.named === undefined && jsonEquals(versions.before, versions.after)) return item;
   if (versions.after === undefined || versions.before === undefined) {
@@ -70,15 +61,12 @@ export function statePart(
   if (!before) claims = claims.filter((other) => other.value !== undefined || !replaces(by, other.by, keep));
   else if (!jsonEquals(before.own, claim.value))
     claims = withClaim(claims, claim, (other) => replaces(by, other.by, keep));
-  else if ((place.isListed || place.kind === 'field') && isNamed(versions)) {
-    const isReplaced = (other: Claim): boolean => replacesByAgreeing(by, other.by, keep);
-    for (const other of claims.filter(isReplaced)) writer.onRepeat(other, path);
-    claims = withClaim(claims, claim, isReplaced);
-  }
+  else if ((place.isListed || place.kind === 'field') && isNamed(versions))
+    claims = withClaim(claims, claim, (other) => replacesByAgreeing(by, other.by, keep));
   return itemOf(claims, keysOf(after, item), (key) => {
     const at = (split: Split | undefined): Json | undefined => split?.parts.get(key);
     const inner = { before: at(before), after: at(after), named: at(named), blank: at(blank) };
-    return statePart(place.part(key), partOf(item, key), inner, writer, [...path, key]);
+    return statePart(place.part(key), partOf(item, key), inner, writer);
   });
 }
 
@@ -102,19 +90,4 @@ export function stateEdit(place: Place, item: Item, versions: Versions, by: Stat
     const inner = { before: before?.parts.get(key), after: after?.parts.get(key) };
     return stateEdit(place.part(key), partOf(item, key), inner, by, reveals);
   });
-}
-
-/** Whether the two would give the same values under this setting, whatever is written later. */
-export function meanTheSame(place: Place, a: Item, b: Item, rule: { keep: Keep; stamps: boolean }): boolean {
-  if (a === b || (place.isStamp && !rule.stamps)) return true;
-  const [left, right] = [a, b].map(({ claims }) => {
-    const last = claims.findLast((claim) => !isEdit(claim));
-    return claims
-      .filter((claim) => (isEdit(claim) ? !place.isStamp : rule.keep === 'sources' || claim === last))
-      .map(({ by, value }) => ({ source: rule.keep === 'sources' ? [by.kind, by.name] : by.kind === 'edit', value }));
-  });
-  return (
-    jsonEquals(left, right) &&
-    [...keysOf(a, b)].every((key) => meanTheSame(place.part(key), partOf(a, key), partOf(b, key), rule))
-  );
 }

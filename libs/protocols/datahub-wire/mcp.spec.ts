@@ -80,7 +80,7 @@ describe('snapshotProposals', () => {
         value: { removed: false },
         systemMetadata: { runId: 'r1' },
       },
-      { urn, unreadable: expect.stringContaining('snapshot.aspects[1]') },
+      { urn, unreadable: expect.stringContaining('snapshot.aspects[1]'), systemMetadata: { runId: 'r1' } },
     ]);
   });
 
