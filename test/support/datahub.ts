@@ -9,7 +9,7 @@ const PYTHON_FILES = fileURLToPath(new URL('python', import.meta.url));
 const RUN_LIMIT_MS = 110_000;
 
 /** Each has a virtual environment of its own, because their pins clash. */
-export type Client = 'datahub' | 'datahub-actions' | 'datahub-lite' | 'dbt';
+export type Client = 'datahub' | 'datahub-actions' | 'datahub-lite' | 'datahub-mcp' | 'dbt';
 
 export interface ClientOptions {
   /** The server's URL, given to the client as DATAHUB_GMS_URL. */

@@ -7,7 +7,7 @@ import { FILTERED_POINT_ARGS, pointsOf, type PointArgs } from '../points.js';
 import type { EntityRef, Reads } from '../reads.js';
 import { dataTypeOf } from './columns.js';
 import { holderOf } from './holder.js';
-import { columnRef, field, inAspect, refer, stored, type Layer } from './layer.js';
+import { columnRef, field, inAspect, refer, stored, unlessHidden, type Layer } from './layer.js';
 import { PAGE } from './searches.js';
 
 type Contract = Partial<Record<(typeof CONTRACT_PARTS)[number], { assertion: string }[]>>;
@@ -38,15 +38,13 @@ export const assertions: Layer = {
   `,
   fields: {
     Dataset: {
-      assertions: field('EntityAssertionsResult', assertionsOf, 'start: Int, count: Int, includeSoftDeleted: Boolean'),
-      contract: field('DataContract', (dataset: EntityRef, _args, reads) => contractOf(dataset, reads)),
+      assertions: unlessHidden(
+        field('EntityAssertionsResult', assertionsOf, 'start: Int, count: Int, includeSoftDeleted: Boolean'),
+      ),
+      contract: unlessHidden(field('DataContract', (dataset: EntityRef, _args, reads) => contractOf(dataset, reads))),
     },
     Assertion: {
-      runEvents: field(
-        'AssertionRunEventsResult',
-        runEventsOf,
-        `status: AssertionRunStatus, ${FILTERED_POINT_ARGS}`,
-      ),
+      runEvents: field('AssertionRunEventsResult', runEventsOf, `status: AssertionRunStatus, ${FILTERED_POINT_ARGS}`),
     },
     AssertionInfo: {
       entityUrn: field('String', asserteeOf),

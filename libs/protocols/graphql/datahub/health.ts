@@ -12,7 +12,11 @@ interface Health {
   readonly causes: readonly string[];
 }
 
-const HEALTH = field('[Health!]', ({ urn }: EntityRef, _args, reads) => reads.batched(healthOf, urn));
+/** Of an entity that is unknown or hidden, nobody can say that it is well. */
+const HEALTH = field('[Health!]', async (entity: EntityRef, _args, reads) => {
+  const [summary, found] = await Promise.all([reads.summary(entity), reads.batched(healthOf, entity.urn)]);
+  return summary ? found : null;
+});
 
 export const health: Layer = {
   types: `
@@ -24,7 +28,7 @@ export const health: Layer = {
   entityFields: ({ aspects }) => ({ health: aspects.has('deprecation') ? HEALTH : undefined }),
 };
 
-/** Five queries at most, however many entities a page has. */
+/** A few queries for a whole page of entities. */
 async function healthOf(urns: readonly string[], reads: Reads): Promise<Health[][]> {
   const edges = await edgesTo(urns, reads);
   const having = (name: string, searchField: string, value: string): Promise<Set<string>> | Set<string> => {

@@ -1,3 +1,4 @@
+import { unlessFailure } from '#base/errors';
 import { memberOf, type Json, type JsonObject } from '#base/json';
 import { partsOf } from '#base/urn';
 import type { EntitySpec } from '#model/registry';
@@ -38,6 +39,11 @@ export function inAspect(type: string, path: string, convert?: (value: never) =>
   return field(type, async (entity: EntityRef, args, reads, info) =>
     resolve({ [aspectName]: await reads.value(entity, aspectName) } as never, args, reads, info),
   );
+}
+
+/** Null for an entity that the caller may not read, as its aspects are. With an error, DataHub's clients drop the whole reply. */
+export function unlessHidden(own: DraftField): DraftField {
+  return { ...own, resolve: (...given) => unlessFailure('forbidden', Promise.resolve(own.resolve(...given))) };
 }
 
 export const refer = (urn: string): EntityRef => ({ urn });

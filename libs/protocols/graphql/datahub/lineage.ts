@@ -2,7 +2,7 @@ import { LINEAGE, SELECTION } from '../fixed-types.js';
 import { pageOf, type Unset } from '../inputs.js';
 import { searchLineage, walk, type LineageInput } from '../lineage-fields.js';
 import type { EntityRef, Reads } from '../reads.js';
-import { field, refer, type Layer } from './layer.js';
+import { field, refer, unlessHidden, type Layer } from './layer.js';
 import { PAGE } from './searches.js';
 
 type NeighboursInput = Omit<LineageInput, 'urn'> & Unset<{ separateSiblings: boolean; includeGhostEntities: boolean }>;
@@ -23,7 +23,13 @@ export const lineage: Layer = {
     type EntityLineageResult { ${PAGE}, "How many neighbours were left out as ghosts." filtered: Int, relationships: [LineageRelationship!] }
     type LineageRelationship { type: String, entity: Entity, degree: Int }
   `,
-  entityFields: () => ({ lineage: field('EntityLineageResult', neighbours, 'input: LineageInput!') }),
+  entityFields(_entity, generated) {
+    const relationships = generated.get('relationships');
+    return {
+      lineage: unlessHidden(field('EntityLineageResult', neighbours, 'input: LineageInput!')),
+      relationships: relationships && unlessHidden(relationships),
+    };
+  },
   fields: {
     Query: {
       searchAcrossLineage: field(

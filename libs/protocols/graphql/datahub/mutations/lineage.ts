@@ -44,6 +44,7 @@ function placeOf({ upstreamUrn, downstreamUrn }: EdgeInput, edit: Edit): EdgePla
 
 async function add(place: EdgePlace, edit: Edit): Promise<void> {
   const { holder, other, aspectName, list, key } = place;
+  if (other === holder) throw new Failure('invalid', `${holder} cannot be made upstream of itself`);
   await edit.existing([other]);
   if (storedEdge(place, await edit.current(holder, aspectName))) return;
   const own = key === 'dataset' ? { type: 'TRANSFORMED', auditStamp: edit.stamp } : { lastModified: edit.stamp };

@@ -119,5 +119,8 @@ async function assign(
 ): Promise<void> {
   const urns = await edit.existing(given == null ? [] : [given], entityType);
   const plural = `${entityType}s`;
-  for (const urn of await wholeEntitiesOf(refs, `the ${entityType}`, edit)) edit.set(urn, plural, { [plural]: urns });
+  const assignTo = async (urn: string): Promise<void> => {
+    if (urns.length > 0 || (await edit.current(urn, plural))) edit.set(urn, plural, { [plural]: urns });
+  };
+  await Promise.all((await wholeEntitiesOf(refs, `the ${entityType}`, edit)).map(assignTo));
 }
