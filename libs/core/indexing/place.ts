@@ -3,6 +3,9 @@ import { entityTypeOf, partsOf } from '#base/urn';
 import type { Fields } from './document.js';
 import { ENTITY_NAME, PLATFORM, URN } from './search-schema.js';
 
+/** They belong to a table or a job, are found on its page, and mostly go by a hash. Lists for people have them only on request. */
+export const UNLISTED_TYPES = ['assertion', 'dataProcessInstance', 'platformResource', 'query'];
+
 /** The folder that a new entity is given if its key suggests none. */
 const DEFAULT_FOLDER = 'Default';
 

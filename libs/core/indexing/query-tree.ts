@@ -29,11 +29,11 @@ export function parseQueryTree(
   const typed = text.trim().toWellFormed();
   if (syntax === 'datahub' && typed.length > LIMITS.queryCharacters)
     throw refusal(`it is over the limit of ${LIMITS.queryCharacters} characters`);
-  if (parseUrn(typed).ok || (syntax !== 'datahub' && !typed.includes('OR'))) return undefined;
+  if (parseUrn(typed).ok || (syntax !== 'datahub' && !/OR|AND|NOT/.test(typed))) return undefined;
   const dialect = syntax !== 'datahub' ? 'native' : STRUCTURED_PREFIX.test(typed) ? 'structured' : 'simple';
   const body = dialect === 'structured' ? typed.replace(STRUCTURED_PREFIX, '') : typed.slice(0, LIMITS.queryCharacters);
   const tokens = tokensOf(body, dialect === 'structured');
-  if (dialect === 'native' && !tokens.some(({ source }) => source === 'OR')) return undefined;
+  if (dialect === 'native' && !hasNativeOperator(tokens)) return undefined;
   try {
     const tree = new Parser(schema, tokens, dialect).whole();
     return tree.kind === 'words' && tree.text === typed ? undefined : tree;
@@ -41,6 +41,14 @@ export function parseQueryTree(
     if (error instanceof Malformed && isForgiven(tokens, dialect)) return undefined;
     throw error;
   }
+}
+
+/** Before a word in capitals, as in `DO NOT USE` and `email NOT NULL`, `AND` and `NOT` are more likely words themselves. */
+function hasNativeOperator(tokens: readonly Token[]): boolean {
+  return tokens.some(
+    ({ source }, at) =>
+      source === 'OR' || (['AND', 'NOT'].includes(source) && !/^\p{Lu}+$/u.test(tokens[at + 1]?.source ?? '')),
+  );
 }
 
 /** A stray parenthesis or sign is more likely part of a name than a mistake. */

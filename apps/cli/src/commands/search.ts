@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { partsOf } from '#base/urn';
 import type { SearchHit, SearchPage } from '#core/api';
 import type { Arguments } from '#core/api/client';
+import { UNLISTED_TYPES } from '#core/indexing';
 import { clientCommand, positiveNumber, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { note, print, printJson } from '../terminal/print.js';
@@ -17,9 +18,6 @@ interface SearchOptions extends ConnectionOptions {
 }
 
 type SearchRequest = Arguments<'GET /api/v1/search'>;
-
-/** Connectors name these by a hash, and they match whatever their table does. */
-const UNNAMED_TYPES = ['assertion', 'query'];
 
 export function registerSearch(program: Command): void {
   clientCommand(program, 'search [text...]', 'find entities; without text, list them')
@@ -38,7 +36,7 @@ async function run(client: Client, options: SearchOptions, words: string[]): Pro
   const max = options.all ? Infinity : options.limit;
   if (json) return printJson(await searchPages(client, request, max));
 
-  const leftOut = type ? [] : await unnamedAmongOthers(client, request);
+  const leftOut = type ? [] : await unlistedAmongOthers(client, request);
   const exclusions = leftOut.map(({ value }) => `-_entityType:${value}`);
   const { total, results, correctedText } = await searchPages(
     client,
@@ -56,8 +54,11 @@ async function run(client: Client, options: SearchOptions, words: string[]): Pro
   ]);
 }
 
-/** How many matches each unnamed type has, unless nothing else matches. */
-async function unnamedAmongOthers(client: Client, request: SearchRequest): Promise<{ value: string; count: number }[]> {
+/** How many matches each unlisted type has, unless nothing else matches. */
+async function unlistedAmongOthers(
+  client: Client,
+  request: SearchRequest,
+): Promise<{ value: string; count: number }[]> {
   const { facets } = await client.call('GET /api/v1/search', {
     ...request,
     limit: 0,
@@ -65,8 +66,8 @@ async function unnamedAmongOthers(client: Client, request: SearchRequest): Promi
     facetLimit: 1000,
   });
   const types = facets[0]?.values ?? [];
-  const unnamed = types.filter(({ value }) => UNNAMED_TYPES.includes(value));
-  return unnamed.length < types.length ? unnamed : [];
+  const unlisted = types.filter(({ value }) => UNLISTED_TYPES.includes(value));
+  return unlisted.length < types.length ? unlisted : [];
 }
 
 function rowOf({ name, entityType, platform, platforms = platform ? [platform] : [], urn }: SearchHit): string[] {

@@ -25,7 +25,9 @@ export function tree({ nodes, edges }: LineageReply, direction: LineageDirection
     const { urn, depth, lead, branch } = node;
     const isHome = distances.get(urn) === depth && !expanded.has(urn);
     const level = depth > MAX_INDENT ? `[${depth}] ` : '';
-    lines.push(`${lead}${branch}${level}${urn}${isHome ? kinds.get(urn) : expanded.has(urn) ? ' (see above)' : ' (see below)'}`);
+    lines.push(
+      `${lead}${branch}${level}${urn}${isHome ? kinds.get(urn) : expanded.has(urn) ? ' (see above)' : ' (see below)'}`,
+    );
     if (!isHome) continue;
     expanded.add(urn);
     const below = depth === 0 || depth >= MAX_INDENT ? lead : lead + (branch === '└─ ' ? '   ' : '│  ');
@@ -52,7 +54,7 @@ export function edgesCsv({ nodes, edges }: LineageReply, direction: LineageDirec
 export function mermaid({ nodes, edges, truncated }: LineageReply): string[] {
   const ids = new Map(nodes.map(({ urn }, at) => [urn, `n${at}`]));
   const escaped = (text: string): string =>
-    printable(text).replace(/[^\p{L}\p{N} ._,()/-]/gu, (character) => `#${character.codePointAt(0)};`);
+    printable(text).replace(/[^\p{L}\p{N} ._,()/+-]/gu, (character) => `#${character.codePointAt(0)};`);
   return [
     'flowchart LR',
     ...(truncated ? ['  %% truncated'] : []),

@@ -56,6 +56,9 @@ it('shows names that come from a key without their escapes', () => {
     expect(index.search({ text, entityTypes: ['dataset'] }).results).toMatchObject([shown]);
     expect(index.reader.autocomplete({ text, entityTypes: ['dataset'], limit: 9 }, null)).toMatchObject([shown]);
   }
+  expect(index.search({ text: 'draft', entityTypes: ['dataset'], highlight: true }).results[0].matches).toMatchObject([
+    { value: shown.name, ranges: [[14, 19]] },
+  ]);
   expect(index.names({ entityTypes: ['schemaField'] })).toEqual(['SUM(t)']);
   expect(listing(index, [platform('hive')])).toEqual(['a,b/ 1']);
 });

@@ -1,7 +1,7 @@
 import { decodeUrnPart } from '#base/urn';
 import type { BrowseGroup, BrowsePage } from '#core/api';
 import type { BrowseQuery, Criterion } from '#core/catalog';
-import { ENTITY_NAME, fold, PLACE, PLATFORM } from '#core/indexing';
+import { ENTITY_NAME, fold, PLACE, PLATFORM, UNLISTED_TYPES } from '#core/indexing';
 import { checkInterrupt } from '../interrupt.js';
 import { countValues } from './facets.js';
 import { planFilter } from './filter-plan.js';
@@ -15,8 +15,6 @@ import { FIELDS, IS_ASSET, urnIn, type Hits, type Session } from './session.js';
 import { fieldPath, sql } from './sql.js';
 import { namesByUrn, summaryOf } from './summaries.js';
 
-/** They have a platform, but belong to a table or a job and are found on its page. Browsing lists them only if their type is asked for. */
-const UNLISTED_TYPES = ['assertion', 'dataProcessInstance', 'platformResource', 'query'];
 const PLACES = sql`${FIELDS} -> ${fieldPath(PLACE)}`;
 
 /** Where some of the hits are. */

@@ -1,3 +1,4 @@
+import { decodeUrnPart, partsOf } from '#base/urn';
 import type { FieldMatch } from '#core/api';
 import {
   ENTITY_NAME,
@@ -52,7 +53,9 @@ export function highlighter(schema: SearchSchema, selected: Selected): (fields: 
     return [{ field, value, ranges, found, isWhole: marked.length === termsOf(value).length }];
   };
   const bestIn = (fields: Fields, field: string, partial: boolean): Evidence[] => {
-    const all = (fields.get(field) ?? []).flatMap((value) => evidenceIn(field, value, partial)).sort(byStrength);
+    const all = (fields.get(field) ?? [])
+      .flatMap((value) => evidenceIn(field, readable(fields, value), partial))
+      .sort(byStrength);
     const best = all.slice(0, MAX_MATCHES_PER_FIELD).filter((each) => !all[0] || !isLessThan(each, all[0]));
     return isProse(field) ? best.flatMap((each) => evidenceIn(field, plainAround(each), partial)) : best;
   };
@@ -64,6 +67,12 @@ export function highlighter(schema: SearchSchema, selected: Selected): (fields: 
       .slice(0, 1)
       .map(excerpt);
   };
+}
+
+/** A value that is a part of the entity's key is shown as its name is, without a URN's escapes. */
+function readable(fields: Fields, value: string): string {
+  const isEscaped = value.includes('%') && !value.startsWith('urn:');
+  return isEscaped && fields.get(URN)?.some((urn) => partsOf(urn).includes(value)) ? decodeUrnPart(value) : value;
 }
 
 function byStrength(a: Evidence, b: Evidence): number {

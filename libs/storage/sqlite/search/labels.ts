@@ -5,7 +5,9 @@ import { matching, matchingAny, union } from './hits.js';
 import { nameKeys, urnKey, valueKey } from './keys.js';
 import { allOf, anyOf, NOTHING, type Match } from './match.js';
 import { ofTypes, urnsNamed } from './references.js';
-import type { Hits, Session } from './session.js';
+import { NOT_REMOVED, type Hits, type Session } from './session.js';
+import { sql } from './sql.js';
+import { spellingMatch } from './term-match.js';
 
 // Tags, terms, owners and domains label an entity, so their names find it. The name of its container does not.
 
@@ -17,7 +19,7 @@ const [MAX_WORDS, MAX_RUN] = [8, 4];
 export interface NamedLabels {
   /** Those whose name is the whole text. */
   readonly whole: readonly string[];
-  /** For each word, those whose name is some words in a row that include it. */
+  /** For each word, those whose name is some words in a row that include it, and the people who have it in their name. */
   readonly byWord: ReadonlyMap<Word, readonly string[]>;
 }
 
@@ -30,7 +32,7 @@ export function namedLabels(session: Session, text: QueryText): NamedLabels {
       groups.slice(from, from + MAX_RUN).map((_, more) => groups.slice(from, from + more + 1).flat()),
     )
     .map((words) => ({ words, name: typed.slice(words[0]?.start, words.at(-1)?.end) }));
-  const byWord = new Map<Word, string[]>();
+  const byWord = peopleByWord(session, groups.flat());
   // Most texts name no label, which one lookup shows.
   const anyName = anyOf([name, ...runs.map((run) => run.name)].map((each) => nameKeys(each).spelled ?? NOTHING));
   const types = ofTypes(new Set(fields.flatMap(({ targets }) => [...targets])));
@@ -40,6 +42,17 @@ export function namedLabels(session: Session, text: QueryText): NamedLabels {
     for (const word of run.words) byWord.set(word, [...(byWord.get(word) ?? []), ...urns]);
   }
   return { whole: urnsNamed(session, name, fields), byWord };
+}
+
+/** People go by a first or a last name alone. */
+function peopleByWord(session: Session, words: readonly Word[]): Map<Word, string[]> {
+  const match = allOf([ofTypes(['corpuser']), anyOf(words.map(({ text }) => spellingMatch(session.schema, text)))]);
+  const people = session.rows<[urn: string, nameTerms: string]>(
+    session.select(sql`d.urn, d.name_terms`, { match, conditions: [NOT_REMOVED] }),
+  );
+  const called = (text: string): string[] =>
+    people.filter(([, name]) => name.includes(` ${text} `)).map(([urn]) => urn);
+  return new Map(words.map((word) => [word, called(word.text)]));
 }
 
 /** What has one of these labels, on itself or on a column. */

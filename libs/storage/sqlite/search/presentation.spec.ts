@@ -14,6 +14,7 @@ describe('a whole column name', () => {
     [dataset('events')]: columns('[version=2.0].[type=Rec].[type=long].customerId', 'email'),
     [dataset('notes')]: columns('email_sent'),
     [dataset('email_log')]: {},
+    [dataset('imported_store')]: {},
   });
   const complete = (text: string) =>
     index.reader.autocomplete({ text, limit: 9 }, null).map(({ name, column }) => [name, column]);
@@ -37,7 +38,11 @@ describe('a whole column name', () => {
       ['events', 'customerId'],
       ['fct_orders', 'customer_id'],
     ]);
-    expect(complete('store_')).toEqual([['fct_orders', 'store_id']]);
+    expect(complete('store_i')).toEqual([
+      ['fct_orders', 'store_id'],
+      ['imported_store', undefined],
+    ]);
+    expect(complete('item_')).toEqual([['fct_orders', 'item_id']]);
     expect(complete('sent')).toEqual([]);
   });
 
@@ -62,13 +67,14 @@ describe('names', () => {
     'urn:li:domain:7f': { domainProperties: { name: 'Commerce' } },
   });
 
-  it.each(['data desk orders', 'orders Data Desk', 'commerce orders', 'commerce orders data desk'])(
+  it.each(['data desk orders', 'orders Data Desk', 'desk orders', 'commerce orders', 'commerce orders data desk'])(
     'of an owner or a domain combine with other words: %s',
     (text) => expect(index.names(text)).toEqual(['fct_orders']),
   );
 
   it('of a hidden owner find nothing', () => {
-    expect(index.names('data desk orders', [{ entityType: 'dataset', urnGlob: '*' }])).toEqual([]);
+    for (const text of ['data desk orders', 'desk orders'])
+      expect(index.names(text, [{ entityType: 'dataset', urnGlob: '*' }])).toEqual([]);
   });
 
   it('that were edited complete', () => {

@@ -174,12 +174,16 @@ describe("DataHub's query syntax", () => {
   });
 });
 
-describe('OR in native search', () => {
+describe('operators in native search', () => {
   it.each([
     ['orders OR payments', NOT_KAFKA],
     ['orders OR payments platform:hive', ['fct_orders', 'payments']],
     ['tag:pii OR column:latitude', ['fct_orders', 'places']],
     ['(orders -gold) OR places', ['orders', 'places']],
+    ['orders AND gold', ['fct_orders']],
+    ['orders NOT gold', ['orders']],
+    ['platform:hive AND NOT tag:pii', ['payments']],
+    ['orders NOT GOLD', []],
     ['orders or payments', []],
     ['ORDERS', ORDERS],
   ])('reads %s', (text, names) => expect(index.names(text).sort()).toEqual(names));

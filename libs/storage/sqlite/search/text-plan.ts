@@ -23,12 +23,14 @@ export interface TextPlan {
 export interface Level {
   readonly boost: number;
   readonly match: Match;
+  /** The document's name must also have the text's words in a row. */
+  readonly inRow?: boolean;
 }
 
 /** For a column that is called just the text: above a description with the words, and below a name that starts with them. */
 const WHOLE_COLUMN_BOOST = 3;
-/** Names complete before columns do. */
-const COMPLETED_NAME_BOOST = 10;
+/** Names that have the words in a row complete first, then columns, then other names. The steps outweigh a name's closeness. */
+const COMPLETION_BOOSTS = { inRow: 20, column: 10, scattered: 1 };
 
 export function planSearchText(session: Session, text: QueryText): TextPlan {
   const { schema } = session;
@@ -69,8 +71,9 @@ export function planCompletion(session: Session, text: QueryText): TextPlan {
   const named = allOf(terms.map((term) => anyOf(channels.map(({ mark }) => phrase([mark + prefixOf(term)])))));
   const [exact, column] = [exactNames(text), beginsColumn(text.name)];
   const levels = [
-    { boost: COMPLETED_NAME_BOOST, match: named },
-    { boost: 1, match: column },
+    { boost: COMPLETION_BOOSTS.inRow, match: named, inRow: terms.length > 1 },
+    { boost: COMPLETION_BOOSTS.column, match: column },
+    { boost: COMPLETION_BOOSTS.scattered, match: named },
   ];
   return {
     hits: matching(anyOf([named, column, ...exact])),
