@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { brotliDecompressSync } from 'node:zlib';
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import { copyBlankDatabase } from '../support/blank-database.js';
+import { unpackFolder } from '../support/packed-folder.js';
 import { datasetUrn, eventually, mcp, ROOT, runCli, scratchFolder, startServer } from '../support/server.js';
 import { tablePath } from '../support/tables.js';
 
@@ -15,17 +15,6 @@ afterEach(async () => {
   await server?.stop();
   rmSync(data, { recursive: true, force: true });
 });
-
-/** Reads a tar archive of plain files and folders, since these tests may need nothing but Node. */
-function untar(archive, folder) {
-  for (let at = 0; archive[at];) {
-    const field = (start, length) => archive.toString('latin1', at + start, at + start + length).split('\0')[0];
-    const [name, size] = [field(0, 100), parseInt(field(124, 12), 8)];
-    if (name.endsWith('/')) mkdirSync(join(folder, name), { recursive: true, mode: 0o700 });
-    else writeFileSync(join(folder, name), archive.subarray(at + 512, at + 512 + size));
-    at += 512 + Math.ceil(size / 512) * 512;
-  }
-}
 
 const [orders, report, secret] = ['orders', 'report', 'secret'].map((name) => datasetUrn(`shop.${name}`));
 const pathOf = (urn) => `/api/v1/entities/${encodeURIComponent(urn)}`;
@@ -87,7 +76,7 @@ async function expectTheCatalogWhole() {
 
 describe('data of release 0.1.0', () => {
   it('opens from a data folder', async () => {
-    untar(brotliDecompressSync(readFileSync(fixture('data-folder.tar.br'))), data);
+    unpackFolder(fixture('data-folder.tar.br'), data);
     await expectTheCatalogWhole();
   });
 
