@@ -35,16 +35,16 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
     return read(forModel.reader);
   }
 
+  const assetSummaries: SearchReader['assetSummaries'] = (urns, scope) =>
+    searching((reader) => reader.assetSummaries(urns, scope));
+
   return {
     lineage: (query, scope) => onSnapshot(() => walkLineage(db, query, scope)),
     impact: (query, scope) =>
       onSnapshot(() => {
         const impact = impactOf(db, query, scope);
         if (!query.displayNames) return impact;
-        return {
-          ...impact,
-          displayNames: displayNamesOf(impact, (urns) => searching((reader) => reader.summaries(urns, scope))),
-        };
+        return { ...impact, displayNames: displayNamesOf(impact, (urns) => assetSummaries(urns, scope)) };
       }),
     columnEdges: (query, scope) => onSnapshot(() => columnEdges(db, query, scope)),
     relationships: (query, scope) => onSnapshot(() => relationships(db, query, scope)),
@@ -61,6 +61,7 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
     ask: (question, scope) => searching((reader) => reader.ask(question, scope)),
     passages: (page, scope) => searching((reader) => reader.passages(page, scope)),
     passageUrns: (nothing, scope) => searching((reader) => reader.passageUrns(nothing, scope)),
+    assetSummaries,
     summaries: (urns, scope) => searching((reader) => reader.summaries(urns, scope)),
   };
 }

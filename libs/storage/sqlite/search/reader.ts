@@ -15,7 +15,7 @@ import { scoreOf } from './score.js';
 import { assetChecks, scorecard } from './scorecard.js';
 import { select } from './selection.js';
 import { Session } from './session.js';
-import { fieldsByUrn, summaryOf } from './summaries.js';
+import { assetSummaries, summaries, summaryOf } from './summaries.js';
 import { planCompletion } from './text-plan.js';
 import { correctedText } from './typos.js';
 
@@ -30,7 +30,8 @@ export interface QuestionReader {
   passageUrns(nothing: null, scope: ReadScope): string[];
 }
 
-export type SearchReader = Synchronous<Checks & Omit<Search, 'assetNames'>> & QuestionReader;
+export type SearchReader = Synchronous<Checks & Omit<Search, 'assetNames'>> &
+  QuestionReader & { assetSummaries(urns: readonly string[], scope: ReadScope): EntitySummary[] };
 
 /** It writes only to temporary tables, so the connection may be read-only. */
 export function searchReader(db: Database, model: Model): SearchReader {
@@ -43,6 +44,7 @@ export function searchReader(db: Database, model: Model): SearchReader {
     autocomplete: inSnapshot(autocomplete),
     browse: inSnapshot(browse),
     summaries: inSnapshot(summaries),
+    assetSummaries: inSnapshot(assetSummaries),
     scorecard: inSnapshot(scorecard),
     assetChecks: inSnapshot(assetChecks),
     ask: inSnapshot(ask),
@@ -77,9 +79,4 @@ function autocomplete(session: Session, query: AutocompleteQuery): EntitySummary
   if (selected.text.typed === '') return [];
   const { rows } = readPage(session, selected.hits, scoreOf(session.schema, selected), { limit: query.limit });
   return rows.map(({ fields }) => ({ ...summaryOf(fields, query.merge), ...completedColumn(selected, fields) }));
-}
-
-function summaries(session: Session, urns: readonly string[]): EntitySummary[] {
-  const known = fieldsByUrn(session, urns);
-  return urns.flatMap((urn) => known.get(urn) ?? []).map((fields) => summaryOf(fields));
 }

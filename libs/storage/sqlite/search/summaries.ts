@@ -1,7 +1,7 @@
 import type { EntitySummary } from '#core/api';
 import { decodeFields, ENTITY_NAME, ENTITY_TYPE, labelOf, PLATFORM, REMOVED, URN, type Fields } from '#core/indexing';
 import { EVERYTHING } from './keys.js';
-import { FIELDS, urnIn, type Session } from './session.js';
+import { FIELDS, urnIn, type Merging, type Session } from './session.js';
 
 export function summaryOf(fields: Fields, asAsset = false): EntitySummary {
   const [environment] = fields.get('origin') ?? fields.get('env') ?? [];
@@ -17,10 +17,24 @@ export function summaryOf(fields: Fields, asAsset = false): EntitySummary {
   };
 }
 
+export function summaries(session: Session, urns: readonly string[]): EntitySummary[] {
+  const known = fieldsByUrn(session, urns);
+  return urns.flatMap((urn) => known.get(urn) ?? []).map((fields) => summaryOf(fields));
+}
+
+/** A primary name is called what a merged search calls its asset. They come in no order. */
+export function assetSummaries(session: Session, urns: readonly string[]): EntitySummary[] {
+  const assets = fieldsByUrn(session, urns, 'withoutRemoved');
+  const others = urns.filter((urn) => !assets.has(urn));
+  return [...[...assets.values()].map((fields) => summaryOf(fields, true)), ...summaries(session, others)];
+}
+
 /** By URN, for those that exist and are in scope. */
-export function fieldsByUrn(session: Session, urns: readonly string[]): Map<string, Fields> {
+export function fieldsByUrn(session: Session, urns: readonly string[], merged?: Merging): Map<string, Fields> {
   if (urns.length === 0) return new Map();
-  const stored = session.column<string>(session.select(FIELDS, { match: EVERYTHING, conditions: [urnIn(urns)] }));
+  const stored = session.column<string>(
+    session.select(FIELDS, { match: EVERYTHING, conditions: [urnIn(urns)], merged }),
+  );
   return new Map(stored.map(decodeFields).map((fields) => [fields.get(URN)?.[0] ?? '', fields]));
 }
 
