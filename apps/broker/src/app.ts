@@ -1,4 +1,5 @@
 import type { App } from '#server/http';
+import { agent } from '#protocols/agent';
 import { druid } from '#protocols/druid';
 import { graphql } from '#protocols/graphql';
 import { kafka } from '#protocols/kafka';
@@ -8,7 +9,7 @@ import { openlineage } from '#protocols/openlineage';
 import { restli } from '#protocols/restli';
 import { BrokerModule } from './broker.module.js';
 
-const PROTOCOLS = [native, restli, openapi, graphql, druid, kafka, openlineage];
+const PROTOCOLS = [native, restli, openapi, graphql, druid, kafka, openlineage, agent];
 
 /** A broker in a process of its own, which reaches the coordinator over HTTP. */
 export const loneBroker: App = { ports: BrokerModule.alone(), protocols: PROTOCOLS };

@@ -37,7 +37,7 @@ const CODES: Readonly<Record<number, FailureCode>> = {
 export class Client {
   /** Set once a reply has come from a replica that was behind the log: a count, or `unknown`. */
   behind?: string;
-  private readonly base: string;
+  readonly base: string;
 
   constructor(private readonly options: ClientOptions) {
     const { server, token = '' } = options;

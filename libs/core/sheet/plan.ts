@@ -105,7 +105,7 @@ class Planner {
   }
 }
 
-function plannedChange(
+export function plannedChange(
   { asset }: Subject,
   { number, cells }: EditedRow,
   field: Field,

@@ -100,7 +100,7 @@ function* inPieces(changes: readonly PlannedChange[]): Generator<Patch[]> {
   if (piece.length > 0) yield piece;
 }
 
-function* patchesOf(changes: readonly PlannedChange[]): Generator<Patch> {
+export function* patchesOf(changes: readonly PlannedChange[]): Generator<Patch> {
   const steps = changes.flatMap((change) => change.operations.map((operation) => ({ ...operation, change })));
   for (const group of groupBy(steps, ({ urn, aspectName }) => `${aspectName} ${urn}`).values()) {
     const [{ urn, aspectName, version }] = group as [(typeof steps)[number]];
