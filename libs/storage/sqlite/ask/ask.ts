@@ -1,11 +1,9 @@
 import { Failure, LIMITS } from '#base/errors';
 import type { Answers } from '#core/api';
-import { combined, formsOf, rank, rarity, strengthsOf, topicsOf, UNASKED_TYPES, type Forms } from '#core/ask';
+import { combined, formsOf, rank, rarity, strengthsOf, topicsOf, type Forms } from '#core/ask';
 import type { Question } from '#core/catalog';
 import { decodeFields, ENTITY_TYPE, filterOf, parseQueryText, type QueryText } from '#core/indexing';
 import { checkInterrupt } from '../interrupt.js';
-import { complement, intersection, matching } from '../search/hits.js';
-import { ofTypes } from '../search/references.js';
 import { select, type Selected } from '../search/selection.js';
 import { FIELDS, type Session } from '../search/session.js';
 import { sql } from '../search/sql.js';
@@ -14,7 +12,7 @@ import { evidence } from './evidence.js';
 import { linksAmong } from './links.js';
 import { meaningOf, type Meaning } from './meaning.js';
 import { occurrencesOf, type Occurrences } from './occurrences.js';
-import { Population } from './population.js';
+import { IS_ASKED, Population } from './population.js';
 
 export interface IndexQuestion extends Question {
   readonly meaning?: Meaning;
@@ -76,8 +74,7 @@ function selectAssets(session: Session, { entityTypes = [], filter = [] }: Quest
   const selected = select(session, { text: exclusions, entityTypes, filter: both, merge: true });
   const namesType = both.flat().some(({ field, negated }) => field === ENTITY_TYPE && !negated);
   if (entityTypes.length > 0 || namesType) return selected;
-  const hits = intersection([selected.hits, complement(matching(ofTypes(UNASKED_TYPES)))]);
-  return { ...selected, hits: { ...hits, merged: selected.hits.merged } };
+  return { ...selected, hits: { ...selected.hits, conditions: [...selected.hits.conditions, IS_ASKED] } };
 }
 
 /** The vocabulary is everyone's, but only proposes forms: one counts where an asset of the population has it. */

@@ -67,8 +67,8 @@ function splitByShownName(
 ): [inName: number[], elsewhere: number[]] {
   const all = having(session, matches);
   if (all.length === 0) return [[], []];
-  const shown = sql`EXISTS (SELECT 1 FROM json_each(${JSON.stringify(forms.map(([form]) => form.replaceAll(' ', '')))})
-    WHERE instr(replace(d.name_terms, ' ', ''), value))`;
+  const pattern = new RegExp(forms.map(([form]) => form.replaceAll(' ', '')).join('|'));
+  const shown = session.test(sql`replace(d.name_terms, ' ', '')`, (name) => pattern.test(name));
   const inName = new Set(idsOf(session, session.select(sql`d.id AS id`, population.only(all, shown))));
   return [[...inName], all.filter((id) => !inName.has(id))];
 }

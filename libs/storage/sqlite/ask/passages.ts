@@ -1,8 +1,9 @@
-import { passageOf, UNASKED_TYPES } from '#core/ask';
+import { passageOf } from '#core/ask';
 import { decodeFields } from '#core/indexing';
 import { EVERYTHING } from '../search/keys.js';
 import { FIELDS, type Hits, type Session } from '../search/session.js';
 import { sql } from '../search/sql.js';
+import { IS_ASKED } from './population.js';
 
 export interface Passage {
   readonly urn: string;
@@ -17,11 +18,9 @@ export interface PassagePage {
   readonly remaining: number;
 }
 
-const EMBEDDED = sql`d.type NOT IN (SELECT value FROM json_each(${JSON.stringify(UNASKED_TYPES)}))`;
-
 /** The text to embed of each entity whose document was written after a place, in the order of writing. */
 export function passages(session: Session, { after, limit }: { after: number; limit: number }): PassagePage {
-  const hits: Hits = { match: EVERYTHING, conditions: [sql`d.id > ${after}`, EMBEDDED] };
+  const hits: Hits = { match: EVERYTHING, conditions: [sql`d.id > ${after}`, IS_ASKED] };
   const rows = session.rows<[number, string, string]>(
     sql`${session.select(sql`d.id, d.urn, ${FIELDS}`, hits)} ORDER BY d.id LIMIT ${limit}`,
   );
@@ -36,5 +35,5 @@ export function passages(session: Session, { after, limit }: { after: number; li
 
 /** Every entity that has a passage. */
 export function passageUrns(session: Session): string[] {
-  return session.column(session.select(sql`d.urn`, { match: EVERYTHING, conditions: [EMBEDDED] }));
+  return session.column(session.select(sql`d.urn`, { match: EVERYTHING, conditions: [IS_ASKED] }));
 }
