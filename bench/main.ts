@@ -7,6 +7,7 @@ import { measureClient, measureLite } from './client.js';
 import { measureNightly } from './nightly.js';
 import { measureCatalog, measureRestart } from './reads.js';
 import { asJson, asText } from './report.js';
+import { measureSubscriptions } from './subscriptions.js';
 import { percentile } from './timing.js';
 import { measureFloor, measureKafka, measureSingles, type Figures } from './writes.js';
 
@@ -32,6 +33,7 @@ const PARTS: Record<string, () => Promise<Figures>> = {
   small: () => measureCatalog(size, true),
   nightly: () => measureNightly(size, options.against),
   singles: () => measureSingles(size / 5),
+  subscriptions: () => measureSubscriptions(size),
   kafka: () => measureKafka(size),
   restart: measureRestart,
   client: () => installClient('datahub').then(() => measureClient(size / 2)),

@@ -15,6 +15,7 @@ const TARGETS: readonly Target[] = [
   { key: 'singleVsEcho', pairs: [['singleRate', 'echoRate']], atLeast: 0.3 },
   { key: 'kafkaVsRest', pairs: [['kafkaRate', 'batchRate']], atLeast: 0.7 },
   { key: 'unchangedVsFirst', pairs: [['unchangedRate', 'batchRate']], atLeast: 1.5 },
+  { key: 'subscribedVsNone', pairs: [['subscribedRate', 'unsubscribedRate']], atLeast: 0.9 },
   { key: 'rebuildVsIngest', pairs: [['rebuildRate', 'batchRate']], atLeast: 1 },
   { key: 'clientTimeVsNull', pairs: [['clientSeconds', 'nullSeconds']], atMost: 1.3 },
   { key: 'clientVsLite', pairs: [['clientRate', 'liteRate']], atLeast: 2 },

@@ -129,7 +129,7 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
 
   it.each(routesOfKind('token'))('%s shows no entity', async (route) => {
     const { status, text } = await call(route, 'limited');
-    expect([200, 404]).toContain(status);
+    expect([200, 404, routeRules(own).get(route)?.refusal]).toContain(status);
     expect(text).not.toContain('hush_ledger');
   });
 

@@ -26,6 +26,7 @@ const record = ({ urn, sequence, id, value }) => ({
 });
 const published = (...sequences) => sequences.map((sequence) => record(change(sequence)));
 const read = (rest) => ({ server: 's', way: 'key', acknowledged: 2, sent: 2, seen: [2, 2], warned: false, ...rest });
+const delivery = (id, ...sequences) => ({ subscription: 'counts', id, changes: sequences.map((each) => change(each)) });
 const sound = {
   log: [change(1), change(2)],
   undone: [lost],
@@ -38,6 +39,7 @@ const sound = {
   reads: [...WAYS.map((way) => read({ way })), read({ seen: [1, 1], warned: true })],
   failedReads: [{ server: 's', way: 'key', why: 'refused', excuse: 'kill-broker' }],
   published: [...published(1, 2, 1), record(lost)],
+  delivered: [delivery('a', 1), delivery('a', 1), { ...delivery('b'), changes: [lost] }, delivery('c', 2)],
   rejections: [],
 };
 
@@ -76,6 +78,11 @@ describe('the checker of the fault tests', () => {
     [/change 3 that is not in the log/, { published: published(1, 2, 3) }],
     [/manual skips change 2/, { published: [...published(1), record(lost), ...published(2)] }],
     [/without its value/, { published: [record(change(1, 7))] }],
+    [/counts was owed 2 2 u, and got nothing more/, { delivered: [delivery('a', 1)] }],
+    [/counts was owed 1 1 u, and got 2/, { delivered: [delivery('a', 2), delivery('b', 1)] }],
+    [/pair was owed nothing more/, { delivered: [{ ...delivery('a', 1), subscription: 'pair' }] }],
+    [/other changes under the id a/, { delivered: [delivery('a', 1), delivery('a', 1, 2)] }],
+    [/again under the new id b/, { undone: [], delivered: [delivery('a', 1), delivery('b', 1, 2)] }],
   ])('reports %s', (violation, damage) => {
     expect(violations({ ...sound, ...damage })).toContainEqual(expect.stringMatching(violation));
   });

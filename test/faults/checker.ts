@@ -50,6 +50,13 @@ export interface Published {
   readonly bytes: Buffer;
 }
 
+/** A delivery that the receiver of a subscription took, whether or not its answer arrived. */
+export interface Delivered {
+  readonly subscription: string;
+  readonly id: string;
+  readonly changes: readonly Pick<Logged, 'sequence' | 'time' | 'urn'>[];
+}
+
 export interface History {
   /** The whole log, as a follower saw it before any trim. */
   readonly log: readonly Logged[];
@@ -63,13 +70,22 @@ export interface History {
   readonly failedReads: readonly FailedRead[];
   /** The versioned topic, each partition in its order. Absent without Kafka. */
   readonly published?: readonly Published[];
+  /** In the order of arrival. */
+  readonly delivered?: readonly Delivered[];
   /** Kafka records and detached writes that were refused. The workload sends none that should be. */
   readonly rejections: readonly string[];
 }
 
 /** Names each way in which a history breaks an invariant of docs/architecture.md. */
 export function violations(history: History): string[] {
-  const rules = [inCommitOrder, storedAsFollowed, durableOnceAndInOrder, readsSawWrites, publishedInOrder];
+  const rules = [
+    inCommitOrder,
+    storedAsFollowed,
+    durableOnceAndInOrder,
+    readsSawWrites,
+    publishedInOrder,
+    deliveredInOrder,
+  ];
   return rules.flatMap((rule) => [...rule(history)]);
 }
 
@@ -163,6 +179,37 @@ function* publishedInOrder({ log, undone, purged, published }: History): Generat
     if (kind !== 'aspect') continue;
     if (!seen.has(sequence)) yield `change ${sequence} never reached Kafka`;
     else if (!taken.has(sequence)) yield `a consumer that follows the manual skips change ${sequence}`;
+  }
+}
+
+/** What each subscription of subscriber.ts asks for, of the counts. */
+const WATCHED: Record<string, (urn: string) => boolean> = {
+  counts: () => true,
+  pair: (urn) => urn.includes('dataPlatform:pair,'),
+};
+
+function* deliveredInOrder({ log, undone, delivered }: History): Generator<string> {
+  if (!delivered) return;
+  const nameOf = ({ sequence, time, urn }: Delivered['changes'][number]) => `${sequence} ${time} ${urn}`;
+  const wasUndone = new Set(undone.map(nameOf));
+  for (const [subscription, watches] of Object.entries(WATCHED)) {
+    const owed = log.filter(({ aspectName, urn }) => aspectName === COUNTER && watches(urn)).map(nameOf);
+    const contents = new Map<string, string>();
+    const arrived = new Set<string>();
+    for (const { id, changes } of delivered.filter((each) => each.subscription === subscription)) {
+      const names = changes.map(nameOf);
+      if ((contents.get(id) ?? String(names)) !== String(names))
+        yield `${subscription} got other changes under the id ${id}`;
+      // A restore takes back the record of what was sent.
+      if (!contents.has(id) && undone.length === 0 && names.some((name) => arrived.has(name)))
+        yield `${subscription} got a change again under the new id ${id}`;
+      contents.set(id, String(names));
+      for (const name of names) if (!wasUndone.has(name)) arrived.add(name);
+    }
+    const firsts = [...arrived];
+    const at = [...owed, undefined].findIndex((name, index) => name !== firsts[index]);
+    if (at >= 0)
+      yield `${subscription} was owed ${owed[at] ?? 'nothing more'}, and got ${firsts[at] ?? 'nothing more'}`;
   }
 }
 

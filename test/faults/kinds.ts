@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { datasetUrn, mcp, startServer } from '../support/server.js';
 import { settle, untilPublished, untilReady, untilServing, within } from './recovery.js';
 import type { Server } from './servers.js';
+import type { startSubscriber } from './subscriber.js';
 import { type Link, serversOf, type Side, type Topology } from './topologies.js';
 import type { startWitness } from './witness.js';
 import type { createWorkload } from './workload.js';
@@ -12,6 +13,7 @@ export interface Run {
   readonly topology: Topology;
   readonly witness: ReturnType<typeof startWitness>;
   readonly workload: ReturnType<typeof createWorkload>;
+  readonly subscriber: Awaited<ReturnType<typeof startSubscriber>>;
   readonly purged: Set<string>;
 }
 

@@ -8,6 +8,7 @@ import { violations } from './checker.js';
 import { deal } from './deal.js';
 import { KINDS, type Run } from './kinds.js';
 import { settle, untilReady, untilServing } from './recovery.js';
+import { startSubscriber } from './subscriber.js';
 import { serversOf, TOPOLOGIES, type Topology } from './topologies.js';
 import { startWitness, storedLog } from './witness.js';
 import { createWorkload } from './workload.js';
@@ -68,7 +69,7 @@ async function playRounds(run: Run, kinds: typeof KINDS, say: (line: string) => 
   }
 }
 
-async function checkHistory({ topology, witness, workload, purged }: Run, say: (line: string) => void) {
+async function checkHistory({ topology, witness, workload, subscriber, purged }: Run, say: (line: string) => void) {
   const [{ coordinator }] = topology.sides;
   const { acknowledged, reads, failedReads, failedWrites } = workload.notes;
   const stored = await storedLog(coordinator);
@@ -81,7 +82,9 @@ async function checkHistory({ topology, witness, workload, purged }: Run, say: (
     bytes: value,
   }));
   const rejections = (await coordinator.json('/api/v1/rejections')).rejections.map(({ reason }) => reason);
-  const found = violations({ ...workload.notes, ...witness, stored, purged, published, rejections });
+  await subscriber.untilDelivered(coordinator);
+  const { delivered, troubles } = subscriber;
+  const found = violations({ ...workload.notes, ...witness, stored, purged, published, delivered, rejections });
   for (const { name, url } of topology.replicas) {
     const { code, stdout, stderr } = await runCli(['verify', '--server', url, '--token', topology.group.token]);
     if (code !== 0) found.push(`cadastre verify on ${name}: ${stdout}${stderr}`);
@@ -92,6 +95,7 @@ async function checkHistory({ topology, witness, workload, purged }: Run, say: (
     `changes: ${log.length}, of which ${log.length - stored.changes.length} trimmed; ${undone.length} undone by restores`,
   );
   if (published) say(`Kafka records: ${published.length}`);
+  say(`deliveries: ${delivered.length} taken; the receiver ${tally(troubles)}`);
   say(`writes: ${acknowledged.length} acknowledged, ${failedWrites} requests refused or timed out`);
   say(`reads: ${tally(reads.map(({ way }) => way))}; ${reads.filter(({ warned }) => warned).length} warned`);
   say(`failed reads: ${tally(failedReads.map(({ excuse = 'UNEXPLAINED' }) => excuse))}`);
@@ -101,13 +105,15 @@ async function checkHistory({ topology, witness, workload, purged }: Run, say: (
 async function check(topology: Topology, kinds: typeof KINDS, say: (line: string) => void): Promise<string[]> {
   const witness = startWitness();
   const workload = createWorkload(topology, witness, seeded(options.seed + 1));
-  const run = { topology, witness, workload, purged: new Set<string>() };
+  const subscriber = await startSubscriber(seeded(options.seed + 2));
+  const run = { topology, witness, workload, subscriber, purged: new Set<string>() };
   const found: string[] = [];
   try {
     await Promise.all(serversOf(topology).map((server) => server.start()));
     await untilReady(topology);
     await untilServing(topology);
     await witness.catchUp(topology.sides[0].coordinator);
+    await subscriber.subscribe(topology.sides[0].coordinator);
     workload.start();
     found.push(...(await playRounds(run, kinds, say)));
     await settle(run);
@@ -116,6 +122,7 @@ async function check(topology: Topology, kinds: typeof KINDS, say: (line: string
     return found.concat(error.message, topology.group.crashes, workload.notes.wrongReplies);
   } finally {
     await workload.stop();
+    subscriber.close();
   }
 }
 

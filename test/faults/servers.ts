@@ -80,7 +80,10 @@ export function serverGroup() {
       logged: () => running?.output.stderr ?? '',
       revokeToken: () => revokeTokens(authFile, name),
       renewToken: () =>
-        writeFileSync(tokenFile, createToken(authFile, name, [role === 'broker' ? 'broker' : 'coordinator'])),
+        writeFileSync(
+          tokenFile,
+          createToken(authFile, name, role === 'broker' ? ['broker'] : ['coordinator', 'broker']),
+        ),
     };
     server.renewToken();
     if (role === 'serve') copyBlankDatabase(ROOT, data);

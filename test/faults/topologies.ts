@@ -31,11 +31,13 @@ export interface Topology {
   stop(): Promise<void>;
 }
 
+const WEBHOOKS = ['--webhook-allow', '127.0.0.1', '--webhook-timeout', '1s'];
+
 /** `serve`, and a lone broker to which it pushes. */
 async function embedded(): Promise<Topology> {
   const group = serverGroup();
   const toBroker = await cuttableLink(() => broker.url);
-  const serve = await group.add('serve', 'serve', ['--push-to', toBroker.url]);
+  const serve = await group.add('serve', 'serve', ['--push-to', toBroker.url, ...WEBHOOKS]);
   const toServe = await cuttableLink(serve.url);
   const broker = await group.add('lone-broker', 'broker', ['--coordinator', toServe.url, '--follow', 'push']);
   const backup = join(group.folder, 'backup');
@@ -83,10 +85,12 @@ async function cluster(): Promise<Topology> {
     const toPostgres = await cuttableLink(postgres.url);
     const databaseUrl = postgres.url.replace(/:\d+\//, `:${new URL(toPostgres.url).port}/`);
     const stores = ['--database-url', databaseUrl, '--kafka', viaLink];
-    const coordinator = await group.add(`coordinator-${name}`, 'coordinator', stores);
+    const toBroker = await cuttableLink(() => broker.url);
+    const asking = [...WEBHOOKS, '--broker', toBroker.url];
+    const coordinator = await group.add(`coordinator-${name}`, 'coordinator', [...stores, ...asking]);
     const link = await cuttableLink(coordinator.url);
     const broker = await group.add(`broker-${name}`, 'broker', ['--coordinator', link.url, ...following]);
-    return { coordinator, broker, links: [link], toPostgres };
+    return { coordinator, broker, links: [link, toBroker], toPostgres };
   }
   const sides = [await addSide('a', ['--kafka', viaLink]), await addSide('b', [])];
   const backup = join(group.folder, 'backup.sql');

@@ -27,7 +27,7 @@ export interface Rule {
   readonly body?: unknown;
   /** For the route's `:names` and `*`, where the defaults do not fit. */
   readonly parameters?: Record<string, string>;
-  /** What a write without the grant gets, if not 403. */
+  /** What a write without the grant gets, if not 403; or what a `token` route answers to this request. */
   readonly refusal?: number;
 }
 
@@ -59,6 +59,11 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'GET /{metrics,openapi/v3/api-docs,openapi/v1/registry/models/entity/specifications}': 'token',
     'GET /druid/*': 'token',
     'POST /api/v1/sign-in': 'token',
+    'GET /api/v1/{alarms,alerts,subscriptions,subscriptions/:name}': 'token',
+    'POST /api/v1/subscriptions/:name/{test,replay}': { kind: 'token', query: 'after=0' },
+    'DELETE /api/v1/subscriptions/:name': 'token',
+    'POST /api/v1/subscriptions': { kind: 'token', body: {}, refusal: 400 },
+    'POST /sync/{reach,impact}': { kind: 'operation', body: { scope: null, origins: [], questions: [], named: [] } },
 
     'GET /api/v1/entities/:urn{,/aspects/:aspect,/history}': 'one',
     'GET /api/v1/entities/:urn/timeseries/:aspect': { kind: 'one', parameters: points },
@@ -103,6 +108,10 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
 
     'GET /openapi/{v2,v3}/entity/:type/:urn{,/:aspect}': 'one',
     'GET /openapi/v2/timeline/v1/:urn': 'one',
+    'GET /openapi/v1/events/poll': {
+      kind: 'list',
+      query: 'topic=PlatformEvent_v1&offsetId=0-0&limit=5000&pollTimeoutSeconds=0',
+    },
     'GET /openapi/{v2,v3}/relationship/:type/:urn': {
       kind: 'list',
       query: 'relationshipType[]=DownstreamOf&direction=INCOMING',

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Module, type DynamicModule, type Provider } from '@nestjs/common';
 import { Logger } from '#base/logger';
 import {
+  Alerts,
   AspectSource,
   Catalog,
   Checks,
@@ -14,6 +15,7 @@ import {
   ProposalSink,
   PushReceiver,
   Questions,
+  Reach,
   References,
   ReplicaStatus,
   Search,
@@ -25,6 +27,8 @@ import { Replica } from '#storage/sqlite';
 import { construct, Forwarding, Shutdown, type App } from '#server/http';
 import { Settings } from '#server/settings';
 import { ReplicaQuestions } from './ask/replica-questions.js';
+import { OwnerAlerts } from './alerts/owner-alerts.js';
+import { ReplicaReach } from './alerts/replica-reach.js';
 import { Follower } from './follow/follower.js';
 import { Following } from './follow/following.js';
 import { modelFromReplica } from './follow/model-from-replica.js';
@@ -92,6 +96,8 @@ const PORTS: Provider[] = [
   { provide: Preview, useClass: ImpactPreview },
   { provide: Questions, useClass: ReplicaQuestions },
   { provide: Profiles, useClass: AssetProfiles },
+  { provide: Alerts, useClass: OwnerAlerts },
+  { provide: Reach, useClass: ReplicaReach },
   { provide: Sheets, useClass: LocalSheets },
   { provide: References, useClass: ReferenceRemover },
   { provide: ReplicaStatus, inject: [ReplicaManager, Verifier, Freshness], useFactory: replicaStatus },

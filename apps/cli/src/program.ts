@@ -18,6 +18,7 @@ import { registerRuns } from './commands/runs.js';
 import { registerScrubCommand } from './commands/scrub.js';
 import { registerSearch } from './commands/search.js';
 import { registerServerCommands } from './commands/servers.js';
+import { registerSubscriptions } from './commands/subscriptions.js';
 import { registerTableCommands } from './commands/tables.js';
 import { registerTokenCommands } from './commands/token.js';
 import { registerTwins } from './commands/twins.js';
@@ -38,6 +39,7 @@ export function createProgram(): Command {
   registerChanges(program);
   registerRuns(program);
   registerRejections(program);
+  registerSubscriptions(program);
   registerCsv(program);
   registerVerify(program);
   registerPurge(program);

@@ -6,9 +6,10 @@ import { native } from '#protocols/native';
 import { openapi } from '#protocols/openapi';
 import { openlineage } from '#protocols/openlineage';
 import { restli } from '#protocols/restli';
+import { webhooks } from '#protocols/webhooks';
 import { CoordinatorModule } from './coordinator.module.js';
 
 export const coordinator: App = {
   ports: CoordinatorModule,
-  protocols: [native, restli, openapi, graphql, druid, kafka, openlineage],
+  protocols: [native, restli, openapi, graphql, druid, kafka, webhooks, openlineage],
 };

@@ -2,6 +2,7 @@ import { Module, type Provider } from '@nestjs/common';
 import { Registry } from 'prom-client';
 import { Logger } from '#base/logger';
 import {
+  Alarms,
   AspectCounts,
   AspectSource,
   Catalog,
@@ -26,6 +27,7 @@ import {
   SignIns,
   StreamIntake,
   Subscriber,
+  Subscriptions,
   Tables,
   TableWrites,
   WriteTraces,
@@ -39,10 +41,12 @@ import {
   RejectionStore,
   Relays,
   StreamPositions,
+  SubscriptionStore,
 } from '#storage/postgres';
 import { construct, Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
 import { IndexQueries } from './index-queries.js';
+import { LocalAlarms } from './log/local-alarms.js';
 import { LocalAspectCounts } from './log/local-aspect-counts.js';
 import { LocalFeed } from './log/local-feed.js';
 import { LocalHistory } from './log/local-history.js';
@@ -62,6 +66,7 @@ import { RunChanges } from './runs/run-changes.js';
 import { StoreModule } from './store.module.js';
 import { LogSubscriber } from './subscriber/log-subscriber.js';
 import { SubscriptionHolds } from './subscriber/subscription-holds.js';
+import { LocalSubscriptions } from './subscriptions/local-subscriptions.js';
 import { LocalDeletes } from './writer/local-deletes.js';
 import { LocalDryRun } from './writer/local-dry-run.js';
 import { localIntake } from './writer/local-intake.js';
@@ -93,7 +98,9 @@ const PORTS: Provider[] = [
   { provide: SchemaStore, useExisting: AvroSchemas },
   { provide: StreamIntake, inject: [Writer, StreamPositions], useFactory: localIntake },
   { provide: Subscriber, useExisting: LogSubscriber },
-  { provide: SignIns, inject: [Writer], useFactory: localSignIns },
+  { provide: Subscriptions, useClass: LocalSubscriptions },
+  { provide: Alarms, useClass: LocalAlarms },
+  { provide: SignIns, inject: [Writer, SubscriptionStore], useFactory: localSignIns },
   { provide: Deletes, useClass: LocalDeletes },
   { provide: TableWrites, useClass: LocalTableWrites },
   { provide: DryRun, useClass: LocalDryRun },

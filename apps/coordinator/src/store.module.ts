@@ -4,16 +4,20 @@ import {
   AvroSchemas,
   CurrentAspects,
   Database,
+  Deliveries,
   Extents,
   HeadWatch,
   Holds,
   LogReader,
+  Outlines,
   RejectionSearch,
   RejectionStore,
   Relays,
   RunFacts,
   RunStore,
   StreamPositions,
+  SubscriptionStore,
+  Watched,
 } from '#storage/postgres';
 import { construct, Readiness } from '#server/http';
 import { Settings } from '#server/settings';
@@ -36,6 +40,10 @@ const providers: Provider[] = [
   construct(RunFacts, Database),
   construct(RunStore, Database),
   construct(StreamPositions, Database),
+  construct(SubscriptionStore, Database),
+  construct(Deliveries, Database),
+  construct(Outlines, Database),
+  construct(Watched, Database),
 ];
 
 /** Opens the database, and closes it after the last request has been answered. */

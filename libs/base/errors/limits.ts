@@ -46,4 +46,9 @@ export const LIMITS = {
   hierarchyDepth: 100,
   sideEffectDepth: 8,
   pluginHookMs: 2000,
+  subscriptions: 1000,
+  /** That a new subscription's filter may choose. */
+  watchedAssets: 100_000,
+  /** In one reply, and that a person's alerts are picked from. */
+  recentAlarms: 1000,
 } as const;

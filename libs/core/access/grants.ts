@@ -1,5 +1,5 @@
-import { SCHEMAS } from '#core/tables';
-import type { Action, Operation, Principal } from './principal.js';
+import { SCHEMAS, tableIdOf } from '#core/tables';
+import { NOBODY, type Action, type Operation, type Principal } from './principal.js';
 import { matchesGlob, type ReadScope } from './read-scope.js';
 import { resourceOf } from './resource.js';
 
@@ -33,6 +33,19 @@ export function rightsOf(grants: readonly Grant[]): Rights {
       );
     },
   };
+}
+
+/** A principal who may read a scope, and do nothing else. */
+export function readerOf(readScope: ReadScope): Principal {
+  const admits = (urn: string): boolean => {
+    const [table, { type }] = [tableIdOf(urn), resourceOf(urn)];
+    return (readScope ?? []).some((rule) =>
+      'schema' in rule
+        ? table?.schema === rule.schema && matchesGlob(rule.nameGlob, table.name)
+        : !table && (rule.entityType === '*' || rule.entityType === type) && matchesGlob(rule.urnGlob, urn),
+    );
+  };
+  return { ...NOBODY, readScope, can: (action, urn) => action === 'READ' && (readScope === null || admits(urn)) };
 }
 
 /** The same rule as `can`, turned from resources into URNs. */

@@ -9,6 +9,13 @@ export type Action = (typeof ACTIONS)[number];
 export const OPERATIONS = ['purge', 'trim', 'rollback', 'export', 'sync', 'verify', 'push'] as const;
 export type Operation = (typeof OPERATIONS)[number];
 
+/** Enough to find a principal's rights again later, without its credential. */
+export interface LastingIdentity {
+  readonly name: string;
+  /** What an issuer last said of the person, and when. Absent for a principal of the auth file. */
+  readonly oidc?: { readonly issuer: string; readonly groups: readonly string[]; readonly seenAt: number };
+}
+
 /** Who asks. Every proposal and every query carries one. */
 export interface Principal {
   /** The URN that the log records as the author of its changes. */
@@ -16,6 +23,8 @@ export interface Principal {
   readonly readScope: ReadScope;
   /** The `Authorization` header that it came with, which a broker passes on to the coordinator. */
   readonly credential?: string;
+  /** Absent on a server without access control. */
+  readonly identity?: LastingIdentity;
   /** Aborts when nobody waits for the answer any more. Queries stop at it; writes do not. */
   readonly signal?: AbortSignal;
   can(action: Action, urn: string): boolean;

@@ -37,7 +37,7 @@ export type Tally = z.output<typeof tally>;
 
 export const withPoints = queryFlag.optional().describe('False leaves out timeseries points.');
 
-const change = z
+export const loggedChange = z
   .object({
     sequence: long,
     kind: changeSchema.shape.kind,
@@ -61,13 +61,13 @@ const change = z
   .meta({ id: 'Change_v1' });
 
 /** A change as users see it: parsed, and after read mutators. */
-export type LoggedChange = z.output<typeof change>;
+export type LoggedChange = z.output<typeof loggedChange>;
 /** What a change did, without who did it or when. */
 export type ValueChange = Pick<
   LoggedChange,
   'kind' | 'urn' | 'aspectName' | 'changeType' | 'value' | 'previousValue' | 'diff' | 'erased' | 'withheld'
 >;
-export const changes = listOf(change);
+export const changes = listOf(loggedChange);
 
 /** The cursor of a list that is in the order of the log. */
 export const logCursor = queryCount.meta({ type: 'string', description: 'From the page before.' }).optional();
@@ -112,6 +112,7 @@ export const CHANGE_ROUTES = {
       urn: queryText.optional(),
       runId: queryText.optional(),
       points: withPoints,
+      diff: queryFlag.optional().describe('Say what differs in each change, field by field.'),
       tail: queryFlag.optional().describe('If more than `limit` match, give the last of them and skip the others.'),
     }),
     reply: z.object({

@@ -34,5 +34,15 @@ export type {
 } from './search.js';
 export type { ItemStatement, StatedItem } from './sources.js';
 export type { SheetChange, SheetRemark, SheetReport } from './sheets.js';
+export type {
+  Choice,
+  DeliveryFormat,
+  DeliveryState,
+  ListedSubscription,
+  NewSubscription,
+  NotedChange,
+  Origin,
+  SubscriptionFilter,
+} from './subscriptions.js';
 export { changeSchema, cursorSchema } from './sync.js';
 export type { TwinDecision, TwinsDecided, TwinsPage } from './twins.js';

@@ -39,7 +39,7 @@ const result = z.object({
 });
 export type ProposalResult = z.output<typeof result>;
 
-const impact = z
+export const impact = z
   .object({
     urn: text,
     breaking: listOf(z.object({ kind: breaking, column: text.optional(), description: text })),

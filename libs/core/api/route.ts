@@ -17,7 +17,7 @@ export interface Route {
   readonly streams?: string;
 }
 
-export type Routes = Readonly<Record<`${'GET' | 'POST'} /${string}`, Route>>;
+export type Routes = Readonly<Record<`${'GET' | 'POST' | 'DELETE'} /${string}`, Route>>;
 
 export const text = z.string();
 export const long = z.int();

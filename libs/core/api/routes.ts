@@ -12,6 +12,7 @@ import { RUN_ROUTES } from './runs.js';
 import { SEARCH_ROUTES } from './search.js';
 import { SHEET_ROUTES } from './sheets.js';
 import { SIGN_IN_ROUTES } from './sign-in.js';
+import { SUBSCRIPTION_ROUTES } from './subscriptions.js';
 import { SYNC_ROUTES } from './sync.js';
 import { TWIN_ROUTES } from './twins.js';
 
@@ -29,6 +30,7 @@ type Declared = typeof PROPOSAL_ROUTES &
   typeof REJECTION_ROUTES &
   typeof MAINTENANCE_ROUTES &
   typeof SIGN_IN_ROUTES &
+  typeof SUBSCRIPTION_ROUTES &
   typeof SYNC_ROUTES;
 
 /** The native API. Its request checks, its reply types, its part of the OpenAPI document and every client come from this. */
@@ -47,6 +49,7 @@ export const ROUTES: Declared = {
   ...REJECTION_ROUTES,
   ...MAINTENANCE_ROUTES,
   ...SIGN_IN_ROUTES,
+  ...SUBSCRIPTION_ROUTES,
   ...SYNC_ROUTES,
 };
 

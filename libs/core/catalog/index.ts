@@ -27,6 +27,7 @@ export * from './sign-ins.js';
 export * from './stored-rejection.js';
 export * from './stream-intake.js';
 export * from './subscriber.js';
+export * from './subscriptions.js';
 export * from './table-writes.js';
 export * from './tables.js';
 export * from './trim-hold.js';

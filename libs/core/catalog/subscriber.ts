@@ -37,6 +37,16 @@ export interface PageSubscription {
   handle(page: Page | undefined, signal: AbortSignal): Promise<Cursor>;
 }
 
+/** For many readers that keep their own cursors in the database. They share one lease, since each lease costs a steady write. */
+export interface QueueSubscription {
+  readonly name: string;
+  readonly retry: RetryPolicy;
+  /** They run for as long as this coordinator holds the lease. If one fails, all are aborted and started again. */
+  readonly workers: readonly ((signal: AbortSignal) => Promise<void>)[];
+  /** Each reader's cursor by its name, for the lag metric. */
+  positions(): Promise<ReadonlyMap<string, number>>;
+}
+
 export interface Subscribed {
   /** How far its cursor is behind the head, whichever coordinator moves it. NaN if that cannot be known now. */
   lag(): Promise<number>;
@@ -55,6 +65,8 @@ export abstract class Subscriber {
   abstract rejections(subscription: Subscription<StoredRejection>): Subscribed;
 
   abstract pages(subscription: PageSubscription): Subscribed;
+
+  abstract queues(subscription: QueueSubscription): void;
 
   /** Whether the log has this very change, which a restored one may not. Gives nothing if a trim has taken its sequence. */
   abstract holds(change: Cursor): Promise<boolean | undefined>;

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { Controller, Get, HttpCode, Inject, Post, Req, Res, type Abstract, type Type } from '@nestjs/common';
+import { Controller, Delete, Get, HttpCode, Inject, Post, Req, Res, type Abstract, type Type } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Principal } from '#core/access';
 import { parseInput, ROUTES, type Body, type Input, type Reply, type Route, type RouteKey } from '#core/api';
@@ -42,7 +42,7 @@ export function controller<Ports extends object>(
     };
     Object.defineProperty(prototype, key, method);
     const [verb, path] = key.split(' ');
-    for (const decorate of [(verb === 'GET' ? Get : Post)(path), HttpCode(200), facts])
+    for (const decorate of [(verb === 'GET' ? Get : verb === 'DELETE' ? Delete : Post)(path), HttpCode(200), facts])
       decorate?.(prototype, key, method);
     Req()(prototype, key, 0);
     Res({ passthrough: true })(prototype, key, 1);

@@ -12,6 +12,7 @@ import { RunsController } from './runs.controller.js';
 import { SearchController } from './search.controller.js';
 import { SheetsController } from './sheets.controller.js';
 import { SignInController } from './sign-in.controller.js';
+import { AlertsController, ReachController, SubscriptionsController } from './subscriptions.controller.js';
 import { PagePushes } from './sync/page-push.js';
 import { PushController } from './sync/push.controller.js';
 import { SyncController } from './sync/sync.controller.js';
@@ -30,20 +31,27 @@ export const native: Protocol = {
       WhoamiController,
     ],
   },
-  coordinator: { controllers: [PipelinesController, SignInController, SyncController], providers: [PagePushes] },
+  coordinator: {
+    controllers: [PipelinesController, SignInController, SubscriptionsController, SyncController],
+    providers: [PagePushes],
+  },
   broker: {
     controllers: [
+      AlertsController,
       AssetsController,
       ChecksController,
       TwinsController,
       SearchController,
       SheetsController,
       LineageController,
+      ReachController,
       ReplicaController,
     ],
   },
   loneBroker: { controllers: [PushController] },
   isIndexQuery: (url) =>
-    /^\/api\/v1\/(ask|assets|checks|twins|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(url),
+    /^\/api\/v1\/(ask|assets|alerts|checks|twins|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(
+      url,
+    ),
   document: nativeDocument,
 };

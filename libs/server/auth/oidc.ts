@@ -33,13 +33,22 @@ export class OidcIssuer {
 
   /** None once the token has expired, or if this is no longer its issuer. */
   rolesOf({ claims }: Identity): string[] {
-    const { issuer, rolesClaim, roles } = this.settings;
-    if (claims.iss !== issuer || (claims.exp ?? 0) + CLOCK_TOLERANCE_S < Date.now() / 1000) return [];
+    if ((claims.exp ?? 0) + CLOCK_TOLERANCE_S < Date.now() / 1000) return [];
+    return this.rolesOfGroups(claims.iss, this.groupsIn(claims)) ?? [];
+  }
+
+  /** The values of the roles claim. */
+  groupsIn(claims: JWTPayload): string[] {
+    const { rolesClaim } = this.settings;
     const claim = claimAt(claims as JsonObject, rolesClaim);
     const values = typeof claim === 'string' ? (rolesClaim === 'scope' ? claim.split(' ') : [claim]) : claim;
-    return Object.entries(roles).flatMap(([value, names]) =>
-      Array.isArray(values) && values.includes(value) ? names : [],
-    );
+    return Array.isArray(values) ? values.filter((value) => typeof value === 'string') : [];
+  }
+
+  /** Nothing if the groups are another issuer's. */
+  rolesOfGroups(issuer: string | undefined, groups: readonly string[]): string[] | undefined {
+    if (issuer !== this.settings.issuer) return undefined;
+    return Object.entries(this.settings.roles).flatMap(([value, names]) => (groups.includes(value) ? names : []));
   }
 
   private async keyFor(...token: Parameters<JWTVerifyGetKey>): Promise<Awaited<ReturnType<JWTVerifyGetKey>>> {

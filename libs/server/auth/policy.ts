@@ -22,6 +22,10 @@ export class Policy {
     return Object.hasOwn(this.file.principals, name) ? this.file.principals[name]?.roles : undefined;
   }
 
+  hasToken(name: string): boolean {
+    return this.rolesOf(name) !== undefined && this.file.principals[name]?.tokens.length !== 0;
+  }
+
   rightsOf(roles: readonly string[] = []): Rights {
     const key = roles.join();
     const rights = this.rightsByRoles.get(key) ?? rightsOf(roles.flatMap((role) => this.file.roles[role] ?? []));

@@ -16,7 +16,12 @@ const TIMEOUT_MS = 10_000;
 const FAILURES = 'cadastre_push_failures_total';
 
 /** A user and password in the URL become basic authentication, in place of the token. */
-export function pushTarget(base: string, route: (path: string) => string, token?: OwnToken): PushTarget {
+export function pushTarget(
+  base: string,
+  route: (path: string) => string,
+  token?: OwnToken,
+  timeoutMs = TIMEOUT_MS,
+): PushTarget {
   const { origin, pathname, search, username, password } = new URL(base);
   const name = origin + route(pathname.replace(/\/$/, ''));
   const basic = username && `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`;
@@ -25,7 +30,7 @@ export function pushTarget(base: string, route: (path: string) => string, token?
     async post(body, signal) {
       const authorization = basic || (token?.value && `Bearer ${token.value}`);
       const headers = { 'content-type': 'application/json', ...(authorization && { authorization }) };
-      const timeout = { headersTimeout: TIMEOUT_MS, bodyTimeout: TIMEOUT_MS };
+      const timeout = { headersTimeout: timeoutMs, bodyTimeout: timeoutMs };
       const reply = await request(name + search, { method: 'POST', headers, body, signal, ...timeout });
       if (reply.statusCode === 401 || reply.statusCode === 403) token?.reload();
       return { status: reply.statusCode, text: await reply.body.text() };

@@ -7,8 +7,16 @@ import { openlineageSettings } from './openlineage-settings.js';
 import { serverSettings } from './server-settings.js';
 import type { Role, Setting } from './setting.js';
 import { tableSettings } from './table-settings.js';
+import { webhookSettings } from './webhook-settings.js';
 
-const SETTINGS = { ...serverSettings, ...accessSettings, ...kafkaSettings, ...tableSettings, ...openlineageSettings };
+const SETTINGS = {
+  ...serverSettings,
+  ...accessSettings,
+  ...kafkaSettings,
+  ...tableSettings,
+  ...webhookSettings,
+  ...openlineageSettings,
+};
 
 type Values = { readonly [Key in keyof typeof SETTINGS]: z.output<(typeof SETTINGS)[Key]['schema']> } & {
   readonly role: Role;

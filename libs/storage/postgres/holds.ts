@@ -1,4 +1,5 @@
 import type { Holder } from '#core/api';
+import { DELIVERED_THROUGH } from './deliveries.js';
 import type { Sql } from './sql.js';
 
 /** What a subscription's cursor counts. */
@@ -17,11 +18,12 @@ const LIVE = `
     END AS sequence
     FROM relays h LEFT JOIN relays r ON r.name = h.owner
     WHERE starts_with(h.name, 'hold:') AND h.leased_until > now()
+    UNION ALL SELECT 'webhook ' || s.name, ${DELIVERED_THROUGH} FROM subscriptions s
   ) held WHERE sequence < $1 ORDER BY 2, 1`;
 
 /**
  * Who still needs the log, so that a trim by any coordinator stops there. A hold is a row of `relays` named `hold:…`, whose
- * `owner` is the name that people see. It ends by itself unless it is renewed.
+ * `owner` is the name that people see. It ends by itself unless it is renewed. A webhook holds the log until it is removed.
  */
 export class Holds {
   constructor(private readonly sql: Sql) {}

@@ -24,3 +24,7 @@ export * from './run-facts.js';
 export * from './repeats.js';
 export * from './stored-sources.js';
 export * from './undo-reads.js';
+export * from './deliveries.js';
+export * from './outlines.js';
+export * from './subscriptions.js';
+export * from './watched.js';

@@ -7,6 +7,7 @@ import type { Tail } from './log-tail.js';
 import { scopePattern } from './read-scope.js';
 import { CHANGE, HEAD, ITS_CHANGE, plainArray, SLOT, STORED_ASPECT, type Head } from './rows.js';
 import { whereAll, type Prepared, type Sql } from './sql.js';
+import { MAY_ALARM } from './tables.js';
 
 /** Which changes to read. Everything that is given must hold. */
 export interface ChangeQuery {
@@ -25,6 +26,9 @@ export interface ChangeQuery {
   readonly inUrn?: string;
   /** Of one of these aspects, and not its first value, unless that soft-deletes the entity. */
   readonly replacesOneOf?: readonly string[];
+  /** Leaves out what cannot be a breaking change or a failed assertion, by an index. */
+  readonly mayAlarm?: boolean;
+  readonly sequences?: readonly number[];
   /** Changes that are of no entity are in every scope. */
   readonly scope?: ReadScope;
   readonly newestFirst?: boolean;
@@ -193,6 +197,8 @@ function conditionsOf(query: ChangeQuery): { where: string; parameters: unknown[
   return whereAll([
     ['c.sequence > ?', query.after ?? 0],
     ['c.sequence <= ?', query.through],
+    ['c.sequence = ANY(?)', query.sequences && plainArray(query.sequences)],
+    [`? AND ${MAY_ALARM}`, query.mayAlarm],
     ['c.urn = ?', query.urn],
     ['c.aspect_name = ?', query.aspectName],
     [`lower(split_part(c.urn, ':', 3)) = ?`, query.entityType?.toLowerCase()],

@@ -11,6 +11,12 @@ const count = {
 const name = { type: 'text', collation: 'C' } as const satisfies ColumnOptions;
 const optionalText = { type: 'text', nullable: true } as const satisfies ColumnOptions;
 
+/** Holds for every breaking change and failed assertion. A query must spell it as the index `changes_suspect` does. */
+export const MAY_ALARM = `(
+  aspect_name IN ('schemaMetadata', 'druidTableSpec', 'datasetKey', 'druidTableKey') AND previous_sequence IS NOT NULL
+  OR aspect_name = 'status' AND strpos(value, 'true') > 0
+  OR aspect_name = 'assertionRunEvent' AND strpos(value, 'FAILURE') > 0)`;
+
 /** One row. Locking it is what puts commits in order, and it numbers them without gaps. */
 @Entity('log_head')
 export class LogHeadRow {
@@ -29,6 +35,7 @@ export class LogHeadRow {
 @Index('changes_by_key', ['urn', 'aspectName', 'pointId', 'sequence'])
 @Index('changes_by_run', ['runId'])
 @Index('changes_by_time', ['time', 'sequence'])
+@Index('changes_suspect', ['sequence'], { where: MAY_ALARM })
 export class ChangeRow {
   @PrimaryColumn(count) sequence!: number;
   @Column(count) time!: number;
@@ -118,6 +125,51 @@ export class AvroSchemaRow {
   @Column('text') schema!: string;
 }
 
+@Entity('subscriptions')
+@Index('subscriptions_by_name', ['name'], { unique: true })
+export class SubscriptionRow {
+  @PrimaryColumn(name) id!: string;
+  @Column(name) name!: string;
+  @Column('text') url!: string;
+  @Column(optionalText) secret!: string | null;
+  @Column('text') format!: string;
+  @Column('text') filter!: string;
+  @Column('text') creator!: string;
+  @Column(optionalText) identity!: string | null;
+  @Column({ ...count, name: 'created_at' }) createdAt!: number;
+  @Column(count) revision!: number;
+  @Column(count) position!: number;
+  @Column(optionalText) gathering!: string | null;
+  @Column({ ...count, name: 'gathered_after', nullable: true }) gatheredAfter!: number | null;
+  @Column(optionalText) problem!: string | null;
+  @Column({ ...count, name: 'lost_through', nullable: true }) lostThrough!: number | null;
+}
+
+@Entity('deliveries')
+@Index('deliveries_in_order', ['subscription', 'state', 'revision', 'firstSequence'])
+export class DeliveryRow {
+  @PrimaryColumn(name) id!: string;
+  @Column(name) subscription!: string;
+  @Column(count) revision!: number;
+  @Column({ ...count, name: 'first_sequence' }) firstSequence!: number;
+  @Column({ ...count, name: 'last_sequence' }) lastSequence!: number;
+  @Column(count) changes!: number;
+  @Column(optionalText) content!: string | null;
+  @Column('text') state!: string;
+  @Column(count) attempts!: number;
+  @Column(count) time!: number;
+  @Column({ ...count, name: 'next_attempt_at' }) nextAttemptAt!: number;
+  @Column(optionalText) error!: string | null;
+}
+
+@Entity('watched')
+@Index('watched_by_subscription', ['subscription', 'leftAt'])
+export class WatchedRow {
+  @PrimaryColumn(name) urn!: string;
+  @PrimaryColumn(name) subscription!: string;
+  @Column({ ...count, name: 'left_at', nullable: true }) leftAt!: number | null;
+}
+
 export const TABLES = [
   LogHeadRow,
   ChangeRow,
@@ -128,4 +180,7 @@ export const TABLES = [
   StreamPositionRow,
   RelayRow,
   AvroSchemaRow,
+  SubscriptionRow,
+  DeliveryRow,
+  WatchedRow,
 ];

@@ -2,14 +2,18 @@ import { appendTo } from '#base/multimap';
 import { assetOf } from '#base/urn';
 import type { Principal } from '#core/access';
 import type { Impact, ImpactReply, LoggedChange } from '#core/api';
-import type { Graph } from '#core/catalog';
+import type { Graph, ImpactQuery } from '#core/catalog';
 
 type Break = Impact['breaking'][number];
 
 const MAX_ASSETS = 1000;
 
 /** For each entity that the changes would break, what that reaches now and who owns it. */
-export async function impactOf(changes: readonly LoggedChange[], graph: Graph, principal: Principal): Promise<Impact[]> {
+export async function impactOf(
+  changes: readonly LoggedChange[],
+  graph: Graph,
+  principal: Principal,
+): Promise<Impact[]> {
   const impacts: Impact[] = [];
   for (const [urn, breaking] of breaksByEntity(changes)) {
     const { assets, ...rest } = await reachOf(urn, breaking, graph, principal);
@@ -29,9 +33,15 @@ function breaksByEntity(changes: readonly LoggedChange[]): Map<string, Break[]> 
 }
 
 /** The broken columns are followed together, so that what lies below several is read once. A removal reaches everything. */
-async function reachOf(urn: string, breaking: readonly Break[], graph: Graph, principal: Principal): Promise<ImpactReply> {
+export async function reachOf(
+  urn: string,
+  breaking: readonly Break[],
+  graph: Graph,
+  principal: Principal,
+  options?: Pick<ImpactQuery, 'asOf' | 'limit' | 'displayNames'>,
+): Promise<ImpactReply> {
   if (!principal.can('READ', assetOf(urn))) return { assets: [], truncated: false };
-  const query = { urn, direction: 'downstream', limit: MAX_ASSETS, displayNames: true } as const;
+  const query = { urn, direction: 'downstream', limit: MAX_ASSETS, displayNames: true, ...options } as const;
   const columns = breaking.flatMap(({ column }) => column ?? []);
   if (columns.length === 0) return graph.impact(query, principal);
   const byColumn = await graph.impact({ ...query, columns }, principal);

@@ -3,6 +3,7 @@ import { Failure, unlessFailure } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { formatMoment, outcomeOf, type AspectReply } from '#core/api';
 import {
+  Alarms,
   ChangeFeed,
   DryRun,
   History,
@@ -29,6 +30,7 @@ export const REMOTE_PORTS: Provider[] = [
   { provide: Past, inject: [CoordinatorClient], useFactory: remotePast },
   { provide: History, inject: [CoordinatorClient], useFactory: remoteHistory },
   { provide: ChangeFeed, inject: [CoordinatorClient], useFactory: remoteFeed },
+  { provide: Alarms, inject: [CoordinatorClient], useFactory: remoteAlarms },
   { provide: Rejections, inject: [CoordinatorClient], useFactory: remoteRejections },
   { provide: Runs, inject: [CoordinatorClient], useFactory: remoteRuns },
   { provide: Maintenance, inject: [CoordinatorClient], useFactory: remoteMaintenance },
@@ -123,6 +125,13 @@ function remoteFeed(client: CoordinatorClient): ChangeFeed {
       const moments = { since: since && formatMoment(since), until: until && formatMoment(until) };
       return client.call(principal, 'GET /api/v1/changes', { ...query, ...moments }, { signal });
     },
+  };
+}
+
+function remoteAlarms(client: CoordinatorClient): Alarms {
+  return {
+    recent: (principal, { since, limit }) =>
+      client.call(principal, 'GET /api/v1/alarms', { since: since && formatMoment(since), limit }),
   };
 }
 

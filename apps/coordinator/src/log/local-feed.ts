@@ -4,7 +4,7 @@ import type { Principal } from '#core/access';
 import type { Moment } from '#core/api';
 import { ChangeFeed, LiveModel, type FeedPage, type FeedQuery } from '#core/catalog';
 import { LogReader, type ChangeQuery } from '#storage/postgres';
-import { feedEntry } from './feed-entry.js';
+import { diffedEntry, feedEntry } from './feed-entry.js';
 import { requireKnownNames } from './known-names.js';
 
 /** Most filters have no index, and the embedded database serves nobody else during a statement. */
@@ -45,7 +45,8 @@ export class LocalFeed extends ChangeFeed {
       }
       after = more ? (changes.at(-1)?.sequence ?? after) : through;
       if (changes.length > 0 || more || after >= until || (after === end && Date.now() >= deadline) || signal.aborted) {
-        return { changes: changes.map((change) => feedEntry(bound, change)), through: after, head: head.sequence };
+        const entryOf = given.diff ? diffedEntry : feedEntry;
+        return { changes: changes.map((change) => entryOf(bound, change)), through: after, head: head.sequence };
       }
       ({ head } = await this.reader.waitPast(after, deadline - Date.now(), signal));
     }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BeforeApplicationShutdown } from '@nestjs/common';
 import { Gauge, type Registry } from 'prom-client';
@@ -10,6 +11,7 @@ import {
   type Handler,
   type LogSource,
   type PageSubscription,
+  type QueueSubscription,
   type StoredRejection,
   type Subscribed,
   type Subscription,
@@ -32,6 +34,7 @@ const WENT_BACK = 'the database has gone back, as after a restore: going on from
 /** The subscriber of this coordinator's database. */
 export class LogSubscriber extends Subscriber implements BeforeApplicationShutdown {
   private readonly live: (Subscribed & { name: string; stopped: Promise<unknown> })[] = [];
+  private readonly queued: (QueueSubscription & { stopped: Promise<unknown> })[] = [];
 
   constructor(
     private readonly log: LogReader,
@@ -45,14 +48,16 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
     private readonly leaseMs = LEASE_MS,
   ) {
     super();
-    const { live } = this;
+    const lags = (): Promise<(readonly [string, number])[]> => this.lags();
     new Gauge({
       name: 'cadastre_subscriber_lag',
       help: 'Changes or rejections that a subscription has not passed yet; NaN while that is unknown',
       labelNames: ['subscription'],
       registers: [metrics],
       async collect() {
-        await Promise.all(live.map(async (each) => this.set({ subscription: each.name }, await each.lag())));
+        const now = await lags();
+        this.reset();
+        for (const [subscription, lag] of now) this.set({ subscription }, lag);
       },
     });
   }
@@ -78,12 +83,42 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
     return this.track(subscription.name, stopped, 'sequence', () => Promise.resolve(cursor?.sequence ?? NaN));
   }
 
+  queues(subscription: QueueSubscription): void {
+    const { signal } = this.shutdown;
+    const attempt = async (working: () => void): Promise<void> => {
+      const lease = new Lease(this.relays, subscription.name, this.leaseMs);
+      try {
+        while (!signal.aborted) {
+          const isHeld = (await lease.acquire()) !== undefined;
+          working();
+          if (isHeld) await lease.advanceAfter((ending) => allOrNone(subscription.workers, ending), 0, signal);
+          else await pause(lease.renewMs / 2, signal);
+        }
+      } finally {
+        await lease.release();
+      }
+    };
+    this.queued.push({ ...subscription, stopped: retry(attempt, subscription.retry, signal) });
+  }
+
   holds(change: Cursor): Promise<boolean | undefined> {
     return this.log.holds(change);
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    await Promise.all(this.live.map(({ stopped }) => stopped));
+    await Promise.all([...this.live, ...this.queued].map(({ stopped }) => stopped));
+  }
+
+  private async lags(): Promise<(readonly [string, number])[]> {
+    const ofQueues = this.queued.map(({ name, positions }) => {
+      const behind = async (): Promise<(readonly [string, number])[]> => {
+        const [passed, head] = [await positions(), await this.log.head()];
+        return [...passed].map(([reader, position]) => [reader, head.sequence - position]);
+      };
+      return inTime(behind(), [[name, NaN]]);
+    });
+    const ofOthers = this.live.map(async ({ name, lag }) => [[name, await lag()] as const]);
+    return (await Promise.all([...ofOthers, ...ofQueues])).flat();
   }
 
   private leased<Item>(subscription: Subscription<Item>, batches: NextBatch<Item>, feed: Feed): Subscribed {
@@ -169,11 +204,23 @@ export class LogSubscriber extends Subscriber implements BeforeApplicationShutdo
       const passed = await position();
       return (await this.log.head())[end] - passed;
     };
-    const lag = (): Promise<number> =>
-      Promise.race([behind().catch(() => NaN), sleep(LAG_TIMEOUT_MS, NaN, { ref: false })]);
+    const lag = (): Promise<number> => inTime(behind(), NaN);
     this.live.push({ name, stopped, lag });
     return { lag };
   }
+}
+
+function inTime<T>(lag: Promise<T>, unknown: T): Promise<T> {
+  return Promise.race([lag.catch(() => unknown), sleep(LAG_TIMEOUT_MS, unknown, { ref: false })]);
+}
+
+/** The first to fail aborts the others, which are waited for. */
+async function allOrNone(workers: QueueSubscription['workers'], stop: AbortSignal): Promise<void> {
+  const failed = new AbortController();
+  const signal = AbortSignal.any([stop, failed.signal]);
+  setMaxListeners(0, signal);
+  await Promise.all(workers.map((work) => work(signal).catch((error: unknown) => failed.abort(error))));
+  failed.signal.throwIfAborted();
 }
 
 /** Which count of the log's head a cursor runs up to. */

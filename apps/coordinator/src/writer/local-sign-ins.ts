@@ -1,11 +1,13 @@
 import { Failure } from '#base/errors';
 import { ANONYMOUS, SYSTEM } from '#core/access';
 import type { ProposalSink, SignIns } from '#core/catalog';
+import type { SubscriptionStore } from '#storage/postgres';
 
-export function localSignIns(sink: ProposalSink): SignIns {
+export function localSignIns(sink: ProposalSink, subscriptions: SubscriptionStore): SignIns {
   return {
-    async record({ actor }) {
+    async record({ actor, identity }) {
       if (actor === ANONYMOUS.actor) return;
+      if (identity?.oidc) await subscriptions.renewIdentity(actor, identity);
       const { outcomes } = await sink.submit({
         proposals: [
           {

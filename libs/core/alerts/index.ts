@@ -1,0 +1,3 @@
+export * from './alarm.js';
+export * from './gathering.js';
+export * from './span.js';
