@@ -18,6 +18,7 @@ import {
   VERSIONED,
 } from '../support/kafka.js';
 import { createDatabase } from '../support/postgres.js';
+import { schemaOf } from '../support/proposals.js';
 import { datasetUrn, eventually, mcp, ROOT, runCli, startServer } from '../support/server.js';
 import { metricsOf, released } from '../support/surface.js';
 
@@ -119,6 +120,37 @@ describe("DataHub's clients", () => {
         ['DELETE', '之后 😀', undefined],
       ],
     );
+  });
+
+  it('get the events for a dropped column, a tag and an owner, by Kafka and by polling', async () => {
+    const [urn, tag, owner] = [datasetUrn('events.表'), 'urn:li:tag:pii', 'urn:li:corpuser:ana'];
+    const column = `urn:li:schemaField:(${urn},邮箱)`;
+    await cluster.coordinators[0].write(schemaOf(urn, { 邮箱: 'text' }));
+    await cluster.coordinators[1].write(
+      schemaOf(urn, {}),
+      mcp(urn, 'globalTags', { tags: [{ tag }] }),
+      mcp(urn, 'ownership', { owners: [{ owner, type: 'DATAOWNER' }] }),
+    );
+    const expected = [
+      { category: 'LIFECYCLE', operation: 'CREATE' },
+      { category: 'TECHNICAL_SCHEMA', operation: 'ADD', modifier: column },
+      { category: 'TECHNICAL_SCHEMA', operation: 'REMOVE', modifier: column, parameters: { fieldPath: '邮箱' } },
+      { category: 'TAG', operation: 'ADD', modifier: tag, parameters: { tagUrn: tag } },
+      { category: 'OWNERSHIP', operation: 'ADD', modifier: owner, parameters: { ownerType: 'DATAOWNER' } },
+    ].map((event) => ({ type: 'EntityChangeEvent_v1', event }));
+
+    const env = { KAFKA: cluster.kafka.hosts, URN: urn, COUNT: String(expected.length) };
+    const script = readFileSync(join(ROOT, 'test/support/python/read_events.py'), 'utf8');
+    const { stdout } = await python(script, { client: 'datahub-actions', server: cluster.coordinators[0].url, env });
+    const got = (way: string) =>
+      stdout
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+        .filter((line) => line.way === way);
+    expect(got('kafka')).toMatchObject(expected);
+    expect(got('poll').map(({ event }) => event)).toEqual(got('kafka').map(({ event }) => event));
+    expect(got('poll-mcl')).toMatchObject([{ type: 'MetadataChangeLogEvent_v1', event: { aspectName: 'datasetKey' } }]);
   });
 });
 

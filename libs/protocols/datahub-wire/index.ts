@@ -6,3 +6,4 @@ export { genericAspectOf, type GenericAspect } from './generic-aspect.js';
 export { requireAccepted, requireChecked } from './accepted.js';
 export { withBytesDecoded } from './aspect-bytes.js';
 export { rejectionsOfTrace, traceparentOf } from './trace-id.js';
+export * from './entity-change-events.js';

@@ -9,6 +9,7 @@ import { Intake, openKafka, retryPolicy, topicsOf, type IntakeParts, type KafkaC
 import { Settings } from '#server/settings';
 import { RecordReader } from './intake/record-reader.js';
 import { kafkaMetrics } from './kafka-metrics.js';
+import { PlatformEvents } from './publish/platform-events.js';
 import { changeRelay, rejectionRelay } from './publish/relays.js';
 import { SchemaRegistry } from './schema-registry/schema-registry.js';
 import { registerEnvelopes } from './schema-registry/subjects.js';
@@ -43,7 +44,8 @@ export class CoordinatorStreams implements OnApplicationBootstrap, OnModuleDestr
     const parts = { ...relayMetrics, kafka, registry, subscriber, logger, signal: this.shutdown.signal };
 
     this.consuming = this.consume(kafka, { streams, principal, consumed, logger, records: new RecordReader(registry) });
-    const changes = subscriber.changes(changeRelay(parts, this.policy('kafka-relay')));
+    const events = settings.noKafkaEvents ? undefined : new PlatformEvents(kafka, registry, logger, parts.signal);
+    const changes = subscriber.changes(changeRelay(parts, this.policy('kafka-relay'), events));
     subscriber.rejections(rejectionRelay(parts, this.policy('kafka-rejections')));
   }
 

@@ -4,6 +4,7 @@ import { DocumentController } from './document/document.controller.js';
 import { modelDocument } from './document/document.js';
 import { BatchReadsController } from './reads/batch-reads.controller.js';
 import { EntityReadsController } from './reads/entity-reads.controller.js';
+import { EventsController } from './reads/events.controller.js';
 import { SpecificationsController } from './reads/specifications.controller.js';
 import { TimelineController } from './reads/timeline.controller.js';
 import { EntityScrollController } from './scrolls/entity-scroll.controller.js';
@@ -25,7 +26,13 @@ const V1_ENTITIES = /^\/openapi\/entities\/v1\b/;
 /** DataHub's OpenAPI routes, and the document that describes every protocol that has a part in it. */
 export const openapi: Protocol = {
   everywhere: {
-    controllers: [BatchReadsController, DocumentController, EntityReadsController, SpecificationsController],
+    controllers: [
+      BatchReadsController,
+      DocumentController,
+      EntityReadsController,
+      EventsController,
+      SpecificationsController,
+    ],
   },
   coordinator: {
     controllers: [WritesController, V1WritesController, DeletesController, TraceController, TimelineController],

@@ -1,7 +1,9 @@
 import { Failure } from '#base/errors';
 import type { Settings } from '#server/settings';
 
-export type Topics = Readonly<Record<'proposals' | 'snapshots' | 'failed' | 'versioned' | 'timeseries', string>>;
+export type Topics = Readonly<
+  Record<'proposals' | 'snapshots' | 'failed' | 'versioned' | 'timeseries' | 'events', string>
+>;
 
 export function topicsOf(settings: Settings): Topics {
   const topics = {
@@ -10,6 +12,7 @@ export function topicsOf(settings: Settings): Topics {
     failed: settings.kafkaFailedTopic,
     versioned: settings.kafkaVersionedTopic,
     timeseries: settings.kafkaTimeseriesTopic,
+    events: settings.kafkaEventTopic,
   };
   // A coordinator that read what it publishes would feed itself forever.
   if (new Set(Object.values(topics)).size < Object.keys(topics).length)

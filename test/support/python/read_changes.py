@@ -14,6 +14,8 @@ source = KafkaEventSource.create({"connection": connection}, PipelineContext(pip
 
 left = int(os.environ["COUNT"])
 for envelope in source.events():
+    if envelope.event_type != "MetadataChangeLogEvent_v1":
+        continue
     print(envelope.event.as_json())
     left -= 1
     if left == 0:

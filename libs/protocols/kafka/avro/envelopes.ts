@@ -94,6 +94,17 @@ export const FAILED_MCP_SCHEMA: AvroSchema = schemaOf(
   ]),
 );
 
+export const PLATFORM_EVENT_SCHEMA: AvroSchema = schemaOf(
+  record(`${MXE}.PlatformEvent`, [
+    required('header', record(`${MXE}.PlatformEventHeader`, [required('timestampMillis', 'long')])),
+    required('name', 'string'),
+    required(
+      'payload',
+      record(`${MXE}.GenericPayload`, [required('value', 'bytes'), required('contentType', 'string')]),
+    ),
+  ]),
+);
+
 /** What every MCE schema has in common. A real one holds the writer's whole model, and only that can read its bytes. */
 export const MCE_OUTLINE: AvroSchema = schemaOf(
   record(`${MXE}.MetadataChangeEvent`, [

@@ -9,6 +9,7 @@ import { changeRecord } from '../change-record.js';
 import { subjectOf, type SchemaRegistry } from '../schema-registry/schema-registry.js';
 import { Epochs } from './epoch.js';
 import { failedRecord } from './failed-record.js';
+import type { PlatformEvents } from './platform-events.js';
 
 const CHANGES_PER_BATCH = 2000;
 const REJECTIONS_PER_BATCH = 50;
@@ -23,7 +24,13 @@ export interface RelayParts {
   readonly signal: AbortSignal;
 }
 
-export function changeRelay(parts: RelayParts, retry: RetryPolicy): Subscription<ChangeWithPrevious> {
+type Publish = (records: readonly OutgoingRecord[], countedAs?: string) => Promise<void>;
+
+export function changeRelay(
+  parts: RelayParts,
+  retry: RetryPolicy,
+  events?: PlatformEvents,
+): Subscription<ChangeWithPrevious> {
   const { kafka, registry, subscriber, logger } = parts;
   const topics = [kafka.topics.versioned, kafka.topics.timeseries];
   const epochs = new Epochs({
@@ -35,12 +42,12 @@ export function changeRelay(parts: RelayParts, retry: RetryPolicy): Subscription
   return relay({ name: CHANGE_RELAY, batchSize: CHANGES_PER_BATCH, retry, onLease }, topics, parts, async () => {
     const versioned = await registry.register(subjectOf(kafka.topics.versioned), MCL_SCHEMA.text);
     const timeseries = await registry.register(subjectOf(kafka.topics.timeseries), MCL_SCHEMA.text);
-    return async (changes) => {
+    return async (changes, publish) => {
       const headers = await epochs.headersFor(changes);
-      return changes.flatMap(
-        (change) =>
-          changeRecord(change, kafka.topics, change.kind === 'aspect' ? versioned : timeseries, headers) ?? [],
-      );
+      const recordOf = (change: ChangeWithPrevious): OutgoingRecord | undefined =>
+        changeRecord(change, kafka.topics, change.kind === 'aspect' ? versioned : timeseries, headers);
+      await publish(changes.flatMap((change) => recordOf(change) ?? []));
+      await events?.publish(changes, (records) => publish(records, 'kafka-events'));
     };
   });
 }
@@ -53,7 +60,8 @@ export function rejectionRelay(parts: RelayParts, retry: RetryPolicy): Subscript
     parts,
     async () => {
       const schemaId = await registry.register(subjectOf(kafka.topics.failed), FAILED_MCP_SCHEMA.text);
-      return (rejections) => rejections.map((rejection) => failedRecord(rejection, kafka.topics.failed, schemaId));
+      return (rejections, publish) =>
+        publish(rejections.map((rejection) => failedRecord(rejection, kafka.topics.failed, schemaId)));
     },
   );
 }
@@ -63,7 +71,7 @@ function relay<Item>(
   subscription: Pick<Subscription<Item>, 'name' | 'batchSize' | 'retry' | 'onLease'>,
   topics: readonly string[],
   { kafka, published, leading, signal }: RelayParts,
-  openEncoder: () => Promise<(items: readonly Item[]) => OutgoingRecord[] | Promise<OutgoingRecord[]>>,
+  openHandler: () => Promise<(items: readonly Item[], publish: Publish) => Promise<void>>,
 ): Subscription<Item> {
   const outbox = subscription.name;
   return {
@@ -76,14 +84,15 @@ function relay<Item>(
       const missing = await kafka.createTopics(topics, signal);
       if (missing.size > 0) throw new Error([...missing.values()].join('; '));
       await kafka.withPublisher(async (publisher) => {
-        const recordsOf = await openEncoder();
+        const handle = await openHandler();
         await follow(async (items, ending) => {
           // A server that stops finishes the batch in hand, so that nothing is repeated.
           const isReplaced = (): boolean => ending.aborted && !signal.aborted;
-          const records = await recordsOf(items);
-          const abridged = await publisher.publish(records, isReplaced);
-          published.inc({ outbox, form: 'whole' }, records.length - abridged);
-          published.inc({ outbox, form: 'abridged' }, abridged);
+          await handle(items, async (records, countedAs = outbox) => {
+            const abridged = await publisher.publish(records, isReplaced);
+            published.inc({ outbox: countedAs, form: 'whole' }, records.length - abridged);
+            published.inc({ outbox: countedAs, form: 'abridged' }, abridged);
+          });
         });
       });
     },

@@ -1,5 +1,12 @@
 import type { Topics } from '#server/kafka-client';
-import { FAILED_MCP_SCHEMA, MCE_OUTLINE, MCL_SCHEMA, MCP_SCHEMA, type AvroSchema } from '../avro/index.js';
+import {
+  FAILED_MCP_SCHEMA,
+  MCE_OUTLINE,
+  MCL_SCHEMA,
+  MCP_SCHEMA,
+  PLATFORM_EVENT_SCHEMA,
+  type AvroSchema,
+} from '../avro/index.js';
 import { subjectOf, type SchemaRegistry } from './schema-registry.js';
 
 /** The subjects that the built-in registry knows, each with the envelope that its schemas must be compatible with. */
@@ -10,6 +17,7 @@ export function subjectsOf(topics: Topics): ReadonlyMap<string, AvroSchema> {
     [subjectOf(topics.failed), FAILED_MCP_SCHEMA],
     [subjectOf(topics.versioned), MCL_SCHEMA],
     [subjectOf(topics.timeseries), MCL_SCHEMA],
+    [subjectOf(topics.events), PLATFORM_EVENT_SCHEMA],
   ]);
 }
 

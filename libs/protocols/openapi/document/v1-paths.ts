@@ -1,3 +1,4 @@
+import { EVENT_TOPICS } from '../reads/events.controller.js';
 import { CROSS_ENTITY_TAG } from './cross-entity-paths.js';
 import {
   annotated,
@@ -6,6 +7,7 @@ import {
   inQuery,
   json,
   listOf,
+  long,
   mapOf,
   oneOfTexts,
   operationOf,
@@ -36,6 +38,26 @@ export const V1_PATHS: Paths = {
       replies: {
         200: json('An empty list, for an asynchronous or empty request.', listOf(text)),
         201: json('The URNs that were written.', listOf(text)),
+      },
+    }),
+  },
+  '/openapi/v1/events/poll': {
+    get: operationOf({
+      tag: CROSS_ENTITY_TAG,
+      id: 'pollEvents_v1',
+      summary: "Read the topics of DataHub's actions without Kafka",
+      parameters: [
+        { ...inQuery('topic', oneOfTexts(...EVENT_TOPICS)), required: true },
+        inQuery('offsetId', text, 'From the reply before. Without it, the head of the log.'),
+        inQuery('limit', { ...long, default: 100 }),
+        inQuery('pollTimeoutSeconds', { ...long, default: 10 }),
+        inQuery('lookbackWindowDays', long, 'Where to start without an offset.'),
+      ],
+      replies: {
+        200: json(
+          'Each value is JSON text.',
+          record({ offsetId: text, count: long, events: listOf(record({ contentType: text, value: text })) }),
+        ),
       },
     }),
   },
