@@ -300,6 +300,7 @@ describe('on one server', () => {
     const cli = (...args: string[]) =>
       runCli(['subscriptions', ...args, '--server', server.url, '--token', tokens.root]);
     const urn = datasetUrn('cli');
+    await write(described(urn, 'older'));
     const sequence = await write(described(urn, 'before it was added'));
     const added = await cli(
       'add',
@@ -313,7 +314,7 @@ describe('on one server', () => {
     );
     expect(added.stdout).toContain('Added cli, which watches 1 entity');
     expect((await cli('test', 'cli')).code).toBe(0);
-    expect((await cli('replay', 'cli', '--after', String(sequence - 2))).code).toBe(0);
+    expect((await cli('replay', 'cli', '--after', String(sequence - 1))).code).toBe(0);
     expect(await delivered('cli')).toMatchObject([{ test: true, changes: [] }, { changes: [{ urn }] }]);
     expect((await cli('list', 'cli')).stdout).toMatch(/cli +json +idle[^]*msg_\w+ .* delivered/);
     expect((await cli('remove', 'cli')).stdout).toBe('Removed cli.\n');
@@ -348,7 +349,8 @@ describe('on one server', () => {
 
   it('gives the change feed with differences on request', async () => {
     const urn = datasetUrn('fed');
-    const after = (await write(described(urn, 'old'), described(urn, 'new'))) - 1;
+    const after = await write(described(urn, 'old'));
+    await write(described(urn, 'new'));
     const diffOf = async (query: string) =>
       (await server.get(`/api/v1/changes?after=${after}${query}`, as('root'))).body.changes.map(({ diff }) => diff);
     expect((await diffOf('&diff=true')).flat()).toContainEqual(
