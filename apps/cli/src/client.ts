@@ -61,6 +61,11 @@ export class Client {
     return (await this.bodyOf(await this.send('GET', urlOf({ path, query })))) as Body;
   }
 
+  /** Sends JSON text to a route of another protocol. */
+  async post<Body>(path: string, query: Query, payload: string): Promise<Body> {
+    return (await this.bodyOf(await this.send('POST', urlOf({ path, query }), payload))) as Body;
+  }
+
   /** Follows a route's cursor until it ends, or until `max` of the items that `itemsOf` counts have come. */
   async *pages<Key extends PagedRouteKey>(
     key: Key,

@@ -70,6 +70,9 @@ export const RUN_ROUTES = {
     summary: 'List runs, newest first',
     query: paging.extend({
       edits: queryFlag.optional().describe('False leaves out single saves in the app, and their Undo.'),
+      jobs: queryFlag
+        .optional()
+        .describe('False leaves out the runs that OpenLineage events make, one for each run of a job.'),
     }),
     reply: z.object({ runs: listOf(run), cursor: nextCursor }),
   },

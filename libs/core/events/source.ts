@@ -9,6 +9,9 @@ export const EDIT_RUN_PREFIX = 'edit-';
 /** Starts the run id of a CSV import, which is made of edits and is listed like an ingestion. */
 export const SHEET_RUN_PREFIX = `${EDIT_RUN_PREFIX}csv-`;
 
+/** Starts the id of a run that holds what one run of a job, or one other OpenLineage event, has changed. */
+export const JOB_RUN_PREFIX = 'openlineage-';
+
 /** Whether the run is one save in the app. */
 export function isSingleEdit(runId: string): boolean {
   return runId.startsWith(EDIT_RUN_PREFIX) && !runId.startsWith(SHEET_RUN_PREFIX);

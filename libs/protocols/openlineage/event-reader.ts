@@ -14,7 +14,9 @@ export class EventReader {
     this.mapping = openlineage === undefined ? mappingOf([]) : readMapping(openlineage);
   }
 
-  proposal(event: Json | undefined): Proposal | Unreadable {
-    return proposalOf(event, this.mapping);
+  /** Its changes are logged under `runId`, if that is given. */
+  proposal(event: Json | undefined, runId?: string): Proposal | Unreadable {
+    const proposal = proposalOf(event, this.mapping);
+    return runId ? { ...proposal, systemMetadata: { ...proposal.systemMetadata, runId } } : proposal;
   }
 }

@@ -1,8 +1,9 @@
-import { Body, Controller, HttpCode, Post, Res } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import { Body, Controller, HttpCode, Post, Query } from '@nestjs/common';
+import { z } from 'zod';
 import { Failure, LIMITS } from '#base/errors';
-import type { Json } from '#base/json';
+import type { Json, JsonObject } from '#base/json';
 import type { Principal } from '#core/access';
+import { parseInput } from '#core/api';
 import { PlanSink } from '#core/catalog';
 import type { Outcome } from '#core/events';
 import { Caller } from '#server/http';
@@ -10,6 +11,8 @@ import { EventReader } from './event-reader.js';
 
 /** A commit holds the lock on the log, so a long batch takes turns with other writers. */
 const EVENTS_PER_COMMIT = 100;
+
+const batchQuery = z.object({ runId: z.string().optional() });
 
 @Controller()
 export class LineageController {
@@ -29,11 +32,13 @@ export class LineageController {
 
   /** Each event stands alone. */
   @Post('api/v1/lineage/batch')
+  @HttpCode(200)
   async batch(
     @Caller() principal: Principal,
     @Body() events: Json | undefined,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
+    @Query() query: unknown,
+  ): Promise<JsonObject> {
+    const { runId } = parseInput(batchQuery, query);
     if (!Array.isArray(events)) throw new Failure('invalid', 'the body must be a JSON list of events');
     if (events.length > LIMITS.proposalsPerRequest)
       throw new Failure(
@@ -42,22 +47,25 @@ export class LineageController {
       );
     const outcomes: Outcome[] = [];
     for (let start = 0; start < events.length; start += EVENTS_PER_COMMIT)
-      outcomes.push(...(await this.submit(principal, events.slice(start, start + EVENTS_PER_COMMIT))));
+      outcomes.push(...(await this.submit(principal, events.slice(start, start + EVENTS_PER_COMMIT), runId)));
 
     const failed = outcomes.flatMap((outcome, index) =>
       outcome.status === 'rejected' ? [{ index, reason: outcome.rejection.message, retriable: false }] : [],
     );
-    const unchanged = outcomes.filter(({ status }) => status === 'unchanged').length;
-    await reply.status(200).send({
+    return {
       status: failed.length === 0 ? 'success' : 'partial_success',
       summary: { received: events.length, successful: events.length - failed.length, failed: failed.length },
       failed_events: failed,
-      unchanged,
-    });
+      unchanged: outcomes.flatMap(({ status }, index) => (status === 'unchanged' ? [index] : [])),
+    };
   }
 
-  private async submit(principal: Principal, events: readonly (Json | undefined)[]): Promise<readonly Outcome[]> {
-    const proposals = events.map((event) => this.reader.proposal(event));
+  private async submit(
+    principal: Principal,
+    events: readonly (Json | undefined)[],
+    runId?: string,
+  ): Promise<readonly Outcome[]> {
+    const proposals = events.map((event) => this.reader.proposal(event, runId));
     return (await this.sink.submit({ proposals, principal, atomic: false })).outcomes;
   }
 }

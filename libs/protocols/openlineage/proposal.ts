@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isJsonObject, type Json } from '#base/json';
-import type { Plan, Proposal, Unreadable } from '#core/events';
+import { JOB_RUN_PREFIX, type Plan, type Proposal, type Unreadable } from '#core/events';
 import { reportOf } from './event/dataset-report.js';
 import { jobReportOf } from './event/job-report.js';
 import { eventSchema, type Event } from './event/schema.js';
@@ -33,7 +33,7 @@ function eventProposal(event: Event, mapping: Mapping): Proposal | Unreadable {
     urn,
     changeType: 'UPSERT',
     plan,
-    systemMetadata: { runId: `openlineage-${runId}`, pipelineName: subject.namespace },
+    systemMetadata: { runId: JOB_RUN_PREFIX + runId, pipelineName: subject.namespace },
   });
 
   if (!job) {

@@ -1,5 +1,5 @@
 import type { ReadScope } from '#core/access';
-import { EDIT_RUN_PREFIX, SHEET_RUN_PREFIX, type Run } from '#core/events';
+import { EDIT_RUN_PREFIX, JOB_RUN_PREFIX, SHEET_RUN_PREFIX, type Run } from '#core/events';
 import { scopePattern } from './read-scope.js';
 import { long, type Sql } from './sql.js';
 import { RunRow } from './tables.js';
@@ -24,13 +24,17 @@ type PlacedRun = Run & { readonly place: number };
 export class RunStore {
   constructor(private readonly sql: Sql) {}
 
-  /** The most recently started first. `before` is a `place`. Without `edits`, single saves in the app are left out. */
-  latest(scope: ReadScope, page: { limit: number; before?: number; edits: boolean }): Promise<PlacedRun[]> {
+  /** The most recently started first. `before` is a `place`. `edits` are single saves in the app, and `jobs` OpenLineage's runs. */
+  latest(
+    scope: ReadScope,
+    page: { limit: number; before?: number; edits: boolean; jobs: boolean },
+  ): Promise<PlacedRun[]> {
     return this.sql.query(
       long(`${scope === null ? RUNS : RUNS_IN_SCOPE} AND ($2::bigint IS NULL OR r.first_sequence < $2)
         AND ($4 OR NOT starts_with(r.run_id, '${EDIT_RUN_PREFIX}') OR starts_with(r.run_id, '${SHEET_RUN_PREFIX}'))
+        AND ($5 OR NOT starts_with(r.run_id, '${JOB_RUN_PREFIX}'))
         ORDER BY r.first_sequence DESC LIMIT $3`),
-      [scopePattern(scope), page.before, page.limit, page.edits],
+      [scopePattern(scope), page.before, page.limit, page.edits, page.jobs],
     );
   }
 

@@ -18,7 +18,11 @@ interface IngestOptions extends ConnectionOptions {
 
 export function registerIngest(program: Command): void {
   const failOnBreaking = 'a dry run that exits 1 if a column would be dropped or retyped, or a dataset removed';
-  clientCommand(program, 'ingest [file...]', 'send the proposals in files, folders or standard input (-)')
+  clientCommand(
+    program,
+    'ingest [file...]',
+    'send the proposals or OpenLineage events in files, folders or standard input (-)',
+  )
     .option('--run-id <id>', 'log the changes under this run, whichever the files name')
     .option('--dry-run', 'show what would change, and store nothing')
     .addOption(new Option('--fail-on-breaking', failOnBreaking).implies({ dryRun: true }))

@@ -14,6 +14,7 @@ import { counted, timeText } from '../terminal/words.js';
 interface ListOptions extends ConnectionOptions {
   readonly limit: number;
   readonly edits?: boolean;
+  readonly jobs?: boolean;
 }
 
 interface ShowOptions extends ConnectionOptions {
@@ -33,6 +34,7 @@ export function registerRuns(program: Command): void {
   clientCommand(runs, 'list', 'list the runs, newest first', true)
     .option('--limit <count>', 'the most runs', positiveNumber, 20)
     .option('--edits', 'list single edits made in the app too, as --json does')
+    .option('--jobs', "list the runs of OpenLineage's jobs too, as --json does")
     .action(withClient(list));
   clientCommand(runs, 'show <runId>', 'show what a run changed')
     .option('--breaking', 'only changes that may break what reads the entity')
@@ -46,10 +48,13 @@ export function registerRuns(program: Command): void {
     .action(withClient(rollBack));
 }
 
-async function list(client: Client, { json, limit, edits = json ?? false }: ListOptions): Promise<void> {
+async function list(
+  client: Client,
+  { json, limit, edits = json ?? false, jobs = json ?? false }: ListOptions,
+): Promise<void> {
   const runs: ListedRun[] = [];
   let cursor: string | undefined;
-  for await (const page of client.pages('GET /api/v1/runs', { edits }, limit, (page) => page.runs)) {
+  for await (const page of client.pages('GET /api/v1/runs', { edits, jobs }, limit, (page) => page.runs)) {
     runs.push(...page.runs);
     cursor = page.cursor;
   }

@@ -73,7 +73,7 @@ async function unitsOf(sources: readonly Source[], map: NameMap, remarks: Remark
   for await (const entry of entries) {
     const urn = entry.urn && map.apply(entry.urn);
     if ('mcp' in entry) appendTo(units, urn, { ...entry, urn, mcp: map.apply(entry.mcp) });
-    else refuse(entry, entry.error, remarks);
+    else refuse(entry, 'error' in entry ? entry.error : 'an OpenLineage event cannot be judged', remarks);
   }
   return [...units.values()].map((unit) => (fits(unit.length, bytesOf(unit)) ? unit : essentialOf(unit)));
 }

@@ -1,4 +1,4 @@
-import type { Entry } from './entries.js';
+import { textOf, type Entry } from './entries.js';
 
 export interface BatchLimits {
   readonly proposals: number;
@@ -21,7 +21,7 @@ export async function* batchesOf(entries: AsyncGenerator<Entry>, limits: BatchLi
     if (batch.length > 0 && limits.lingerMs !== undefined && (await timesOut(pending, limits.lingerMs))) yield take();
     const next = await pending;
     if (next.done) break;
-    const size = 'mcp' in next.value ? Buffer.byteLength(next.value.mcp) + 2 : 0;
+    const size = 'error' in next.value ? 0 : Buffer.byteLength(textOf(next.value)) + 2;
     if (batch.length >= limits.proposals || (batch.length > 0 && bytes + size > limits.bytes)) yield take();
     batch.push(next.value);
     bytes += size;

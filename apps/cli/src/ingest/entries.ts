@@ -1,17 +1,22 @@
 import { LIMITS } from '#base/errors';
-import { stringifyJson } from '#base/json';
+import { isJsonObject, nestsDeeperThan, stringifyJson, type Json } from '#base/json';
 import { BrokenFile } from '#base/text-file';
 import { NO_RUN, type Proposal } from '#core/events';
 import { proposalsInFile, readRecords } from '#protocols/datahub-wire/files';
 import { systemCause, type Source } from './sources.js';
 
-/** One proposal of a file, as the text to send or with the reason why it cannot be sent. */
+/** One proposal or OpenLineage event of a file, as the text to send or with the reason why it cannot be sent. */
 export type Entry = {
   readonly file: string;
   readonly line: number;
   readonly urn?: string;
   readonly aspectName?: string;
-} & ({ readonly mcp: string; readonly runId: string } | { readonly error: string });
+} & Content;
+
+type Content =
+  | { readonly mcp: string; readonly runId: string }
+  | { readonly event: string; readonly runId: string }
+  | { readonly error: string };
 
 export interface FileFault {
   readonly file: string;
@@ -35,6 +40,10 @@ export async function* entriesOf(sources: readonly Source[], reading: ReadOption
     const file = source.name;
     try {
       for await (const { line, value } of readRecords(counting(source.open(), reading), file)) {
+        if (isEvent(value)) {
+          yield { file, line, ...sendableEvent(value, reading) };
+          continue;
+        }
         for (const proposal of proposalsInFile(value)) {
           const content = 'unreadable' in proposal ? { error: proposal.unreadable } : sendable(proposal, reading);
           yield { file, line, urn: proposal.urn, aspectName: proposal.aspectName, ...content };
@@ -47,6 +56,11 @@ export async function* entriesOf(sources: readonly Source[], reading: ReadOption
   }
 }
 
+/** Empty if it cannot be sent. */
+export function textOf(entry: Entry): string {
+  return 'mcp' in entry ? entry.mcp : 'event' in entry ? entry.event : '';
+}
+
 async function* counting(chunks: AsyncIterable<Buffer>, reading: ReadOptions): AsyncGenerator<Buffer> {
   for await (const chunk of chunks) {
     reading.onBytes(chunk.length);
@@ -54,7 +68,18 @@ async function* counting(chunks: AsyncIterable<Buffer>, reading: ReadOptions): A
   }
 }
 
-function sendable(proposal: Proposal, reading: ReadOptions): { mcp: string; runId: string } | { error: string } {
+/** Even a bad event has one of these, and no proposal does. */
+function isEvent(record: Json): boolean {
+  return isJsonObject(record) && ['eventTime', 'eventType', 'job', 'schemaURL'].some((member) => member in record);
+}
+
+function sendableEvent(event: Json, { runId, defaultRunId }: ReadOptions): Content {
+  if (nestsDeeperThan(event, LIMITS.jsonDepth))
+    return { error: `the event nests deeper than the limit of ${LIMITS.jsonDepth}` };
+  return { event: stringifyJson(event), runId: runId ?? defaultRunId };
+}
+
+function sendable(proposal: Proposal, reading: ReadOptions): Content {
   const { urn, entityKey, value, systemMetadata, ...rest } = proposal;
   const own = systemMetadata?.runId;
   const runId = reading.runId ?? (typeof own === 'string' && own !== '' && own !== NO_RUN ? own : reading.defaultRunId);

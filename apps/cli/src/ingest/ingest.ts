@@ -3,7 +3,8 @@ import { Failure, LIMITS } from '#base/errors';
 import type { ProposalResult, ProposalsReply } from '#core/api';
 import type { Client } from '../client.js';
 import { batchesOf, type BatchLimits } from './batches.js';
-import { entriesOf, type Entry } from './entries.js';
+import { entriesOf, textOf, type Entry } from './entries.js';
+import { postEvents } from './events.js';
 import type { Source } from './sources.js';
 import { count, emptyTally, type Tally } from './tally.js';
 
@@ -13,6 +14,8 @@ export interface SendOptions {
   readonly onProgress?: (bytesRead: number, tally: Tally) => void;
   readonly onReply?: (reply: ProposalsReply) => void;
 }
+
+type Post = (texts: readonly string[]) => Promise<readonly ProposalResult[]>;
 
 const WRITE_BATCH: BatchLimits = { proposals: 1000, bytes: 4 * 2 ** 20 };
 const PIPE_BATCH: BatchLimits = { ...WRITE_BATCH, lingerMs: 500 };
@@ -54,30 +57,44 @@ export async function ingest(client: Client, sources: readonly Source[], options
   return tally;
 }
 
+/** Proposals and events go to different routes, so a batch that holds both is sent in stretches. */
 async function send(client: Client, batch: readonly Entry[], options: SendOptions, tally: Tally): Promise<void> {
-  const mcps = batch.flatMap((entry) => ('mcp' in entry ? entry.mcp : []));
-  const results = (await resultsOf(client, mcps, options)).reverse();
+  const sendable = batch.filter((entry) => 'runId' in entry);
+  const isEvent = sendable.map((entry) => 'event' in entry);
+  const results: ProposalResult[] = [];
+  for (let start = 0, end = 0; start < sendable.length; start = end) {
+    const runId = sendable[start]?.runId;
+    while (end < sendable.length && isEvent[end] === isEvent[start]) end++;
+    const post: Post = isEvent[start]
+      ? (texts) => postEvents(client, texts, { runId, dryRun: options.dryRun })
+      : (texts) => postProposals(client, texts, options);
+    results.push(...(await resultsOf(post, sendable.slice(start, end).map(textOf))));
+  }
+  results.reverse();
   for (const entry of batch) {
-    const result = 'mcp' in entry ? results.pop() : ({ status: 'rejected', error: entry.error } as const);
+    const result = 'error' in entry ? ({ status: 'rejected', error: entry.error } as const) : results.pop();
     if (!result) throw new Failure('unavailable', 'the server did not answer for every proposal');
     count(tally, entry, result);
   }
 }
 
+async function postProposals(client: Client, mcps: readonly string[], options: SendOptions): ReturnType<Post> {
+  const query = { atomic: false, dryRun: options.dryRun };
+  const reply = await client.call('POST /api/v1/proposals', query, `[${mcps.join(',')}]`);
+  options.onReply?.(reply);
+  return reply.results;
+}
+
 /** A request that is refused whole, by a limit or by a proxy, is halved until the culprit stands alone. */
-async function resultsOf(client: Client, mcps: readonly string[], options: SendOptions): Promise<ProposalResult[]> {
-  if (mcps.length === 0) return [];
+async function resultsOf(post: Post, texts: readonly string[]): ReturnType<Post> {
   try {
-    const query = { atomic: false, dryRun: options.dryRun };
-    const reply = await client.call('POST /api/v1/proposals', query, `[${mcps.join(',')}]`);
-    options.onReply?.(reply);
-    return [...reply.results];
+    return await post(texts);
   } catch (error) {
     if (!(error instanceof Failure && ['invalid', 'tooLarge'].includes(error.code))) throw error;
-    if (mcps.length === 1) return [{ status: 'rejected', error: error.message }];
-    const half = Math.ceil(mcps.length / 2);
-    const first = await resultsOf(client, mcps.slice(0, half), options);
-    return [...first, ...(await resultsOf(client, mcps.slice(half), options))];
+    if (texts.length === 1) return [{ status: 'rejected', error: error.message }];
+    const half = Math.ceil(texts.length / 2);
+    const first = await resultsOf(post, texts.slice(0, half));
+    return [...first, ...(await resultsOf(post, texts.slice(half)))];
   }
 }
 

@@ -30,9 +30,9 @@ export class LocalRuns extends Runs {
     super();
   }
 
-  async list(principal: Principal, { limit, cursor, edits = true }: RunsQuery): Promise<RunsPage> {
+  async list(principal: Principal, { limit, cursor, edits = true, jobs = true }: RunsQuery): Promise<RunsPage> {
     requireOperation(principal, 'rollback');
-    const found = await this.store.latest(principal.readScope, { limit: limit + 1, before: cursor, edits });
+    const found = await this.store.latest(principal.readScope, { limit: limit + 1, before: cursor, edits, jobs });
     const listed = await this.listed(
       principal,
       found.slice(0, limit).map(({ place, ...run }) => run),

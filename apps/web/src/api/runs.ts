@@ -4,8 +4,8 @@ import type { Arguments } from '#core/api/client';
 import { ApiError, call } from './http.js';
 import { usePages, type Paged } from './paged.js';
 
-export function useRuns(edits: boolean): Paged<ListedRun> {
-  return usePages('GET /api/v1/runs', { edits, limit: 50 }, (page) => page.runs);
+export function useRuns(shown: { edits: boolean; jobs: boolean }): Paged<ListedRun> {
+  return usePages('GET /api/v1/runs', { ...shown, limit: 50 }, (page) => page.runs);
 }
 
 /** Null if no run of this id has changed anything. */

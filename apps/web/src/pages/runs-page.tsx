@@ -19,7 +19,10 @@ export default function RunsPage(): ReactNode {
         Each ingestion or import that changed something. Open one to see what it did, or to undo it.
       </PageHeading>
       <RequireRollback>
-        <AddressSwitch param="edits">Show single edits too</AddressSwitch>
+        <div className="row wrap">
+          <AddressSwitch param="edits">Show single edits too</AddressSwitch>
+          <AddressSwitch param="jobs">Show job runs too</AddressSwitch>
+        </div>
         <Runs />
       </RequireRollback>
     </div>
@@ -32,7 +35,8 @@ export function RequireRollback({ children }: { children: ReactNode }): ReactNod
 }
 
 function Runs(): ReactNode {
-  const list = useRuns(useAddress().get('edits') !== undefined);
+  const address = useAddress();
+  const list = useRuns({ edits: address.get('edits') !== undefined, jobs: address.get('jobs') !== undefined });
   return (
     <PagedList pages={list} empty={<Empty icon={History} title="No run has changed anything yet" />}>
       {(runs) => (

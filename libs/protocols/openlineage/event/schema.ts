@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from '#base/errors';
 
 // Only what is mapped is declared. Parsing drops the rest, so no other facet can reach the log.
 
@@ -42,6 +43,10 @@ function facet<Schema extends z.ZodType>(
 const text = maybe(z.string());
 const name = z
   .string()
+  .refine(
+    (sent) => Buffer.byteLength(sent) <= LIMITS.urnBytes,
+    `is over the limit of ${LIMITS.urnBytes} bytes for a URN`,
+  )
   .refine((sent) => sent.trim() !== '', 'must not be empty')
   .refine((sent) => !sent.includes('\0') && sent.isWellFormed(), 'must not hold a NUL or half a surrogate pair');
 const number = maybe(z.union([z.number(), z.bigint()], 'must be a number').transform(Number));

@@ -1,6 +1,6 @@
 import type { JsonObject } from '#base/json';
-import { encodeUrnPart, formatUrn } from '#base/urn';
-import { runUrn, type JobName } from '../names/job-names.js';
+import { decodeUrnPart, encodeUrnPart, formatUrn } from '#base/urn';
+import { RUN_URN_PREFIX, runUrn, type JobName } from '../names/job-names.js';
 import { countOf, defined } from './quality.js';
 import { endOf, factsOf, resolveIn, type Mention, type RunState } from './run-state.js';
 import { sortedSet } from './state.js';
@@ -21,7 +21,7 @@ const OPERATIONS = new Map<string | undefined, string>([
 
 /** By name. One that is undefined must not exist. */
 export function runAspectsOf(urn: string, run: RunState, name: JobName): Record<string, JsonObject | undefined> {
-  const { name: jobName, namespace, processing, parentRunId, nominalStartTime, nominalEndTime, error } = factsOf(run);
+  const { namespace, processing, parentRunId, nominalStartTime, nominalEndTime, error } = factsOf(run);
   const job = name.isFlow ? name.flow.urn : name.job.urn;
   const parent = parentRunId === undefined ? urn : runUrn(parentRunId);
   const end = endOf(run);
@@ -31,7 +31,8 @@ export function runAspectsOf(urn: string, run: RunState, name: JobName): Record<
   };
   return {
     dataProcessInstanceProperties: {
-      name: jobName,
+      // Under its job's name, each run would be found by a search for that job.
+      name: decodeUrnPart(urn.slice(RUN_URN_PREFIX.length)),
       type: processing === 'STREAMING' ? 'STREAMING' : nominalStartTime ? 'BATCH_SCHEDULED' : 'BATCH_AD_HOC',
       created: { time: Math.floor(run.first), actor: 'urn:li:corpuser:datahub' },
       customProperties: defined({ namespace, nominalStartTime, nominalEndTime }),
