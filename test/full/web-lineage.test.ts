@@ -188,3 +188,47 @@ it.each([
   await mend();
   await see(page.getByRole('link', { name: 'Revenue by Day' }));
 });
+
+describe('a pipeline with a failed run', () => {
+  const FLOW = 'urn:li:dataFlow:(airflow,rate_carriers,prod)';
+  const SPEED = datasetUrn('warehouse.reporting.carrier_speed', 'snowflake');
+  const ERROR = '1 of 7 rows has no carrier';
+  const texts = (selector: string, expected: unknown[]) =>
+    eventually(async () => expect(await page.locator(selector).allInnerTexts()).toEqual(expected));
+
+  it("lists a job's and a flow's runs with state, duration and error", async () => {
+    await page.goto(profile(`urn:li:dataJob:(${FLOW},export)`, { tab: 'job-runs' }));
+    await texts('.outcome-row', [
+      expect.stringMatching(new RegExp(`^Failed.*7 seconds.*${ERROR}$`, 's')),
+      expect.stringMatching(/^Succeeded.*22 seconds/s),
+    ]);
+    await page.goto(profile(FLOW, { tab: 'job-runs' }));
+    await see(heading('2 flow runs, newest first'));
+    await texts('.outcome', ['Failed', 'Succeeded', 'Failed', 'Succeeded', 'Succeeded', 'Succeeded']);
+    await see(page.getByText(ERROR));
+    await expectAccessible();
+  });
+
+  it('says which job last wrote a table, and that it has failed since', async () => {
+    const lines = '[aria-label="Last write"] > div';
+    await page.goto(profile(SPEED));
+    await texts(lines, [expect.stringMatching(/^Last written by\s+summarize\s.*2026.*Succeeded$/s)]);
+    await page.goto(profile(datasetUrn('fernway-lake/exports/carrier_speed', 's3')));
+    await texts(lines, [
+      expect.stringMatching(/^Last written by\s+export\s.*Succeeded$/s),
+      expect.stringMatching(new RegExp(`^Latest run of\\s+export\\s.*Failed\\s+${ERROR}$`, 's')),
+    ]);
+    await expectAccessible();
+  });
+
+  it('marks the failed job and the failing table in the graph', async () => {
+    await page.goto(lineageOf(SPEED));
+    const card = (name: string) =>
+      page.locator('.graph-node').filter({ has: page.getByRole('link', { name, exact: true }) });
+    await see(card('export').getByText('Last run failed'));
+    await see(card('carrier_speed').getByText('Assertions failing'));
+    await see(card('summarize'));
+    expect(await page.locator('.trouble').count()).toBe(2);
+    await expectAccessible();
+  });
+});

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { toggled, useAddress } from '../address.js';
 import { guessName } from '../ui/names.js';
 import { EntityPreview } from '../ui/preview.js';
+import { TroubleMark } from './trouble-mark.js';
 import { sideId, type VisibleSide } from './visible-graph.js';
 
 type EntityNode = Node<{ sides: readonly VisibleSide[]; names?: readonly string[]; isStart: boolean }, 'entity'>;
@@ -26,6 +27,7 @@ function EntityCard({ id, data: { sides, names, isStart } }: NodeProps<EntityNod
     <div className={isStart ? 'graph-node start' : 'graph-node'}>
       <Handles />
       <EntityPreview urn={id} names={names} variant="node" />
+      <TroubleMark urn={id} />
       {sides.map((side) => (
         <SideButton key={side.direction} side={side} />
       ))}

@@ -16,6 +16,7 @@ import { safeUrl } from '../ui/safe-url.js';
 import { ErrorBoundary, Failed, Loading } from '../ui/states.js';
 import { viewsOf } from './asset-names.js';
 import { FailingAssertions } from './failing-assertions.js';
+import { LastWrite } from './last-write.js';
 import { FromNames, NamesBar, NamesNotice } from './names-bar.js';
 import { SidePanel } from './side-panel.js';
 import { historyTab, type Tab } from './tabs.js';
@@ -114,6 +115,7 @@ function Heading({ entity }: EntityProps): ReactNode {
         </div>
       </div>
       <NamesBar entity={entity} />
+      <LastWrite entity={entity} />
       {deprecation && (
         <div className="notice warning">
           <TriangleAlert size={16} />

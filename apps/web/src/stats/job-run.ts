@@ -3,7 +3,7 @@ import type { Long } from '../api/timeseries.js';
 export interface JobRunEvent {
   readonly timestampMillis: Long;
   readonly status?: string;
-  readonly result?: { readonly type?: string };
+  readonly result?: { readonly type?: string; readonly nativeResultType?: string };
   readonly durationMillis?: Long;
 }
 
@@ -18,6 +18,7 @@ export interface JobRunSummary {
 const ENDINGS = new Map<string | undefined, JobRunSummary>([
   ['SUCCESS', { label: 'Succeeded', tone: 'good' }],
   ['FAILURE', { label: 'Failed', tone: 'danger' }],
+  ['ABORTED', { label: 'Aborted', tone: 'danger' }],
   ['UP_FOR_RETRY', { label: 'Retrying', tone: 'warning' }],
   ['SKIPPED', { label: 'Skipped' }],
 ]);
@@ -32,8 +33,9 @@ export function summaryOf(events: readonly JobRunEvent[]): JobRunSummary {
     return { label: start ? 'Started' : 'No result', time: started };
   const ended = Number(end.timestampMillis);
   const measured = started === undefined ? undefined : ended - started;
+  const ending = end.result?.nativeResultType === 'ABORTED' ? 'ABORTED' : end.result?.type;
   return {
-    ...(ENDINGS.get(end.result?.type) ?? { label: 'Ended' }),
+    ...(ENDINGS.get(ending) ?? { label: 'Ended' }),
     time: started ?? ended,
     duration: end.durationMillis === undefined ? measured : Number(end.durationMillis),
   };
