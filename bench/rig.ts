@@ -77,7 +77,7 @@ export class Rig {
         });
         const text = await reply.body.text();
         if (reply.statusCode !== 200) throw new Error(`${path} answered ${reply.statusCode}: ${text.slice(0, 500)}`);
-        return JSON.parse(text) as Reply;
+        return JSON.parse(text || 'null') as Reply;
       },
       memoryMb: () => memoryOf(daemon.pid),
       cpuSeconds: () => cpuSecondsOf(daemon.pid),
