@@ -7,7 +7,10 @@ import { installKafka } from './services/kafka.js';
 import { startPostgres } from './services/postgres.js';
 
 try {
-  await Promise.all([installKafka(), ...(['datahub', 'datahub-actions', 'dbt'] as const).map(installClient)]);
+  await Promise.all([
+    installKafka(),
+    ...(['datahub', 'datahub-actions', 'datahub-mcp', 'dbt'] as const).map(installClient),
+  ]);
   const postgres = await startPostgres();
   const jest = spawn('npm', ['run', '--silent', 'jest', '--', ...process.argv.slice(2), '--selectProjects', 'full'], {
     stdio: 'inherit',

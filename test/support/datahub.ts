@@ -58,7 +58,7 @@ export function python(source: string, options: ClientOptions = {}): Promise<Cli
 export async function installClient(client: Client): Promise<string> {
   const requirements = join(PYTHON_FILES, `${client}.txt`);
   const folder = await cachedInstall(client, requirements, async (venv) => {
-    await runToEnd(findProgram('python3', 'Python 3.10 or later, with venv'), ['-m', 'venv', venv]);
+    await runToEnd(findProgram('python3', 'Python 3.11 or later, with venv'), ['-m', 'venv', venv]);
     const quiet = ['--quiet', '--disable-pip-version-check', '--no-compile'];
     await runToEnd(join(venv, 'bin/python'), ['-m', 'pip', 'install', ...quiet, '--requirement', requirements]);
   });

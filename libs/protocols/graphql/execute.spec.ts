@@ -7,17 +7,21 @@ import { Failure } from '#base/errors';
 import { stringifyJson, type JsonObject } from '#base/json';
 import { compileModel, loadModel } from '#model/registry';
 import { ANONYMOUS, type Principal } from '#core/access';
-import { Catalog, LiveModel } from '#core/catalog';
+import { Catalog, LiveModel, type Receipt, type Submission } from '#core/catalog';
 import { PluginSet } from '#core/plugin-sdk';
 import { executeGraphql } from './execute.js';
 import type { Ports } from './reads.js';
 
 /** Names that GraphQL forbids, or that the schema uses already. */
 const AWKWARD_MODEL = {
-  'entity-registry.yml': 'id: awkward\nentities:\n  - { name: entity, keyAspect: thingKey, aspects: [type] }\n',
+  'entity-registry.yml':
+    'id: awkward\nentities:\n  - { name: entity, keyAspect: thingKey, aspects: [type] }\n  - { name: owner, keyAspect: holderKey, aspects: [] }\n  - { name: dataset, aspects: [health] }\n',
   'Thing.pdl': `namespace t
     import com.linkedin.common.Urn
     @Aspect = { "name": "thingKey" } record ThingKey { id: string }
+    @Aspect = { "name": "holderKey" } record HolderKey { id: string }
+    @Aspect = { "name": "health" } record Health { score: int, info: optional ChartInfo }
+    record ChartInfo { size: int }
     enum Answer { \`true\`, MAYBE }
     record Nothing {}
     record Status { children: optional array[Status], label: string = "none" }
@@ -63,9 +67,16 @@ function given(stored: Record<string, Record<string, JsonObject>>, principal: Pr
       );
     },
   } as ConstructorParameters<typeof Catalog>[0];
-  const ports = { catalog: new Catalog(source, liveModel) } as Ports;
+  const sink = {
+    submit: async ({ proposals }: Submission): Promise<Receipt> => ({
+      sequence: 1,
+      outcomes: proposals.map(() => ({ status: 'applied', urn: '', aspectName: '' })),
+    }),
+  };
+  const replica = { catchUp: async () => undefined };
+  const ports = { catalog: new Catalog(source, liveModel), sink, replica } as unknown as Ports;
   const ask = (query: string, variables = {}) => executeGraphql({ query, variables }, { model, principal, ports });
-  return { ask, reads, source };
+  return { ask, reads, source, sink, replica };
 }
 
 describe('the generated schema', () => {
@@ -116,6 +127,48 @@ describe('the generated schema', () => {
   });
 });
 
+describe("DataHub's shapes", () => {
+  const [urn, actor] = [dataset('a'), 'urn:li:corpuser:ana'];
+  const { ask } = given({
+    [urn]: { deprecation: { deprecated: true, note: '', actor }, health: { score: 3 } },
+    'urn:li:chart:(looker,c)': { chartInfo: { title: 'c', lastModified: { lastModified: { time: 5, actor } } } },
+  });
+  const read = async (fields: string) => (await ask(`{ dataset(urn: "${urn}") { ${fields} } }`)).data;
+
+  it('answer what the generated schema cannot, and leave it the rest', async () => {
+    expect(await read('deprecation { actor }')).toEqual({ dataset: { deprecation: { actor } } });
+    expect(await read('deprecation { actor { urn } }')).toEqual({
+      dataset: { deprecation: { actor: { urn: actor } } },
+    });
+    const property = (fields: string) => ask(`{ entity(urn: "urn:li:structuredProperty:p") { __typename ${fields} } }`);
+    expect(await property('')).toEqual({ data: { entity: { __typename: 'StructuredProperty' } } });
+    expect(await property('... on StructuredPropertyEntity { id }')).toEqual({
+      data: { entity: { __typename: 'StructuredPropertyEntity', id: 'p' } },
+    });
+  });
+
+  it('keep their names beside a model that has the same ones', async () => {
+    expect(await read('health { score }')).toEqual({ dataset: { health: { score: 3 } } });
+    expect(await read('healthAspect { score } ownership { owners { associatedUrn } }')).toEqual({
+      dataset: { healthAspect: { score: 3 }, ownership: null },
+    });
+    expect(await ask('{ chart(urn: "urn:li:chart:(looker,c)") { properties { lastModified { time } } } }')).toEqual({
+      data: { chart: { properties: { lastModified: { time: 5 } } } },
+    });
+  });
+
+  it.each([
+    ['deprecation { actor nothing } editableProperties { name }', /"nothing"/],
+    ['deprecation { actor { nothing } } status { lifecycleLastUpdated { actor { urn } } }', /"nothing"/],
+    ['usageStats { buckets }', /"usageStats"/],
+    ['lineage(input: { direction: UPSTREAM, colour: 1 }) { total }', /"colour"/],
+  ])('name the one thing that is wrong with %s', async (fields, message) => {
+    expect((await ask(`{ dataset(urn: "${urn}") { ${fields} } }`)).errors).toMatchObject([
+      { message: expect.stringMatching(message) },
+    ]);
+  });
+});
+
 describe('references', () => {
   const urns = Array.from({ length: 50 }, (_, at) => dataset(at));
   const stored = Object.fromEntries([
@@ -153,11 +206,26 @@ describe('limits', () => {
     (_, at) => `fragment F${at} on Query { ...F${at + 1} ...F${at + 1} }`,
   ).join(' ');
 
+  const multiplying = Array.from(
+    { length: 18 },
+    (_, at) => `fragment M${at} on Query { a { ...M${at + 1} } b { ...M${at + 1} } c { ...M${at + 1} } }`,
+  ).join(' ');
+  const repeating = ['a', 'b', 'c'].map((name) => `${name} { ${'urn '.repeat(1500)} }`).join(' ');
+
   it('allows a query of the greatest depth', async () => {
     expect(await given({}).ask(nested(20))).toEqual({ data: { container: { container: null } } });
   });
 
+  it('allows a query that spreads to 10,000 selections, in fragments that do not apply', async () => {
+    const wide = Array.from({ length: 500 }, (_, at) => `a${at}: urn`).join(' ');
+    const uses = Array.from({ length: 20 }, (_, at) => `... on Chart { c${at}: container { ...Wide } }`).join(' ');
+    const query = `{ entity(urn: "${dataset('a')}") { type ${uses} } } fragment Wide on Entity { ${wide} }`;
+    expect(await given({}).ask(query)).toEqual({ data: { entity: { type: 'DATASET' } } });
+  });
+
   it.each([
+    ['fields that multiply through fragments', `{ ...M0 } ${multiplying}`, /too long to check/],
+    ['many levels that each repeat a field', `{ ${repeating} }`, /too long to check/],
     ['one level more', nested(21), /deeper than the limit of 20/],
     ['nesting that would overflow the parser', `{ a(b: ${'['.repeat(20_000)} }`, /too deep/],
     ['fragments that double at each step', `{ ...F0 } ${doubling}`, /limit of 2000 selections/],
@@ -199,4 +267,45 @@ describe('failures', () => {
       await expect(ask(query)).rejects.toBe(error);
     },
   );
+
+  const down = new Failure('unavailable', 'the coordinator is down');
+  const creating = (count: number) =>
+    `mutation { ${Array.from({ length: count }, (_, at) => `m${at}: createTag(input: { id: "${at}", name: "t" })`).join(' ')} }`;
+
+  it('throws for a mutation only while none has been applied, since clients then send all of them again', async () => {
+    const { ask, sink } = given({});
+    const { submit } = sink;
+    sink.submit = (submission) => {
+      sink.submit = () => Promise.reject(down);
+      return submit(submission);
+    };
+    expect(await ask(creating(2))).toMatchObject({
+      data: { m0: 'urn:li:tag:0', m1: null },
+      errors: [{ path: ['m1'], extensions: { code: 'unavailable' } }],
+    });
+    await expect(ask(creating(2))).rejects.toBe(down);
+  });
+
+  it('gives no old value after a mutation if the replica stays behind', async () => {
+    const { ask, replica } = given({});
+    replica.catchUp = () => Promise.reject(down);
+    expect(
+      await ask('mutation { createApplication(input: { id: "a", properties: { name: "A" } }) { urn info { name } } }'),
+    ).toMatchObject({
+      data: { createApplication: { urn: 'urn:li:application:a', info: null } },
+      errors: [{ message: down.message }],
+    });
+  });
+
+  it('says which mutations were applied when a request runs into a limit', async () => {
+    const { ask, sink } = given({});
+    const { submit } = sink;
+    let count = 0;
+    sink.submit = (submission) => (count++, submit(submission));
+    const { errors } = await ask(creating(1100));
+    expect(count).toBeLessThan(1100);
+    expect(errors).toMatchObject([
+      { message: expect.stringMatching(`applied, and no others: m0, .*, m${count - 1}$`) },
+    ]);
+  });
 });

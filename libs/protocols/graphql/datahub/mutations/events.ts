@@ -5,6 +5,7 @@ import type { Unset } from '../../inputs.js';
 import { PRIORITIES } from '../incidents.js';
 import type { Layer } from '../layer.js';
 import { mapOf, mutation, withInput, type Edit, type Entries } from './edit.js';
+import { entitiesOf, refsTo } from './resource.js';
 
 type OperationInput = { urn: string } & Unset<{
   partition: string;
@@ -65,7 +66,7 @@ function reportOperation(
 
 async function raiseIncident(input: IncidentInput, edit: Edit): Promise<string> {
   const { resourceUrn, resourceUrns, priority, assigneeUrns, source, status, ...same } = input;
-  const entities = [...new Set([resourceUrn ?? [], resourceUrns ?? []].flat().map((urn) => edit.target(urn)))];
+  const entities = [...new Set(await entitiesOf(refsTo([resourceUrn ?? [], resourceUrns ?? []].flat()), edit))];
   if (entities.length === 0) throw new Failure('invalid', 'resourceUrn or resourceUrns: an incident needs an asset');
   if (input.type === 'CUSTOM' && !input.customType)
     throw new Failure('invalid', 'customType: an incident of the type CUSTOM needs one');

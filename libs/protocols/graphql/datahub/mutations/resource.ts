@@ -45,6 +45,10 @@ export async function resourceOf(
   throw await noColumn(urn, subResource, edit);
 }
 
+export function refsTo(urns: readonly string[]): ResourceRef[] {
+  return urns.map((resourceUrn) => ({ resourceUrn }));
+}
+
 export function resourcesOf(refs: readonly ResourceRef[], edit: Edit): Promise<Resource[]> {
   return Promise.all(refs.map((ref) => resourceOf(ref, edit)));
 }

@@ -7,6 +7,7 @@ import { mutation, withInput, type Edit } from './edit.js';
 import { COLUMN_EDITS } from './labels.js';
 import {
   entitiesOf,
+  refsTo,
   RESOURCE,
   resourceOf,
   RESOURCES,
@@ -53,12 +54,7 @@ export const statements: Layer = {
       batchSetApplication: withInput(
         'BatchSetApplicationInput',
         (input: { resourceUrns: string[]; applicationUrn?: string | null }, edit) =>
-          assign(
-            'application',
-            input.applicationUrn,
-            input.resourceUrns.map((resourceUrn) => ({ resourceUrn })),
-            edit,
-          ),
+          assign('application', input.applicationUrn, refsTo(input.resourceUrns), edit),
       ),
       updateDeprecation: withInput('UpdateDeprecationInput', (input: Deprecation & { urn: string }, edit) =>
         deprecate([{ ...input, resourceUrn: input.urn }], input, edit),
@@ -68,8 +64,9 @@ export const statements: Layer = {
       ),
       batchUpdateSoftDeleted: withInput(
         'BatchUpdateSoftDeletedInput',
-        (input: { urns: string[]; deleted: boolean }, edit) => {
-          for (const urn of input.urns) edit.set(edit.target(urn), 'status', { removed: input.deleted });
+        async (input: { urns: string[]; deleted: boolean }, edit) => {
+          for (const urn of await entitiesOf(refsTo(input.urns), edit))
+            edit.set(urn, 'status', { removed: input.deleted });
         },
       ),
       addLink: withInput('AddLinkInput', ({ resourceUrn, linkUrl: url, label: description }: Link, edit) =>
