@@ -74,7 +74,7 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'GET /api/v1/{changes,rejections}': { kind: 'list', query: 'limit=1000' },
     'GET /api/v1/pipelines/:name/entities': { kind: 'list', parameters: { name: 'load' } },
     'GET /api/v1/moment': { kind: 'token', query: 'asOf=2100-01-01' },
-    'GET /api/v1/{search,autocomplete}': { kind: 'list', query: 'q=ledger' },
+    'GET /api/v1/{search,ask,autocomplete}': { kind: 'list', query: 'q=ledger' },
     'GET /api/v1/sheet': { kind: 'list', query: 'q=ledger' },
     'POST /api/v1/sheet': { kind: 'write', body: { file: btoa(`urn,description\n"${urn}",rewritten`) }, refusal: 400 },
     'GET /api/v1/{browse,twins}': 'list',
@@ -82,6 +82,16 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'POST /api/v1/proposals': { kind: 'write', body: [proposal], refusal: 422 },
     'POST {,/openapi/openlineage}/api/v1/lineage': { kind: 'write', body: event },
     'POST /api/v1/lineage/batch': { kind: 'write', body: [event], refusal: 200 },
+    'POST /mcp': {
+      kind: 'list',
+      body: {
+        jsonrpc: '2.0',
+        id: 1,
+        method: 'tools/call',
+        params: { name: 'find_assets', arguments: { question: 'ledger' } },
+      },
+    },
+    '{GET,DELETE} /mcp': 'token',
     'POST /api/graphql': { kind: 'list', body: { query: graphql } },
 
     'GET /api/v1/{runs,runs/:id,runs/:id/summary,replica}': 'operation',

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '#server/settings';
+import { registerAgent } from './commands/agent.js';
 import { registerAsk } from './commands/ask.js';
 import { registerChanges } from './commands/changes.js';
 import { registerChecks } from './commands/checks.js';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   registerGet(program);
   registerSearch(program);
   registerAsk(program);
+  registerAgent(program);
   registerLineage(program);
   registerTwins(program);
   registerChecks(program);

@@ -1,4 +1,5 @@
 import type { App } from '#server/http';
+import { agent } from '#protocols/agent';
 import { druid } from '#protocols/druid';
 import { graphql } from '#protocols/graphql';
 import { kafka } from '#protocols/kafka';
@@ -11,5 +12,5 @@ import { CoordinatorModule } from './coordinator.module.js';
 
 export const coordinator: App = {
   ports: CoordinatorModule,
-  protocols: [native, restli, openapi, graphql, druid, kafka, webhooks, openlineage],
+  protocols: [native, restli, openapi, graphql, druid, kafka, webhooks, openlineage, agent],
 };
