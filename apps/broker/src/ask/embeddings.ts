@@ -6,7 +6,6 @@ import type { Embedder, Meaning, ReplicaFile } from '#storage/sqlite';
 import type { ReplicaManager } from '../follow/replica-manager.js';
 
 const PAGE = 200;
-const MAX_LAG_TO_PRUNE = 1000;
 /** How often the vectors of deleted entities are dropped, and how long a failure is left alone. */
 const UPKEEP_MS = 10_000;
 /** A question waits this long for earlier writes to be embedded, unless far more are left than that would allow. */
@@ -23,6 +22,8 @@ export class Embeddings {
   /** The vectors are at least as new as the log at this sequence. */
   private sequence = -1;
   private backlog = 0;
+  /** The head of the log when a file was first seen. */
+  private replay?: { readonly file: ReplicaFile; readonly head: number };
   private pruned = { at: 0, sequence: -1 };
 
   constructor(
@@ -48,7 +49,8 @@ export class Embeddings {
 
   async meaningOf(question: string): Promise<Meaning> {
     const wanted = this.indexed;
-    await this.progress.until(() => this.sequence >= wanted || this.backlog > MAX_BACKLOG_TO_WAIT, MAX_WAIT_MS);
+    if (this.hasReplayed())
+      await this.progress.until(() => this.sequence >= wanted || this.backlog > MAX_BACKLOG_TO_WAIT, MAX_WAIT_MS);
     return this.embedder.meaningOf(question);
   }
 
@@ -58,7 +60,15 @@ export class Embeddings {
 
   private get isBehind(): boolean {
     const { live } = this.manager.replica;
-    return live !== undefined && (live !== this.place.file || this.sequence !== this.indexed || this.backlog > 0);
+    return this.hasReplayed() && (live !== this.place.file || this.sequence !== this.indexed || this.backlog > 0);
+  }
+
+  /** Until then the replica shows old text and lacks entities, which would undo vectors that are up to date. */
+  private hasReplayed(): boolean {
+    const { replica, head } = this.manager;
+    if (!replica.live || head === undefined) return false;
+    if (this.replay?.file !== replica.live) this.replay = { file: replica.live, head };
+    return this.indexed >= Math.min(head, this.replay.head);
   }
 
   private async follow(): Promise<void> {
@@ -90,11 +100,10 @@ export class Embeddings {
     this.progress.notify();
   }
 
-  /** A replica that is still replaying the log lacks entities whose vectors it will want. */
   private async pruneIfDue(): Promise<void> {
-    const { replica, head, lag } = this.manager;
+    const { replica } = this.manager;
     const isDue = this.pruned.sequence !== this.sequence && Date.now() - this.pruned.at >= UPKEEP_MS;
-    if (!isDue || head === undefined || lag > MAX_LAG_TO_PRUNE) return;
+    if (!isDue || !this.hasReplayed()) return;
     await this.embedder.keepOnly(await replica.query('passageUrns', null, null));
     this.pruned = { at: Date.now(), sequence: this.sequence };
   }

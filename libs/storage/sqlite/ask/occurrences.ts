@@ -19,6 +19,8 @@ export interface Occurrences {
 
 /** Models give names a `boostScore` of about 10, and everything else much less. */
 const MIN_NAME_BOOST = 5;
+/** A word that half of the assets have in a column, and at least this many, is worth too little to look for in descriptions too. */
+const MIN_COMMON_COUNT = 5000;
 
 /** Reads the full-text index alone, not the documents, so that a word which most assets have stays cheap. */
 export function occurrencesOf(session: Session, population: Population, topic: Topic, forms: Forms): Occurrences {
@@ -34,16 +36,24 @@ export function occurrencesOf(session: Session, population: Population, topic: T
   const marksOf = (wanted: (boost: number) => boolean): string[] =>
     channels.filter((channel) => channel.mark !== COLUMN_CHANNEL.mark && wanted(channel.boost)).map(({ mark }) => mark);
 
-  for (const [weight, entries] of groupBy([...forms], ([, value]) => value)) {
+  const groups = [...groupBy([...forms], ([, weight]) => weight)].map(([weight, entries]) => {
+    const terms = entries.map(([form]) => form.split(' '));
     const inChannels = (marks: readonly string[]): string[] =>
-      marks.flatMap((mark) => entries.map(([form]) => phrase(form.split(' ').map((term) => mark + term))));
-    const named = inChannels(marksOf((boost) => boost >= MIN_NAME_BOOST));
-    const [inName, inQualifier] = splitByShownName(session, population, named, entries);
+      marks.flatMap((mark) => terms.map((form) => phrase(form.map((term) => mark + term))));
+    return { weight, spellings: terms.map((form) => form.join('')), inChannels };
+  });
+
+  for (const { weight, spellings, inChannels } of groups) {
+    const named = having(session, inChannels(marksOf((boost) => boost >= MIN_NAME_BOOST)));
+    const [inName, inQualifier] = splitByShownName(session, population, named, spellings);
     note(name, weight, inName);
     note(context, weight, inQualifier);
     note(column, weight, having(session, inChannels([COLUMN_CHANNEL.mark])));
-    note(context, weight, having(session, inChannels(marksOf((boost) => boost < MIN_NAME_BOOST))));
   }
+  const inColumns = column.reduce((sum, weight) => sum + weight, 0);
+  if (inColumns < Math.max(population.size / 2, MIN_COMMON_COUNT))
+    for (const { weight, inChannels } of groups)
+      note(context, weight, having(session, inChannels(marksOf((boost) => boost < MIN_NAME_BOOST))));
   note(context, 1, ofTypeOrLabel(session, population, topic));
 
   let count = 0;
@@ -62,12 +72,11 @@ function having(session: Session, matches: readonly string[]): number[] {
 function splitByShownName(
   session: Session,
   population: Population,
-  matches: readonly string[],
-  forms: readonly (readonly [string, number])[],
+  all: readonly number[],
+  spellings: readonly string[],
 ): [inName: number[], elsewhere: number[]] {
-  const all = having(session, matches);
   if (all.length === 0) return [[], []];
-  const pattern = new RegExp(forms.map(([form]) => form.replaceAll(' ', '')).join('|'));
+  const pattern = new RegExp(spellings.join('|'));
   const shown = session.test(sql`replace(d.name_terms, ' ', '')`, (name) => pattern.test(name));
   const inName = new Set(idsOf(session, session.select(sql`d.id AS id`, population.only(all, shown))));
   return [[...inName], all.filter((id) => !inName.has(id))];
