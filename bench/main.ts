@@ -5,6 +5,7 @@ import { installClient } from '../test/support/datahub.js';
 import { SHARED_POSTGRES } from '../test/support/postgres.js';
 import { measureClient, measureLite } from './client.js';
 import { measureNightly } from './nightly.js';
+import { measureQuestions } from './questions.js';
 import { measureCatalog, measureRestart } from './reads.js';
 import { asJson, asText } from './report.js';
 import { measureSubscriptions } from './subscriptions.js';
@@ -38,6 +39,7 @@ const PARTS: Record<string, () => Promise<Figures>> = {
   restart: measureRestart,
   client: () => installClient('datahub').then(() => measureClient(size / 2)),
   lite: () => installClient('datahub-lite').then(() => measureLite(size / 2)),
+  ask: () => measureQuestions(size * 10),
   large: async () =>
     Object.fromEntries(
       Object.entries(await measureCatalog(size * 10, false)).map(([name, value]) => [`large.${name}`, value]),

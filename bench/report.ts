@@ -22,6 +22,7 @@ const TARGETS: readonly Target[] = [
   { key: 'foundVsFloor', pairs: [['foundP50Ms', 'floorOneRowMs']], atMost: 15 },
   { key: 'ingestAt10x', pairs: [['large.batchRate', 'batchRate']], atLeast: 0.7 },
   { key: 'queryTimeAt10x', pairs: QUERY_TIMES.map((name) => [`large.${name}`, name]), atMost: 2 },
+  { key: 'askVsSearch', pairs: [['askP95Ms', 'searchBesideAskP50Ms']], atMost: 2 },
   { key: 'serveIdleMb', pairs: [['serveIdleMb']], atMost: 650 },
   { key: 'appPeakMb', pairs: [['large.coordinatorPeakMb'], ['large.brokerPeakMb']], atMost: 600 },
 ];

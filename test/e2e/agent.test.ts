@@ -153,7 +153,7 @@ async function connect(server, who: string, transport = 'HTTP') {
   );
   const calling = (fails: boolean) => async (name: string, input: object) => {
     const { content, isError = false } = await client.callTool({ name, arguments: input });
-    expect({ isError, content }).toMatchObject({ isError: fails });
+    if (isError !== fails) throw new Error(`${name} should ${fails ? '' : 'not '}have failed: ${content[0].text}`);
     return content[0].text as string;
   };
   const tools = async () => (await client.listTools()).tools;
@@ -323,7 +323,7 @@ describe('a limited token', () => {
       expect(await limited.call(name, input)).not.toMatch(/hush|salaries/);
     }
     const about = async (asset: string) => (await limited.refused('describe_asset', { asset })).replace(asset, '');
-    expect(await about('salaries')).toBe(await about('zebras'));
+    expect(await about('report')).toBe(await about('zebras'));
     expect(await about(HUSH)).toBe(await about(datasetUrn('hush.absent')));
   });
 

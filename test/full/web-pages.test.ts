@@ -203,6 +203,18 @@ describe('search', () => {
     await see(heading(/^2 results/));
   });
 
+  it('asks when no asset has all the words, and shows a failure of that as one', async () => {
+    await open('search', { q: 'How many crates of pears were sold?', type: 'dataset' });
+    await see(page.getByText('These assets come closest'));
+    expect(await page.locator('.preview-name').first().innerText()).toContain('pears');
+    const { retry, mend } = await failRequests(visit, /api\/v1\/ask/);
+    await search('Who picks the pears?');
+    await see(retry);
+    await seeNo(page.getByText('Nothing matches'));
+    await mend();
+    await see(page.getByText('These assets come closest'));
+  });
+
   it('keeps its filters for new words, and Back undoes a tick', async () => {
     await open('search', { q: 'orchard', type: 'dataset' });
     await see(tick(/^gold/));
