@@ -575,6 +575,23 @@ describe('lineage', () => {
     for (const urn of chain) expect(await across(urn, 'DOWNSTREAM')).toEqual([]);
   });
 
+  it('joins a dbt model and its table as siblings, with the lineage of both', async () => {
+    const [model, raw] = [datasetUrn('shop.visits', 'dbt'), await table('shop.raw_visits')];
+    const urn = await table('shop.visits', (urn) =>
+      mcp(urn, 'upstreamLineage', { upstreams: [{ dataset: model, type: 'COPY' }] }),
+    );
+    await write(upstreamOf(model, raw));
+    const upstream = (separately) =>
+      `lineage(input: { direction: UPSTREAM, separateSiblings: ${separately} }) { relationships { entity { urn } } }`;
+    expect(
+      await read(urn, `siblings { isPrimary siblings { urn } } joined: ${upstream(false)} apart: ${upstream(true)}`),
+    ).toEqual({
+      siblings: { isPrimary: true, siblings: [{ urn: model }] },
+      joined: { relationships: [{ entity: { urn: raw } }] },
+      apart: { relationships: [{ entity: { urn: model } }] },
+    });
+  });
+
   it('can be held to the edges of a time, and counts the ghosts that it leaves out', async () => {
     const [old, ghost, far] = [await table('old'), datasetUrn('ghost'), await table('far')];
     const edge = (dataset, time) => ({ dataset, type: 'COPY', auditStamp: { time, actor: ANA } });
@@ -655,6 +672,8 @@ it("has DataHub's other searches, and knows who asks", async () => {
     }),
     mcp(query, 'querySubjects', { subjects: [{ entity: urn }, { entity: columnUrn(urn, 'id') }] }),
     ...[1, 2].flatMap(run),
+    mcp('urn:li:dataProduct:fruit', 'dataProductProperties', { assets: [{ destinationUrn: urn }] }),
+    mcp(urn, 'datasetProfile', { timestampMillis: 1, rowCount: 9 }),
   );
   const filters = (tag) => `filters: { field: "tags", values: ["urn:li:tag:${tag}"] }`;
   expect(
@@ -663,6 +682,7 @@ it("has DataHub's other searches, and knows who asks", async () => {
         me { corpUser { username } }
         tagged: search(input: { type: DATASET, query: "quince", ${filters('fruit')} }) { total }
         untagged: search(input: { type: DATASET, query: "quince", ${filters('nut')} }) { total }
+        dataProduct(urn: "urn:li:dataProduct:fruit") { entities { searchResults { entity { ... on Dataset { datasetProfiles { rowCount } } } } } }
         autoComplete(input: { type: DATASET, query: "quin" }) { suggestions }
         listQueries(input: { datasetUrn: "${urn}" }) { queries { subjects { dataset { urn } schemaField { fieldPath } } } }
         generated: listQueries(input: { datasetUrn: "${urn}", source: SYSTEM }) { total }
@@ -675,6 +695,7 @@ it("has DataHub's other searches, and knows who asks", async () => {
     me: { corpUser: { username: 'reader' } },
     tagged: { total: 1 },
     untagged: { total: 0 },
+    dataProduct: { entities: { searchResults: [{ entity: { datasetProfiles: [{ rowCount: 9 }] } }] } },
     autoComplete: { suggestions: ['quince'] },
     listQueries: {
       queries: [

@@ -147,6 +147,28 @@ describe("DataHub's shapes", () => {
     });
   });
 
+  it('describe a model of machine learning by its version and what trained it', async () => {
+    const [model, feature] = ['urn:li:mlModel:(urn:li:dataPlatform:mlflow,m,PROD)', 'urn:li:mlFeature:(n,f)'];
+    const trainingJobs = ['urn:li:dataProcessInstance:run'];
+    const { ask } = given({
+      [model]: {
+        mlModelProperties: { description: 'sent', version: { versionTag: '3' }, mlFeatures: [feature], trainingJobs },
+        editableMlModelProperties: { description: 'edited' },
+      },
+      [feature]: { mlFeatureProperties: { dataType: 'TEXT' } },
+    });
+    const fields = 'description properties { version mlFeatures mlModelLineageInfo { trainingJobs } }';
+    expect(
+      (await ask(`{ mlModel(urn: "${model}") { ${fields} } mlFeature(urn: "${feature}") { dataType } }`)).data,
+    ).toEqual({
+      mlModel: {
+        description: 'edited',
+        properties: { version: '3', mlFeatures: [feature], mlModelLineageInfo: { trainingJobs } },
+      },
+      mlFeature: { dataType: 'TEXT' },
+    });
+  });
+
   it('keep their names beside a model that has the same ones', async () => {
     expect(await read('health { score }')).toEqual({ dataset: { health: { score: 3 } } });
     expect(await read('healthAspect { score } ownership { owners { associatedUrn } }')).toEqual({

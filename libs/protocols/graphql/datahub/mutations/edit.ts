@@ -32,6 +32,7 @@ const MAX_CAUSES = 5;
  * applied inside the commit, to the value as it is then, so it loses no other writer's change.
  */
 export class Edit {
+  readonly runId = EDIT_RUN_PREFIX + randomUUID();
   readonly stamp: { readonly time: number; readonly actor: string };
   private readonly required = new Map<string, Located>();
   private readonly wholes: PlainProposal[] = [];
@@ -127,7 +128,7 @@ export class Edit {
       const arrayPrimaryKeys = ARRAY_KEYS[place.aspectName];
       return { ...place, changeType: 'PATCH', value: arrayPrimaryKeys ? { patch, arrayPrimaryKeys } : patch };
     });
-    const systemMetadata = { runId: EDIT_RUN_PREFIX + randomUUID() };
+    const systemMetadata = { runId: this.runId };
     const proposals = [...guards, ...this.wholes, ...patches].map((proposal) => ({ ...proposal, systemMetadata }));
     if (proposals.length === 0) return;
     const { ports, principal, signal } = this.reads;

@@ -90,10 +90,11 @@ async function requireColumnEntity(urn: string, edit: Edit): Promise<void> {
   if (isKnown === undefined) throw await noColumn(parent, path, edit);
 }
 
-async function noColumn(urn: string, path: string, edit: Edit): Promise<Failure> {
-  await edit.existing([urn]);
-  return new Failure(
-    'notFound',
-    `${urn} has no column ${quote(path)}.${didYouMean(path, await fieldPathsOf(urn, edit))}`,
-  );
+/** Of a batch only the first is told: each suggestion goes over all of the schema. */
+function noColumn(urn: string, path: string, edit: Edit): Promise<Failure> {
+  return edit.reads.once(['noColumn', edit.runId], async () => {
+    await edit.existing([urn]);
+    const suggestion = didYouMean(path, await fieldPathsOf(urn, edit));
+    return new Failure('notFound', `${urn} has no column ${quote(path)}.${suggestion}`);
+  });
 }
