@@ -132,6 +132,10 @@ function itAsksTheIndex(prefix: string) {
       { asset: raw, owned: false, reaches: [report], change: { urn: 'urn:li:assertion:a' } },
     ]);
     expect((await server.get('/api/v1/alerts', as('wes'))).body.alerts).toEqual([]);
+    await write(ownerOf(other, 'wes'));
+    await write(deleted(other));
+    const [newest] = (await server.get('/api/v1/alerts', as('wes'))).body.alerts;
+    expect(newest).toMatchObject({ asset: other, owned: true, change: { diff: [{ breaking: 'entityRemoved' }] } });
   });
 
   it('sends the change with which an asset comes to match a search, stops matching, or is deleted', async () => {

@@ -13,6 +13,7 @@ export const pages = {
   entity: (urn: string, params: Query = {}): string => withQuery('/ui/entity', { urn, ...params }),
   column: (dataset: string, field: string): string => pages.entity(dataset, { tab: 'schema', field }),
   run: (id: string): string => withQuery('/ui/run', { id }),
+  subscriptions: (name?: string): string => withQuery('/ui/subscriptions', { name }),
   model: (entity?: string): string => withQuery('/ui/model', { entity }),
 };
 

@@ -174,7 +174,7 @@ export const SUBSCRIPTION_ROUTES = {
           change: notedChange,
           asset: text,
           owned: z.boolean().describe('Whether the asset itself is theirs.'),
-          reaches: listOf(text).describe('Their assets below it, nearest first.'),
+          reaches: listOf(text).describe('Their assets below it: the nearest 100.'),
         }),
       ),
       truncated: z.boolean(),

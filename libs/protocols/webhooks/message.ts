@@ -1,5 +1,5 @@
 import { groupBy } from '#base/multimap';
-import { decodeUrnPart, entityTypeOf, partsOf } from '#base/urn';
+import { assetOf, decodeUrnPart, entityTypeOf, partsOf } from '#base/urn';
 import { breaksIn, isAlarm, subjectOf } from '#core/alerts';
 import type { Impact, NotedChange } from '#core/api';
 import type { Notice } from '#core/catalog';
@@ -66,8 +66,13 @@ function whatChanged(changes: readonly NotedChange[], names: Names): Line[] {
     if (diff.length === 0) return [`${column}${aspectName} changed${erased ? `; the values have been ${erased}` : ''}`];
     return diff.filter(({ audit, breaking }) => !audit && !breaking).map(({ description }) => column + description);
   };
-  const breaks = changes.flatMap(breaksIn).map(({ description }) => `Breaking: ${description}`);
-  const all = [...new Set([...breaks, ...changes.flatMap(sentencesOf)])];
+  // An entity that comes or goes brings or takes all its values, which are no news of their own.
+  const isKey = ({ urn, aspectName }: NotedChange): boolean => aspectName.endsWith('Key') && assetOf(urn) === urn;
+  const breaks = changes.flatMap(breaksIn);
+  const removals = breaks.filter(({ kind }) => kind === 'entityRemoved');
+  const told = changes.some(isKey) ? changes.filter((each) => isKey(each) || each.failedAssertion) : changes;
+  const breaking = (removals.length > 0 ? removals : breaks).map(({ description }) => `Breaking: ${description}`);
+  const all = [...new Set([...breaking, ...told.flatMap(sentencesOf)])];
   const lines = all.slice(0, MAX_LISTED).map((sentence) => [plain(`• ${sentence}`)]);
   return all.length > MAX_LISTED ? [...lines, [plain(`• and ${all.length - MAX_LISTED} more`)]] : lines;
 }

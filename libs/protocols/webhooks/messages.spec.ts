@@ -51,6 +51,15 @@ describe.each([
     ]);
   });
 
+  it('says of a deleted table only that', () => {
+    const diff = [{ op: 'removed', breaking: 'entityRemoved', description: 'dataset deleted' }];
+    const changes = [
+      ...[...'abcdef'].map((name) => dropped(table('raw'), name)),
+      { urn: table('raw'), aspectName: 'datasetKey', diff },
+    ];
+    expect(linesOf(noticeOf(changes)).filter((line) => line.startsWith('•'))).toEqual(['• Breaking: dataset deleted']);
+  });
+
   it('never passes off an unknown impact as none', () => {
     expect(linesOf(noticeOf([dropped(table('raw'), 'a')], { impactIncomplete: 'no broker' }))).toContain(
       'What it reaches is not known: no broker',

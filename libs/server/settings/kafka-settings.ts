@@ -81,7 +81,13 @@ export const kafkaSettings = {
   kafkaProposalTopic: topic('proposals (MCPs)', 'MetadataChangeProposal_v1', COORDINATORS),
   kafkaSnapshotTopic: topic('legacy snapshots (MCEs)', 'MetadataChangeEvent_v4', COORDINATORS),
   kafkaFailedTopic: topic('rejected proposals', 'FailedMetadataChangeProposal_v1', COORDINATORS),
-  kafkaEventTopic: topic("events for DataHub's actions", 'PlatformEvent_v1', COORDINATORS),
+  kafkaEventTopic: {
+    description:
+      "topic of events for DataHub's actions; PlatformEvent_v1, or NAME-events with --kafka-versioned-topic NAME",
+    argument: 'name',
+    roles: COORDINATORS,
+    schema: kafkaName.optional(),
+  },
   noKafkaEvents: { description: "publish no events for DataHub's actions", roles: COORDINATORS, schema: toggle },
   kafkaVersionedTopic: topic('changes to versioned aspects', 'MetadataChangeLog_Versioned_v1', EVERY_SERVER),
   kafkaTimeseriesTopic: topic('changes to timeseries aspects', 'MetadataChangeLog_Timeseries_v1', EVERY_SERVER),

@@ -85,7 +85,7 @@ export class SubscriptionStore {
     const { name, url, secret, format, filter, creator, identity, createdAt, position } = made;
     const id = randomUUID();
     return this.database.transaction(async (sql) => {
-      await trimmedThrough(sql);
+      if ((await sql.query('SELECT FROM subscriptions WHERE name = $1', [name])).length > 0) return false;
       const added = await sql.query(
         `INSERT INTO subscriptions (id, name, url, secret, format, filter, creator, identity, created_at, revision, position)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 0, $10) ON CONFLICT DO NOTHING RETURNING 1`,
@@ -110,7 +110,8 @@ export class SubscriptionStore {
     return this.database.transaction(async (sql) => {
       if ((await trimmedThrough(sql)) > position) return false;
       sql.send(
-        `UPDATE subscriptions SET revision = revision + 1, position = $2, gathering = NULL, gathered_after = NULL, lost_through = NULL
+        `UPDATE subscriptions SET revision = revision + 1, position = $2, gathering = NULL, gathered_after = NULL,
+           problem = NULL, lost_through = NULL
          WHERE id = $1`,
         [id, position],
       );

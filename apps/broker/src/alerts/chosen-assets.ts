@@ -86,7 +86,7 @@ export class ChosenAssets {
   }
 }
 
-async function withGroups({ catalog, principal }: IndexPorts, owner: string): Promise<string[]> {
+export async function withGroups({ catalog, principal }: IndexPorts, owner: string): Promise<string[]> {
   const type = entityTypeOf(owner);
   if (type === 'corpGroup') return [owner];
   if (type !== 'corpuser') throw new Failure('invalid', `owner: ${owner} is neither a user nor a group`);

@@ -3,16 +3,19 @@ import { LIMITS } from '#base/errors';
 import type { Principal } from '#core/access';
 import { originOf } from '#core/alerts';
 import type { Input, Reply } from '#core/api';
-import { Alarms, Alerts, Catalog, Graph, LiveModel, Search } from '#core/catalog';
+import { Alarms, Alerts, Catalog, Graph, History, LiveModel, Search } from '#core/catalog';
 import { searchSchema } from '#core/indexing';
-import { ChosenAssets } from './chosen-assets.js';
+import { ChosenAssets, withGroups } from './chosen-assets.js';
 import { Tracer } from './tracer.js';
+
+const MAX_DELETED = 100;
 
 /** The coordinator finds the alarms, and this broker's index and graph say whose they are. */
 @Injectable()
 export class OwnerAlerts extends Alerts {
   constructor(
     private readonly alarms: Alarms,
+    private readonly history: History,
     private readonly search: Search,
     private readonly graph: Graph,
     private readonly catalog: Catalog,
@@ -26,7 +29,6 @@ export class OwnerAlerts extends Alerts {
     const owner = catalog.locate(query.owner ?? principal.actor).urn;
     const ports = { search, catalog, principal, schema: searchSchema(this.liveModel.current.model) };
     const theirs = await ChosenAssets.of(ports, { owner }, { includeSoftDeleted: true });
-    if ((await theirs.count()) === 0) return { alerts: [], truncated: false, displayNames: {} };
 
     const recent = await this.alarms.recent(principal, { since: query.since, limit: LIMITS.recentAlarms });
     // An assertion that fails every hour is shown once, and walked from once.
@@ -36,7 +38,11 @@ export class OwnerAlerts extends Alerts {
       .map((change) => ({ change, origin: originOf(change) }));
     const origins = alarms.map(({ origin }) => origin);
     const owned = new Set(await theirs.among([...new Set(origins.map(({ urn }) => urn))]));
-    const below = await new Tracer(this.graph, principal).reached(origins, theirs);
+    const deleted = alarms.filter(({ change }) => change.changeType === 'DELETE' && change.aspectName.endsWith('Key'));
+    const owners = await withGroups(ports, owner);
+    for (const { origin } of deleted.slice(0, MAX_DELETED))
+      if ((await this.lastOwnersOf(origin.urn, principal)).some((each) => owners.includes(each))) owned.add(origin.urn);
+    const below = await new Tracer(this.graph, principal).reached((await theirs.count()) > 0 ? origins : [], theirs);
     const found = alarms
       .map(({ change, origin }) => ({
         change,
@@ -53,8 +59,20 @@ export class OwnerAlerts extends Alerts {
     const summaries = await search.summaries([...named], principal);
     return {
       alerts,
-      truncated: recent.truncated || found.length > alerts.length || [...below.values()].some((walk) => walk.truncated),
+      truncated:
+        recent.truncated ||
+        deleted.length > MAX_DELETED ||
+        found.length > alerts.length ||
+        [...below.values()].some((walk) => walk.truncated),
       displayNames: Object.fromEntries(summaries.map(({ urn, name }) => [urn, name])),
     };
+  }
+
+  /** The index has forgotten a deleted entity, so the log is asked. */
+  private async lastOwnersOf(urn: string, principal: Principal): Promise<string[]> {
+    if (!this.catalog.locate(urn).entity.aspects.has('ownership')) return [];
+    const [last] = (await this.history.page(principal, { urn, aspect: 'ownership', limit: 1 })).changes;
+    const value = last?.changeType === 'DELETE' ? last.previousValue : undefined;
+    return ((value?.owners ?? []) as { owner: string }[]).map(({ owner }) => owner);
   }
 }

@@ -5,11 +5,15 @@ import type { Graph } from '#core/catalog';
 import { reachOf } from '../reads/impact.js';
 import type { ChosenAssets } from './chosen-assets.js';
 
-const MAX_ASSETS = 100_000;
+const QUIETLY = { limit: 100_000, displayNames: false };
+/** Assets of walks in memory at once. A run that removes thousands of tables walks from each. */
+const MAX_HELD = 100_000;
+const MAX_REACHED = 100;
 
-/** Finds which changes reach some assets from above, for one principal. It walks from each changed asset at most once. */
+/** Finds which changes reach some assets from above, for one principal. Subscriptions share its walks. */
 export class Tracer {
   private readonly walks = new Map<Origin, ImpactReply>();
+  private held = 0;
 
   constructor(
     private readonly graph: Graph,
@@ -27,18 +31,34 @@ export class Tracer {
     return found;
   }
 
-  /** For each origin, the chosen assets below it. */
+  /** For each origin, the nearest of the chosen assets below it. */
   async reached(origins: readonly Origin[], chosen: ChosenAssets): Promise<Map<Origin, ImpactReply>> {
-    const walks = new Map<Origin, ImpactReply>();
-    for (const origin of origins) {
-      const walk = this.walks.get(origin) ?? (await impactFrom(origin, this.graph, this.principal, QUIETLY));
-      for (const map of [this.walks, walks]) map.set(origin, walk);
+    const found = new Map<Origin, ImpactReply>();
+    let [walks, size] = [new Map<Origin, ImpactReply>(), 0];
+    for (const [at, origin] of origins.entries()) {
+      const walk = await this.walkFrom(origin);
+      walks.set(origin, walk);
+      size += walk.assets.length;
+      if (size < MAX_HELD && at < origins.length - 1) continue;
+      const below = new Set([...walks.values()].flatMap(({ assets }) => assets.flatMap(({ names }) => names)));
+      const names = new Set(await chosen.among([...below]));
+      for (const [each, { assets, truncated }] of walks)
+        found.set(each, {
+          assets: assets.filter((asset) => asset.names.some((name) => names.has(name))).slice(0, MAX_REACHED),
+          truncated,
+        });
+      [walks, size] = [new Map<Origin, ImpactReply>(), 0];
     }
-    const below = new Set([...walks.values()].flatMap(({ assets }) => assets.flatMap(({ names }) => names)));
-    const names = new Set(await chosen.among([...below]));
-    for (const [origin, { assets, truncated }] of walks)
-      walks.set(origin, { assets: assets.filter((asset) => asset.names.some((name) => names.has(name))), truncated });
-    return walks;
+    return found;
+  }
+
+  private async walkFrom(origin: Origin): Promise<ImpactReply> {
+    const known = this.walks.get(origin);
+    if (known) return known;
+    const walk = await impactFrom(origin, this.graph, this.principal, QUIETLY);
+    this.held += walk.assets.length;
+    if (this.held < MAX_HELD) this.walks.set(origin, walk);
+    return walk;
   }
 
   /** Every name that is upstream of a chosen asset, or nothing if a walk was cut short. */
@@ -53,8 +73,6 @@ export class Tracer {
     return names;
   }
 }
-
-const QUIETLY = { limit: MAX_ASSETS, displayNames: false };
 
 /** As of the origin's moment, or as of now if a trim has taken that. */
 export async function impactFrom(

@@ -4,12 +4,14 @@ import { Link } from 'react-router';
 import type { FacetValue, SearchPage } from '#core/api';
 import { pages } from '../address.js';
 import { useSearch } from '../api/search.js';
+import { useSession } from '../api/session.js';
 import { useRegistry } from '../registry/entity-registry.js';
 import { PageHeading } from '../ui/controls.js';
 import { counted } from '../ui/names.js';
 import { Empty, Loaded, Loading } from '../ui/states.js';
 import { Domains, Platforms } from './home-places.js';
 
+const YourAlerts = lazy(() => import('../alerts/your-alerts.js'));
 const LiveFeed = lazy(() => import('../history/live-feed.js'));
 
 const FIRST_TYPES = ['dataset', 'dashboard', 'chart', 'dataFlow', 'dataJob', 'glossaryTerm'];
@@ -17,6 +19,7 @@ const SHOWN_TYPES = 6;
 
 export function HomePage(): ReactNode {
   const everything = useSearch({ facets: '_entityType,domains', limit: 0 });
+  const { auth, actor } = useSession().data ?? {};
   const valuesOf = (page: SearchPage, field: string): readonly FacetValue[] =>
     page.facets.find((facet) => facet.field === field)?.values ?? [];
   return (
@@ -31,6 +34,7 @@ export function HomePage(): ReactNode {
           ) : (
             <Counts types={valuesOf(page, '_entityType')} />
           )}
+          <Suspense>{auth && actor && <YourAlerts actor={actor} />}</Suspense>
           <div className="home">
             <Suspense fallback={<Loading />}>
               <LiveFeed />

@@ -1,8 +1,9 @@
 import { ExternalLink, TriangleAlert } from 'lucide-react';
 import { Suspense, type ComponentType, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { decodeUrnPart, parseUrn } from '#base/urn';
+import { assetOf, decodeUrnPart, parseUrn } from '#base/urn';
 import { pages, useAddress, useAsOf } from '../address.js';
+import { WatchButton } from '../alerts/watch-button.js';
 import { useModel, type AspectSchema } from '../api/model.js';
 import { ChecksNotice } from '../checks/checks-notice.js';
 import { EntityActions } from '../editing/entity-actions.js';
@@ -110,6 +111,7 @@ function Heading({ entity }: EntityProps): ReactNode {
                 <span className="label">Open in {view.platform?.displayName ?? 'source'}</span>
               </OutsideLink>
             ))}
+          <WatchButton choice={{ urns: [assetOf(entity.urn)] }} label={entity.name} />
           <TimeButton />
           <EntityActions entity={entity} />
         </div>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useAddress } from '../address.js';
+import { WatchSearch } from '../alerts/watch-button.js';
 import { SheetButtons } from '../sheets/sheet-buttons.js';
 import { FieldLabel } from './search-fields.js';
 import { useSearchSelection } from './search-selection.js';
@@ -9,6 +10,7 @@ export function SearchActions({ correctedText }: { correctedText?: string }): Re
   const selection = useSearchSelection();
   return (
     <div className="row wrap search-actions">
+      <WatchSearch {...selection} q={correctedText ?? selection.q} />
       <SheetButtons search={{ ...selection, q: correctedText ?? selection.q }} />
       <Order />
     </div>

@@ -22,6 +22,7 @@ const TwinsPage = lazy(() => import('../authoring/twins-page.js'));
 const ChecksPage = lazy(() => import('../checks/checks-page.js'));
 const ModelPage = lazy(() => import('../pages/model-page.js'));
 const RejectionsPage = lazy(() => import('../pages/rejections-page.js'));
+const SubscriptionsPage = lazy(() => import('../alerts/subscriptions-page.js'));
 const RunsPage = lazy(() => import('../pages/runs-page.js'));
 const RunPage = lazy(() => import('../pages/run-page.js'));
 
@@ -70,6 +71,7 @@ function Pages(): ReactNode {
       <Route path="/ui/create" element={<CreatePage />} />
       <Route path="/ui/checks" element={<ChecksPage />} />
       <Route path="/ui/twins" element={<TwinsPage />} />
+      <Route path="/ui/subscriptions" element={<SubscriptionsPage />} />
       <Route path="/ui/runs" element={<RunsPage />} />
       <Route path="/ui/run" element={<RunPage />} />
       <Route path="/ui/rejections" element={<RejectionsPage />} />

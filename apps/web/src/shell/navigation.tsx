@@ -1,4 +1,5 @@
 import {
+  Bell,
   BookOpen,
   Braces,
   CircleSlash,
@@ -36,6 +37,7 @@ export function Navigation({ session }: { session: Session | undefined }): React
       <Item to="/ui/domains" icon={Globe} label="Domains" />
       <Item to="/ui/glossary" icon={BookOpen} label="Glossary" />
       <p>Operate</p>
+      <Item to="/ui/subscriptions" icon={Bell} label="Subscriptions" />
       <Item to="/ui/runs" icon={History} label="Runs" />
       <Item to="/ui/rejections" icon={CircleSlash} label="Rejections" />
       <Item to="/ui/checks" icon={ListChecks} label="Checks" />
