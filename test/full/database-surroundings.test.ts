@@ -49,7 +49,7 @@ describe('behind PgBouncer in transaction mode', () => {
   it('two coordinators start together, share writes without an error, and start again', async () => {
     const bouncer = await pooled('pooled');
     const [one, two] = await Promise.all([coordinator(bouncer.url), coordinator(bouncer.url)]);
-    expect(await query(bouncer.url, 'SELECT FROM migrations')).toHaveLength(1);
+    expect(await query(bouncer.url, 'SELECT FROM migrations')).toHaveLength(3);
     await Promise.all(
       [one, two, one, two].map(async (server, writer) => {
         for (let n = 0; n < 25; n++) {
@@ -82,7 +82,7 @@ describe('behind PgBouncer in transaction mode', () => {
     await eventually(async () => expect(await locks()).toHaveLength(3));
     await holder.query('SELECT pg_sleep(2.5); COMMIT');
     await opening;
-    expect([await locks(), await query(url, 'SELECT FROM migrations')]).toEqual([[], [{}]]);
+    expect([await locks(), await query(url, 'SELECT FROM migrations')]).toEqual([[], [{}, {}, {}]]);
   });
 
   it('the head is polled, and no session is left listening or with a prepared statement', async () => {

@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import { tableUrn } from '#core/tables';
-import { rightsOf, type ResourceGrant } from './grants.js';
+import { readerOf, rightsOf, type ResourceGrant } from './grants.js';
 import { CONFIG_URN } from './resource.js';
 
 const table = (name: string, schema = 'druid'): string => tableUrn({ schema, name });
@@ -18,7 +18,10 @@ it.each([
   ['dataset', '*', 'urn:li:tag:pii', false],
   ['*', 'urn:*', table('orders'), false],
 ])('a grant on %s %s covers %s: %s', (type, name, urn, covered) => {
-  expect(rightsOf([reading(type, name)]).can('READ', urn)).toBe(covered);
+  const rights = rightsOf([reading(type, name)]);
+  expect(rights.can('READ', urn)).toBe(covered);
+  // The resource CONFIG is no entity, and so in no scope.
+  expect(readerOf(rights.readScope).can('READ', urn)).toBe(covered && urn !== CONFIG_URN);
 });
 
 it('does not let one action or operation imply another', () => {

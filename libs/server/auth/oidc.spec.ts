@@ -57,6 +57,16 @@ it('maps a claim to roles, and the subject to the actor', async () => {
   expect([principal.can('READ', TAG), principal.can('WRITE', TAG)]).toEqual([true, false]);
 });
 
+it('acts for a person by the groups of their last sign-in, for 30 days and while that is the issuer', async () => {
+  const auth = authenticator();
+  const { identity } = await auth.authenticate(await bearer());
+  const later = (oidc) => auth.onBehalfOf({ ...identity, oidc: { ...identity.oidc, ...oidc } });
+  expect([later({}).can('READ', TAG), later({ groups: ['others'] }).can('READ', TAG)]).toEqual([true, false]);
+  expect(() => later({ seenAt: Date.now() - 31 * 86_400_000 })).toThrow(/has not signed in for 30 days/);
+  expect(() => later({ issuer: 'another' })).toThrow(/can no longer sign in/);
+  expect(() => auth.onBehalfOf(undefined)).toThrow(/before the server had --auth/);
+});
+
 it('gives nothing for a group that merely has the name of a role', async () => {
   const principal = await authenticator().authenticate(await bearer({ realm: { groups: ['reader'] } }));
   expect(principal.can('READ', TAG)).toBe(false);
