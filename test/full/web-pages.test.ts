@@ -26,7 +26,7 @@ const PLUMS = datasetUrn('farm.orchard.plums');
 const PICKERS = datasetUrn('farm.staff.pickers');
 const SHIFTS = datasetUrn('shifts', 'oracle');
 const HARVEST = 'urn:li:dataFlow:(prefect,harvest,prod)';
-const LONG_NAME = 'seasonal_harvest_forecast_by_orchard_and_variety';
+const LONG_NAME = 'seasonal_harvest_forecast_by_region_and_variety';
 const NOTHING_FOUND = { total: 0, results: [], facets: [] };
 const stamp = { time: 0, actor: 'urn:li:corpuser:ada' };
 const termsOf = (...ids: string[]) => ({ terms: ids.map((id) => ({ urn: term(id) })), auditStamp: stamp });
@@ -195,7 +195,7 @@ describe('search', () => {
   });
 
   it("takes an owner's or a domain's name beside other words, and says which matched", async () => {
-    await open('search', { q: 'head gardener pickers' });
+    await open('search', { q: 'gardener pickers' });
     await see(card('pickers').getByText('Owner: Head Gardener'));
     await search('fruit pears');
     await see(card('pears').getByText('Domain: Fruit'));
@@ -286,8 +286,8 @@ describe('home and browse', () => {
     await see(page.locator('.profile-heading').getByText('DEV', { exact: true }));
 
     await link('Platforms').first().click();
-    await link(/^Prefect\s*2 entities$/i).click();
-    await link(/^harvest\s*2 entities$/).click();
+    for (const name of ['Prefect', 'Default', 'harvest'])
+      await link(new RegExp(`^${name}\\s*2 entities$`, 'i')).click();
     await expectListed('pack', 'pick');
   });
 

@@ -37,8 +37,8 @@ export interface VisibleGraph {
   readonly edges: readonly LineageLink[];
 }
 
-export const FIRST_NEIGHBOURS = 8;
-export const MORE_NEIGHBOURS = 20;
+const FIRST_NEIGHBOURS = 8;
+const MORE_NEIGHBOURS = 20;
 
 /** `shard_9` comes before `shard_10`. */
 const collator = new Intl.Collator('en', { numeric: true });

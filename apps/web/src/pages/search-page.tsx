@@ -4,14 +4,14 @@ import { Link } from 'react-router';
 import { pages, useAddress } from '../address.js';
 import { useSearch } from '../api/search.js';
 import { SelectableResults } from '../bulk/selectable-results.js';
-import { HitPreview } from '../search/hit-preview.js';
-import { counted } from '../ui/names.js';
-import { Empty, PagedList } from '../ui/states.js';
 import { ChosenFilters } from '../search/chosen-filters.js';
 import { ClosestAssets } from '../search/closest-assets.js';
 import { Facets } from '../search/facets.js';
+import { HitPreview } from '../search/hit-preview.js';
 import { SearchActions } from '../search/search-actions.js';
 import { useSearchSelection } from '../search/search-selection.js';
+import { counted } from '../ui/names.js';
+import { Empty, PagedList } from '../ui/states.js';
 
 const TOP_BAR_HEIGHT = 56;
 

@@ -14,7 +14,6 @@ export function formatDate(time: number, options: Intl.DateTimeFormatOptions): s
 }
 
 export const formatTime = (time: number): string => formatDate(time, { dateStyle: 'medium', timeStyle: 'medium' });
-export const formatDay = (time: number): string => formatDate(time, { dateStyle: 'medium' });
 
 export function formatDuration(length: number): string {
   const [unit, size] = UNITS.find(([, size]) => length >= size) ?? ['second', 1000];
@@ -28,7 +27,7 @@ export function formatDuration(length: number): string {
 
 function ago(time: number): string {
   const elapsed = Date.now() - time;
-  if (elapsed > WEEK || elapsed < -60_000) return formatDay(time);
+  if (elapsed > WEEK || elapsed < -60_000) return formatDate(time, { dateStyle: 'medium' });
   const unit = UNITS.find(([, length]) => elapsed >= length);
   return unit ? new Intl.RelativeTimeFormat('en').format(-Math.floor(elapsed / unit[1]), unit[0]) : 'just now';
 }
