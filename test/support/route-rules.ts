@@ -91,7 +91,7 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
         params: { name: 'find_assets', arguments: { question: 'ledger' } },
       },
     },
-    '{GET,DELETE} /mcp': 'token',
+    '{GET,DELETE} /mcp': { kind: 'token', refusal: 405 },
     'POST /api/graphql': { kind: 'list', body: { query: graphql } },
 
     'GET /api/v1/{runs,runs/:id,runs/:id/summary,replica}': 'operation',
