@@ -295,6 +295,17 @@ describe('when it cannot tell', () => {
     expect(await judge(proposals, { as })).toMatchObject({ verdict: 'unknown', doubts: [expect.stringMatching(why)] });
   });
 
+  it('because a partial build left out a model, whose guessed columns are no breaks', async () => {
+    const model = datasetUrn('partial.model', 'dbt');
+    const node = (rest) => mcp(model, 'datasetProperties', { customProperties: { dbt_unique_id: 'model.m', ...rest } });
+    await ingest('partial', node({ catalog_type: 'VIEW' }), schemaOf(model, COLUMNS));
+    expect(await judge([node({}), schemaOf(model, { id: '' })])).toMatchObject({
+      verdict: 'unknown',
+      breaks: [],
+      doubts: [expect.stringMatching(/not in catalog.json.*partial.model/)],
+    });
+  });
+
   it('only warns of a rejection that cannot hide a break, and of a caller who sees a part', async () => {
     expect(await judge([drop, mcp(CLEAN, 'globalTags', { tags: 3 })], { as: 'limited' })).toMatchObject({
       verdict: 'pass',

@@ -1,5 +1,6 @@
 import { columnMatcher, columnName } from '#base/columns';
 import { unlessFailure } from '#base/errors';
+import { groupBy } from '#base/multimap';
 import { assetOf, entityTypeOf } from '#base/urn';
 import { BREAKING_ASPECTS, diffAspect, type Breaking } from '#core/diff';
 import { columnLinks, fieldPathOf, fieldPathsOf, isColumn, isDbt, nameLinks } from '#core/indexing';
@@ -119,12 +120,14 @@ async function lostLineage(urn: string, aspectName: string, versions: Versions, 
     .filter((column) => isColumn(column) && entityTypeOf(assetOf(column)) === 'dataset');
 
   const found: Found[] = [];
-  for (const each of new Set(lost)) {
-    const column = columnName(fieldPathOf(each));
-    const paths = (await lookups.asset(assetOf(each))).columns.map(({ fieldPath }) => fieldPath);
-    if (paths.length > 0 && columnMatcher(paths)(column) === undefined) continue;
-    const description = `column \`${column}\` lost its lineage, and may be dropped or renamed`;
-    found.push({ urn: assetOf(each), kind: 'lineageLost', column, description });
+  for (const [table, columns] of groupBy(new Set(lost), assetOf)) {
+    const paths = (await lookups.asset(table)).columns.map(({ fieldPath }) => fieldPath);
+    const inSchema = columnMatcher(paths);
+    for (const column of columns.map((each) => columnName(fieldPathOf(each)))) {
+      if (paths.length > 0 && inSchema(column) === undefined) continue;
+      const description = `column \`${column}\` lost its lineage, and may be dropped or renamed`;
+      found.push({ urn: table, kind: 'lineageLost', column, description });
+    }
   }
   return found;
 }

@@ -10,6 +10,7 @@ import { ReachFinder } from './reach.js';
 import { removedFromPipeline } from './removed-entities.js';
 import { Remarks, type GateReport, type JudgedBreak } from './report.js';
 import { suggestMaps } from './suggest-map.js';
+import { withoutGuessedSchemas } from './unbuilt-models.js';
 
 export interface GateInput {
   readonly sources: readonly Source[];
@@ -42,7 +43,7 @@ async function judge(
   remarks: Remarks,
 ): Promise<Pick<GateReport, 'breaks' | 'suggestedMaps'>> {
   const { client } = lookups;
-  const change = await tryFiles(client, sources, map, remarks);
+  const change = withoutGuessedSchemas(await tryFiles(client, sources, map, remarks), remarks);
   for (const rule of map.unused()) remarks.warn('A --map rule fits no name in the files', rule);
   const suggestedMaps = await suggestMaps(client, change);
   if (suggestedMaps.length > 0) {

@@ -18,6 +18,10 @@ export class Lookups {
     return asset;
   }
 
+  readers(urn: string): Promise<ImpactReply> {
+    return this.client.call('GET /api/v1/impact/:urn', { urn, depth: 1 });
+  }
+
   async impact(urn: string, column?: string): Promise<ImpactReply> {
     const known = column === undefined ? this.wholeImpacts.get(urn) : undefined;
     if (known) return known;

@@ -37,6 +37,12 @@ export class ReachFinder {
   }
 
   async of(broken: Break): Promise<Reach> {
+    // When many assets go together, most have only each other as readers, and listing all that is below each would be quadratic.
+    if (broken.column === undefined) {
+      const { assets, truncated } = await this.lookups.readers(broken.urn);
+      if (assets.every((reader) => this.isAdapted(reader, broken)))
+        return { affected: [], adapted: assets.map(({ urn }) => urn), truncated };
+    }
     const { assets, truncated } = await this.lookups.impact(broken.urn, broken.column);
     const listed = new Set(assets.map(({ urn }) => urn));
     // A job that does not read the column is not listed, though an output that its lineage leaves out is.
