@@ -57,7 +57,7 @@ const TABLES = `
   CREATE INDEX name_links_by_other ON name_links (other, until);
 
   -- What the links come to now, for a caller who may read everything: for each name of an asset that has several live ones,
-  -- all of them as a JSON array of [id, urn], the primary one first.
+  -- all of them as a JSON array of [id, urn], the primary one first. An empty array stands for too many to list.
   CREATE TABLE current_names (node INTEGER PRIMARY KEY, names TEXT NOT NULL);
 
   -- When an entity was soft-deleted, or with "hard" had lost its key.

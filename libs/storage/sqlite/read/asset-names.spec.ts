@@ -64,6 +64,13 @@ it('joins siblings, whichever of them says so, through any number of names', () 
   expect(namesOf(chain(), C)).toEqual([A, B, C]);
 });
 
+it('keeps an asset of many names in space that grows with their number', () => {
+  const others = Array.from({ length: 300 }, (_, at) => table(`copy${1000 + at}`));
+  const { db, index } = new TestReplica().follow(new TestLog().write(A, 'siblings', siblings(...others)));
+  expect(index.assetNames({ urns: [others[7]] }, null)).toEqual([[A, ...others]]);
+  expect(db.prepare('SELECT sum(length(names)) FROM current_names').pluck().get()).toBeLessThan(100_000);
+});
+
 it('prefers the sibling that says it is primary, and otherwise a name that has a schema', () => {
   const log = chain().write(B, 'schemaMetadata', { fields: [] });
   expect(namesOf(log, A)).toEqual([B, A, C]);

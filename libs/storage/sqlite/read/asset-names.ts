@@ -28,11 +28,11 @@ export function mayBeLinked(node: string): string {
 
 /**
  * What a lookup or two tell of a node's other names: null if it has none, their row of `current_names` if the view is of the
- * present, and otherwise the empty text.
+ * present, and otherwise an empty list, which leaves it to a walk of the links.
  */
 export function namesHint(node: string): string {
   return `iif(@at = ${NOW} AND NOT @withRemoved,
-    (SELECT names FROM current_names WHERE current_names.node = ${node}.id), iif(${mayBeLinked(node)}, '', NULL))`;
+    (SELECT names FROM current_names WHERE current_names.node = ${node}.id), iif(${mayBeLinked(node)}, '[]', NULL))`;
 }
 
 export type Names = readonly [Name, ...Name[]];
@@ -66,7 +66,7 @@ export function assetFinder(db: Database, view: View): (node: HintedName) => Nam
   return (node) => {
     const hint = node.hint === undefined ? hintOf.get({ ...view, node: node.id }) : node.hint;
     if (typeof hint !== 'string') return [node];
-    const [first, ...others] = (JSON.parse(hint || '[]') as [number, string][]).map(([id, urn]) => ({ id, urn }));
+    const [first, ...others] = (JSON.parse(hint) as [number, string][]).map(([id, urn]) => ({ id, urn }));
     if (first && (!mayRead || [first, ...others].every(({ urn }) => mayRead(urn)))) return [first, ...others];
     const known = walked.get(node.id);
     if (known) return known;

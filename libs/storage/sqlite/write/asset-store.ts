@@ -6,6 +6,8 @@ import { registerReadScopes, viewOf } from '../read/visibility.js';
 import { clusterStore, storedGroups, type Cluster } from '../search/index.js';
 
 const WHOLE_VIEW = viewOf(null, true);
+/** Each name repeats the list, so its space grows with the square of this. */
+const MAX_LISTED_NAMES = 8;
 
 export interface AssetChanges {
   /** A link to or from the name began or ended. */
@@ -27,7 +29,7 @@ export function assetStore(db: Database): AssetStore & AssetChanges {
     clusters.add(cluster);
     const ids = new Map([...links.keys()].map(({ id, urn }) => [urn, id]));
     for (const { urns } of storedGroups(cluster)) {
-      const names = JSON.stringify(urns.map((urn) => [ids.get(urn), urn]));
+      const names = JSON.stringify(urns.length > MAX_LISTED_NAMES ? [] : urns.map((urn) => [ids.get(urn), urn]));
       for (const urn of urns) putNames.run(ids.get(urn), names);
     }
   }
