@@ -1,10 +1,9 @@
 import { LIMITS } from '#base/errors';
-import { isJsonObject, type Json, type JsonObject } from '#base/json';
-import { encodeUrnPart, entityTypeOf, formatUrn, partsOf } from '#base/urn';
+import { isJsonObject, type JsonObject } from '#base/json';
+import { COLUMN_TYPE, encodeUrnPart, entityTypeOf, formatUrn, partsOf } from '#base/urn';
+import { isText, objectsIn, textsIn } from './objects-in.js';
 
 // No annotation describes column lineage: DataHub's model leaves it to code. This file is all that the replica knows of it.
-
-const COLUMN_TYPE = 'schemaField';
 
 /** What DataHub calls an edge from a column to one that it is made from. */
 export const COLUMN_RELATIONSHIP = 'DownstreamOf';
@@ -39,8 +38,7 @@ export function statesFieldPaths(aspectName: string): boolean {
 
 /** The columns of a schema, as it spells them. */
 export function fieldPathsOf(schema: JsonObject | undefined): string[] {
-  return itemsOf(schema?.fields)
-    .filter(isJsonObject)
+  return objectsIn(schema?.fields)
     .map(({ fieldPath }) => fieldPath)
     .filter(isText);
 }
@@ -90,32 +88,20 @@ function countManyToMany(sets: readonly LinkSet[]): number {
 }
 
 function fineGrainedLinks(value: JsonObject, job?: string): LinkSet[] {
-  return itemsOf(value.fineGrainedLineages)
-    .filter(isJsonObject)
-    .map((entry) => ({
-      upstreams: itemsOf(entry.upstreams).filter(isText),
-      downstreams: itemsOf(entry.downstreams).filter(isText),
-      via: job ?? (isText(entry.query) ? entry.query : undefined),
-    }));
+  return objectsIn(value.fineGrainedLineages).map((entry) => ({
+    upstreams: textsIn(entry.upstreams),
+    downstreams: textsIn(entry.downstreams),
+    via: job ?? (isText(entry.query) ? entry.query : undefined),
+  }));
 }
 
 /** A field that has no name of its own takes that of the column which it shows. */
 function inputFieldLinks(urn: string, value: JsonObject): LinkSet[] {
-  return itemsOf(value.fields)
-    .filter(isJsonObject)
-    .flatMap(({ schemaFieldUrn, schemaField }) => {
-      if (!isText(schemaFieldUrn)) return [];
-      const ownPath = isJsonObject(schemaField) ? schemaField.fieldPath : undefined;
-      const fieldPath = isText(ownPath) ? ownPath : isColumn(schemaFieldUrn) && fieldPathOf(schemaFieldUrn);
-      if (!fieldPath) return [];
-      return [{ upstreams: [schemaFieldUrn], downstreams: [columnUrn(urn, fieldPath)] }];
-    });
-}
-
-function itemsOf(value: Json | undefined): Json[] {
-  return Array.isArray(value) ? value : [];
-}
-
-function isText(value: Json | undefined): value is string {
-  return typeof value === 'string' && value !== '';
+  return objectsIn(value.fields).flatMap(({ schemaFieldUrn, schemaField }) => {
+    if (!isText(schemaFieldUrn)) return [];
+    const ownPath = isJsonObject(schemaField) ? schemaField.fieldPath : undefined;
+    const fieldPath = isText(ownPath) ? ownPath : isColumn(schemaFieldUrn) && fieldPathOf(schemaFieldUrn);
+    if (!fieldPath) return [];
+    return [{ upstreams: [schemaFieldUrn], downstreams: [columnUrn(urn, fieldPath)] }];
+  });
 }

@@ -1,5 +1,6 @@
 import { isJsonObject, memberOf, type Json, type JsonObject } from '#base/json';
 import { entityTypeOf, formatUrn, partsOf } from '#base/urn';
+import { objectsIn, textsIn } from './objects-in.js';
 
 /**
  * What a dataset says of another name.
@@ -56,14 +57,13 @@ export function plainSpelling(name: string): string {
 
 function siblingLinks(_urn: string, { siblings, primary }: JsonObject): NameLink[] {
   const kind = primary === true ? 'primary' : 'sibling';
-  return itemsOf(siblings).flatMap((other) => (typeof other === 'string' ? [{ other, kind }] : []));
+  return textsIn(siblings).map((other) => ({ other, kind }));
 }
 
 /** dbt's connector names both ends of its edges after one table. A copy under another name, or in another environment, is a new table. */
 function copyLinks(urn: string, { upstreams }: JsonObject): NameLink[] {
-  return itemsOf(upstreams).flatMap((upstream) => {
-    const other = memberOf(upstream, 'dataset');
-    if (memberOf(upstream, 'type') !== 'COPY' || typeof other !== 'string') return [];
+  return objectsIn(upstreams).flatMap(({ dataset: other, type }) => {
+    if (type !== 'COPY' || typeof other !== 'string') return [];
     if (isDbt(urn) === isDbt(other) || tableOf(urn) !== tableOf(other)) return [];
     return [{ other, kind: isDbt(urn) ? 'source' : 'builtBy' }];
   });
@@ -97,8 +97,4 @@ function decidedLinks(_urn: string, { decisions }: JsonObject): NameLink[] {
     const kind = DECISIONS.get(decision);
     return kind ? [{ other, kind }] : [];
   });
-}
-
-function itemsOf(list: Json | undefined): readonly Json[] {
-  return Array.isArray(list) ? list : [];
 }
