@@ -10,7 +10,7 @@ export const ASPECTS_A_DATASET = 10;
 /** Lineage stays inside a family, so a walk gives as many nodes at any size. */
 export const FAMILY = 40;
 /** Dataset 0 is a hub: the first dataset of each family below this number reads from it. */
-const HUB_REACH = 10_000;
+export const HUB_REACH = 10_000;
 
 const PLATFORMS = ['snowflake', 'postgres', 'bigquery', 'kafka', 'dbt'];
 const WORDS =
@@ -53,7 +53,7 @@ function upstreamsOf(dataset: number): number[] {
   );
 }
 
-function valuesOf(dataset: number): Record<string, object> {
+export function valuesOf(dataset: number): Record<string, object> {
   const random = seeded(dataset);
   const words = (count: number, separator: string): string =>
     Array.from({ length: count }, () => WORDS[random(WORDS.length)]).join(separator);

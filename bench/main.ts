@@ -3,6 +3,7 @@ import { InvalidArgumentError, program } from 'commander';
 import { startPostgres } from '../scripts/services/postgres.js';
 import { installClient } from '../test/support/datahub.js';
 import { SHARED_POSTGRES } from '../test/support/postgres.js';
+import { measureAssets } from './assets.js';
 import { measureClient, measureLite } from './client.js';
 import { measureNightly } from './nightly.js';
 import { measureQuestions } from './questions.js';
@@ -40,6 +41,7 @@ const PARTS: Record<string, () => Promise<Figures>> = {
   client: () => installClient('datahub').then(() => measureClient(size / 2)),
   lite: () => installClient('datahub-lite').then(() => measureLite(size / 2)),
   ask: () => measureQuestions(size * 10),
+  assets: () => measureAssets(size * 10),
   large: async () =>
     Object.fromEntries(
       Object.entries(await measureCatalog(size * 10, false)).map(([name, value]) => [`large.${name}`, value]),

@@ -20,7 +20,7 @@ export async function searchable(server: Running): Promise<number> {
 }
 
 /** Timed from the start of its process, because a broker has begun to catch up before it listens. */
-async function newBroker(rig: Rig, coordinator: Running): Promise<{ broker: Running; seconds: number }> {
+export async function newBroker(rig: Rig, coordinator: Running): Promise<{ broker: Running; seconds: number }> {
   const head = await headOf(coordinator);
   const started = performance.now();
   const broker = await rig.cadastre('broker', '--coordinator', coordinator.url);

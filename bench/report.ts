@@ -10,6 +10,8 @@ interface Target {
 
 const QUERY_TIMES = ['keyReadP95Ms', 'asOfP95Ms', 'searchP95Ms', 'lineageP95Ms'];
 
+const mergedOf = (query: string): [string, string] => [`merged.${query}Ms`, `unmerged.${query}Ms`];
+
 const TARGETS: readonly Target[] = [
   { key: 'batchVsFloor', pairs: [['batchRate', 'floorRate']], atLeast: 0.5 },
   { key: 'singleVsEcho', pairs: [['singleRate', 'echoRate']], atLeast: 0.3 },
@@ -23,6 +25,8 @@ const TARGETS: readonly Target[] = [
   { key: 'ingestAt10x', pairs: [['large.batchRate', 'batchRate']], atLeast: 0.7 },
   { key: 'queryTimeAt10x', pairs: QUERY_TIMES.map((name) => [`large.${name}`, name]), atMost: 2 },
   { key: 'askVsSearch', pairs: [['askP95Ms', 'searchBesideAskP50Ms']], atMost: 2 },
+  { key: 'mergedSearch', pairs: [mergedOf('selectiveSearch'), mergedOf('broadSearch')], atMost: 1.3 },
+  { key: 'mergedImpact', pairs: [mergedOf('impact'), mergedOf('lineage')], atMost: 1.3 },
   { key: 'serveIdleMb', pairs: [['serveIdleMb']], atMost: 650 },
   { key: 'appPeakMb', pairs: [['large.coordinatorPeakMb'], ['large.brokerPeakMb']], atMost: 600 },
 ];
