@@ -42,6 +42,8 @@ beforeAll(async () => {
   await fill(own, 'ordinary');
   await fill(hidden, 'classified', own.urn);
   await referToHidden(own.urn);
+  const twin = mcp(datasetUrn('HUSH_LEDGER', 'hushdb'), 'status', { removed: false });
+  await servers.serve.post('/api/v1/proposals', [twin], as('admin'));
   await eventually(async () => expect((await servers.broker.get('/ready')).status).toBe(200));
 });
 
