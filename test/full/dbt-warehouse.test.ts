@@ -196,3 +196,46 @@ describe.each([
     expect(await runCli(['verify', '--server', server().url])).toMatchObject({ code: 0 });
   });
 });
+
+describe("dbt-ol's events, after the connectors", () => {
+  const datasets = async (query) =>
+    (await serve.get(`/api/v1/search?type=dataset&sort=urn&${query}`)).body.results.map(({ urn }) => urn);
+  const entity = async (urn) => (await serve.get(`/api/v1/entities/${encodeURIComponent(urn)}`)).body.aspects;
+  const ingest = () => runCli(['ingest', warehouse.eventsFile, '--server', serve.url]);
+
+  it('add no twin, and leave the schemas as they are', async () => {
+    const orders = warehouse.urnOf('marts.fct_orders');
+    const state = async () => [await datasets(''), await datasets('merge=true'), (await entity(orders)).schemaMetadata];
+    const before = await state();
+    expect(before[1]).toHaveLength(6);
+    expect(await ingest()).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/\d applied, 0 unchanged, 0 rejected/),
+    });
+    expect(await state()).toEqual(before);
+  });
+
+  it("put each model's job between the warehouse's own tables", async () => {
+    const { results } = (await serve.get('/api/v1/search?type=dataJob')).body;
+    const { urn } = results.find(({ name }) => name.endsWith('.fct_orders'));
+    const edges = (...tables) => tables.map((table) => ({ destinationUrn: warehouse.urnOf(table) }));
+    expect((await entity(urn)).dataJobInputOutput.value).toMatchObject({
+      inputDatasetEdges: edges('marts.stg_orders', 'raw.customers'),
+      outputDatasetEdges: edges('marts.fct_orders'),
+    });
+    expect((await serve.get('/api/v1/search?type=dataFlow')).body.results).toMatchObject([{ name: 'dbt-run-shop' }]);
+  });
+
+  it('keep the impact of a column to the tables that read it', async () => {
+    const { assets } = (
+      await serve.get(`/api/v1/impact/${encodeURIComponent(warehouse.urnOf('raw.customers'))}?column=email`)
+    ).body;
+    expect(assets.map(({ urn }) => urn).filter((urn) => urn.startsWith('urn:li:dataset:'))).toEqual(
+      ['marts.fct_orders', 'bi.receipts'].map((table) => warehouse.urnOf(table)),
+    );
+  });
+
+  it('log nothing the second time', async () => {
+    expect((await ingest()).stdout).toMatch(/^0 applied, [1-9]\d* unchanged, 0 rejected/);
+  });
+});

@@ -8,6 +8,7 @@ import { runToEnd } from '../../scripts/services/prerequisite.js';
 import { cuttableLink } from '../support/cuttable-link.js';
 import { python } from '../support/datahub.js';
 import { aspectsOf, jsonRecord, kafkaClient, PROPOSALS, untilReady, VERSIONED, type Server } from '../support/kafka.js';
+import { emitLineage, expectEmitted } from '../support/openlineage.js';
 import { createDatabase, type TestDatabase } from '../support/postgres.js';
 import { startSecureKafka } from '../support/secure-kafka.js';
 import { datasetUrn, eventually, mcp, ROOT, scratchFolder, startServer } from '../support/server.js';
@@ -242,5 +243,29 @@ it('is not ready with a wrong password, says why, and never prints it', async ()
     expect(refused.output.stderr).not.toContain('wrong-horse');
   } finally {
     expect(await refused.stop()).toBe(0);
+  }
+});
+
+it('takes what openlineage-python writes, and stores the rejection of a bad event without its record', async () => {
+  const topic = 'lineage';
+  const flags = ['--database-url', database.url, '--kafka', kafka.hosts, '--kafka-partitions', '1'];
+  const reader = await startServer(['coordinator', ...flags, '--kafka-openlineage-topic', topic]);
+  try {
+    await eventually(() => client.withAdmin((admin) => admin.fetchTopicOffsets(topic)));
+    await client.produce(
+      [{ value: 'not JSON' }, { value: '{"eventTime":"soon","producer":"a","password":"hunter2"}' }],
+      topic,
+    );
+    const runId = await emitLineage({ type: 'kafka', topic, config: { 'bootstrap.servers': kafka.hosts } });
+    await eventually(() => expectEmitted(reader, runId));
+
+    const { rejections } = (await reader.get('/api/v1/rejections?limit=2')).body;
+    expect(rejections).toMatchObject([
+      { reason: expect.stringMatching(/^eventTime: /), origin: { topic, offset: '1' } },
+      { reason: expect.stringMatching(/^the record is not JSON/), origin: { topic, offset: '0' } },
+    ]);
+    expect(rejections.map(({ raw }) => raw)).toEqual([undefined, undefined]);
+  } finally {
+    expect(await reader.stop()).toBe(0);
   }
 });

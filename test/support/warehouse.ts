@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dbt } from './datahub.js';
+import { dbtOl } from './openlineage.js';
 import { createDatabase } from './postgres.js';
 import { datasetUrn, ROOT, scratchFolder } from './server.js';
 
@@ -18,8 +19,9 @@ export async function buildWarehouse() {
   const name = pathname.slice(1);
   const env = { PGPORT: port, PGUSER: username, PGDATABASE: name, DBT_PROJECT_DIR: project, DBT_PROFILES_DIR: project };
   const target = (file: string) => join(project, 'target', file);
-  await dbt(['run'], { env });
-  await dbt(['test'], { env, mayFail: true });
+  const eventsFile = join(project, 'events.ndjson');
+  await dbtOl(['run', '--project-dir', project, '--profiles-dir', project], eventsFile, { env });
+  await dbtOl(['test', '--project-dir', project, '--profiles-dir', project], eventsFile, { env, mayFail: true });
   cpSync(target('run_results.json'), target('test_results.json'));
   await dbt(['docs', 'generate'], { env });
   await database.query('CREATE SCHEMA bi; CREATE VIEW bi.receipts AS SELECT order_id, email FROM marts.fct_orders');
@@ -28,6 +30,8 @@ export async function buildWarehouse() {
     database,
     /** The dbt project's folder, and the variables that dbt needs to run it. */
     dbt: { project, env },
+    /** The OpenLineage events of building and testing it. */
+    eventsFile,
     urnOf: (table: string, platform = 'postgres') => datasetUrn(`${name}.${table}`, platform),
     /** The `source` of each connector's recipe. */
     sources: {
