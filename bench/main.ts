@@ -5,6 +5,7 @@ import { installClient } from '../test/support/datahub.js';
 import { SHARED_POSTGRES } from '../test/support/postgres.js';
 import { measureAssets } from './assets.js';
 import { measureClient, measureLite } from './client.js';
+import { measureLineageEvents } from './lineage-events.js';
 import { measureNightly } from './nightly.js';
 import { measureQuestions } from './questions.js';
 import { measureCatalog, measureRestart } from './reads.js';
@@ -36,6 +37,7 @@ const PARTS: Record<string, () => Promise<Figures>> = {
   nightly: () => measureNightly(size, options.against),
   singles: () => measureSingles(size / 5),
   subscriptions: () => measureSubscriptions(size),
+  openlineage: () => measureLineageEvents(size),
   kafka: () => measureKafka(size),
   restart: measureRestart,
   client: () => installClient('datahub').then(() => measureClient(size / 2)),

@@ -27,6 +27,12 @@ const TARGETS: readonly Target[] = [
   { key: 'askVsSearch', pairs: [['askP95Ms', 'searchBesideAskP50Ms']], atMost: 2 },
   { key: 'mergedSearch', pairs: [mergedOf('selectiveSearch'), mergedOf('broadSearch')], atMost: 1.3 },
   { key: 'mergedImpact', pairs: [mergedOf('impact'), mergedOf('lineage')], atMost: 1.3 },
+  { key: 'eventsVsGoal', pairs: [['eventRate', 'eventGoal']], atLeast: 1 },
+  {
+    key: 'eventMemory',
+    pairs: ['coordinatorMb', 'brokerMb'].map((name) => [`late.${name}`, `early.${name}`]),
+    atMost: 1.2,
+  },
   { key: 'serveIdleMb', pairs: [['serveIdleMb']], atMost: 650 },
   { key: 'appPeakMb', pairs: [['large.coordinatorPeakMb'], ['large.brokerPeakMb']], atMost: 600 },
 ];

@@ -49,7 +49,9 @@ export const native: Protocol = {
     ],
   },
   loneBroker: { controllers: [PushController] },
-  isIndexQuery: (url) =>
+  // What is posted under /api/v1/lineage is OpenLineage's, and a coordinator takes it.
+  isIndexQuery: (url, method) =>
+    !(method === 'POST' && url.startsWith('/api/v1/lineage')) &&
     /^\/api\/v1\/(ask|assets|alerts|checks|twins|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(
       url,
     ),

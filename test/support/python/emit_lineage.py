@@ -32,6 +32,6 @@ client.emit(
         outputs=[OutputDataset(NAMESPACE, "shop.copy", facets)],
     )
 )
-client.emit(DatasetEvent(eventTime="2026-03-01T00:00:10Z", dataset=StaticDataset(NAMESPACE, "shop.copy", described)))
+client.emit(DatasetEvent(eventTime="2026-03-01T00:00:10Z", dataset=StaticDataset(NAMESPACE, "shop.copy", facets=described)))
 client.close()
 print(run_id)
