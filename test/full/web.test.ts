@@ -264,9 +264,10 @@ describe('safety', () => {
       '<script>alert(1)</script>\n\nA <b>bold</b> [run](javascript:alert(1)) ![pixel](/pixel.png) [wiki](https://wiki.example/)';
     await write(mcp(datasetUrn(name), 'datasetProperties', { name, description, externalUrl: 'javascript:alert(1)' }));
     await page.goto(`/ui/search?${new URLSearchParams({ q: '订单' })}`);
-    await link(name).click();
+    const shown = name.replace('%28c%29', '(c)');
+    await link(shown).click();
     await page.reload();
-    await see(heading(name));
+    await see(heading(shown));
     await see(link('wiki'));
     await see(page.getByText('<b>bold</b>'));
     expect(await page.locator('main :is(script, img, b, [href^="javascript" i])').count()).toBe(0);

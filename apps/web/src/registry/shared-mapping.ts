@@ -1,5 +1,5 @@
 import type { JsonObject } from '#base/json';
-import { entityTypeOf } from '#base/urn';
+import { decodeUrnPart, entityTypeOf, partsOf } from '#base/urn';
 import { STATEMENT_ASPECTS, statementsOf } from '#core/profile';
 import type { EntityData } from '../api/entities.js';
 import { environmentOf, withoutHash } from '../ui/names.js';
@@ -70,9 +70,11 @@ export function mapWithMain(data: EntityData, mainName: string, editableName?: s
   const shared = mapShared(data);
   const main: MainAspect = shared.aspects.get(mainName) ?? {};
   const edited: MainAspect = shared.aspects.get(editableName ?? '') ?? {};
+  const name = textIn(edited.name) ?? textIn(main.name) ?? textIn(main.title) ?? shared.name;
   return {
     ...shared,
-    name: textIn(edited.name) ?? textIn(main.name) ?? textIn(main.title) ?? shared.name,
+    // A name that repeats the key has its escapes too. Search shows it without them.
+    name: partsOf(data.urn).includes(name) ? decodeUrnPart(name) : name,
     descriptionField: { aspectName: editableName ?? mainName, field: 'description' },
     environment: shared.environment ?? textIn(main.env) ?? textIn(main.customProperties?.env),
     externalUrl: textIn(main.externalUrl),
