@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { installClient } from '../test/support/datahub.js';
+import { installEmbeddings } from '../test/support/embeddings.js';
 import { SHARED_POSTGRES } from '../test/support/postgres.js';
 import { installKafka } from './services/kafka.js';
 import { startPostgres } from './services/postgres.js';
@@ -9,6 +10,7 @@ import { startPostgres } from './services/postgres.js';
 try {
   await Promise.all([
     installKafka(),
+    installEmbeddings(),
     ...(['datahub', 'datahub-actions', 'datahub-mcp', 'dbt'] as const).map(installClient),
   ]);
   const postgres = await startPostgres();

@@ -6,7 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { createToken, initAuthFolder } from '#server/auth';
 import { ownerOf, schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
-import { datasetUrn, mcp, ROOT, runCli, scratchFolder, startServer } from '../support/server.js';
+import { datasetUrn, eventually, mcp, ROOT, runCli, scratchFolder, startServer } from '../support/server.js';
 
 const [RAW, ORDERS, RATES, WIDE] = ['raw.payments', 'own.orders', 'raw.rates', 'own.wide'].map((name) =>
   datasetUrn(name),
@@ -170,6 +170,7 @@ beforeAll(async () => {
   await fill();
   const following = ['--coordinator', serve.url, '--token-file', join(folder, 'broker.token')];
   broker = await startServer(['broker', ...following, '--auth', authFile, '--agent-writes']);
+  await eventually(async () => expect((await broker.get('/ready')).status).toBe(200));
 });
 
 afterAll(async () => {

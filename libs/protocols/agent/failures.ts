@@ -31,8 +31,7 @@ const where = (field: string, values: readonly string[], condition: Condition = 
 export async function failedRuns(context: Context, names: readonly string[], since: number): Promise<Troubles> {
   const { catalog, principal, model } = context;
   const flows = names.filter((urn) => entityTypeOf(urn) === 'dataJob').map((job) => partsOf(job)[0] ?? '');
-  const readableFlows = (await catalog.aspects(principal, [...new Set(flows)], ['dataFlowKey'])).map(({ urn }) => urn);
-  const subjects = [...names, ...readableFlows];
+  const subjects = [...new Set([...names, ...flows])];
   const mayHaveFailed = [
     where('created', [String(since - LONGEST_RUN_MS)], 'LESS_THAN', true),
     ...(model.aspects.has('runSummary') ? [where('runState', ['SUCCEEDED'], 'EQUAL', true)] : []),

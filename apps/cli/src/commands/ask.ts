@@ -27,7 +27,7 @@ async function run(client: Client, { type, filter, limit, json }: AskOptions, wo
   const answers = await client.call('GET /api/v1/ask', { q: words.join(' '), type, filter, limit });
   if (json) return printJson(answers);
   if (answers.unembedded) note(`${counted(answers.unembedded, 'asset')} matched by words alone, not yet by meaning.`);
-  if (answers.results.length === 0) return print('No asset has any word of the question.');
+  if (answers.results.length === 0) return print('Nothing matches any word of the question.');
   await print(table([['NAME', 'TYPE', 'MATCHING COLUMNS', 'URN'], ...answers.results.map(rowOf)]));
 }
 

@@ -68,6 +68,7 @@ describe('a question', () => {
     expect(names('name', { filter })).toEqual(['hr.employees']);
     expect(names('name column:country')).toEqual(['shop.customers']);
     expect(names('name column:country', { filter })).toEqual([]);
+    expect(names('which have column:salary')).toEqual(['hr.employees']);
     expect(names('name -salary')).toEqual(['shop.customers']);
   });
 

@@ -42,6 +42,9 @@ export function ask(session: Session, question: IndexQuestion): Answers {
     for (let at = 0; at < rough.length; at++)
       rough[at] = (rough[at] ?? 0) + weight * combined(name[at] ?? 0, column[at] ?? 0, context[at] ?? 0);
 
+  // Filters alone leave nothing to rank by, and all that passes them answers.
+  if (topics.length === 0 && text.criteria.length > 0) rough.fill(1);
+
   const forms = topics.map((topic) => topic.forms);
   const best = population.best(rough, CANDIDATES);
   const candidates = session
