@@ -73,23 +73,22 @@ function runAll(session: Session, selected: Hits): { assets: Iterable<Scored>; e
   const assets = new Map<number, Scored>();
   const errors = session.schema.checks.map((check, at) => {
     const { applies, failed, errored, problems, error } = outcomesOf(session, check);
-    for (const [outcome, hits] of [
-      ['passed', applies],
-      ['failed', failed],
-      ['errored', errored],
-    ] as const) {
-      for (const [id, facetIds] of session.rows<[number, string]>(
-        session.select(sql`d.id, d.facet_ids`, assetsIn(selected, hits)),
-      )) {
+    const mark = (hits: Hits, outcome: Outcome): number => {
+      const rows = session.rows<[number, string]>(session.select(sql`d.id, d.facet_ids`, assetsIn(selected, hits)));
+      for (const [id, facetIds] of rows) {
         const asset = assets.get(id) ?? { facetIds, outcomes: [] };
         assets.set(id, asset);
         asset.outcomes[at] = outcome;
       }
-    }
+      return rows.length;
+    };
+    mark(applies, 'passed');
+    mark(failed, 'failed');
+    if (mark(errored, 'errored') === 0) return error;
     const [first = '[]'] = session.column<string>(
       sql`${session.select(problems, assetsIn(selected, errored))} LIMIT 1`,
     );
-    return error ?? (JSON.parse(first) as string[])[0];
+    return (JSON.parse(first) as string[])[0];
   });
   return { assets: assets.values(), errors };
 }
