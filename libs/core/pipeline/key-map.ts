@@ -6,21 +6,24 @@ import type { AspectKey } from '#core/events';
 export class KeyMap<Value> {
   /** Made on first use: each proposal has a map, and that of an unchanged one stays empty. */
   private entities?: Map<string, Map<string, Value>>;
-  /** By entity, the URNs of its columns. */
+  /** By entity, the URNs of its columns. Only a delete asks, so it is made then. */
   private columns?: Map<string, string[]>;
+  /** An entity's keys are mostly asked for one after the other. */
+  private lastUrn = '';
+  private last?: Map<string, Value>;
 
   get(key: AspectKey): Value | undefined {
-    return this.entities?.get(key.urn)?.get(withinEntity(key));
+    return this.entityOf(key.urn)?.get(withinEntity(key));
   }
 
   set(key: AspectKey, value: Value): this {
     this.entities ??= new Map();
-    const ofEntity = this.entities.get(key.urn);
-    if (ofEntity) ofEntity.set(withinEntity(key), value);
-    else {
-      this.entities.set(key.urn, new Map<string, Value>().set(withinEntity(key), value));
-      this.noteColumn(key.urn);
+    let ofEntity = this.entityOf(key.urn);
+    if (!ofEntity) {
+      this.entities.set(key.urn, (this.last = ofEntity = new Map<string, Value>()));
+      if (this.columns) noteColumn(this.columns, key.urn);
     }
+    ofEntity.set(withinEntity(key), value);
     return this;
   }
 
@@ -29,7 +32,11 @@ export class KeyMap<Value> {
   }
 
   valuesOfColumns(urn: string): Value[] {
-    return (this.columns?.get(urn) ?? []).flatMap((column) => this.valuesOf(column));
+    if (!this.columns) {
+      this.columns = new Map();
+      for (const each of this.entities?.keys() ?? []) noteColumn(this.columns, each);
+    }
+    return (this.columns.get(urn) ?? []).flatMap((column) => this.valuesOf(column));
   }
 
   values(): Value[] {
@@ -41,13 +48,21 @@ export class KeyMap<Value> {
   }
 
   clear(): void {
-    this.entities = this.columns = undefined;
+    this.entities = this.columns = this.last = undefined;
   }
 
-  private noteColumn(urn: string): void {
-    const parent = assetOf(urn);
-    if (parent !== urn) appendTo((this.columns ??= new Map<string, string[]>()), parent, urn);
+  private entityOf(urn: string): Map<string, Value> | undefined {
+    if (this.entities && urn !== this.lastUrn) {
+      this.lastUrn = urn;
+      this.last = this.entities.get(urn);
+    }
+    return this.last;
   }
+}
+
+function noteColumn(columns: Map<string, string[]>, urn: string): void {
+  const parent = assetOf(urn);
+  if (parent !== urn) appendTo(columns, parent, urn);
 }
 
 function withinEntity({ aspectName, pointId }: AspectKey): string {

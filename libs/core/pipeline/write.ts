@@ -84,7 +84,9 @@ export function write(scope: Scope, intent: Intent, proposed: AspectValue, optio
     ({ value, text, warnings } = admitValue(aspect, { ...value, [aspect.clockField]: version }));
   }
   overlay.put(intent, text, version, stamp, provenance, boundedSources(aspectName, merged.sources(value)));
-  return { writes: [...writes, { ...about, value }], version, warnings };
+  // Not `{ ...about, value }`: V8 gives each such object a shape of its own, which slows all that reads it.
+  const written = { urn, entityType: entity.name, aspectName, changeType, value, previous };
+  return { writes: [...writes, written], version, warnings };
 }
 
 export function targetOf(

@@ -3,16 +3,21 @@ import type { ReadScope } from '#core/access';
 import { AspectSource, type PointPage } from '#core/catalog';
 import type { AspectKey, KeysToLoad, Slot, StoredAspect } from '#core/events';
 import { scopePattern } from './read-scope.js';
-import { ITS_CHANGE, keyArrays, KEYS, SLOT, STORED_ASPECT } from './rows.js';
+import { ITS_CHANGE, keyArrays, KEYS, SLOT, SLOT_CONTENT, STORED_ASPECT } from './rows.js';
 import { long, type Sql } from './sql.js';
 
 const CURRENT = `SELECT ${STORED_ASPECT} FROM aspects a ${ITS_CHANGE} WHERE c.value IS NOT NULL`;
 
-const SLOTS_BY_KEY = `
-  SELECT ${SLOT} FROM ${KEYS}
-  CROSS JOIN LATERAL (
+const CHANGE_OF_KEY = `CROSS JOIN LATERAL (
     SELECT sequence FROM aspects WHERE urn = k.urn AND aspect_name = k.aspect_name AND point_id = k.point_id LIMIT 1
   ) a ${ITS_CHANGE}`;
+
+const SLOTS_BY_KEY = `SELECT ${SLOT} FROM ${KEYS} ${CHANGE_OF_KEY}`;
+
+/** Nearly every commit runs this, so a row names its key by its place among those asked for. */
+const SLOTS_BY_PLACE = `
+  SELECT k.place::int, ${SLOT_CONTENT}
+  FROM unnest($1::text[], $2::text[], $3::text[]) WITH ORDINALITY k(urn, aspect_name, point_id, place) ${CHANGE_OF_KEY}`;
 
 /** The live points of an entity from one id to before another, of one aspect or of all. */
 export interface PointSpan {
@@ -131,8 +136,7 @@ export class CurrentAspects extends AspectSource {
   async slots({ keys, entities, scans = [] }: KeysToLoad, plan?: 'prepared'): Promise<Slot[]> {
     const whole = new Set(entities);
     const single = keys.filter(({ urn, pointId }) => pointId !== '' || !whole.has(urn));
-    if (whole.size === 0)
-      return this.sql.query(plan ? { name: 'cadastre_slots', text: SLOTS_BY_KEY } : SLOTS_BY_KEY, keyArrays(single));
+    if (whole.size === 0) return this.slotsOfKeys(single, plan);
     const scanned = new Set(scans.map(({ urn }) => urn));
     return this.sql.query(
       `${SLOTS_BY_KEY} UNION ALL SELECT ${SLOT} FROM aspects a ${ITS_CHANGE} WHERE a.urn = ANY($4) AND a.point_id = ''
@@ -147,6 +151,17 @@ export class CurrentAspects extends AspectSource {
         ...columnBounds(entities),
       ],
     );
+  }
+
+  private async slotsOfKeys(keys: readonly AspectKey[], plan?: 'prepared'): Promise<Slot[]> {
+    const rows = await this.sql.query<Omit<Slot, keyof AspectKey> & { place: number }>(
+      plan ? { name: 'cadastre_slots', text: SLOTS_BY_PLACE } : SLOTS_BY_PLACE,
+      keyArrays(keys),
+    );
+    return rows.map(({ place, sequence, version, time, value, actor, systemMetadata, runId, sources }) => {
+      const { urn, aspectName, pointId } = keys[place - 1] as AspectKey;
+      return { urn, aspectName, pointId, sequence, version, time, value, actor, systemMetadata, runId, sources };
+    });
   }
 }
 

@@ -27,7 +27,12 @@ export const STORED_ASPECT = select(
   [...KEY, 'value', 'actor', 'system_metadata'],
   ['sequence', 'version', 'time'],
 );
-export const SLOT = `${STORED_ASPECT}, ${select('c', ['run_id', 'sources'], [])}`;
+export const SLOT_CONTENT = select(
+  'c',
+  ['value', 'actor', 'system_metadata', 'run_id', 'sources'],
+  ['sequence', 'version', 'time'],
+);
+export const SLOT = `${select('c', KEY, [])}, ${SLOT_CONTENT}`;
 export const CHANGE_HEADER = select('c', [...KEY, 'run_id', 'actor', 'change_type'], ['sequence', 'previous_sequence']);
 export const CHANGE = `${STORED_ASPECT}, ${select('c', ['id', 'previous_id', 'kind', 'ends_request', 'run_id', 'change_type'], ['previous_sequence'])}`;
 
