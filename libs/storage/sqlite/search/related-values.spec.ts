@@ -99,7 +99,9 @@ describe("the other fields of DataHub's CLI", () => {
     const profile = (timestampMillis: number, more: object) =>
       log.write(table('blends'), 'datasetProfile', { timestampMillis, ...more });
     profile(1, { rowCount: 5, columnCount: 12 });
-    profile(2, { rowCount: 900, partitionSpec: { type: 'FULL_TABLE', partition: 'FULL_TABLE_SNAPSHOT' } });
+    profile(2, { rowCount: 900, partitionSpec: { partition: 'FULL_TABLE_SNAPSHOT' } });
+    profile(4, { rowCount: 3, partitionSpec: { type: 'FULL_TABLE', partition: 'SAMPLE (sample rows 3)' } });
+    profile(5, { rowCount: -1 });
     profile(3, { rowCount: 2, partitionSpec: { type: 'PARTITION', partition: 'day=1' } });
     expect(['rowCount:>100', 'columnCount:12', 'hasRowCount:true'].map((text) => names(text))).toEqual(
       Array(3).fill(['blends']),

@@ -1,5 +1,6 @@
 import { Failure } from '#base/errors';
 import { groupBy } from '#base/multimap';
+import { scopeOf, type Measured } from '#core/profile';
 import { FOREVER } from '../schema.js';
 import type { Hits, Session } from './session.js';
 import { sql } from './sql.js';
@@ -33,9 +34,14 @@ export function latestValues(
   if (session.schema.isMutated(entityType, aspectName))
     throw new Failure('unsupported', `a search cannot use ${aspectName}, because a mutator may change how it reads`);
   const value = sql`p.value -> ${`$.${path.map((step) => JSON.stringify(step)).join('.')}`}`;
-  const isWhole = sql`coalesce(p.value ->> '$.partitionSpec.type', iif(p.value -> '$.partitionSpec' IS NULL, 'FULL_TABLE', '')) = 'FULL_TABLE'`;
+  const isWhole = session.test(
+    sql`json_object('partitionSpec', p.value -> '$.partitionSpec')`,
+    (point) => scopeOf(JSON.parse(point) as Measured) === 'table',
+  );
+  // A profile's figure is below zero if its source did not know it.
+  const isKnown = aspectName === 'datasetProfile' ? sql`${value} NOT LIKE '-%'` : sql`${value} IS NOT NULL`;
   const latest = sql`SELECT ${value} FROM nodes n CROSS JOIN points p ON p.node = n.id AND p.aspect = ${aspectName}
-    WHERE n.urn = entity.urn AND ${value} IS NOT NULL AND ${parts === 'whole' ? isWhole : sql`TRUE`}
+    WHERE n.urn = entity.urn AND ${isKnown} AND ${parts === 'whole' ? isWhole : sql`TRUE`}
     ORDER BY p.point_id DESC LIMIT 1`;
   const rows = session.rows<[string, string | null]>(
     sql`SELECT entity.urn, (${latest}) FROM (${session.select(sql`d.urn AS urn`, entities)}) entity`,
