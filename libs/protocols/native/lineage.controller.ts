@@ -1,5 +1,4 @@
 import { Failure } from '#base/errors';
-import { assetOf, partsOf } from '#base/urn';
 import { columnUrn, isColumn } from '#core/indexing';
 import type { LineageLink } from '#core/api';
 import { Catalog, Graph, type LineageEdge } from '#core/catalog';
@@ -11,8 +10,15 @@ export const LineageController = controller(
   {
     async 'GET /api/v1/lineage/:urn'({ principal, input }, { graph, catalog }) {
       const checksColumn = input.merge || input.column !== undefined;
-      const { nodes, edges, truncated } = await graph.lineage({ ...input, urn: startOf(catalog, input), checksColumn }, principal);
-      return { nodes: nodes.map(({ urn, distance, names }) => ({ urn, distance, names })), edges: edges.map(linkOf), truncated };
+      const { nodes, edges, truncated } = await graph.lineage(
+        { ...input, urn: startOf(catalog, input), checksColumn },
+        principal,
+      );
+      return {
+        nodes: nodes.map(({ urn, distance, names }) => ({ urn, distance, names })),
+        edges: edges.map(linkOf),
+        truncated,
+      };
     },
 
     'GET /api/v1/impact/:urn'({ principal, input }, { graph, catalog }) {

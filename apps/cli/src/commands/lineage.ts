@@ -3,7 +3,7 @@ import { Failure } from '#base/errors';
 import type { LineageDirection } from '#core/catalog';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
-import { csv, dot, edgesCsv, mermaid, tree } from '../lineage/formats.js';
+import { dot, edgesCsv, mermaid, tree } from '../lineage/formats.js';
 import { impactCsv, impactJson, impactTables, impactTotal } from '../lineage/impact.js';
 import { warnOfRunsUnderWay } from '../log/runs-under-way.js';
 import { note, print, printJson } from '../terminal/print.js';

@@ -57,6 +57,9 @@ export function previewLines({ entities, points, impact }: PreviewResult): strin
 function downstreamLines({ downstream, displayNames, truncated }: BrokenEntity): string[] {
   if (!downstream)
     return ['What lies downstream is not known: ask a broker or "cadastre serve", not a lone coordinator.'];
-  const lines = downstream.length > 0 ? impactTables({ assets: downstream, displayNames }) : ['Nothing that is known downstream reads it.'];
+  const lines =
+    downstream.length > 0
+      ? impactTables({ assets: downstream, displayNames })
+      : ['Nothing that is known downstream reads it.'];
   return truncated ? [...lines, 'The list is truncated.'] : lines;
 }
