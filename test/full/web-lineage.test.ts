@@ -185,8 +185,7 @@ it.each([
   await page.goto(lineageOf(REVENUE, { view }));
   await see(page.getByRole('alert').getByText('It broke.'));
   expect(await page.locator('.empty').count()).toBe(0);
-  await mend();
-  await see(page.getByRole('link', { name: 'Revenue by Day' }));
+  await mend(page.getByRole('link', { name: 'Revenue by Day' }));
 });
 
 describe('a pipeline with a failed run', () => {

@@ -211,8 +211,7 @@ describe('search', () => {
     await search('Who picks the pears?');
     await see(retry);
     await seeNo(page.getByText('Nothing matches'));
-    await mend();
-    await see(page.getByText('These assets come closest'));
+    await mend(page.getByText('These assets come closest'));
   });
 
   it('keeps its filters for new words, and Back undoes a tick', async () => {
@@ -402,8 +401,7 @@ describe('a failed request', () => {
     await see(retry);
     expect(await loaded().count()).toBe(0);
     expect(await page.locator('.empty').count()).toBe(0);
-    await mend();
-    await see(loaded());
+    await mend(loaded());
   });
 
   it('marks a name that comes from the URN alone', async () => {
@@ -411,8 +409,7 @@ describe('a failed request', () => {
     await open('entity', { urn: PICKERS });
     await see(link('(could not be loaded) ada'));
     await see(page.getByText('Parts of this page could not be loaded. It broke.'));
-    await mend();
-    await see(link('Head Gardener'));
+    await mend(link('Head Gardener'));
   });
 
   it("is what a proxy's own page is taken for", async () => {
@@ -429,8 +426,7 @@ describe('a failed request', () => {
     await page.locator('.button.more').click();
     await see(retry);
     expect(await page.locator('.preview').count()).toBe(20);
-    await mend();
-    await see(page.locator('.preview').nth(20));
+    await mend(page.locator('.preview').nth(20));
   });
 });
 

@@ -183,6 +183,5 @@ it.each([
   await see(retry);
   expect(await page.getByText(/^No (result|assertions|statistics)/).count()).toBe(0);
   expect(await region('Owners').getByText('None').count()).toBe(0);
-  await mend();
-  await see(page.getByText(expected, { exact: true }));
+  await mend(page.getByText(expected, { exact: true }));
 });

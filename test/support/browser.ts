@@ -58,12 +58,13 @@ export async function failRequests({ page, problems }: Visit, pattern: RegExp) {
   const retry = page.getByRole('button', { name: 'Try again' }).first();
   return {
     retry,
-    /** Lets requests through again, and uses each retry that the page offers. Their console errors are no problem. */
-    async mend() {
+    /** Lets requests through again, and uses each retry until `loaded` shows. Their console errors are no problem. */
+    async mend(loaded: Locator) {
       await page.unrouteAll({ behavior: 'wait' });
       await eventually(async () => {
         if (await retry.isVisible()) await retry.click({ timeout: 5000 });
-        if (await retry.isVisible()) throw new Error('the page still offers to try again');
+        if ((await retry.isVisible()) || !(await loaded.first().isVisible()))
+          throw new Error('the page has not recovered');
       });
       problems.push(...problems.splice(0).filter((problem) => !problem.includes('status of 500')));
     },

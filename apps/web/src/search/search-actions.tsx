@@ -9,7 +9,7 @@ import { useSearchSelection } from './search-selection.js';
 export function SearchActions({ correctedText }: { correctedText?: string }): ReactNode {
   const selection = useSearchSelection();
   return (
-    <div className="row wrap search-actions">
+    <div className="row wrap">
       <WatchSearch {...selection} q={correctedText ?? selection.q} />
       <SheetButtons search={{ ...selection, q: correctedText ?? selection.q }} />
       <Order />

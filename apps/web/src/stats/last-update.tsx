@@ -41,7 +41,10 @@ export function LastUpdate({ entity, operations }: EntityProps & { operations: N
       <span>
         Last updated <strong>{utcTime(last.time)}</strong>
       </span>
-      <span className="muted">{details.join(' · ')}</span>
+      <span className="muted">
+        {details.length > 0 && `(${details.join(', ')})`}
+        {last.actor && ' by'}
+      </span>
       {last.actor && <EntityLink urn={last.actor} />}
     </p>
   );
