@@ -29,7 +29,7 @@ client.emit(
         run=Run(run_id),
         job=job,
         inputs=[InputDataset(NAMESPACE, "shop.raw")],
-        outputs=[OutputDataset(NAMESPACE, "shop.copy", facets)],
+        outputs=[OutputDataset(NAMESPACE, "shop.copy", facets=facets)],
     )
 )
 client.emit(DatasetEvent(eventTime="2026-03-01T00:00:10Z", dataset=StaticDataset(NAMESPACE, "shop.copy", facets=described)))
