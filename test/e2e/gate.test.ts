@@ -191,6 +191,16 @@ describe('what is outside the change', () => {
     const proposals = [softDelete(CLEAN), schemaOf(RAW, {}), ...filler, patch, schemaOf(RAW, COLUMNS), dropAmount];
     expect(await judge(proposals)).toMatchObject({ breaks: [reachesBoard], doubts: [] });
   });
+
+  it('clears a reader that is adapted in another request', async () => {
+    const large = mcp(datasetUrn('large'), 'viewProperties', {
+      materialized: false,
+      viewLanguage: 'SQL',
+      viewLogic: 'x'.repeat(9 * 2 ** 20),
+    });
+    const report = await judge([dropAmount, large, schemaOf(REPORT, without('email')), reportFromId]);
+    expect(report).toMatchObject({ verdict: 'pass', breaks: ['contained columnDropped clean.amount'] });
+  });
 });
 
 describe('--pipeline', () => {
