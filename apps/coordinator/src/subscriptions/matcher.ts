@@ -76,7 +76,7 @@ export class Matcher {
     for (let earlier = last; head.sequence !== earlier.sequence && Date.now() < deadline;) {
       // A bulk write pauses for longer between its commits than a person's edit takes.
       const quietMs = head.sequence - last.sequence > 100 ? 5 * QUIET_MS : QUIET_MS;
-      if (head.sequence - last.sequence >= MAX_SPAN || !(await pause(quietMs, signal))) break;
+      if (!(await pause(quietMs, signal))) break;
       [earlier, head] = [head, await log.head()];
     }
     return head;

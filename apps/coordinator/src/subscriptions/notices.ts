@@ -7,8 +7,8 @@ import type { Delivery, LiveModel, Notice, Reach } from '#core/catalog';
 import type { DeliveryContent, LogReader, Outlines, StoredSubscription } from '#storage/postgres';
 import { diffedEntry } from '../log/feed-entry.js';
 
-/** How many alarms, and how many other changes, a chat message is written from. */
-const CHAT_CHANGES = 50;
+/** About how many alarms, and how many other changes, a chat message is written from. Comparing values is most of its cost. */
+const CHAT_CHANGES = 20;
 const MAX_IMPACTS = { json: 100, chat: 10 };
 
 type Described = Pick<Delivery, 'impact' | 'impactIncomplete'> & Pick<Notice, 'displayNames'>;
@@ -45,7 +45,7 @@ export class Notices {
     const alarmSet = new Set(alarms);
     const changes: NotedChange[] = [];
     for (const sequences of [alarms, all.filter((sequence) => !alarmSet.has(sequence))]) {
-      const enough = changes.length + CHAT_CHANGES / 2;
+      const enough = changes.length + CHAT_CHANGES;
       for (let at = 0; at < sequences.length && changes.length < enough; at += CHAT_CHANGES)
         changes.push(...(await this.read(sequences.slice(at, at + CHAT_CHANGES), creator)).filter(isNews));
     }
