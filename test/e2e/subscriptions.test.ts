@@ -132,9 +132,9 @@ function itAsksTheIndex(prefix: string) {
       { asset: raw, owned: false, reaches: [report], change: { urn: 'urn:li:assertion:a' } },
     ]);
     expect((await server.get('/api/v1/alerts', as('wes'))).body.alerts).toEqual([]);
-    await write(ownerOf(other, 'wes'));
+    await write(ownerOf(other, 'root'));
     await write(deleted(other));
-    const [newest] = (await server.get('/api/v1/alerts', as('wes'))).body.alerts;
+    const [newest] = (await server.get('/api/v1/alerts', as('root'))).body.alerts;
     expect(newest).toMatchObject({ asset: other, owned: true, change: { diff: [{ breaking: 'entityRemoved' }] } });
   });
 

@@ -52,7 +52,7 @@ export class Client {
   /** A body that is text is sent as it is. A 422 that lists each proposal's outcome is a reply, not a failure. */
   async call<Key extends RouteKey>(key: Key, given: Arguments<Key>, body: object | string = {}): Promise<Reply<Key>> {
     const request = requestOf(key, given);
-    const payload = request.method === 'GET' ? undefined : typeof body === 'string' ? body : stringifyJson(body);
+    const payload = request.method !== 'POST' ? undefined : typeof body === 'string' ? body : stringifyJson(body);
     return (await this.bodyOf(await this.send(request.method, urlOf(request), payload))) as Reply<Key>;
   }
 

@@ -9,6 +9,7 @@ export function useSubscriptions(): UseQueryResult<Reply<'GET /api/v1/subscripti
   return useQuery({
     queryKey: ['subscriptions'],
     queryFn: () => call('GET /api/v1/subscriptions', {}),
+    staleTime: 0,
     refetchInterval: REFRESH_MS,
   });
 }
@@ -17,6 +18,7 @@ export function useSubscription(name: string): UseQueryResult<Reply<'GET /api/v1
   return useQuery({
     queryKey: ['subscription', name],
     queryFn: () => call('GET /api/v1/subscriptions/:name', { name }),
+    staleTime: 0,
     refetchInterval: REFRESH_MS,
   });
 }
