@@ -25,8 +25,14 @@ export interface Occasion {
   readonly resolve: (urn: string) => string;
 }
 
-/** Applies all that one event says of a dataset itself, whatever becomes of the run. */
-export function mergeDataset(planner: Planner, report: DatasetReport, occasion: Occasion): void {
+/** Applies all that one event says of its datasets themselves, whatever becomes of the run. */
+export function mergeDatasets(planner: Planner, reports: readonly DatasetReport[], occasion: Occasion): void {
+  for (const report of reports) mergeDataset(planner, report, occasion);
+  const moved = reports.flatMap(({ urn, paths }) => paths.flatMap((path) => linkPath(planner, path, urn, occasion.at)));
+  for (const job of new Set(moved)) redrawJob(planner, job);
+}
+
+function mergeDataset(planner: Planner, report: DatasetReport, occasion: Occasion): void {
   const { urn, paths, schema, upstreams } = report;
   const { at, source } = occasion;
   withDataset(planner, urn, (state) => {
@@ -42,7 +48,6 @@ export function mergeDataset(planner: Planner, report: DatasetReport, occasion: 
       stateUpstreams(planner, urn, state.facets, upstreams ?? { inputs: [], columns: [] }, occasion);
     if (paths.length > 0) statePaths(planner, urn, state, paths, at);
   });
-  for (const job of paths.flatMap((path) => linkPath(planner, path, urn, at))) redrawJob(planner, job);
   stateQuality(planner, report, occasion);
 }
 

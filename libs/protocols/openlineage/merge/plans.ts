@@ -4,7 +4,7 @@ import type { DatasetReport } from '../event/dataset-report.js';
 import type { JobReport } from '../event/job-report.js';
 import { isUuid, jobNameOf, runUrn } from '../names/job-names.js';
 import type { Mapping } from '../names/mapping.js';
-import { mergeDataset, mergeLifecycle } from './dataset.js';
+import { mergeDatasets, mergeLifecycle } from './dataset.js';
 import { homesOf, mergeJob, withdrawRun, type JobState } from './job.js';
 import { pointsOf, runAspectsOf, type Point } from './run-aspects.js';
 import { addEvent, blankRun, factsOf, resolveIn, type RunState } from './run-state.js';
@@ -14,7 +14,7 @@ import { readState, withState } from './state.js';
 export function runEventPlan(runId: string, report: JobReport, mapping: Mapping): Plan {
   const urn = runUrn(runId);
   return (planner) => {
-    mergeDatasets(planner, report, runId);
+    mergeDatasetsOf(planner, report, runId);
     withState(
       planner,
       urn,
@@ -49,7 +49,7 @@ export function runEventPlan(runId: string, report: JobReport, mapping: Mapping)
 /** A job event is like a run of one event that has succeeded, and of which nothing is kept but what it says of the job. */
 export function jobEventPlan(runId: string, report: JobReport, mapping: Mapping): Plan {
   return (planner) => {
-    mergeDatasets(planner, report, runId);
+    mergeDatasetsOf(planner, report, runId);
     const declaration = blankRun(report.at);
     addEvent(declaration, report);
     mergeJob(planner, jobNameOf(report.facts, mapping), declaration);
@@ -58,7 +58,7 @@ export function jobEventPlan(runId: string, report: JobReport, mapping: Mapping)
 
 export function datasetEventPlan(runId: string, report: DatasetReport, at: number, source: string): Plan {
   return (planner) => {
-    mergeDataset(planner, report, { at, source, runId, resolve: (urn) => urn });
+    mergeDatasets(planner, [report], { at, source, runId, resolve: (urn) => urn });
     if (report.lifecycle) mergeLifecycle(planner, report, at, { at, value: report.lifecycle });
   };
 }
@@ -73,15 +73,14 @@ export function expiryPlan(urn: string): Plan {
   };
 }
 
-function mergeDatasets(planner: Planner, { at, facts, inputs, outputs }: JobReport, runId: string): void {
+function mergeDatasetsOf(planner: Planner, { at, facts, inputs, outputs }: JobReport, runId: string): void {
   const reports = [...inputs, ...outputs];
   const tables = new Map(reports.flatMap(({ urn, paths }) => paths.map((path) => [path, urn] as const)));
   const occasion = { at, runId, source: facts.namespace, resolve: (urn: string) => tables.get(urn) ?? urn };
   // Of a table that a run reads and writes, the schema that it writes is the later.
   const rewritten = new Set(outputs.filter(({ schema }) => schema).map(({ urn }) => urn));
-  for (const input of inputs)
-    mergeDataset(planner, rewritten.has(input.urn) ? { ...input, schema: undefined } : input, occasion);
-  for (const output of outputs) mergeDataset(planner, output, occasion);
+  const read = inputs.map((input) => (rewritten.has(input.urn) ? { ...input, schema: undefined } : input));
+  mergeDatasets(planner, [...read, ...outputs], occasion);
 }
 
 /** Spark lists a table that it drops on START too, so nothing happens before COMPLETE. */

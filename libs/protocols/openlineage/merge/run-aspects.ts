@@ -3,7 +3,7 @@ import { decodeUrnPart, encodeUrnPart, formatUrn } from '#base/urn';
 import { RUN_URN_PREFIX, runUrn, type JobName } from '../names/job-names.js';
 import { countOf, defined } from './quality.js';
 import { endOf, factsOf, resolveIn, type Mention, type RunState } from './run-state.js';
-import { sortedSet } from './state.js';
+import { compareText, sortedSet } from './state.js';
 
 export interface Point {
   readonly urn: string;
@@ -71,9 +71,11 @@ export function pointsOf(urn: string, run: RunState): Point[] {
   }
 
   const operations = new Map<string, Point>();
-  for (const [named, said] of Object.entries(run.outputs).sort(
-    ([a], [b]) => Number(a in run.tables) - Number(b in run.tables),
-  )) {
+  // What was said under a table's own name comes before what was said of its path.
+  const outputs = Object.entries(run.outputs).sort(
+    ([a], [b]) => Number(a in run.tables) - Number(b in run.tables) || compareText(a, b),
+  );
+  for (const [named, said] of outputs) {
     const at = end ? (end.value === 'SUCCEEDED' ? end.at : undefined) : said.statistics?.at;
     const dataset = resolveIn(run, named);
     if (at !== undefined && !operations.has(dataset))
