@@ -239,6 +239,16 @@ describe('a mutation', () => {
 describe('columns', () => {
   const V2 = '[version=2.0].[type=string].email';
 
+  it.each(['New', ''])('lose an edit that was made under another spelling to %j', async (description) => {
+    const editableSchemaFieldInfo = [{ fieldPath: V2, description: 'Old' }];
+    const urn = await table(`respelled${description}`, (urn) =>
+      mcp(urn, 'editableSchemaMetadata', { editableSchemaFieldInfo }),
+    );
+    await mutate('updateDescription', { description, ...column(urn, 'email') });
+    const entries = (await stored(urn, 'editableSchemaMetadata')).editableSchemaFieldInfo;
+    expect(entries.map((each) => each.description).join('')).toBe(description);
+  });
+
   it("are found by any spelling or on a sibling, and lose a source's tag for good", async () => {
     const [urn, model] = [datasetUrn('spelled'), datasetUrn('spelled', 'dbt')];
     const schema = schemaOf(urn, { [V2]: 'text' });
@@ -353,6 +363,36 @@ describe('what people say of an asset', () => {
       status: { removed: true },
       institutionalMemory: { elements: [] },
     });
+  });
+
+  it.each([
+    ['Dashboard', 'urn:li:dashboard:(looker,parts)'],
+    ['Chart', 'urn:li:chart:(looker,parts)'],
+    ['DataJob', 'urn:li:dataJob:(urn:li:dataFlow:(airflow,parts,prod),j)'],
+    ['DataFlow', 'urn:li:dataFlow:(airflow,parts,prod)'],
+  ])('sets the parts of a %s, each item once, or none of them', async (type, urn) => {
+    await write(tagsOf(urn, 'old'), ownerOf(urn, 'ana'));
+    const text = `mutation ($urn: String!, $input: ${type}UpdateInput!) { updated: update${type}(urn: $urn, input: $input) {
+      tags { tags { tag { urn } } } ownership { owners { owner { urn } type } } editableProperties { description }
+    } }`;
+    const input = {
+      globalTags: { tags: Array(2).fill({ tag: { urn: PII, name: 't0', description: 'Personal' } }) },
+      ownership: { owners: Array(2).fill({ owner: BO, type: 'BUSINESS_OWNER' }) },
+      editableProperties: { description: 'Weekly' },
+    };
+    const before = await head();
+    const refusals = [
+      await send(text, { urn, input: { ...input, ownership: { owners: [{ owner: `${BO}x`, type: 'NONE' }] } } }),
+      await send(text, { urn: SALES, input }),
+    ];
+    expect(refusals.map(({ errors }) => errors[0].extensions.code)).toEqual(['notFound', 'invalid']);
+    expect(await head()).toBe(before);
+    expect((await ask(text, { urn, input })).updated).toEqual({
+      tags: { tags: [{ tag: { urn: PII } }] },
+      ownership: { owners: [{ owner: { urn: BO }, type: 'BUSINESS_OWNER' }] },
+      editableProperties: { description: 'Weekly' },
+    });
+    expect(await stored(urn, `editable${type}Properties`)).toMatchObject({ description: 'Weekly' });
   });
 
   it.each(['urn:li:dashboard:(looker,1)', 'urn:li:tag:bare', 'urn:li:glossaryTerm:bare', 'urn:li:corpGroup:bare'])(
@@ -533,6 +573,15 @@ it('follows assertions, a contract and an incident into the health of a dataset'
     contract: { status: { state: 'ACTIVE' }, result: { type: 'PASSING' } },
     incidents: { incidents: [] },
   });
+});
+
+it('does not pass a contract that promises nothing, or move it to another dataset', async () => {
+  const [urn, other] = [await table('promised'), await table('envious')];
+  const upsert = (entityUrn) =>
+    send(`mutation { upsertDataContract(input: { entityUrn: "${entityUrn}", id: "daily" }) { urn } }`);
+  await upsert(urn);
+  expect((await upsert(other)).errors[0].message).toMatch(/daily is the contract of another dataset/);
+  expect(await read(urn, 'contract { result { type } }')).toEqual({ contract: { result: { type: 'INIT' } } });
 });
 
 it('keeps operations that are reported at once, and filters them', async () => {

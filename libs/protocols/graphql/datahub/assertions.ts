@@ -31,7 +31,7 @@ export const assertions: Layer = {
     "The counts are of the events given, newest first."
     type AssertionRunEventsResult { total: Int, failed: Int, succeeded: Int, errored: Int, runEvents: [AssertionRunEvent] }
     type SchemaAssertionField { path: String, type: SchemaFieldDataType, nativeType: String }
-    "INIT while no assertion fails and some have no result yet."
+    "INIT while no assertion fails and some have no result yet, or it has none."
     enum DataContractResultType { PASSING FAILING INIT }
     type DataContractResult { type: DataContractResultType, assertionResults: [DataContractAssertionResult] }
     type DataContractAssertionResult { assertion: Assertion, result: AssertionResult }
@@ -150,5 +150,6 @@ async function resultOf(contract: EntityRef, reads: Reads): Promise<object | und
   );
   const types = assertionResults.map(({ result }) => memberOf(result, 'type'));
   const fails = types.some((type) => type === 'FAILURE' || type === 'ERROR');
-  return { type: fails ? 'FAILING' : types.every((type) => type === 'SUCCESS') ? 'PASSING' : 'INIT', assertionResults };
+  const passes = types.length > 0 && types.every((type) => type === 'SUCCESS');
+  return { type: fails ? 'FAILING' : passes ? 'PASSING' : 'INIT', assertionResults };
 }

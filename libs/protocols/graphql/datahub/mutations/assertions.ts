@@ -154,6 +154,8 @@ async function upsertContract({ urn: given, input }: Upsert<ContractInput>, edit
   const id = input.id ?? createHash('md5').update(JSON.stringify({ entity })).digest('hex');
   const urn = named || (input.id == null && standing) || formatUrn('dataContract', [encodeUrnPart(id)]);
   if (standing && standing !== urn) throw new Failure('conflict', `${entity} has a contract already: ${standing}`);
+  const holder = (await edit.reads.value<{ entity: string }>({ urn }, 'dataContractProperties'))?.entity;
+  if (holder && holder !== entity) throw new Failure('conflict', `${urn} is the contract of another dataset`);
 
   const value: JsonObject = { entity };
   for (const part of CONTRACT_PARTS) {

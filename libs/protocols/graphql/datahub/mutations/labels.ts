@@ -3,7 +3,7 @@ import { groupBy } from '#base/multimap';
 import type { DraftField } from '../../draft.js';
 import { columnUrn } from '../columns.js';
 import type { Layer } from '../layer.js';
-import { withInput, type Edit } from './edit.js';
+import { withInput, type Edit, type Step } from './edit.js';
 import { matcherOf, RESOURCE, RESOURCES, resourcesOf, type Resource, type ResourceRef } from './resource.js';
 
 /** Tags and terms differ only in these names. */
@@ -30,7 +30,7 @@ const TERMS: Kind = {
 };
 
 /** The aspects of a dataset that have an entry for each column, with the list that holds them. */
-export const COLUMN_EDITS = ['editableSchemaMetadata', 'editableSchemaFieldInfo'] as const;
+const COLUMN_EDITS = ['editableSchemaMetadata', 'editableSchemaFieldInfo'] as const;
 const COLUMN_LISTS = [COLUMN_EDITS, ['schemaMetadata', 'fields']] as const;
 
 export const labels: readonly Layer[] = [TAGS, TERMS].map((kind) => {
@@ -97,6 +97,23 @@ async function remove(kind: Kind, urns: readonly string[], resources: readonly R
         removeFrom(urn, aspectName, [list, entry.fieldPath, kind.aspectName], entry[kind.aspectName]);
   };
   await Promise.all(resources.map(fromResource));
+}
+
+/** Replaces a part of a column's edit, or without a value removes it, also where the column was spelled otherwise. */
+export async function setOnColumn(
+  urn: string,
+  fieldPath: string,
+  part: string,
+  value: Json | undefined,
+  edit: Edit,
+): Promise<void> {
+  const [aspectName, list] = COLUMN_EDITS;
+  const entries = (await entriesOf(urn, aspectName, list, edit)).get(fieldPath) ?? [];
+  const others = entries.filter((entry) => entry.fieldPath !== fieldPath);
+  edit.patch(urn, aspectName, [
+    ...others.map((entry): Step => [[list, entry.fieldPath, part]]),
+    [[list, fieldPath, part], value],
+  ]);
 }
 
 type Entry = JsonObject & { fieldPath: string };

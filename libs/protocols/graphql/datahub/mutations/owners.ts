@@ -52,9 +52,10 @@ export const owners: Layer = {
   },
 };
 
-/** As they are stored. Throws unless each owner exists, and each role that is named by its URN. */
-export function ownersOf(inputs: readonly OwnerInput[], edit: Edit): Promise<Owner[]> {
-  return Promise.all(inputs.map((input) => ownerOf(input, edit)));
+/** As they are stored, each once. Throws unless each owner exists, and each role that is named by its URN. */
+export async function ownersOf(inputs: readonly OwnerInput[], edit: Edit): Promise<Owner[]> {
+  const owners = await Promise.all(inputs.map((input) => ownerOf(input, edit)));
+  return [...new Map(owners.map((owner) => [keyOf(owner), owner])).values()];
 }
 
 /** The `ownership` of a new entity: these owners, or without them its creator. */

@@ -4,7 +4,7 @@ import { descriptionAspectOf, descriptionFieldOf, isRequired, requiredBesideDesc
 import type { Unset } from '../../inputs.js';
 import type { Layer } from '../layer.js';
 import { mutation, withInput, type Edit } from './edit.js';
-import { COLUMN_EDITS } from './labels.js';
+import { setOnColumn } from './labels.js';
 import {
   entitiesOf,
   refsTo,
@@ -88,10 +88,7 @@ export async function describe(ref: ResourceRef, text: string, edit: Edit): Prom
       : ref,
     edit,
   );
-  if (fieldPath !== undefined) {
-    const [aspectName, list] = COLUMN_EDITS;
-    return edit.patch(urn, aspectName, [[[list, fieldPath, 'description'], text || undefined]]);
-  }
+  if (fieldPath !== undefined) return setOnColumn(urn, fieldPath, 'description', text || undefined, edit);
   const { entity } = edit.locate(urn);
   const aspectName = descriptionAspectOf(entity);
   if (!aspectName) throw new Failure('unsupported', `${urn}: the entity type ${entity.name} has no description`);

@@ -4,7 +4,7 @@ import { entityTypeName } from '../../names.js';
 import type { EntityRef } from '../../reads.js';
 import type { Layer } from '../layer.js';
 import { mutation, type Edit } from './edit.js';
-import { COLUMN_EDITS } from './labels.js';
+import { setOnColumn } from './labels.js';
 import { ownersOf, type OwnerInput } from './owners.js';
 import { resourceOf } from './resource.js';
 import { deprecate, describe } from './statements.js';
@@ -37,7 +37,7 @@ const parts: Layer = {
     "Replaces the tags."
     input GlobalTagsUpdate { tags: [TagAssociationUpdate!] }
     input TagAssociationUpdate { tag: TagUpdateInput! }
-    input TagUpdateInput { urn: String!, "Changes nothing: the URN names the tag." name: String }
+    input TagUpdateInput { urn: String!, "Changes nothing: the URN names the tag." name: String, "Changes nothing." description: String }
     input DatasetDeprecationUpdate { deprecated: Boolean!, decommissionTime: Long, note: String }
     "Replaces the links."
     input InstitutionalMemoryUpdate { elements: [InstitutionalMemoryMetadataUpdate!]! }
@@ -99,12 +99,9 @@ async function updateColumn(
 ): Promise<void> {
   const ref = { resourceUrn, subResourceType: 'DATASET_FIELD', subResource: fieldPath };
   const column = await resourceOf(ref, edit);
-  const [aspectName, list] = COLUMN_EDITS;
   if (description != null) await describe(ref, description, edit);
   if (globalTags)
-    edit.patch(column.urn, aspectName, [
-      [[list, column.fieldPath ?? fieldPath, 'globalTags'], await tagsOf(globalTags, edit)],
-    ]);
+    await setOnColumn(column.urn, column.fieldPath ?? fieldPath, 'globalTags', await tagsOf(globalTags, edit), edit);
 }
 
 async function tagsOf({ tags }: Tags, edit: Edit): Promise<JsonObject> {
@@ -112,5 +109,5 @@ async function tagsOf({ tags }: Tags, edit: Edit): Promise<JsonObject> {
     (tags ?? []).map(({ tag }) => tag.urn),
     'tag',
   );
-  return { tags: urns.map((tag) => ({ tag })) };
+  return { tags: [...new Set(urns)].map((tag) => ({ tag })) };
 }
