@@ -108,6 +108,7 @@ async function fill() {
     ...assertion('positive', 'Amounts are positive', [
       ['SUCCESS', now],
       ['FAILURE', now + 1],
+      ['INIT', now + 2],
     ]),
     mcp('urn:li:incident:late', 'incidentInfo', {
       type: 'FRESHNESS',
@@ -305,6 +306,32 @@ describe.each(['HTTP', 'stdio'])('the official client, over %s', (transport) => 
     expect(await call('describe_asset', { asset: 'orders' })).not.toContain('Lost');
     expect(await refused('undo_edit', { run: `nightly-${transport}` })).toContain('only a run of edit_asset');
   });
+});
+
+describe('a table that was deleted before the period', () => {
+  const [GONE, STALE] = ['old.gone', 'old.stale'].map((name) => datasetUrn(name));
+  let call;
+  beforeAll(async () => {
+    await write(mcp(GONE, 'status', { removed: true }), upstreamOf(STALE, GONE));
+    ({ call } = await connect(serve, 'admin'));
+  });
+
+  it('is named as a cause while it is still read', async () => {
+    expect(await call('upstream_changes', { asset: STALE, since })).toContain(
+      `DELETED INPUTS\n${GONE} | still read by old.stale (the asset itself)`,
+    );
+  });
+
+  it('is found by its name, quoted as in SQL or not', async () => {
+    for (const asset of ['gone', '"OLD"."GONE"'])
+      expect(await call('describe_asset', { asset })).toContain('SOFT-DELETED');
+  });
+});
+
+it('counts runs and assertions among assets only if their type is asked for', async () => {
+  const { call } = await connect(serve, 'admin');
+  expect(await call('find_assets', { limit: 25 })).not.toMatch(/dataProcessInstance|assertion|more: call/);
+  expect(await call('find_assets', { type: 'assertion' })).toMatch(/^2 assets/);
 });
 
 describe('a limited token', () => {

@@ -23,6 +23,7 @@ export const MAX_EXAMINED = 1000;
 /** A run that fails may have begun well before. */
 const LONGEST_RUN_MS = 7 * 86_400_000;
 const MAX_DETAIL_LENGTH = 400;
+const VERDICTS = ['SUCCESS', 'FAILURE', 'ERROR'];
 
 const where = (field: string, values: readonly string[], condition: Condition = 'EQUAL', negated = false): Criterion =>
   criterionOf({ field, values, condition, negated });
@@ -58,10 +59,11 @@ export async function failedRuns(context: Context, names: readonly string[], sin
 export function failedAssertions(context: Context, names: readonly string[], since: number): Promise<Troubles> {
   const { catalog, principal } = context;
   return examine(context, 'assertion', [[where('entity', names)]], [], async (urn) => {
-    const query = { urn, aspectName: 'assertionRunEvent' };
+    // A check that has only begun says nothing, and must not pass for a success.
+    const query = { urn, aspectName: 'assertionRunEvent', filter: [[where('result.type', VERDICTS)]] };
     const recent = await catalog.points(principal, { ...query, start: since });
     const runs = recent.length > 0 ? recent : await catalog.points(principal, { ...query, limit: 1 });
-    const results = runs.map(({ value }) => value).filter((value) => resultOf(value) !== undefined);
+    const results = runs.map(({ value }) => value);
     const failures = results.filter((value) => ['FAILURE', 'ERROR'].includes(resultOf(value) ?? ''));
     const [latest, first] = [failures[0], failures.at(-1)];
     if (!latest || !first) return undefined;

@@ -6,13 +6,20 @@ import { row } from './reply.js';
 import { Refusal, type Context } from './tool.js';
 
 const MAX_CANDIDATES = 20;
+const SQL_QUOTES = /["`]/g;
 
 /** The URN that a tool was given, or that of the one asset with this name. Otherwise it refuses, with the assets that may be meant. */
 export async function resolveAsset(context: Context, given: string): Promise<string> {
   const { catalog, search, questions, principal } = context;
   if (given.startsWith('urn:')) return catalog.locateFor(principal, 'READ', given).urn;
-  const { results } = await search.search({ text: given, merge: true, limit: MAX_CANDIDATES + 1 }, principal);
-  const named = results.filter((hit) => isCalled(hit, given));
+  const query = { text: given.replace(SQL_QUOTES, ''), merge: true, limit: MAX_CANDIDATES + 1 };
+  const isNamed = (hit: SearchHit): boolean => isCalled(hit, given) || isCalled(hit, query.text);
+  const { results } = await search.search(query, principal);
+  // People ask what became of a table that is gone.
+  const hits = results.some(isNamed)
+    ? results
+    : (await search.search({ ...query, includeSoftDeleted: true }, principal)).results;
+  const named = hits.filter(isNamed);
   const assets = named.filter(({ entityType }) => !UNASKED_TYPES.includes(entityType));
   const [only, ...others] = assets.length > 0 ? assets : named;
   if (only && others.length === 0) return only.urn;

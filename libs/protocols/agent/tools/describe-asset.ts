@@ -77,7 +77,7 @@ function urnsIn(profile: AssetProfile): string[] {
 function overview(context: Context, profile: AssetProfile, nameOf: NameOf): string[] {
   const { names, description, deprecation, owners, links, foreignKeys, profile: size } = profile;
   const roleOf = ({ type, typeUrn }: AssetProfile['owners'][number]): string =>
-    typeUrn ? nameOf(typeUrn) : type.toLowerCase().replaceAll('_', ' ');
+    typeUrn ? nameOf(typeUrn).replace(/^__system__/, '') : type.toLowerCase().replaceAll('_', ' ');
   const keyLine = ({ columns, foreignDataset, foreignColumns }: ForeignKey): string =>
     `foreign key: (${columns.map(plainPath).join(', ')}) references ` +
     (refersToHidden(context, foreignDataset)

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Failure, type Result } from '#base/errors';
 import type { SearchHit } from '#core/api';
+import { UNASKED_TYPES } from '#core/ask';
 import type { Selection } from '#core/catalog';
 import { checkEntityType, FIELD_PATHS, filterOf, parseCriterion, searchSchema } from '#core/indexing';
 import { assetLine } from '../names.js';
@@ -17,7 +18,12 @@ export const findAssets = tool({
     'that match. Without a question, it counts and lists the assets that pass the filters.',
   input: z.strictObject({
     question: z.string().trim().optional().describe('Such as "refunds by country last quarter", or a name.'),
-    type: z.string().optional().describe('Such as dataset, dashboard, chart, dataJob, glossaryTerm, tag or corpuser.'),
+    type: z
+      .string()
+      .optional()
+      .describe(
+        'Such as dataset (any table, view, topic or file), dashboard, chart, dataJob, glossaryTerm, tag or corpuser.',
+      ),
     filters: z
       .array(z.string())
       .max(20)
@@ -52,13 +58,19 @@ export const findAssets = tool({
 });
 
 async function list(
-  { search, principal }: Context,
+  { search, principal, model }: Context,
   selection: Selection,
   limit: number,
   offset: number,
 ): Promise<Reply> {
   const sort = [{ field: '_entityName', descending: false }];
-  const { total, results } = await search.search({ ...selection, merge: true, sort, limit, offset }, principal);
+  const entityTypes = selection.entityTypes?.length
+    ? selection.entityTypes
+    : [...model.entities.keys()].filter((name) => !UNASKED_TYPES.includes(name));
+  const { total, results } = await search.search(
+    { ...selection, entityTypes, merge: true, sort, limit, offset },
+    principal,
+  );
   const next = offset + results.length;
   return {
     summary: `${counted(total, 'asset')} in all, by name.`,

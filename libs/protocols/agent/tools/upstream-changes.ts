@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { unlessFailure } from '#base/errors';
 import type { LoggedChange } from '#core/api';
+import { criterionOf, type LineageEdge } from '#core/catalog';
 import { changesSince, differencesOf, isBreaking, isCreation, trimNotes, whenAndWho } from '../changes.js';
 import { activeIncidents, failedAssertions, failedRuns, MAX_EXAMINED, troubleLine } from '../failures.js';
 import { namer, resolveAsset } from '../names.js';
@@ -10,6 +11,7 @@ import { asset, column, offset, tool, type Context } from '../tool.js';
 import { requireKnown } from './lineage.js';
 
 const MAX_ASSETS = 300;
+const MAX_WALKED = 2000;
 const MAX_CHANGES_A_NAME = 50;
 const MAX_DIFFERENCES = 6;
 /** These can change what an asset holds. The others only say something about it. */
@@ -21,7 +23,7 @@ export const upstreamChanges = tool({
   title: 'What went wrong upstream',
   description:
     'Answers "why is this dashboard or table wrong since Tuesday?" in one call. For the asset and everything upstream of it, now or ' +
-    'at that time, it lists breaking changes, failed job runs, failed assertions, active incidents, and then all other changes.',
+    'at that time, it lists breaking changes, failed job runs, failed assertions, active incidents, deleted tables that are still read, and then all other changes.',
   input: z.strictObject({
     asset,
     since: pastTime,
@@ -30,13 +32,15 @@ export const upstreamChanges = tool({
   }),
   async run({ asset, since: when, column, offset }, context) {
     const since = parsePastTime(when);
-    const upstream = await upstreamOf(context, await resolveAsset(context, asset), column, since);
+    const urn = await resolveAsset(context, asset);
+    const upstream = await upstreamOf(context, urn, column, since);
     const names = [...upstream.distances.keys()];
     const [runs, assertions, incidents] = [
       await failedRuns(context, names, since),
       await failedAssertions(context, names, since),
       await activeIncidents(context, names),
     ];
+    const deleted = await deletedInputs(context, urn, upstream.distances);
     const { changes, cutNames } = await changesOf(context, names, since);
 
     const nameOf = await namer(context, [...names, ...runs.found.map(({ urn }) => urn)]);
@@ -62,6 +66,7 @@ export const upstreamChanges = tool({
       ['failed run', runs.found.map((each) => troubleLine(each, placeOf))],
       ['failed assertion', assertions.found.map((each) => troubleLine(each, placeOf))],
       ['active incident', incidents.found.map((each) => troubleLine(each, placeOf))],
+      ['deleted input', deleted.edges.map((edge) => row(edge.upstream, `still read by ${placeOf(edge.downstream)}`))],
       ['structural change', others.filter(({ change }) => OF_CONTENT.test(change.aspectName)).map(changeLine)],
       ['other change', others.filter(({ change }) => !OF_CONTENT.test(change.aspectName)).map(changeLine)],
     ];
@@ -72,6 +77,7 @@ export const upstreamChanges = tool({
       offset,
       notes: [
         upstream.truncated && `Only the nearest ${MAX_ASSETS} assets were examined: call again for one further up.`,
+        deleted.truncated && `Deleted inputs were sought only among the nearest ${MAX_WALKED} assets.`,
         cutNames > 0 && `For ${counted(cutNames, 'name')}, only the last ${MAX_CHANGES_A_NAME} changes were read.`,
         [runs, assertions, incidents].some(({ isCut }) => isCut) &&
           `Only ${MAX_EXAMINED} runs, assertions or incidents of each kind were examined: call again for an asset further up.`,
@@ -106,6 +112,24 @@ async function upstreamOf(
     for (const name of names) if (!distances.has(name)) distances.set(name, distance);
   }
   return { distances, count, truncated: now.truncated || then?.truncated === true };
+}
+
+/** Lineage hides soft-deleted tables. One that went before the period has no change in it, but may be what is wrong. */
+async function deletedInputs(
+  { graph, search, principal }: Context,
+  urn: string,
+  examined: ReadonlyMap<string, number>,
+): Promise<{ edges: LineageEdge[]; truncated: boolean }> {
+  const depth = Math.max(...examined.values()) + 1;
+  const query = { urn, direction: 'upstream', depth, merge: true, includeRemoved: true, limit: MAX_WALKED } as const;
+  const { edges, truncated } = await graph.lineage(query, principal);
+  const leaving = edges.filter(({ upstream, downstream }) => examined.has(downstream) && !examined.has(upstream));
+  if (leaving.length === 0) return { edges: [], truncated };
+  const urns = [...new Set(leaving.map(({ upstream }) => upstream))];
+  const filter = [[criterionOf({ field: 'removed', value: 'true' })]];
+  const { results } = await search.search({ urns, entityTypes: ['dataset'], filter, limit: urns.length }, principal);
+  const deleted = new Set(results.map((hit) => hit.urn));
+  return { edges: leaving.filter(({ upstream }) => deleted.has(upstream)), truncated };
 }
 
 interface Told {
