@@ -1,7 +1,14 @@
 import { expect } from '@jest/globals';
 import fc from 'fast-check';
 import { datasetUrn, mcp } from '../support/server.js';
-import { comparable, proposalOf, SHAPES, statedByOf, stepsOf, WhoSaid } from './who-said-model.js';
+import {
+  comparable,
+  proposalOf,
+  SHAPES,
+  statedByOf,
+  stepsOf,
+  WhoSaid,
+} from '../../libs/core/pipeline/who-said.fixture.js';
 
 /** One aspect on a server, beside the model of who stated its items. */
 export class FollowedAspect {

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { copyBlankDatabase } from '../support/blank-database.js';
 import { mcp, ROOT, runCli, scratchFolder, startServer } from '../support/server.js';
 import { FollowedAspect } from './followed-aspect.js';
-import { SHAPES } from './who-said-model.js';
+import { SHAPES } from '../../libs/core/pipeline/who-said.fixture.js';
 
 const URNS = ['a', 'b', 'c'].map((name) => `urn:li:corpGroup:${name}`);
 const KEY = 'corpGroupKey';

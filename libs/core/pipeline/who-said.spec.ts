@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { comparable, proposalOf, SHAPES, statedByOf, stepsOf, WhoSaid } from '../../../test/suites/who-said-model.js';
+import { comparable, proposalOf, SHAPES, statedByOf, stepsOf, WhoSaid } from './who-said.fixture.js';
 import { loggedCatalogs } from './logged.fixture.js';
 
 const newCatalog = await loggedCatalogs();

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { type JsonObject } from '#base/json';
+import type { JsonObject } from '#base/json';
 import { graphql, WriteConflict } from '../api/http.js';
 import { useModel, type AspectSchema, type ModelSchema } from '../api/model.js';
 import { EditForm } from '../editing/edit-form.js';

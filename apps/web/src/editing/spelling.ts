@@ -3,5 +3,5 @@ export function spellingOf(name: string): string {
   return name
     .normalize('NFKD')
     .toLowerCase()
-    .replace(/[\s_\-.\u0300-\u036f]/gu, '');
+    .replace(/[\s_.-]|[\u0300-\u036f]/gu, '');
 }
