@@ -3,14 +3,17 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { copyBlankDatabase } from '../support/blank-database.js';
+import { untilReady } from '../support/kafka.js';
 import { datasetUrn, eventually, mcp, ROOT, runCli, scratchFolder, startServer } from '../support/server.js';
 
 const folder = scratchFolder();
 const [data, mapping] = [join(folder, 'data'), join(folder, 'mapping.yml')];
 let server;
 
-const start = async (...flags) =>
-  (server = await startServer(['serve', '--data', data, '--openlineage', mapping, ...flags]));
+async function start(...flags) {
+  server = await startServer(['serve', '--data', data, '--openlineage', mapping, ...flags]);
+  await untilReady(server);
+}
 
 beforeAll(async () => {
   writeFileSync(mapping, "namespaces:\n  - { match: 'mysql://staging*', instance: eu, env: DEV }\n");
@@ -33,8 +36,11 @@ const eventOf = (job, run, eventType, second, rest = {}) => ({
   ...rest,
 });
 const jobUrn = (name) => `urn:li:dataJob:(urn:li:dataFlow:(openlineage,${name},etl),${name})`;
-const read = async (route, urn, query = '') =>
-  (await server.get(`/api/v1/${route}/${encodeURIComponent(urn)}?${query}`)).body;
+async function read(route, urn, query = '') {
+  const reply = await server.get(`/api/v1/${route}/${encodeURIComponent(urn)}?${query}`);
+  expect(reply).toMatchObject({ status: 200 });
+  return reply.body;
+}
 const statusOf = async (urn) => (await server.get(`/api/v1/entities/${encodeURIComponent(urn)}`)).status;
 const upstreamOf = async (urn) =>
   (await read('lineage', urn, 'direction=upstream')).nodes.slice(1).map((node) => node.urn);
