@@ -178,6 +178,36 @@ describe('what is outside the change', () => {
     expect(await judge(proposals)).toMatchObject({ verdict, breaks, doubts: [], warnings: [] });
   });
 
+  it('tells apart two columns of one table that differ only in case', async () => {
+    const [table, view] = [datasetUrn('cased.table'), datasetUrn('cased.view')];
+    await ingest('cased', schemaOf(table, { x: 'int', X: 'int' }), upstreamOf(view, table, 'X'));
+    expect((await judge([schemaOf(table, { y: 'int' })])).breaks).toEqual([
+      'contained columnDropped table.x',
+      'blocking columnDropped table.X > view',
+    ]);
+  });
+
+  it('keeps a reader whose input is also in an aspect that the files leave out', async () => {
+    const [table, chart] = [datasetUrn('charted.table'), 'urn:li:chart:(looker,chart)'];
+    const { lastModified } = boardOf().aspect.json;
+    const info = (...inputs) => mcp(chart, 'chartInfo', { title: 'Chart', description: '', inputs, lastModified });
+    const fields = (...columns) =>
+      mcp(chart, 'inputFields', {
+        fields: columns.map((column) => ({ schemaFieldUrn: `urn:li:schemaField:(${table},${column})` })),
+      });
+    await ingest('charted', schemaOf(table, COLUMNS), info({ string: table }), fields('email'));
+    const drop = schemaOf(table, without('email'));
+    const verdicts = [];
+    for (const proposals of [
+      [softDelete(table), fields()],
+      [drop, info()],
+      [softDelete(table), fields(), info()],
+      [drop, fields('id')],
+    ])
+      verdicts.push((await judge(proposals)).verdict);
+    expect(verdicts).toEqual(['fail', 'fail', 'pass', 'pass']);
+  });
+
   it('compares a model that is new to the catalog with the table that it builds', async () => {
     const model = datasetUrn('shop.prod.clean', 'dbt');
     const customProperties = { manifest_adapter: 'postgres', materialization: 'table' };
@@ -232,6 +262,10 @@ describe('--pipeline', () => {
       verdict: 'unknown',
       doubts: [expect.stringContaining(`no asset from "nightly". The files' entities come from "shop".`)],
     });
+  });
+
+  it('says that an empty name is empty, as an unset variable gives', async () => {
+    expect((await judge(shop, { pipeline: '' })).doubts).toEqual(['The gate stopped: --pipeline: the name is empty']);
   });
 
   it('warns of known datasets that are not from the pipeline', async () => {

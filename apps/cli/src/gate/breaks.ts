@@ -49,9 +49,11 @@ export async function breaksOf(change: ProposedChange, absent: readonly string[]
   const breaks = new Map<string, Break>();
   for (const each of found) {
     const { urn, names } = await lookups.asset(each.urn);
-    const keyOf = (kind: Break['kind'], column = ''): string => JSON.stringify([urn, kind, column.toLowerCase()]);
-    const covering = [keyOf('entityRemoved'), keyOf('columnDropped', each.column), keyOf(each.kind, each.column)];
-    if (!covering.some((key) => breaks.has(key))) breaks.set(keyOf(each.kind, each.column), { ...each, urn, names });
+    // Two spellings are one column unless the asset has both.
+    const column = each.column && ((await lookups.columnsOf(urn))(each.column) ?? each.column.toLowerCase());
+    const keyOf = (kind: Break['kind'], path = ''): string => JSON.stringify([urn, kind, path]);
+    const covering = [keyOf('entityRemoved'), keyOf('columnDropped', column), keyOf(each.kind, column)];
+    if (!covering.some((key) => breaks.has(key))) breaks.set(keyOf(each.kind, column), { ...each, urn, names });
   }
   return { all: [...breaks.values()], removed };
 }

@@ -1,7 +1,7 @@
 import { columnName } from '#base/columns';
 import { isJsonObject, type Json } from '#base/json';
 import { groupBy } from '#base/multimap';
-import { assetOf } from '#base/urn';
+import { assetOf, entityTypeOf } from '#base/urn';
 import type { AffectedAsset } from '#core/api';
 import { columnLinks, fieldPathOf, isColumn, nameLinks } from '#core/indexing';
 import type { Break, Breaks } from './breaks.js';
@@ -40,8 +40,8 @@ export class ReachFinder {
     // When many assets go together, most have only each other as readers, and listing all that is below each would be quadratic.
     if (broken.column === undefined) {
       const { assets, truncated } = await this.lookups.readers(broken.urn);
-      if (assets.every((reader) => this.isAdapted(reader, broken)))
-        return { affected: [], adapted: assets.map(({ urn }) => urn), truncated };
+      const adapted = await this.adaptedAmong(assets, broken);
+      if (adapted.size === assets.length) return { affected: [], adapted: [...adapted], truncated };
     }
     const { assets, truncated } = await this.lookups.impact(broken.urn, broken.column);
     const listed = new Set(assets.map(({ urn }) => urn));
@@ -49,7 +49,7 @@ export class ReachFinder {
     const readers = assets.filter(
       ({ urn, distance, gap }) => distance === 1 || (gap?.downstream === urn && !listed.has(gap.upstream)),
     );
-    const adapted = new Set(readers.filter((reader) => this.isAdapted(reader, broken)).map(({ urn }) => urn));
+    const adapted = await this.adaptedAmong(readers, broken);
     const reach = { adapted: [...adapted], truncated };
     if (adapted.size === 0) return { ...reach, affected: assets };
 
@@ -62,14 +62,20 @@ export class ReachFinder {
     return { ...reach, affected: assets.filter(({ urn }) => reached.has(urn) && !adapted.has(urn)) };
   }
 
-  private isAdapted(reader: AffectedAsset, { kind, column, names }: Break): boolean {
+  private async adaptedAmong(readers: readonly AffectedAsset[], broken: Break): Promise<Set<string>> {
+    const adapted = new Set<string>();
+    for (const reader of readers) if (await this.isAdapted(reader, broken)) adapted.add(reader.urn);
+    return adapted;
+  }
+
+  private async isAdapted(reader: AffectedAsset, { kind, column, names }: Break): Promise<boolean> {
     if (reader.names.some((name) => this.breaks.removed.has(name))) return true;
-    const statements = this.lineageOf(reader);
+    const restated = this.lineageOf(reader);
+    const statements = [...restated, ...(await this.unstatedOf(reader))];
     if (column === undefined) {
       const gone = names.filter((name) => this.breaks.removed.has(name));
       return (
-        statements.some(({ before }) => mentions(before, gone)) &&
-        !statements.some(({ after }) => mentions(after, gone))
+        restated.some(({ before }) => mentions(before, gone)) && !statements.some(({ after }) => mentions(after, gone))
       );
     }
 
@@ -79,7 +85,7 @@ export class ReachFinder {
           each.column?.toLowerCase() === own.toLowerCase() && (each.kind !== 'columnRetyped' || kind === each.kind),
       );
     if (reader.columns.length > 0 && reader.columns.every(passesOn)) return true;
-    if (!statements.some(({ before }) => mentions(before, names))) return false;
+    if (!restated.some(({ before }) => mentions(before, names))) return false;
     if (!statements.some(({ after }) => mentions(after, names))) return true;
 
     const linksIn = (version: keyof Versions): { from: string; to: string }[] =>
@@ -104,6 +110,15 @@ export class ReachFinder {
         ({ urn, aspectName, after = {} }) =>
           !nameLinks(urn, aspectName, after).some(({ kind, other }) => kind === 'builtBy' && this.change.has(other)),
       );
+  }
+
+  /** A chart, a dashboard or a job names its inputs in several aspects. Those that the files leave out stay as they are. */
+  private async unstatedOf({ urn }: AffectedAsset): Promise<Statement[]> {
+    const stated = this.change.get(urn);
+    if (!stated || entityTypeOf(urn) === 'dataset') return [];
+    return Object.entries(await this.lookups.aspects(urn))
+      .filter(([aspectName]) => !stated.has(aspectName) && !NOT_LINEAGE.includes(aspectName))
+      .map(([aspectName, value]) => ({ urn, aspectName, before: value, after: value }));
   }
 }
 

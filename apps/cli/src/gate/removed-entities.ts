@@ -18,6 +18,7 @@ export async function removedFromPipeline(
   lookups: Lookups,
   remarks: Remarks,
 ): Promise<string[]> {
+  if (pipeline.trim() === '') throw new Failure('invalid', '--pipeline: the name is empty');
   const stated = await statedBy(lookups.client, pipeline);
   const described = [...change].flatMap(([urn, aspects]) => (aspects.get('schemaMetadata')?.before ? urn : []));
   if (stated.size === 0) {
