@@ -24,5 +24,8 @@ export function checkOperand({ name, kind, valueType }: FieldInfo, value: string
 
 /** In UTC, unless the text has a zone. */
 function timeOf(text: string): number {
-  return ISO_TIME.test(text) ? Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text) : NaN;
+  const day = text.slice(0, 10);
+  // `Date` takes 31 February for 3 March.
+  if (!ISO_TIME.test(text) || new Date(day).getUTCDate() !== Number(day.slice(8))) return NaN;
+  return Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
 }

@@ -44,7 +44,7 @@ export function leafOf(schema: SearchSchema, term: Term, dialect: Dialect, isNeg
   const field = filteredField(schema, name, value);
   const isMeantAsField = dialect === 'structured' || isNegated || form === 'range' || /^_|[a-z][A-Z]/.test(written);
   if (!field.ok && isMeantAsField) throw refusal(field.error);
-  if (value === '' && dialect === 'structured') throw refusal(`${quote(source)} lacks a value`);
+  if (value === '' && (dialect === 'structured' || isNegated)) throw refusal(`${quote(source)} lacks a value`);
   if (!field.ok || value === '') return { kind: 'words', text: source };
   requireSupported(term);
   const comparison = written === '_exists_' ? EXISTS : comparisonOf(term, dialect);

@@ -136,7 +136,8 @@ class Parser {
         return this.clause(inner);
       case '-':
       case 'NOT': {
-        const isWord = token.kind === '-' && this.tokens[this.at]?.kind === 'term';
+        // Natively `-word` excludes just that spelling, with or without operators around it.
+        const isWord = this.dialect === 'native' && token.kind === '-' && this.tokens[this.at]?.kind === 'term';
         const part = this.clause({ ...inner, isNegated: true });
         if (isWord && part.kind === 'words' && /^(?!urn:)["“\p{L}]/u.test(part.text))
           return { ...part, text: `-${part.text}` };
