@@ -261,10 +261,11 @@ it('takes what openlineage-python writes, and stores the rejection of a bad even
 
     const { rejections } = (await reader.get('/api/v1/rejections?limit=2')).body;
     expect(rejections).toMatchObject([
-      { reason: expect.stringMatching(/^eventTime: /), origin: { topic, offset: '1' } },
-      { reason: expect.stringMatching(/^the record is not JSON/), origin: { topic, offset: '0' } },
+      { reason: expect.stringMatching(/^eventTime: /), topic, offset: '1' },
+      { reason: expect.stringMatching(/^the record is not JSON/), topic, offset: '0' },
     ]);
-    expect(rejections.map(({ raw }) => raw)).toEqual([undefined, undefined]);
+    const kept = await database.query(`SELECT raw, proposal FROM rejections WHERE id = ${rejections[0].id}`);
+    expect(kept).toEqual([{ raw: null, proposal: null }]);
   } finally {
     expect(await reader.stop()).toBe(0);
   }

@@ -303,8 +303,8 @@ it('turns quality facets into assertions, profiles and operations', async () => 
     { value: { description: 'unique on id', customAssertion: { entity: A } } },
   ]);
   expect(catalog.all('assertionRunEvent').map(({ value }) => value.result.type)).toEqual(['SUCCESS', 'FAILURE']);
-  const { messageId, ...profile } = catalog.value(A, 'datasetProfile');
-  expect(profile).toEqual({
+  expect(catalog.value(A, 'datasetProfile')).toEqual({
+    messageId: expect.any(String),
     timestampMillis: millis(1),
     rowCount: 10,
     fieldProfiles: [{ fieldPath: 'id', nullCount: 1, nullProportion: 0.1, uniqueCount: 9, min: '1', mean: '5' }],

@@ -89,5 +89,5 @@ export function countOf(sent: number | undefined): number | undefined {
 }
 
 export function defined(value: Partial<JsonObject>): JsonObject {
-  return Object.fromEntries(Object.entries(value).filter(([, part]) => part !== undefined)) as JsonObject;
+  return Object.fromEntries(Object.entries(value).filter(([, part]) => part !== undefined));
 }
