@@ -721,6 +721,11 @@ it("has DataHub's other searches, and knows who asks", async () => {
     }),
     mcp(query, 'querySubjects', { subjects: [{ entity: urn }, { entity: columnUrn(urn, 'id') }] }),
     ...[1, 2].flatMap(run),
+    mcp('urn:li:dataProcessInstance:2', 'dataProcessInstanceRunEvent', {
+      timestampMillis: 2,
+      status: 'COMPLETE',
+      result: { type: 'FAILURE', nativeResultType: 'airflow' },
+    }),
     mcp('urn:li:dataProduct:fruit', 'dataProductProperties', { assets: [{ destinationUrn: urn }] }),
     mcp(urn, 'datasetProfile', { timestampMillis: 1, rowCount: 9 }),
   );
@@ -735,7 +740,7 @@ it("has DataHub's other searches, and knows who asks", async () => {
         autoComplete(input: { type: DATASET, query: "quin" }) { suggestions }
         listQueries(input: { datasetUrn: "${urn}" }) { queries { subjects { dataset { urn } schemaField { fieldPath } } } }
         generated: listQueries(input: { datasetUrn: "${urn}", source: SYSTEM }) { total }
-        dataJob(urn: "${job}") { runs { runs { name } } }
+        dataJob(urn: "${job}") { runs { runs { name state { result { resultType } } } } }
       }`,
       {},
       { who: 'reader' },
@@ -757,6 +762,13 @@ it("has DataHub's other searches, and knows who asks", async () => {
       ],
     },
     generated: { total: 0 },
-    dataJob: { runs: { runs: [{ name: 'run 2' }, { name: 'run 1' }] } },
+    dataJob: {
+      runs: {
+        runs: [
+          { name: 'run 2', state: [{ result: { resultType: 'FAILURE' } }] },
+          { name: 'run 1', state: [] },
+        ],
+      },
+    },
   });
 });

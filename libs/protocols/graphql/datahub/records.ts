@@ -15,7 +15,16 @@ export function roleOf({ type, typeUrn }: Owner): string {
 }
 
 const DAY = 86_400_000;
-const MILLISECONDS: Readonly<Record<string, number>> = { SECOND: 1000, MINUTE: 60_000, HOUR: 3_600_000, DAY, WEEK: 7 * DAY, MONTH: 30 * DAY, QUARTER: 90 * DAY, YEAR: 365 * DAY };
+const MILLISECONDS: Readonly<Record<string, number>> = {
+  SECOND: 1000,
+  MINUTE: 60_000,
+  HOUR: 3_600_000,
+  DAY,
+  WEEK: 7 * DAY,
+  MONTH: 30 * DAY,
+  QUARTER: 90 * DAY,
+  YEAR: 365 * DAY,
+};
 const ACTOR = stored('String', 'actor');
 const SELF = (record: object): object => record;
 /** DataHub has the stamps of a chart or dashboard side by side, where the model nests them. */
@@ -60,6 +69,7 @@ export const records: Layer = {
       lastModifiedActor: stored('String', 'lastModified.actor'),
       origin: field('FabricType', (_record, _args, reads, info) => reads.key(holderOf(info) ?? refer(''))?.origin),
     },
+    DataProcessInstanceRunResult: { resultType: 'type' },
     ChartInfo: CHANGE_STAMPS,
     DashboardInfo: CHANGE_STAMPS,
     Operation: {
@@ -72,7 +82,11 @@ export const records: Layer = {
       ),
     },
     TimeWindow: {
-      durationMillis: stored('Long', 'length', ({ unit, multiple = 1 }: { unit: string; multiple?: number }) => multiple * (MILLISECONDS[unit] ?? 0)),
+      durationMillis: stored(
+        'Long',
+        'length',
+        ({ unit, multiple = 1 }: { unit: string; multiple?: number }) => multiple * (MILLISECONDS[unit] ?? 0),
+      ),
     },
     CorpGroupInfo: { groups: stored('[String]', 'groups') },
     QueryProperties: { createdOn: stored('ResolvedAuditStamp', 'created', resolvedStamp) },
