@@ -3,10 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterEach, beforeEach, describe, expect, it } from '@jest/globals';
 import { createDatabase } from '../support/postgres.js';
-import { datasetUrn, eventually, ROOT, runCli, startServer } from '../support/server.js';
-
-// Both files were made from one catalog by the release that introduced the format. They never change.
-const fixture = (name) => join(ROOT, 'test/fixtures/format-1', name);
+import { datasetUrn, eventually, mcp, ROOT, runCli, startServer } from '../support/server.js';
 
 let database, server;
 beforeEach(async () => (database = await createDatabase()));
@@ -45,17 +42,31 @@ async function expectTheCatalogWhole() {
   expect((await runCli(['verify', '--server', server.url])).code).toBe(0);
 }
 
-describe('data in format 1', () => {
+/** In format 2 a person has added one tag to those of a pipeline, and removed another. */
+async function expectTheEditsKept() {
+  const tags = ['ingested', 'unwanted', 'new'].map((name) => ({ tag: `urn:li:tag:${name}` }));
+  const systemMetadata = { runId: 'night-3', pipelineName: 'nightly' };
+  await server.write(mcp(report, 'globalTags', { tags }, { systemMetadata }));
+  const { text } = await server.get(`${pathOf(report)}?aspect=globalTags`);
+  expect(text.match(/(?<=urn:li:tag:)\w+/g).sort()).toEqual(['edited', 'ingested', 'new']);
+}
+
+describe.each([1, 2])('data in format %i', (format) => {
+  // Both files were made from one catalog by the release that introduced the format. They never change.
+  const fixture = (name) => join(ROOT, `test/fixtures/format-${format}`, name);
+
   it('opens from an export', async () => {
     expect(await runCli(['import', fixture('log.jsonl.gz'), '--database-url', database.url])).toMatchObject({
       code: 0,
     });
     await expectTheCatalogWhole();
+    if (format > 1) await expectTheEditsKept();
   });
 
   it('opens from an SQL dump', async () => {
     await database.query(gunzipSync(readFileSync(fixture('database.sql.gz'))).toString());
     await expectTheCatalogWhole();
+    if (format > 1) await expectTheEditsKept();
     expect((await server.get('/api/v1/rejections')).body.rejections).toMatchObject([{ urn: gone, code: 'notFound' }]);
   });
 });
