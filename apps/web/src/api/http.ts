@@ -72,7 +72,7 @@ async function send<Body>(
   const reply = await fetch(path, { method, body, headers, signal }).catch(unreachable);
   const text = await reply.text().catch(unreachable);
   const parsed = reply.headers.get('content-type')?.includes('json') ? jsonIn(text) : undefined;
-  if (!reply.ok) throw errorOf(reply.status, (parsed ?? {}) as ErrorBody);
+  if (!reply.ok) throw errorOf(reply.status, parsed ?? {});
   // Druid's writes answer with no body.
   if (parsed === undefined && (text !== '' || method === 'GET'))
     throw new ApiError(reply.status, 'The reply is not from Cadastre, or was cut short. A proxy may be in the way.');

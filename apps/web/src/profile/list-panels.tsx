@@ -1,7 +1,6 @@
 import { ArrowRight, Link2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupBy } from '#base/multimap';
-import { pages } from '../address.js';
 import { useRelated, type Related, type Relation } from '../api/entities.js';
 import type { EntityProps } from '../registry/entity-registry.js';
 import { words } from '../ui/names.js';
