@@ -398,7 +398,7 @@ describe('with a broker of its own', () => {
     ]);
     await eventually(async () => expect((await server.get('/ready')).status).toBe(200));
   });
-  afterAll(() => coordinator.stop());
+  afterAll(() => Promise.all([server, coordinator].map((each) => each.stop())));
 
   itAsksTheIndex('two');
 
