@@ -53,7 +53,7 @@ describe("a check's search", () => {
     ['tag:a OR ownrs:*', 'Did you mean "owners"'],
     ['owners: *', 'not of the form field:value'],
     ['env=PROD', 'not of the form field:value'],
-    ['type:dataset AND env:PROD', '"AND" would be searched for as a word'],
+    ['type:dataset and env:PROD', '"and" would be searched for as a word'],
     ['tag:a or tag:b', '"or" would be searched for as a word'],
     ['(tag:a tag:b)', '"(tag" is not a search field'],
     ['rowCount:>many', 'many'],
