@@ -208,7 +208,7 @@ describe('search', () => {
     await see(page.getByText('These assets come closest'));
     expect(await page.locator('.preview-name').first().innerText()).toContain('pears');
     const { retry, mend } = await failRequests(visit, /api\/v1\/ask/);
-    await search('Who picks the pears?');
+    await search('Who picks the pears');
     await see(retry);
     await seeNo(page.getByText('Nothing matches'));
     await mend(page.getByText('These assets come closest'));
