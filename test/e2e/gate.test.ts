@@ -208,6 +208,15 @@ describe('what is outside the change', () => {
     expect(verdicts).toEqual(['fail', 'fail', 'pass', 'pass']);
   });
 
+  it('follows a removed table through a job that goes with it, to an output that stays', async () => {
+    const [input, output] = ['input', 'output'].map((name) => datasetUrn(`piped.${name}`));
+    const job = 'urn:li:dataJob:(urn:li:dataFlow:(airflow,piped,prod),copy)';
+    const edges = mcp(job, 'dataJobInputOutput', { inputDatasets: [input], outputDatasets: [output] });
+    await ingest('piped', schemaOf(input, COLUMNS), schemaOf(output, COLUMNS), edges);
+    expect((await judge([input, job].map(softDelete))).verdict).toBe('fail');
+    expect((await judge([input, job, output].map(softDelete))).verdict).toBe('pass');
+  });
+
   it('compares a model that is new to the catalog with the table that it builds', async () => {
     const model = datasetUrn('shop.prod.clean', 'dbt');
     const customProperties = { manifest_adapter: 'postgres', materialization: 'table' };

@@ -27,6 +27,8 @@ const NOT_LINEAGE = ['schemaMetadata', 'siblings', 'twinDecisions', 'deprecation
  */
 export class ReachFinder {
   private readonly breaksByAsset: ReadonlyMap<string, readonly Break[]>;
+  /** Whether a removed reader leaves none of its own readers broken. True while that is being found, so that a loop ends. */
+  private readonly goesWhole = new Map<string, boolean>();
 
   constructor(
     private readonly change: ProposedChange,
@@ -69,7 +71,7 @@ export class ReachFinder {
   }
 
   private async isAdapted(reader: AffectedAsset, { kind, column, names }: Break): Promise<boolean> {
-    if (reader.names.some((name) => this.breaks.removed.has(name))) return true;
+    if (reader.names.some((name) => this.breaks.removed.has(name))) return this.goesWithItsReaders(reader);
     const restated = this.lineageOf(reader);
     const statements = [...restated, ...(await this.unstatedOf(reader))];
     if (column === undefined) {
@@ -99,6 +101,17 @@ export class ReachFinder {
     if (reader.names.some((name) => this.change.get(name)?.get('schemaMetadata')?.after))
       return kind === 'columnRetyped' || !stillReads;
     return !stillReads && links.length > 0;
+  }
+
+  /** A table's removal is a break of its own. A job's or a chart's is not, so the break that it shares goes on through it. */
+  private async goesWithItsReaders({ urn, names }: AffectedAsset): Promise<boolean> {
+    if (this.breaksByAsset.has(urn)) return true;
+    if (!this.goesWhole.has(urn)) {
+      this.goesWhole.set(urn, true);
+      const { affected } = await this.of({ urn, names, kind: 'entityRemoved', description: 'removed' });
+      this.goesWhole.set(urn, affected.length === 0);
+    }
+    return this.goesWhole.get(urn) === true;
   }
 
   /** What the files say that an asset reads. Where they have its dbt model, its table's lineage is that of the last build. */
