@@ -56,6 +56,10 @@ const searchPage = z.object({
   facets: listOf(facet).describe('Those that have values.'),
   cursor: nextCursor,
   correctedText: text.optional().describe('What was searched for instead, because the text as typed found nothing.'),
+  warnings: z
+    .array(text)
+    .optional()
+    .describe('Each part of the text that looks like a filter and was read as words, and why.'),
 });
 export type SearchPage = z.output<typeof searchPage>;
 

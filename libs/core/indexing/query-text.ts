@@ -1,4 +1,4 @@
-import { LIMITS } from '#base/errors';
+import { LIMITS, quote } from '#base/errors';
 import { parseUrn } from '#base/urn';
 import type { Criterion } from '#core/catalog';
 import { parseCriterion } from './filter-text.js';
@@ -18,6 +18,8 @@ export interface QueryText {
   readonly phrases: readonly (readonly string[])[];
   readonly excluded: readonly (readonly string[])[];
   readonly criteria: readonly Criterion[];
+  /** For each clause that looks like a filter and was read as words, why it is none. */
+  readonly warnings: readonly string[];
   /** It has more words than a query takes. The rest do not narrow the search, which bounds the cost of a pasted page. */
   readonly isCut: boolean;
 }
@@ -29,7 +31,8 @@ const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
 export function parseQueryText(schema: SearchSchema, text: string): QueryText {
   const typed = /^[\s*]*$/.test(text) ? '' : text.trim().slice(0, LIMITS.queryCharacters).toWellFormed();
   const [words, phrases, excluded, criteria] = [[] as Word[], [] as string[][], [] as string[][], [] as Criterion[]];
-  const query = { typed, words, phrases, excluded, criteria };
+  const warnings: string[] = [];
+  const query = { typed, words, phrases, excluded, criteria, warnings };
   if (parseUrn(typed).ok) return { ...query, name: typed, isUrn: true, isCut: false };
 
   const pieces: string[] = [];
@@ -42,6 +45,8 @@ export function parseQueryText(schema: SearchSchema, text: string): QueryText {
   for (const { 0: clause, 1: minus, 2: field, 3: quoted, 4: bare, index } of typed.matchAll(CLAUSE)) {
     const criterion =
       field && field !== 'urn:' ? parseCriterion(schema, `${minus}${field}${quoted ?? bare}`) : undefined;
+    if (criterion?.ok === false && !bare?.startsWith('//'))
+      warnings.push(`${quote(clause)} was read as words, not as a filter: ${criterion.error}`);
     if (criterion?.ok) criteria.push(criterion.value);
     else if (minus && /^-["“\p{L}]/u.test(clause)) excluded.push(within(termsOf(clause)));
     else if (quoted !== undefined) {

@@ -38,11 +38,13 @@ async function run(client: Client, options: SearchOptions, words: string[]): Pro
 
   const leftOut = type ? [] : await unlistedAmongOthers(client, request);
   const exclusions = leftOut.map(({ value }) => `-_entityType:${value}`);
-  const { total, results, correctedText } = await searchPages(
-    client,
-    { ...request, filter: [...filter, ...exclusions] },
-    max,
-  );
+  const {
+    total,
+    results,
+    correctedText,
+    warnings = [],
+  } = await searchPages(client, { ...request, filter: [...filter, ...exclusions] }, max);
+  for (const warning of warnings) note(warning);
   if (correctedText !== undefined) note(`Nothing matched as typed. Showing results for: ${correctedText}`);
   if (results.length === 0) return print('No results.');
   await print([

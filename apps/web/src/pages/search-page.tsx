@@ -21,7 +21,7 @@ export function SearchPage(): ReactNode {
   const sort = useAddress().get('sort');
   const found = useSearch({ ...selection, sort }, { keepPrevious: true });
   const { total, facets = [] } = found.firstPage ?? {};
-  const correctedText = found.isOutdated ? undefined : found.firstPage?.correctedText;
+  const { correctedText, warnings = [] } = (found.isOutdated ? undefined : found.firstPage) ?? {};
   useArrowKeys();
   return (
     <div className="search-page" aria-busy={found.isOutdated}>
@@ -36,6 +36,11 @@ export function SearchPage(): ReactNode {
           <SearchActions correctedText={correctedText} />
         </div>
         {correctedText && <p className="muted">Nothing matched “{q}” as you typed it.</p>}
+        {warnings.map((warning) => (
+          <p key={warning} className="muted">
+            {warning}
+          </p>
+        ))}
         <ChosenFilters facets={facets} />
         <PagedList
           pages={found}

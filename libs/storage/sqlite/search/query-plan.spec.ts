@@ -180,6 +180,16 @@ describe("DataHub's query syntax", () => {
 
 describe('operators in native search', () => {
   it.each([
+    ['orders -createdAt:>soon', [/"-createdAt:>soon" was read as words.*not a number/]],
+    ['orders -tgas:gold', [/"-tgas:gold" was read as words.*"tgas" is not a search field/]],
+    ['places OR (orders -tgas:gold)', [/"tgas" is not a search field/]],
+    ['places OR (orders -createdAt:>5)', undefined],
+    ['orders s3://bucket/orders', undefined],
+  ])('says of %s whether a filter was read as words', (text, warnings) =>
+    expect(index.search({ text }).warnings).toEqual(warnings?.map((each) => expect.stringMatching(each))),
+  );
+
+  it.each([
     ['orders OR payments', NOT_KAFKA],
     ['orders OR payments platform:hive', ['fct_orders', 'payments']],
     ['tag:pii OR column:latitude', ['fct_orders', 'places']],

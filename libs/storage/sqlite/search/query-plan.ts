@@ -66,6 +66,7 @@ function planTree(
 ): QueryPlan {
   const wanted: QueryPlan[] = [];
   const criteria: Criterion[] = [];
+  const warnings: string[] = [];
   const hitsOf = (node: QueryTree, negated: boolean): Hits => {
     switch (node.kind) {
       case 'all':
@@ -82,6 +83,7 @@ function planTree(
       case 'words': {
         const planned = planWords(parseQueryText(session.schema, node.text));
         if (!negated) wanted.push(planned);
+        warnings.push(...planned.text.warnings);
         return planned.plan.hits;
       }
     }
@@ -96,6 +98,7 @@ function planTree(
       words: texts.flatMap(({ words }) => words),
       phrases: texts.flatMap(({ phrases }) => phrases),
       criteria,
+      warnings,
     },
     plan: {
       hits,

@@ -65,12 +65,14 @@ function search(session: Session, query: SearchQuery, correction?: string): Sear
 
   const { rows, next } = readPage(session, selected.hits, scoreOf(session.schema, selected), query, cursor?.after);
   const present = presenter(session, query, selected);
+  const { warnings } = selected.text;
   return {
     total,
     results: rows.map(({ fields, score }) => ({ ...summaryOf(fields, query.merge), score, ...present(fields) })),
     facets,
     ...(next && { cursor: encodeCursor({ after: next, text: corrected }) }),
     ...(corrected !== undefined && { correctedText: corrected }),
+    ...(warnings.length > 0 && { warnings: [...new Set(warnings)] }),
   };
 }
 
