@@ -525,6 +525,7 @@ it('follows assertions, a contract and an incident into the health of a dataset'
     `upsertCustomAssertion(urn: "${assertion}", input: { entityUrn: "${urn}", type: "Ours", description: "d", fieldPath: "id", platform: { name: "soda" } }) { urn }`;
   await ask(`mutation {
     a: ${upsert(late)} b: ${upsert(empty)} c: ${report(late, 'SUCCESS', 1)} d: ${report(late, 'FAILURE', 2)} e: ${report(empty, 'SUCCESS', 1)}
+    f: ${report(late, 'INIT', 3)} g: ${report(empty, 'INIT', 3)}
     upsertDataContract(input: { entityUrn: "${urn}", freshness: { assertionUrn: "${late}" }, dataQuality: { assertionUrn: "${empty}" } }) { urn }
   }`);
   const incident = await mutate('raiseIncident', {
@@ -559,6 +560,15 @@ it('follows assertions, a contract and an incident into the health of a dataset'
       ],
     },
   });
+
+  const verdicts = async () => {
+    const { health, contract } = await read(urn, state);
+    return [health[1].status, contract.result.type];
+  };
+  await write(mcp(late, 'status', { removed: true }));
+  expect(await verdicts()).toEqual(['PASS', 'PASSING']);
+  await ask(`mutation { ${upsert(late)} }`);
+  expect(await verdicts()).toEqual(['FAIL', 'FAILING']);
 
   await ask(
     `mutation { deleteAssertion(urn: "${late}") updateIncidentStatus(urn: "${incident}", input: { state: RESOLVED }) }`,

@@ -32,4 +32,5 @@ export * from './table-writes.js';
 export * from './tables.js';
 export * from './trim-hold.js';
 export * from './twins.js';
+export * from './verdicts.js';
 export * from './write-traces.js';

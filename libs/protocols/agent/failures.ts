@@ -1,6 +1,6 @@
 import { memberOf, stringifyJson, type JsonObject } from '#base/json';
 import { entityTypeOf, partsOf } from '#base/urn';
-import { criterionOf, type Condition, type Criterion, type Filter, type SortKey } from '#core/catalog';
+import { criterionOf, HAS_VERDICT, type Condition, type Criterion, type Filter, type SortKey } from '#core/catalog';
 import { labelOf } from '#core/indexing';
 import { cut, row, timeOf } from './reply.js';
 import type { Context } from './tool.js';
@@ -23,7 +23,6 @@ export const MAX_EXAMINED = 1000;
 /** A run that fails may have begun well before. */
 const LONGEST_RUN_MS = 7 * 86_400_000;
 const MAX_DETAIL_LENGTH = 400;
-const VERDICTS = ['SUCCESS', 'FAILURE', 'ERROR'];
 
 const where = (field: string, values: readonly string[], condition: Condition = 'EQUAL', negated = false): Criterion =>
   criterionOf({ field, values, condition, negated });
@@ -59,8 +58,7 @@ export async function failedRuns(context: Context, names: readonly string[], sin
 export function failedAssertions(context: Context, names: readonly string[], since: number): Promise<Troubles> {
   const { catalog, principal } = context;
   return examine(context, 'assertion', [[where('entity', names)]], [], async (urn) => {
-    // A check that has only begun says nothing, and must not pass for a success.
-    const query = { urn, aspectName: 'assertionRunEvent', filter: [[where('result.type', VERDICTS)]] };
+    const query = { urn, aspectName: 'assertionRunEvent', filter: HAS_VERDICT };
     const recent = await catalog.points(principal, { ...query, start: since });
     const runs = recent.length > 0 ? recent : await catalog.points(principal, { ...query, limit: 1 });
     const results = runs.map(({ value }) => value);

@@ -3,7 +3,7 @@ import type { JsonObject } from '#base/json';
 import { groupBy } from '#base/multimap';
 import type { Principal } from '#core/access';
 import { isAtOrBefore, type AssetAssertion, type AssetProfile, type Moment, type TableProfile } from '#core/api';
-import type { Catalog, Graph, PointQuery } from '#core/catalog';
+import { HAS_VERDICT, type Catalog, type Graph, type PointQuery } from '#core/catalog';
 import { knownCount } from '#core/profile';
 
 interface Reads {
@@ -28,7 +28,7 @@ const URGENCY = new Map<string | undefined, number>([
   ['ERROR', 1],
 ]);
 
-/** The assertions that check any of the names, each with its latest result. */
+/** The assertions that check any of the names, each with its last verdict. */
 export async function assertionsOf(
   names: readonly string[],
   reads: Reads,
@@ -49,7 +49,7 @@ export async function assertionsOf(
     const key = aspects.get(`assertionKey ${urn}`);
     if (asOf && key && !isAtOrBefore(key, asOf)) continue;
     const description = aspects.get(`assertionInfo ${urn}`)?.value.description;
-    const run = await latestPoint<StoredRun>({ urn, aspectName: 'assertionRunEvent' }, reads);
+    const run = await latestPoint<StoredRun>({ urn, aspectName: 'assertionRunEvent', filter: HAS_VERDICT }, reads);
     assertions.push({
       urn,
       description: typeof description === 'string' ? description : undefined,

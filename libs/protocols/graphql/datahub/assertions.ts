@@ -1,6 +1,7 @@
 import { memberOf, type JsonObject } from '#base/json';
 import { partsOf } from '#base/urn';
 import { MAX_PAGE_SIZE } from '#core/api';
+import { VERDICTS } from '#core/catalog';
 import { COSTS } from '../budget.js';
 import { pageOf, type PageInput, type Unset } from '../inputs.js';
 import { FILTERED_POINT_ARGS, pointsOf, type PointArgs } from '../points.js';
@@ -21,6 +22,7 @@ interface StoredColumn {
 export const CONTRACT_PARTS = ['freshness', 'schema', 'dataQuality'] as const;
 
 const DEFAULT_ASSERTIONS = 200;
+const LAST_VERDICT = { limit: 1, filter: { and: [{ field: 'result.type', values: VERDICTS }] } };
 const ENTITY_URN = { entityUrn: stored('String', 'entity') };
 const COLUMN_REFS = stored('[SchemaFieldRef]', 'fields', (urns: string[]) => urns.map(columnRef));
 
@@ -142,10 +144,13 @@ function eventsOf(assertion: EntityRef, args: PointArgs, reads: Reads): Promise<
 async function resultOf(contract: EntityRef, reads: Reads): Promise<object | undefined> {
   const value = await reads.value<Contract>(contract, 'dataContractProperties');
   if (!value) return undefined;
+  const promised = CONTRACT_PARTS.flatMap((part) => value[part] ?? []).map(({ assertion }) => refer(assertion));
+  const statuses = await Promise.all(promised.map((assertion) => reads.value(assertion, 'status')));
+  const live = promised.filter((_, at) => statuses[at]?.removed !== true);
   const assertionResults = await Promise.all(
-    CONTRACT_PARTS.flatMap((part) => value[part] ?? []).map(async ({ assertion: urn }) => ({
-      assertion: { urn },
-      result: (await eventsOf({ urn }, { limit: 1 }, reads))?.[0]?.result,
+    live.map(async (assertion) => ({
+      assertion,
+      result: (await eventsOf(assertion, LAST_VERDICT, reads))?.[0]?.result,
     })),
   );
   const types = assertionResults.map(({ result }) => memberOf(result, 'type'));

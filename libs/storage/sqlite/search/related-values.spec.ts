@@ -79,6 +79,16 @@ describe('hasFailingAssertions', () => {
     expect(names('hasFailingAssertions:true')).toEqual([]);
   });
 
+  it('goes by the last verdict while the next check runs', () => {
+    const { names, search, ran } = catalog();
+    const having = (status) => search(`assertionStatus:${status}`).results.map(({ urn }) => urn);
+    ran('a', 1, 'FAILURE');
+    ran('b', 1, 'SUCCESS');
+    for (const id of ['a', 'b', 'c']) ran(id, 2, 'INIT');
+    expect(names('hasFailingAssertions:true')).toEqual(['blends']);
+    expect(['FAILING', 'PASSING', 'INIT'].map(having)).toEqual(['a', 'b', 'c'].map((id) => [assertion(id)]));
+  });
+
   it('takes the table from the run of an assertion that has no definition', () => {
     const { names, ran } = catalog();
     ran('a', 1, 'FAILURE');

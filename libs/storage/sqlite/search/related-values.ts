@@ -1,5 +1,6 @@
 import { appendTo } from '#base/multimap';
 import { assetOf } from '#base/urn';
+import { VERDICTS } from '#core/catalog';
 import { URN, type RelatedField } from '#core/indexing';
 import { checksByName } from './check-outcomes.js';
 import { columnEntityLabels, columnsOf, havingField, isOnColumns } from './column-entities.js';
@@ -81,7 +82,12 @@ export function relatedValues(session: Session, field: string, need: Need = {}):
 }
 
 const assertionStatuses = perQuery((session: Session, _: null): Map<string, string> => {
-  const results = latestValues(session, live('assertion'), runLeaf('result', 'type'), 'any');
+  const results = latestValues(
+    session,
+    live('assertion'),
+    { ...runLeaf('result', 'type'), preferred: VERDICTS },
+    'any',
+  );
   return mapValues(results, (result) => STATUSES.get(result) ?? result);
 });
 

@@ -3,7 +3,7 @@ import { groupBy } from '#base/multimap';
 import { scopeOf, type Measured } from '#core/profile';
 import { FOREVER } from '../schema.js';
 import type { Hits, Session } from './session.js';
-import { sql } from './sql.js';
+import { sql, type Sql } from './sql.js';
 
 // What the replica knows of an entity beside its search document.
 
@@ -21,6 +21,8 @@ export interface PointLeaf {
   readonly entityType: string;
   readonly aspectName: string;
   readonly path: readonly string[];
+  /** Texts that win over any other value, however much newer. */
+  readonly preferred?: readonly string[];
 }
 
 /** For each of the entities, the value in its newest point that has one. A point about a part of a table does not count. */
@@ -30,7 +32,7 @@ export function latestValues(
   leaf: PointLeaf,
   parts: 'any' | 'whole',
 ): Map<string, string> {
-  const { entityType, aspectName, path } = leaf;
+  const { entityType, aspectName, path, preferred } = leaf;
   if (session.schema.isMutated(entityType, aspectName))
     throw new Failure('unsupported', `a search cannot use ${aspectName}, because a mutator may change how it reads`);
   const value = sql`p.value -> ${`$.${path.map((step) => JSON.stringify(step)).join('.')}`}`;
@@ -40,11 +42,15 @@ export function latestValues(
   );
   // A profile's figure is below zero if its source did not know it.
   const isKnown = aspectName === 'datasetProfile' ? sql`${value} NOT LIKE '-%'` : sql`${value} IS NOT NULL`;
-  const latest = sql`SELECT ${value} FROM nodes n CROSS JOIN points p ON p.node = n.id AND p.aspect = ${aspectName}
-    WHERE n.urn = entity.urn AND ${isKnown} AND ${parts === 'whole' ? isWhole : sql`TRUE`}
-    ORDER BY p.point_id DESC LIMIT 1`;
+  const newest = (
+    condition: Sql,
+  ): Sql => sql`(SELECT ${value} FROM nodes n CROSS JOIN points p ON p.node = n.id AND p.aspect = ${aspectName}
+    WHERE n.urn = entity.urn AND ${condition} AND ${parts === 'whole' ? isWhole : sql`TRUE`}
+    ORDER BY p.point_id DESC LIMIT 1)`;
+  const isPreferred = sql`${value} ->> '$' IN (SELECT value FROM json_each(${JSON.stringify(preferred ?? [])}))`;
+  const latest = preferred ? sql`coalesce(${newest(isPreferred)}, ${newest(isKnown)})` : newest(isKnown);
   const rows = session.rows<[string, string | null]>(
-    sql`SELECT entity.urn, (${latest}) FROM (${session.select(sql`d.urn AS urn`, entities)}) entity`,
+    sql`SELECT entity.urn, ${latest} FROM (${session.select(sql`d.urn AS urn`, entities)}) entity`,
   );
   const textOf = (json: string): string => (json.startsWith('"') ? (JSON.parse(json) as string) : json);
   return new Map(rows.flatMap(([urn, json]) => (json === null ? [] : [[urn, textOf(json)]])));

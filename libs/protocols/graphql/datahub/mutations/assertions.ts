@@ -94,6 +94,7 @@ async function upsertCustom({ urn: given, input }: Upsert<CustomInput>, edit: Ed
   });
   edit.patch(urn, 'assertionInfo', [[['externalUrl'], externalUrl]]);
   edit.put(urn, 'dataPlatformInstance', { platform: platformOf(platform, edit) });
+  if ((await edit.current(urn, 'status'))?.removed) edit.set(urn, 'status', { removed: false });
   return { urn };
 }
 
