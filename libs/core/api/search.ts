@@ -65,6 +65,7 @@ export type SearchPage = z.output<typeof searchPage>;
 
 const answers = z.object({
   results: listOf(hit).describe('Assets, best first. Their `matches` begin with the columns that match.'),
+  correctedText: text.optional().describe('What was asked instead, because no asset has the words as typed.'),
   unembedded: long.optional().describe('With `--embeddings`: how many assets took part by their words alone.'),
 });
 export type Answers = z.output<typeof answers>;

@@ -26,6 +26,7 @@ export function registerAsk(program: Command): void {
 async function run(client: Client, { type, filter, limit, json }: AskOptions, words: string[]): Promise<void> {
   const answers = await client.call('GET /api/v1/ask', { q: words.join(' '), type, filter, limit });
   if (json) return printJson(answers);
+  if (answers.correctedText) note(`Nothing matched as typed. Showing results for: ${answers.correctedText}`);
   if (answers.unembedded) note(`${counted(answers.unembedded, 'asset')} matched by words alone, not yet by meaning.`);
   if (answers.results.length === 0) return print('Nothing matches any word of the question.');
   await print(table([['NAME', 'TYPE', 'MATCHING COLUMNS', 'URN'], ...answers.results.map(rowOf)]));

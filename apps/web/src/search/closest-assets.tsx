@@ -19,12 +19,13 @@ export function ClosestAssets({ search, children }: { search: SearchSelection; c
   if (!isQuestion) return children;
   return (
     <Loaded query={answers}>
-      {({ results }) =>
+      {({ results, correctedText }) =>
         results.length === 0 ? (
           children
         ) : (
           <section className="stack tight" aria-label="Closest assets">
             <p className="muted">Nothing has all of these words. These assets come closest, best first.</p>
+            {correctedText && <p className="muted">The spelling was corrected to “{correctedText}”.</p>}
             <div className="panel list">
               {results.map((hit) => (
                 <HitPreview key={hit.urn} hit={hit} />

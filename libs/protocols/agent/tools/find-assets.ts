@@ -43,7 +43,7 @@ export const findAssets = tool({
     if (!question || question === '*') return list(context, selection, limit, offset);
     if (offset > 0)
       throw new Failure('invalid', 'the answers to a question have no pages: raise limit, or add filters');
-    const { results, unembedded } = await context.questions.ask(
+    const { results, correctedText, unembedded } = await context.questions.ask(
       { ...selection, text: question, limit },
       context.principal,
     );
@@ -51,6 +51,7 @@ export const findAssets = tool({
       return { summary: 'Nothing matches. Try other words for the same thing, or fewer filters.' };
     return {
       summary: `The ${counted(results.length, 'closest asset')}, best first. Each matches some of the question, maybe not all.`,
+      heading: correctedText ? [`nothing matched as typed, so the spelling was corrected to: ${correctedText}`] : [],
       lines: results.map(hitLine),
       notes: unembedded ? [`${counted(unembedded, 'asset')} took part by words alone, not by meaning.`] : [],
     };

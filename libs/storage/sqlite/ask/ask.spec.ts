@@ -54,6 +54,19 @@ describe('a question', () => {
     for (const text of ['what is it?', '"*) OR \0', 'zebras']) expect(names(text)).toEqual([]);
   });
 
+  it.each([
+    ['custmer cuontry', 'customer country'],
+    ['Which tables have the salery and the raeson?', 'Which tables have the salary and the reason?'],
+    ['salery of zebras column:name', 'salary of zebras column:name'],
+  ])('%s is corrected, and says so', (text, correctedText) => {
+    expect(ask(text)).toEqual({ ...ask(correctedText), correctedText });
+  });
+
+  it('is not corrected beside a known word, or to a word that the caller may not read', () => {
+    expect(ask('salery of customers')).not.toHaveProperty('correctedText');
+    expect(ask('salery', {}, readingTables('shop.orders'))).toEqual({ results: [] });
+  });
+
   it('gives the matching columns as evidence, the rarest first', () => {
     expect(ask('name and country of customers').results[0]?.matches.slice(0, 3)).toEqual([
       { field: 'fieldPaths', value: 'country', ranges: [[0, 7]] },

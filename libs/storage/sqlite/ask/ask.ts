@@ -8,6 +8,7 @@ import { select, type Selected } from '../search/selection.js';
 import { FIELDS, type Session } from '../search/session.js';
 import { sql } from '../search/sql.js';
 import { summaryOf } from '../search/summaries.js';
+import { respelledApart } from '../search/typos.js';
 import { evidence } from './evidence.js';
 import { linksAmong } from './links.js';
 import { meaningOf, type Meaning } from './meaning.js';
@@ -25,16 +26,30 @@ interface Weighed extends Occurrences {
   readonly term: string;
   readonly forms: Forms;
   readonly weight: number;
+  /** It says what the question is about, and not how to answer. */
+  readonly isSubject: boolean;
 }
 
 /** Every count is taken over the assets that the question may be answered with, so no other entity moves a score. */
-export function ask(session: Session, question: IndexQuestion): Answers {
+export function ask(session: Session, question: IndexQuestion, mayCorrect = true): Answers {
   if (question.text.length > LIMITS.queryCharacters)
     throw new Failure('invalid', `the question is longer than the limit of ${LIMITS.queryCharacters} characters`);
   const text = parseQueryText(session.schema, question.text);
   const selected = selectAssets(session, question, text);
   const population = new Population(session, selected.hits);
   const topics = weighTopics(session, population, text.name);
+  const subjects = topics.filter(({ isSubject }) => isSubject);
+  // A model understands words that the catalog lacks, so with one `wages` must not become `pages`.
+  if (mayCorrect && !question.meaning && subjects.every(({ count }) => count === 0)) {
+    const correctedText = respelledApart(
+      session,
+      text,
+      subjects.map(({ term }) => term),
+      selected.narrowing,
+    );
+    const answers = correctedText && ask(session, { ...question, text: correctedText }, false);
+    if (answers && answers.results.length > 0) return { ...answers, correctedText };
+  }
   const meaning = question.meaning && meaningOf(session, population, question.meaning);
 
   const rough = meaning ? Float64Array.from(meaning.points) : new Float64Array(population.size);
@@ -88,6 +103,7 @@ function weighTopics(session: Session, population: Population, words: string): W
   return topics.map((topic) => {
     const forms = formsOf(topic, padded);
     const found = occurrencesOf(session, population, topic, forms);
-    return { ...found, term: topic.term, forms, weight: topic.weight * rarity(found.count, population.size) };
+    const weight = topic.weight * rarity(found.count, population.size);
+    return { ...found, term: topic.term, forms, weight, isSubject: topic.weight === 1 };
   });
 }

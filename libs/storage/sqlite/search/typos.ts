@@ -41,11 +41,9 @@ function completedColumnName(session: Session, { text, narrowing }: Selected): s
 
 function respelled(session: Session, { text, narrowing }: Selected): string | undefined {
   const { schema } = session;
-  const exists = (match: Match): boolean => session.count({ match, conditions: [] }, 1) > 0;
   const terms = spacedTerms(text);
-  const typos = terms.filter((term) => !exists(termMatch(schema, term.text)));
-  const correctable = typos.every((typo) => typo.text.length >= MIN_TYPO_LENGTH && isSpellable(typo.text));
-  if (typos.length === 0 || typos.length > MAX_TYPOS || !correctable) return undefined;
+  const typos = terms.filter((term) => isUnknown(session, term));
+  if (typos.length === 0 || typos.length > MAX_TYPOS || !typos.every(isCorrectable)) return undefined;
 
   const context = [
     narrowing,
@@ -64,6 +62,33 @@ function respelled(session: Session, { text, narrowing }: Selected): string | un
     corrected = before + cased.join(' OR ') + after;
   }
   return corrected;
+}
+
+/** The text with those of these words replaced that are misspelt. Each is corrected by itself: one document need not have them all. */
+export function respelledApart(
+  session: Session,
+  text: QueryText,
+  words: readonly string[],
+  narrowing: Match,
+): string | undefined {
+  const typos = spacedTerms(text).filter(
+    (term) => words.includes(term.text) && isCorrectable(term) && isUnknown(session, term),
+  );
+  if (typos.length > MAX_TYPOS) return undefined;
+  let corrected = text.typed;
+  for (const { text: typo, start, end } of typos.toReversed()) {
+    const [word] = nearestSpelling(session, typo, narrowing);
+    if (word !== undefined) corrected = corrected.slice(0, start) + word + corrected.slice(end);
+  }
+  return corrected === text.typed ? undefined : corrected;
+}
+
+function isUnknown(session: Session, { text }: Term): boolean {
+  return session.count({ match: termMatch(session.schema, text), conditions: [] }, 1) === 0;
+}
+
+function isCorrectable({ text }: Term): boolean {
+  return text.length >= MIN_TYPO_LENGTH && isSpellable(text);
 }
 
 /** Words that were run together, as `vesselpermit` holds `permit`. Those in the most documents come first. */
