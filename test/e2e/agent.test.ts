@@ -91,6 +91,11 @@ async function fill() {
     mcp('urn:li:corpuser:ana', 'status', { removed: false }),
     ownerOf(ORDERS, 'ana'),
     tagsOf(RAW, 'gold'),
+    mcp(`urn:li:schemaField:(${RAW},currency)`, 'deprecation', {
+      deprecated: true,
+      note: 'All euros',
+      actor: STAMP.actor,
+    }),
     mcp(JOB, 'dataJobInputOutput', { inputDatasets: [RAW], outputDatasets: [ORDERS] }),
     mcp(CHART, 'chartInfo', { title: 'Revenue', description: '', lastModified, inputs: [{ string: ORDERS }] }),
     ...jobRun('old-failure', 'FAILURE', Date.now() - 60_000),
@@ -201,6 +206,7 @@ describe.each(['HTTP', 'stdio'])('the official client, over %s', (transport) => 
     expect(await call('find_assets', { filters: ['column:amount'], limit: 2 })).toMatch(
       /^3 assets[^]*1 more: .*offset=2/,
     );
+    expect(await call('find_assets', { question: 'curency' })).toContain('corrected to: currency\nraw.payments');
     expect(await refused('find_assets', { filters: ['ownr:ana'] })).toContain('Did you mean');
   });
 
@@ -211,6 +217,23 @@ describe.each(['HTTP', 'stdio'])('the official client, over %s', (transport) => 
     );
     expect(text).toMatch(/column amount \| numeric\n<\/catalog-data>$/);
     expect(await call('describe_asset', { asset: RAW, asOf: since })).toContain('column amount | numeric');
+  });
+
+  it('describes what is wrong with an asset, though its next check has begun', async () => {
+    const text = await call('describe_asset', { asset: RAW });
+    expect(text).toMatch(/of which 1 fail\n {2}FAILURE at .*Amounts are positive\nactive incident: The feed is late/);
+    expect(text).toContain('column currency | text | DEPRECATED | All euros');
+    expect(await call('describe_asset', { asset: RAW, asOf: since })).not.toContain('incident');
+  });
+
+  it('says that a type has no lineage, and what to try', async () => {
+    for (const name of ['get_impact', 'get_lineage']) {
+      const [, filter] = /corpuser has no lineage.*`(.+)`/.exec(await refused(name, { asset: STAMP.actor })) ?? [];
+      expect(await call('find_assets', { filters: [filter] })).toContain(ORDERS);
+    }
+    expect(await call('upstream_changes', { asset: STAMP.actor, since })).toContain('has no lineage');
+    expect(await call('preview_change', { asset: STAMP.actor, deleteAsset: true })).toContain('has no lineage');
+    expect(await call('get_impact', { asset: CHART })).toContain('would reach 0 assets');
   });
 
   it('pages a wide table, or picks its columns', async () => {

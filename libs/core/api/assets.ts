@@ -25,13 +25,13 @@ const property = z.object({ urn: text, values: listOf(z.union([text, z.number()]
 
 const annotations = z.object({
   description: description.optional(),
+  deprecation: z.object({ note: text.optional(), replacement: text.optional(), from }).optional(),
   tags: listOf(label),
   terms: listOf(label),
   structuredProperties: listOf(property).describe('A property comes twice if two names give it different values.'),
 });
 
 const statements = annotations.extend({
-  deprecation: z.object({ note: text.optional(), replacement: text.optional(), from }).optional(),
   owners: listOf(z.object({ owner: text, type: text, typeUrn: text.optional(), from })),
   domains: listOf(label),
   links: listOf(z.object({ url: text, description: text, from })),
@@ -67,9 +67,9 @@ const assertion = z.object({
   description: text.optional(),
   names: listOf(text).describe('The names that it checks.'),
   result: z
-    .object({ type: text.describe('Such as `SUCCESS`, `FAILURE` or `ERROR`.'), time })
+    .object({ type: text.describe('`SUCCESS`, `FAILURE` or `ERROR`.'), time })
     .optional()
-    .describe('The latest.'),
+    .describe('Of the latest check that has ended.'),
 });
 export type AssetAssertion = z.output<typeof assertion>;
 

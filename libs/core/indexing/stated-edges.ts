@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '#base/json';
-import { assetOf, entityTypeOf } from '#base/urn';
-import type { AspectSpec, EntitySpec, RelationshipField } from '#model/registry';
+import { assetOf, COLUMN_TYPE, entityTypeOf } from '#base/urn';
+import type { AspectSpec, EntitySpec, Model, RelationshipField } from '#model/registry';
 import { COLUMN_RELATIONSHIP, columnLinks, isColumn, statesColumnLinks } from './columns.js';
 
 /** The flow of an edge that no aspect states: the source reads columns of the target. Only impact follows it. */
@@ -87,6 +87,16 @@ export function lineageFields(entity: EntitySpec, name: string): RelationshipFie
     lineageFieldsByEntity.set(entity, fields);
   }
   return fields.filter((field) => field.name === name);
+}
+
+/** Whether the model puts entities of this type at either end of some lineage. */
+export function hasLineage(model: Model, entityType: string): boolean {
+  if (entityType === COLUMN_TYPE) return true;
+  return [...model.entities.values()].some(({ name, aspects }) =>
+    [...aspects.values()]
+      .flatMap(({ relationships }) => relationships.filter(({ isLineage }) => isLineage))
+      .some(({ entityTypes }) => name === entityType || entityTypes.length === 0 || entityTypes.includes(entityType)),
+  );
 }
 
 function isUrn(value: Json | undefined): value is string {

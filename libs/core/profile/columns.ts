@@ -4,9 +4,17 @@ import { partsOf } from '#base/urn';
 import type { AssetColumn, ForeignKey, Place } from '#core/api';
 import { annotationsOf, chosenDescription, documentationOf, holderOf, type Annotated } from './annotations.js';
 import { joined, type StoredEntity } from './stated.js';
+import { deprecationOf } from './statements.js';
 
 /** The aspects of a `schemaField` entity that `schemaOf` reads. */
-export const COLUMN_ASPECTS = ['status', 'globalTags', 'glossaryTerms', 'documentation', 'structuredProperties'];
+export const COLUMN_ASPECTS = [
+  'status',
+  'globalTags',
+  'glossaryTerms',
+  'documentation',
+  'deprecation',
+  'structuredProperties',
+];
 
 const EDITS = 'editableSchemaMetadata';
 
@@ -162,6 +170,7 @@ function columnOf({ fieldPath, declared, edits, entities, isKey }: Gathered): As
       ...documentation.map((each) => ({ ...each, edited: false })),
     ]),
     documentation,
+    deprecation: deprecationOf(entities),
     ...annotationsOf(holders),
   };
 }

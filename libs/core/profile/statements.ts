@@ -33,7 +33,7 @@ export function statementsOf(names: readonly StoredEntity[]): Statements {
   const documentation = documentationOf(holders).map((each) => ({ ...each, edited: false }));
   return {
     description: chosenDescription([...names.flatMap(descriptionsOf), ...documentation]),
-    deprecation: joined(names.flatMap(deprecationOf))[0],
+    deprecation: deprecationOf(names),
     owners: joined(names.flatMap(ownersOf)),
     ...annotationsOf(holders),
     domains: joined(names.flatMap(domainsOf)),
@@ -49,7 +49,12 @@ function descriptionsOf({ urn, aspects }: StoredEntity): Stated<{ text: unknown;
   }));
 }
 
-function deprecationOf({ urn, aspects: { deprecation } }: Name): NonNullable<Statements['deprecation']>[] {
+/** That of the first entity that is deprecated. */
+export function deprecationOf(entities: readonly StoredEntity[]): Statements['deprecation'] {
+  return joined(entities.flatMap(ownDeprecation))[0];
+}
+
+function ownDeprecation({ urn, aspects: { deprecation } }: Name): NonNullable<Statements['deprecation']>[] {
   if (!deprecation?.deprecated) return [];
   return [{ note: deprecation.note, replacement: deprecation.replacement, from: [{ urn, aspect: 'deprecation' }] }];
 }

@@ -4,6 +4,7 @@ import { isJsonObject, stringifyJson, type Json } from '#base/json';
 import { entityTypeOf } from '#base/urn';
 import type { AssetColumn, AssetProfile, ForeignKey, Label } from '#core/api';
 import { fold } from '#core/indexing';
+import { activeIncidents, MAX_EXAMINED } from '../failures.js';
 import { HIDDEN, refersToHidden } from '../hidden.js';
 import { namer, resolveAsset } from '../names.js';
 import { counted, cut, listed, row, timeOf } from '../reply.js';
@@ -29,7 +30,7 @@ export const describeAsset = tool({
   name: 'describe_asset',
   title: 'Describe an asset',
   description:
-    'What is known of one asset under all its names: description, owners, tags, terms, domain, size, failing checks, foreign keys, ' +
+    'What is known of one asset under all its names: description, owners, tags, terms, domain, size, failing checks, active incidents, foreign keys, ' +
     "columns with their types and descriptions, and a view's SQL. A wide table comes in pages; `columns` picks some by name.",
   input: z.strictObject({
     asset,
@@ -50,16 +51,19 @@ export const describeAsset = tool({
       ({ fieldPath }) => wanted?.some((text) => fold(plainPath(fieldPath)).includes(fold(text))) ?? true,
     );
     const { isRemoved, details = [], sql }: PresentState = asOf ? {} : await presentState(context, profile);
+    const incidents = asOf || wanted ? undefined : await activeIncidents(context, profile.names);
     const size = profile.columns.length > 0 ? ` with ${counted(profile.columns.length, 'column')}` : '';
     return {
       summary: `A ${entityTypeOf(urn)}${size}${wanted ? `, of which ${columns.length} fit` : ''}${asOf ? `, as of ${timeOf(asOf.time)}` : ''}.`,
       heading: [row(nameOf(profile.urn), profile.urn, isRemoved && 'SOFT-DELETED')],
       lines: [
         ...(wanted ? [] : [...overview(context, profile, nameOf), ...details, ...checks(profile)]),
+        ...(incidents?.found ?? []).map(({ text, time }) => row(text, `since ${timeOf(time)}`)),
         ...columns.map((column) => columnLine(column, nameOf, wanted ? Infinity : MAX_COLUMN_TEXT)),
         ...(wanted ? [] : inPieces('SQL', sql)),
       ].filter(Boolean),
       offset,
+      notes: incidents?.isCut ? [`Only ${MAX_EXAMINED} of its active incidents are listed.`] : [],
     };
   },
 });
@@ -85,7 +89,7 @@ function overview(context: Context, profile: AssetProfile, nameOf: NameOf): stri
       : `${foreignDataset} (${foreignColumns.map(plainPath).join(', ')})`);
   return [
     listed('also known as', names.slice(1)),
-    deprecation ? row('DEPRECATED', deprecation.note, deprecation.replacement && `use ${deprecation.replacement}`) : '',
+    deprecationText(deprecation, Infinity),
     ...inPieces('description', description?.text),
     listed(
       'owners',
@@ -118,9 +122,16 @@ function columnLine(column: AssetColumn, nameOf: NameOf, maxText: number): strin
   return row(
     `column ${plainPath(fieldPath)}`,
     traits.filter(Boolean).join(', '),
+    deprecationText(column.deprecation, maxText),
     ...labelsOf(column, nameOf),
     text && cut(text, maxText),
   );
+}
+
+function deprecationText(deprecation: AssetProfile['deprecation'], maxText: number): string {
+  if (!deprecation) return '';
+  const { note = '', replacement } = deprecation;
+  return row('DEPRECATED', cut(note, maxText), replacement && `use ${replacement}`);
 }
 
 /** What a profile leaves out, and is read only as it is now. */

@@ -4,8 +4,9 @@ import { groupBy } from '#base/multimap';
 import type { AffectedAsset, ImpactReply } from '#core/api';
 import { labelOf } from '#core/indexing';
 import { namer, resolveAsset } from '../names.js';
+import { whyNoLineage } from '../no-lineage.js';
 import { counted, listed, row } from '../reply.js';
-import { asset, column, offset, tool } from '../tool.js';
+import { asset, column, offset, tool, type Context } from '../tool.js';
 
 const MAX_ASSETS = 2000;
 const CUT = `Only the nearest ${MAX_ASSETS} assets were followed, and there are more.`;
@@ -29,7 +30,7 @@ export const getLineage = tool({
     // One hop further shows whether the depth left anything out.
     const query = { urn, direction, depth: depth + 1, limit: MAX_ASSETS, checksColumn: true };
     const reach = await graph.impact({ ...query, columns: column === undefined ? undefined : [column] }, principal);
-    requireKnown(reach, urn);
+    requireLineage(context, reach, urn);
     const { nodes, edges } = await graph.lineage({ ...query, merge: true }, principal);
     const assets = reach.assets.filter(({ distance }) => distance <= depth);
     const shown = new Set([nodes[0]?.urn ?? urn, ...assets.map((each) => each.urn)]);
@@ -78,7 +79,7 @@ export const getImpact = tool({
       displayNames: true,
     } as const;
     const impact = await context.graph.impact(query, context.principal);
-    requireKnown(impact, urn);
+    requireLineage(context, impact, urn);
     return {
       summary: `A change would reach ${counted(impact.assets.length, 'asset')}.`,
       lines: impactLines(impact),
@@ -90,6 +91,12 @@ export const getImpact = tool({
 
 export function requireKnown({ unknown }: ImpactReply, urn: string): void {
   if (unknown) throw new Failure('notFound', `${urn} does not exist, and no lineage mentions it`);
+}
+
+function requireLineage({ model }: Context, reach: ImpactReply, urn: string): void {
+  requireKnown(reach, urn);
+  const reason = reach.assets.length === 0 && whyNoLineage(model, urn);
+  if (reason) throw new Failure('invalid', reason);
 }
 
 export function impactLines({ assets, displayNames = {} }: ImpactReply): string[] {

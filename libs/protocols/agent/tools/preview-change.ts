@@ -4,6 +4,7 @@ import { didYouMean, Failure, quote } from '#base/errors';
 import { isJsonObject, type Json, type JsonObject } from '#base/json';
 import { differencesOf } from '../changes.js';
 import { resolveAsset } from '../names.js';
+import { whyNoLineage } from '../no-lineage.js';
 import { counted, row } from '../reply.js';
 import { asset, column, offset, tool, type Context } from '../tool.js';
 import { impactLines, notesOn } from './lineage.js';
@@ -53,6 +54,7 @@ export const previewChange = tool({
     const reaches = impact.map(({ downstream: assets, ...rest }) => ({ ...rest, assets }));
     const reached = new Set(reaches.flatMap(({ assets }) => assets.map(({ urn }) => urn)));
     const breaks = impact.flatMap(({ breaking }) => breaking);
+    const unfollowed = reached.size === 0 ? changes.flatMap(({ urn }) => whyNoLineage(context.model, urn) ?? []) : [];
     return {
       summary: `Nothing was stored. It would make ${counted(changes.length, 'change')}, with ${counted(breaks.length, 'breaking difference')}, and reach ${counted(reached.size, 'asset')}.`,
       lines: [
@@ -66,7 +68,7 @@ export const previewChange = tool({
         ),
       ],
       offset: given.offset,
-      notes: [...new Set(reaches.flatMap(notesOn))],
+      notes: [...unfollowed.slice(0, 1), ...new Set(reaches.flatMap(notesOn))],
     };
   },
 });

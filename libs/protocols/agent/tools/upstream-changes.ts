@@ -5,6 +5,7 @@ import { criterionOf, type LineageEdge } from '#core/catalog';
 import { changesSince, differencesOf, isBreaking, isCreation, trimNotes, whenAndWho } from '../changes.js';
 import { activeIncidents, failedAssertions, failedRuns, MAX_EXAMINED, troubleLine } from '../failures.js';
 import { namer, resolveAsset } from '../names.js';
+import { whyNoLineage } from '../no-lineage.js';
 import { counted, row, timeOf } from '../reply.js';
 import { parsePastTime, pastTime } from '../since.js';
 import { asset, column, offset, tool, type Context } from '../tool.js';
@@ -76,6 +77,7 @@ export const upstreamChanges = tool({
       lines: sections.flatMap(([noun, lines]) => (lines.length > 0 ? [`${noun.toUpperCase()}S`, ...lines] : [])),
       offset,
       notes: [
+        upstream.count === 0 && (whyNoLineage(context.model, urn) ?? false),
         upstream.truncated && `Only the nearest ${MAX_ASSETS} assets were examined: call again for one further up.`,
         deleted.truncated && `Deleted inputs were sought only among the nearest ${MAX_WALKED} assets.`,
         cutNames > 0 && `For ${counted(cutNames, 'name')}, only the last ${MAX_CHANGES_A_NAME} changes were read.`,
