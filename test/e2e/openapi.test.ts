@@ -74,6 +74,14 @@ describe('the document', () => {
     expect(native(documented)).toEqual(native(stdout.split('\n')));
   });
 
+  it("describes OpenLineage's routes", async () => {
+    const event = { eventTime: '2026-03-01T00:00:00Z', producer: 'test', job: { namespace: 'etl', name: 'load' } };
+    for (const path of ['/api/v1/lineage', '/openapi/openlineage/api/v1/lineage'])
+      expect([await statusOf('POST', path, event), await statusOf('POST', path, {})]).toEqual([200, 400]);
+    const batch = [event, { ...event, job: { namespace: 'etl', name: ' ' } }];
+    expect(await ok('POST', '/api/v1/lineage/batch', batch)).toMatchObject({ summary: { failed: 1 }, unchanged: [0] });
+  });
+
   it('has a page whose files all come from this server', async () => {
     const page = await server.get('/openapi');
     expect(page.headers.get('content-security-policy')).toContain("default-src 'self'");

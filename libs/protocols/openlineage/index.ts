@@ -1,4 +1,5 @@
 import type { Protocol } from '#server/http';
+import { openlineageDocument } from './document.js';
 import { EventReader } from './event-reader.js';
 import { EventTopic } from './event-topic.js';
 import { LineageController } from './lineage.controller.js';
@@ -7,4 +8,5 @@ import { RunRetention } from './run-retention.js';
 /** OpenLineage's run, job and dataset events, by HTTP and from Kafka. */
 export const openlineage: Protocol = {
   coordinator: { controllers: [LineageController], providers: [EventReader, EventTopic, RunRetention] },
+  document: openlineageDocument,
 };

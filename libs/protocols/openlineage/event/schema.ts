@@ -179,7 +179,7 @@ const job = z.object({
   ),
 });
 
-const EVENT_TYPES = ['START', 'RUNNING', 'COMPLETE', 'FAIL', 'ABORT', 'OTHER'] as const;
+export const EVENT_TYPES = ['START', 'RUNNING', 'COMPLETE', 'FAIL', 'ABORT', 'OTHER'] as const;
 
 export const eventSchema = z.object({
   eventTime: instant,
