@@ -72,7 +72,9 @@ function firstPart(name: string): string {
 /** The ids of DAGs and of task groups may both hold dots, so a task's parent knows best where to split. */
 function splitAirflow({ name, kind, parent, root }: JobIdentity): Split {
   if (kind === 'DAG' || (kind !== 'TASK' && !name.includes('.'))) return { flow: name, job: name, isFlow: true };
-  const dag = [root, parent].find((above) => above && name.startsWith(`${above}.`)) ?? firstPart(name);
+  // A task's root may be another DAG, which has triggered its own.
+  const candidates = kind === 'TASK' ? [parent, root] : [root, parent];
+  const dag = candidates.find((above) => above && name.startsWith(`${above}.`)) ?? firstPart(name);
   return { flow: dag, job: name.slice(dag.length + 1) || name, isFlow: false };
 }
 

@@ -67,6 +67,7 @@ describe('a symlink', () => {
 it.each([
   [{ name: 'dag.task', producer: 'https://github.com/apache/airflow/tree/x' }, 'airflow,dag,prod', 'task'],
   [{ name: 'a.b.group.task', integration: 'AIRFLOW', parent: 'a.b' }, 'airflow,a.b,prod', 'group.task'],
+  [{ name: 'a.b.task', integration: 'AIRFLOW', kind: 'TASK', parent: 'a.b', root: 'a' }, 'airflow,a.b,prod', 'task'],
   [{ name: 'a.b', integration: 'AIRFLOW', kind: 'DAG' }, 'airflow,a.b,prod', undefined],
   [{ name: 'app.insert.t', engine: 'Spark', parent: 'dag.task' }, 'spark,app,ns', 'app.insert.t'],
   [{ name: 'app', integration: 'SPARK', kind: 'APPLICATION' }, 'spark,app,ns', undefined],
