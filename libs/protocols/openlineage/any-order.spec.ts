@@ -57,7 +57,7 @@ it('gives the same catalog for any order of any events of one job', async () => 
     .tuple(
       maybe(schema('x'), schema('x', 'y')),
       maybe(owners('ana'), owners('bo'), { ownership: { _deleted: true } }),
-      maybe(lifecycle('DROP'), lifecycle('CREATE')),
+      maybe(lifecycle('DROP'), lifecycle('CREATE'), lifecycle('RENAME', table('a')), lifecycle('RENAME', table('d'))),
       maybe(columns({ x: [fieldOf(table('a'), 'x')] }), columns({ y: [fieldOf(path('c'), 'y')] })),
     )
     .map((each) => Object.assign({}, ...each));

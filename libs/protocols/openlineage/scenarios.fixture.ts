@@ -162,6 +162,19 @@ export const SCENARIOS = {
     };
   },
 
+  'an old run that is heard of again after a newer one'() {
+    return {
+      events: [
+        load('old')('COMPLETE', 1, { inputs: [a] }),
+        load('new')('COMPLETE', 2, { inputs: [b] }),
+        load('old')('OTHER', 3),
+        load('old')('START', 4),
+      ],
+      tables: ['postgres:a', 'postgres:b'],
+      edges: ['postgres:b > load'],
+    };
+  },
+
   'declared lineage among runs'() {
     return {
       events: [
@@ -206,6 +219,19 @@ export const SCENARIOS = {
       ],
       tables: ['hive:db.new', 'hive:db.old (removed)', 's3:lake/old (removed)'],
       edges: ['app.create > hive:db.old', 'app.rename > hive:db.new', 's3:lake/old > hive:db.new'],
+    };
+  },
+
+  'a run that renames two tables to one name, and then alters it'() {
+    const changed = (...change) => ({ outputs: [table('c', lifecycle(...change))] });
+    return {
+      events: [
+        load('run')('RUNNING', 1, changed('RENAME', a)),
+        load('run')('RUNNING', 2, changed('RENAME', b)),
+        load('run')('COMPLETE', 3, changed('ALTER')),
+      ],
+      tables: ['postgres:a (removed)', 'postgres:b (removed)', 'postgres:c'],
+      edges: ['load > postgres:c', 'postgres:a > postgres:c', 'postgres:b > postgres:c'],
     };
   },
 

@@ -51,17 +51,21 @@ function mergeDataset(planner: Planner, report: DatasetReport, occasion: Occasio
   stateQuality(planner, report, occasion);
 }
 
-/** Applies a write that has succeeded at `at`: the dataset exists unless it was dropped, and its former name does not. */
+/** Applies a write that has succeeded at `at`: the dataset exists unless it was dropped. */
 export function mergeLifecycle(
   planner: Planner,
   { urn, isPath }: Pick<DatasetReport, 'urn' | 'isPath'>,
   at: number,
   lifecycle: Stamped<Lifecycle> | undefined,
 ): void {
-  const { change, previous } = lifecycle?.value ?? {};
-  (isPath ? statePathPresence : statePresence)(planner, urn, presenceOf(at, change === 'DROP', lifecycle?.at));
-  if (previous === undefined) return;
-  statePathPresence(planner, previous, presenceOf(at, true, lifecycle?.at));
+  const isDropped = lifecycle?.value.change === 'DROP';
+  (isPath ? statePathPresence : statePresence)(planner, urn, presenceOf(at, isDropped, lifecycle?.at));
+}
+
+/** Applies a RENAME that has succeeded at `at`: the former name is gone, and stays upstream. */
+export function mergeRename(planner: Planner, urn: string, at: number, former: Stamped<string>): void {
+  const previous = former.value;
+  statePathPresence(planner, previous, presenceOf(at, true, former.at));
   const stored = planner.read(urn, 'upstreamLineage');
   const upstreams = objectsIn(stored?.upstreams);
   if (upstreams.some(({ dataset }) => dataset === previous)) return;

@@ -14,7 +14,7 @@ const MAX_RUNS = 50;
 /** A run that names datasets. Its own state holds which. */
 export interface RunMark {
   readonly run: string;
-  /** Of its latest event. */
+  /** Of its end, so that a later remark on an old run does not make it the newest. Until then, of its latest event. */
   readonly at: number;
   readonly completed: boolean;
   readonly succeeded: boolean;

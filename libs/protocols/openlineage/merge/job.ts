@@ -104,8 +104,9 @@ function stateEdges(planner: Planner, urn: string, state: JobState, run: RunStat
     state.declared = later(declared, run.last, edges);
     keepRuns(state, runs);
   } else {
-    const [completed, succeeded] = [run.ends.SUCCEEDED !== undefined, endOf(run)?.value === 'SUCCEEDED'];
-    const mark = { run: runUrn, at: run.last, completed, succeeded, digest };
+    const end = endOf(run);
+    const [completed, succeeded] = [run.ends.SUCCEEDED !== undefined, end?.value === 'SUCCEEDED'];
+    const mark = { run: runUrn, at: end?.at ?? run.last, completed, succeeded, digest };
     keepRuns(state, [...runs.filter((other) => other.run !== runUrn), mark]);
   }
   if (state.declared !== declared || digestOf(state.runs) !== digestOf(runs))

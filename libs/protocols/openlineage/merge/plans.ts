@@ -4,7 +4,7 @@ import type { DatasetReport } from '../event/dataset-report.js';
 import type { JobReport } from '../event/job-report.js';
 import { isUuid, jobNameOf, runUrn } from '../names/job-names.js';
 import type { Mapping } from '../names/mapping.js';
-import { mergeDatasets, mergeLifecycle } from './dataset.js';
+import { mergeDatasets, mergeLifecycle, mergeRename } from './dataset.js';
 import { homesOf, mergeJob, withdrawRun, type JobState } from './job.js';
 import { pointsOf, runAspectsOf, type Point } from './run-aspects.js';
 import { addEvent, blankRun, factsOf, resolveIn, type RunState } from './run-state.js';
@@ -59,7 +59,9 @@ export function jobEventPlan(runId: string, report: JobReport, mapping: Mapping)
 export function datasetEventPlan(runId: string, report: DatasetReport, at: number, source: string): Plan {
   return (planner) => {
     mergeDatasets(planner, [report], { at, source, runId, resolve: (urn) => urn });
-    if (report.lifecycle) mergeLifecycle(planner, report, at, { at, value: report.lifecycle });
+    const { urn, lifecycle } = report;
+    if (lifecycle) mergeLifecycle(planner, report, at, { at, value: lifecycle });
+    if (lifecycle?.previous) mergeRename(planner, urn, at, { at, value: lifecycle.previous });
   };
 }
 
@@ -87,10 +89,12 @@ function mergeDatasetsOf(planner: Planner, { at, facts, inputs, outputs }: JobRe
 function mergeLifecycles(planner: Planner, run: RunState): void {
   const completedAt = run.ends.SUCCEEDED;
   if (completedAt === undefined) return;
-  for (const [urn, { isPath = false, lifecycle }] of Object.entries(run.outputs)) {
+  for (const [urn, { isPath = false, lifecycle, formerNames = {} }] of Object.entries(run.outputs)) {
     mergeLifecycle(planner, { urn, isPath }, completedAt, lifecycle);
     const table = resolveIn(run, urn);
     if (table !== urn) mergeLifecycle(planner, { urn: table, isPath: false }, completedAt, lifecycle);
+    for (const [value, at] of Object.entries(formerNames))
+      for (const renamed of new Set([urn, table])) mergeRename(planner, renamed, completedAt, { at, value });
   }
 }
 

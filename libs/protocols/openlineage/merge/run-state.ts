@@ -18,6 +18,8 @@ export interface Mention {
   /** The only inputs that feed it, if an event has said. */
   fedBy?: Stamped<string[] | null>;
   lifecycle?: Stamped<Lifecycle>;
+  /** When each was last said. A later change does not take a RENAME back, since it may have been applied. */
+  formerNames?: Record<string, number>;
   statistics?: Stamped<{ rowCount?: number; size?: number }>;
 }
 
@@ -62,6 +64,9 @@ export function addEvent(run: RunState, { at, type, isSnapshot, facts, inputs, o
     said.columns = later(said.columns, at, output.columns);
     said.fedBy = later(said.fedBy, at, output.upstreams && output.upstreams.inputs);
     said.lifecycle = later(said.lifecycle, at, output.lifecycle);
+    const previous = output.lifecycle?.previous;
+    if (previous)
+      said.formerNames = { ...said.formerNames, [previous]: Math.max(said.formerNames?.[previous] ?? at, at) };
     said.statistics = later(said.statistics, at, output.measured.outputStatistics ?? undefined);
   }
   if (isSnapshot) run.snapshotAt = Math.max(run.snapshotAt ?? at, at);
