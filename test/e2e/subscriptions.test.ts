@@ -159,6 +159,17 @@ function itAsksTheIndex(prefix: string) {
       'dataset deleted',
     ]);
   });
+
+  it('sends the soft deletion of an asset that it has never seen match', async () => {
+    const [owned, unowned] = ['owned', 'unowned'].map((name) => datasetUrn(`${prefix}.${name}`));
+    const [name, owner] = [`${prefix}-newcomer`, `${prefix}-bo`];
+    const after = await write(ownerOf(owned, owner), described(unowned, 'x'));
+    await write(...[owned, unowned].map((urn) => mcp(urn, 'status', { removed: true })));
+    await subscribe(name, { owner: `urn:li:corpuser:${owner}`, breaking: true });
+    await server.post(`/api/v1/subscriptions/${name}/replay?after=${after}`, {}, as('root'));
+    expect(await changesTo(name)).toMatchObject([{ urn: owned, diff: [{ breaking: 'entityRemoved' }] }]);
+    await remove(name);
+  });
 }
 
 describe('on one server', () => {

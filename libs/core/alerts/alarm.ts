@@ -26,6 +26,10 @@ export function isAlarm(change: NotedChange): boolean {
   return change.failedAssertion !== undefined || breaksIn(change).length > 0;
 }
 
+export function isRemoval({ breaking }: Origin): boolean {
+  return breaking.some(({ kind }) => kind === 'entityRemoved');
+}
+
 /**
  * Where an alarm's impact starts. Lineage is read as it was before the change, because the same run often takes away the
  * lineage of what it broke.

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Failure, isFailure } from '#base/errors';
 import { readerOf, requireOperation, type Principal, type ReadScope } from '#core/access';
-import type { Body, Impact, Reply } from '#core/api';
+import { isRemoval } from '#core/alerts';
+import type { Body, Choice, Impact, Reply } from '#core/api';
 import { Catalog, Graph, LiveModel, Reach, Search } from '#core/catalog';
 import { searchSchema } from '#core/indexing';
 import { Freshness } from '../reads/freshness.js';
@@ -29,12 +30,21 @@ export class ReplicaReach extends Reach {
     const ports = { search, catalog, principal, schema: searchSchema(this.liveModel.current.model) };
     const tracer = new Tracer(this.graph, principal);
     const choices = new Map<string, { assets: ChosenAssets; chosen: readonly string[] }>();
+    const removed = origins.filter(isRemoval).map(({ urn }) => urn);
+    /** A search no longer finds what has just been soft-deleted, and the coordinator may never have seen it match. */
+    const chosenOf = async (choice: Choice, assets: ChosenAssets): Promise<string[]> => {
+      if (!changed) return [...(await assets.all())];
+      const live = await assets.among(changed);
+      if (removed.length === 0) return live;
+      const withDeleted = await ChosenAssets.of(ports, choice, { includeSoftDeleted: true });
+      return [...new Set([...live, ...(await withDeleted.among(removed))])];
+    };
     const answers: Answer[] = [];
     for (const { choice, origins: places } of questions) {
       try {
         const known = choices.get(JSON.stringify(choice));
         const assets = known?.assets ?? (await ChosenAssets.of(ports, choice));
-        const chosen = known?.chosen ?? (changed ? await assets.among(changed) : [...(await assets.all())]);
+        const chosen = known?.chosen ?? (await chosenOf(choice, assets));
         choices.set(JSON.stringify(choice), { assets, chosen });
         const found = await tracer.reaching(
           places.flatMap((at) => origins[at] ?? []),

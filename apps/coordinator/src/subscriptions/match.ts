@@ -1,5 +1,5 @@
 import type { Principal } from '#core/access';
-import { choiceOf, type Candidate, type Span } from '#core/alerts';
+import { choiceOf, isRemoval, type Candidate, type Span } from '#core/alerts';
 import type { Body, Reply, SubscriptionFilter } from '#core/api';
 import type { Membership, StoredSubscription } from '#storage/postgres';
 import { needsBroker, NO_BROKER } from './needs-broker.js';
@@ -21,7 +21,9 @@ export function questionsOf(
     choice: choiceOf(filter) ?? {},
     origins: filter.upstream ? [...new Set(span.ofKinds(filter).map(({ origin }) => origin))] : [],
   }));
-  const origins = questions.some((question) => question.origins.length > 0) ? span.origins : [];
+  const origins = questions.some((question) => question.origins.length > 0)
+    ? span.origins
+    : span.origins.filter(isRemoval);
   return { changed: span.subjects, origins, questions };
 }
 
