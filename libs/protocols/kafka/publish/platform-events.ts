@@ -49,8 +49,9 @@ export class PlatformEvents {
   }
 }
 
+/** A timeout and a rate limit pass, so they are waited out, and cost no events. */
 function isRefusal(error: unknown): boolean {
-  return / answered 4\d\d:/.test(messageOf(error));
+  return / answered (?!408|429)4\d\d:/.test(messageOf(error));
 }
 
 export function eventRecords(change: ChangeWithPrevious, topic: string, schemaId: number): OutgoingRecord[] {
