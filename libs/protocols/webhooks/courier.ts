@@ -36,7 +36,7 @@ export function httpCourier({ webhookAllow, webhookTimeout, publicUrl }: Courier
         'webhook-id': id,
         'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
         ...(secret && { 'webhook-signature': new Webhook(secret).sign(id, now, body) }),
-        ...(username && {
+        ...((username || password) && {
           authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`,
         }),
       };
