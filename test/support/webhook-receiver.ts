@@ -7,7 +7,7 @@ export interface Received {
   readonly path: string;
   readonly headers: Record<string, string>;
   readonly text: string;
-  readonly body: any;
+  readonly body: unknown;
 }
 
 /** A receiver on loopback. It keeps every request, and answers 200 unless `answers` has something else for the path. */

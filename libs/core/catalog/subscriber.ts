@@ -44,12 +44,12 @@ export interface QueueSubscription {
   /** They run for as long as this coordinator holds the lease. If one fails, all are aborted and started again. */
   readonly workers: readonly ((signal: AbortSignal) => Promise<void>)[];
   /** Each reader's cursor by its name, for the lag metric. */
-  positions(): Promise<ReadonlyMap<string, number>>;
+  readonly positions: () => Promise<ReadonlyMap<string, number>>;
 }
 
 export interface Subscribed {
   /** How far its cursor is behind the head, whichever coordinator moves it. NaN if that cannot be known now. */
-  lag(): Promise<number>;
+  readonly lag: () => Promise<number>;
 }
 
 /**
