@@ -28,6 +28,7 @@ export class FollowedAspect {
       if (step?.kind === 'rollback') await this.rollBack(server, model.runToUndo(step.pick));
       else if (step) await this.write(server, step, runId);
       const { aspects, sources } = await this.read(server);
+      if (!aspects?.[aspect]) model.noteAbsent();
       expect({
         runId,
         items: aspects?.[aspect] ? SHAPES[aspect].read(aspects[aspect].value) : {},

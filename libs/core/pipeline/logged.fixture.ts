@@ -63,7 +63,8 @@ class LoggedCatalog {
     const find = (sequence) => {
       const change = this.log[sequence - 1];
       const mark = rollbackMarkOf(change.systemMetadata);
-      return { ...change, rollback: mark && { ...mark, of: parseJson(change.systemMetadata).properties.rollbackOf } };
+      const rollback = mark && { ...mark, of: parseJson(change.systemMetadata).properties.rollbackOf };
+      return { ...change, isWhole: change.sources === null, rollback };
     };
     const plans = [...this.slots.values()].flatMap((last) => planUndo(undoneRunId, find(last.sequence), find) ?? []);
     const rollback = {

@@ -1,8 +1,10 @@
-import { BY_ITEM, type AspectKey, type Change, type RollbackMark } from '#core/events';
+import { BY_ITEM, NO_RUN, type AspectKey, type Change, type RollbackMark } from '#core/events';
 
 /** A change of a key's history, without its value. */
 export interface ChangeHeader
   extends AspectKey, Pick<Change, 'sequence' | 'previousSequence' | 'runId' | 'actor' | 'changeType'> {
+  /** It has no record of sources, so it states all of its value itself. */
+  readonly isWhole: boolean;
   readonly rollback?: RollbackMark & { readonly of?: string };
 }
 
@@ -24,6 +26,12 @@ export interface UndoPlan extends AspectKey {
   readonly lost?: 'editedLater' | 'trimmed';
   /** A rollback has undone the run's items before. */
   readonly isRepeat: boolean;
+}
+
+/** A DELETE does, and so does a whole value from outside any run. Today's value may show no trace of either. */
+function replacesEverything({ changeType, runId, isWhole, rollback }: ChangeHeader): boolean {
+  if (rollback?.restores === BY_ITEM) return false;
+  return changeType === 'DELETE' || (runId === NO_RUN && isWhole);
 }
 
 /** Takes a key's last change and a way to find those before it. Gives nothing if the run's changes have been undone whole. */
@@ -50,17 +58,17 @@ export function planUndo(
   const [stretches, changes]: [Stretch[], number[]] = [[], []];
   let lost: UndoPlan['lost'];
   const undoneRuns = new Set<string | undefined>();
-  let isDeleted = false;
+  let isReplaced = false;
   for (let change = top; change && !lost;) {
     if (change.runId !== runId) {
-      isDeleted ||= change.changeType === 'DELETE' && !undoneRuns.has(change.runId);
+      isReplaced ||= replacesEverything(change) && !undoneRuns.has(change.runId);
       undoneRuns.add(change.rollback?.of);
       change = effective(change.previousSequence);
       continue;
     }
     const after = change.sequence;
     for (; change?.runId === runId; change = effective(change.previousSequence)) changes.push(change.sequence);
-    if (isDeleted) lost = 'editedLater';
+    if (isReplaced) lost = 'editedLater';
     else if (isTrimmed) lost = after === top?.sequence ? 'trimmed' : 'editedLater';
     else stretches.push({ before: change?.sequence ?? 0, after });
   }

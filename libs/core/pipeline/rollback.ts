@@ -106,7 +106,9 @@ function undoKey(overlay: Overlay, rollback: Rollback, plan: UndoPlan, hasItems:
 
   const { model } = bound;
   const { change, isPartial, repeat } = undoItems({ model, aspect, keep: keepOf(model), current, steps, repeats });
-  const byItem = change && admitted(overlay, rollback, key, aspect, change);
+  // To restore "absent" would hide from later rollbacks whatever came before the run.
+  const isFirst = stretches.at(-1)?.before === 0;
+  const byItem = change && admitted(overlay, rollback, key, aspect, change, isFirst);
   const leavesSome = byItem ? isPartial || lost !== undefined : !whole && !plan.isRepeat;
   return { key, restoration: byItem ?? whole, kept: leavesSome ? keptFor(repeat) : undefined };
 }
@@ -118,8 +120,9 @@ function admitted(
   key: AspectKey,
   aspect: AspectSpec,
   change: NonNullable<UndoneItems['change']>,
+  isFirst: boolean,
 ): Restoration | undefined {
-  if (!change.value) return { value: null, sources: null, restores: 0 };
+  if (!change.value) return { value: null, sources: null, restores: isFirst ? 0 : BY_ITEM };
   const { urn, aspectName } = key;
   const stored = overlay.live(key);
   const previous = stored && parseStored(stored.value);

@@ -75,7 +75,7 @@ function mergeItems(
   const before = readClaims(top, live);
   const versions = { before: previous ?? part?.blank, after: value, named: part?.named, blank: part?.blank };
   let after: Item;
-  if (by.kind === 'edit') after = stateEdit(top, before, versions, by);
+  if (by.kind === 'edit') after = stateEdit(top, before, versions, { by, keep });
   else if (isWhole) after = stateWhole(top, before, value, { by, keep });
   else after = statePart(top, before, versions, { by, keep });
 

@@ -70,8 +70,12 @@ export function statePart(place: Place, item: Item, versions: Versions, writer: 
   });
 }
 
-/** The claims after an edit. Changing a field to what its source says withdraws the person's claim. */
-export function stateEdit(place: Place, item: Item, versions: Versions, by: Statement, wasHidden = false): Item {
+/**
+ * The claims after an edit. Changing a field to what its source says withdraws the person's claim.
+ * Not under `nothing`: a run that agrees with an edit logs nothing there, so the source may no longer say that.
+ */
+export function stateEdit(place: Place, item: Item, versions: Versions, writer: Writer, wasHidden = false): Item {
+  const { by, keep } = writer;
   if (!wasHidden && jsonEquals(versions.before, versions.after)) return item;
   const [before, after] = [splitAt(place, versions.before), splitAt(place, versions.after)];
   const sources = item.claims.filter((claim) => !isEdit(claim));
@@ -81,13 +85,13 @@ export function stateEdit(place: Place, item: Item, versions: Versions, by: Stat
     const holds = !place.isStamp && place.kind !== 'list' && place.kind !== 'map' && hasSource(item);
     claims = holds ? [...sources, { by }] : sources;
   } else if (!jsonEquals(before?.own, after.own)) {
-    const takesSource = before !== undefined && jsonEquals(sources.at(-1)?.value, after.own);
+    const takesSource = keep !== 'nothing' && before !== undefined && jsonEquals(sources.at(-1)?.value, after.own);
     claims = isClaimable(place, after) && !takesSource ? [...sources, { by, value: after.own }] : sources;
   }
   // An item that the person puts back holds what they gave it, not all that its source had in it.
   const reveals = wasHidden || (!before && after !== undefined);
   return itemOf(claims, keysOf(after, item), (key) => {
     const inner = { before: before?.parts.get(key), after: after?.parts.get(key) };
-    return stateEdit(place.part(key), partOf(item, key), inner, by, reveals);
+    return stateEdit(place.part(key), partOf(item, key), inner, writer, reveals);
   });
 }

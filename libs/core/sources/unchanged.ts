@@ -3,7 +3,7 @@ import { NO_RUN, type Keep, type Repeat, type Slot } from '#core/events';
 import { isEdit, itemDigest, keysOf, partOf, type Item } from './claims.js';
 import { statementsIn } from './ledger.js';
 import type { Place } from './place.js';
-import { replaces, type Statement } from './statement.js';
+import { replaces, statementOf, type Statement } from './statement.js';
 
 /** Whether the two would give the same values under this setting, whatever is written later. */
 export function meanTheSame(place: Place, a: Item, b: Item, rule: { keep: Keep; stamps: boolean }): boolean {
@@ -26,7 +26,10 @@ export function repeatsOfWhole(live: Slot | undefined, by: Statement, keep: Keep
   if (!live || runId === undefined || by.kind !== 'pipeline') return [];
   if (live.sources === null)
     return live.runId === runId || live.runId === NO_RUN ? [] : [{ sequence: live.sequence, runId, item: '' }];
-  return statementsIn(live)
+  const statements = statementsIn(live);
+  // An edit that only took something away has no statement, and is replaced all the same.
+  const isUnlisted = keep === 'nothing' && !statements.some(({ sequence }) => sequence === live.sequence);
+  return (isUnlisted ? [...statements, statementOf(live)] : statements)
     .filter((other) => other.runId !== undefined && other.runId !== runId && replaces(by, other, keep))
     .map(({ sequence }) => ({ sequence, runId, item: '' }));
 }

@@ -1,7 +1,7 @@
 import { jsonEquals, parseStored, type JsonObject } from '#base/json';
 import type { AspectSpec, Model } from '#model/registry';
 import type { Keep, Repeat, Slot } from '#core/events';
-import { itemDigest, itemOf, keysOf, partOf, standing, type Claim, type Item } from './claims.js';
+import { isEdit, itemDigest, itemOf, keysOf, partOf, standing, type Claim, type Item } from './claims.js';
 import { compose } from './compose.js';
 import { readClaims, writeClaims } from './ledger.js';
 import { Place } from './place.js';
@@ -47,25 +47,30 @@ export function undoItems({ model, aspect, keep, current, steps, repeats }: Undo
 
   const undo = (place: Place, now: Item, before: Item, after: Item, wholes: Statement[], path: string[]): Item => {
     const gained = after.claims.filter((claim) => !holds(before, claim));
-    const isUntouched = gained.every((claim) => holds(now, claim) && !isRepeated(claim.by.sequence, path));
+    const isUntouched = gained.every(
+      (claim) => (holds(now, claim) && !isRepeated(claim.by.sequence, path)) || hasLapsed(claim, after, now),
+    );
     let { claims } = now;
     if (isUntouched) {
       const left = claims.filter((claim) => !holds({ claims: gained }, claim));
+      // A removal that outlasted the run would not have lapsed while the source that the run took away still stood.
+      const tookSource = before.claims.some((claim) => !isEdit(claim) && !holds(after, claim));
       const lost = before.claims.filter(
         (claim) =>
-          !holds(after, claim) &&
+          (!holds(after, claim) || (tookSource && hasLapsed(claim, after, now))) &&
           !left.some(
             (other) => isSameSource(other.by, claim.by) || (!holds(after, other) && supersedes(other, claim, keep)),
           ) &&
           !wholes.some((whole) => replaces(whole, claim.by, keep)),
       );
-      const earlier = before.claims.filter((claim) => lost.includes(claim) || holds({ claims: left }, claim));
-      claims = [...earlier, ...left.filter((claim) => !holds(before, claim))];
-      found.changed ||= !place.isStamp && gained.length + lost.length > 0;
+      claims = lost.reduce((all, claim) => withRestored(all, claim, before, keep), left);
     }
     const item = itemOf(claims, keysOf(now, before, after), (key) =>
       undo(place.part(key), partOf(now, key), partOf(before, key), partOf(after, key), wholes, [...path, key]),
     );
+    // A removal that is put back lapses at once if nobody states the item, which is no change.
+    found.changed ||=
+      !place.isStamp && (item.claims.length !== now.claims.length || item.claims.some((claim) => !holds(now, claim)));
     if (!place.isStamp && (place.isListed || place.kind === 'field')) {
       const [was, made, is] = [before, after, item].map((each) => standing(place, each)?.value);
       found.isPartial ||= !jsonEquals(was, made) && !jsonEquals(was, is);
@@ -87,6 +92,20 @@ export function undoItems({ model, aspect, keep, current, steps, repeats }: Undo
   const others = slots.map((slot) => (slot?.value == null ? undefined : parseStored(slot.value)));
   const sources = (final: JsonObject): string | null => writeClaims(top, item, final);
   return { ...outcome, change: { value: compose(top, item, { others }), sources } };
+}
+
+/** A removal that went because the sources stopped sending the item has settled nothing, unlike one that a person took back. */
+function hasLapsed(claim: Claim, after: Item, now: Item): boolean {
+  return claim.value === undefined && !now.claims.some((other) => isEdit(other) || holds(after, other));
+}
+
+/** Puts a claim back over those that it stood over and that still say the same. The others keep their order, above it. */
+function withRestored(claims: readonly Claim[], claim: Claim, before: Item, keep: Keep): Claim[] {
+  const beneath = before.claims.slice(0, before.claims.indexOf(claim));
+  const at = claims.findLastIndex(({ by, value }) =>
+    beneath.some((old) => jsonEquals(old.value, value) && replacesByAgreeing(by, old.by, keep)),
+  );
+  return claims.toSpliced(at + 1, 0, claim);
 }
 
 function supersedes(later: Claim, claim: Claim, keep: Keep): boolean {

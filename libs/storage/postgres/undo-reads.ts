@@ -56,7 +56,8 @@ export class UndoReads {
   /** The whole history of each key, oldest first. */
   async historyOf(keys: readonly AspectKey[]): Promise<ChangeHeader[]> {
     const rows = await this.sql.query<ChangeHeader & { marked: string | null }>(
-      `SELECT ${CHANGE_HEADER}, CASE WHEN starts_with(c.system_metadata, '${ROLLBACK_MARK_PREFIX}') THEN c.system_metadata END AS marked
+      `SELECT ${CHANGE_HEADER}, c.sources IS NULL AS "isWhole",
+         CASE WHEN starts_with(c.system_metadata, '${ROLLBACK_MARK_PREFIX}') THEN c.system_metadata END AS marked
        FROM ${KEYS} CROSS JOIN LATERAL (
          SELECT * FROM changes c WHERE (urn, aspect_name, point_id) = (k.urn, k.aspect_name, k.point_id) AND ${IS_DATA} OFFSET 0
        ) c ORDER BY c.sequence`,
