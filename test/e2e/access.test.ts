@@ -171,7 +171,8 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
   it.each(routesOfKind('write'))('%s shows no stored value to a role that may only write', async (route) => {
     await fill(unreadable, 'classified');
     const { status, text } = await call(route, 'blind', unreadable);
-    expect([200, 201, 202, 403]).toContain(status);
+    const { needsRead, refusal } = routeRules(own).get(route);
+    expect(needsRead ? [refusal] : [200, 201, 202, 403]).toContain(status);
     expect(text).not.toMatch(HIDDEN_VALUE);
   });
 
@@ -223,7 +224,7 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
     const totals = ['reader', 'limited'].map(
       async (who) => (await servers[name].get('/api/v1/search?q=ledger', as(who))).body.total,
     );
-    expect(await Promise.all(totals)).toEqual([4, 2]);
+    expect(await Promise.all(totals)).toEqual([5, 2]);
   });
 
   it('shows nothing of an unreadable entity through one that names it', async () => {

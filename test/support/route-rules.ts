@@ -29,6 +29,8 @@ export interface Rule {
   readonly parameters?: Record<string, string>;
   /** What a write without the grant gets, if not 403; or what a `token` route answers to this request. */
   readonly refusal?: number;
+  /** A write that compares with what is stored, so that it refuses a role that may not read. */
+  readonly needsRead?: boolean;
 }
 
 /** A rule for every route, as `METHOD path`. Alternatives in braces stand for several routes. */
@@ -76,7 +78,12 @@ export function routeRules({ urn, table }: Subject): Map<string, Rule> {
     'GET /api/v1/moment': { kind: 'token', query: 'asOf=2100-01-01' },
     'GET /api/v1/{search,ask,autocomplete}': { kind: 'list', query: 'q=ledger' },
     'GET /api/v1/sheet': { kind: 'list', query: 'q=ledger' },
-    'POST /api/v1/sheet': { kind: 'write', body: { file: btoa(`urn,description\n"${urn}",rewritten`) }, refusal: 400 },
+    'POST /api/v1/sheet': {
+      kind: 'write',
+      body: { file: btoa(`urn,description\n"${urn}",rewritten`) },
+      refusal: 400,
+      needsRead: true,
+    },
     'GET /api/v1/{browse,twins}': 'list',
     'POST /api/v1/twins': { kind: 'write', body: { decision: 'split', names: [urn, datasetUrn('own_ledger')] } },
     'POST /api/v1/proposals': { kind: 'write', body: [proposal], refusal: 422 },
