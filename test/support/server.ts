@@ -9,6 +9,14 @@ import { copyBlankDatabase } from './blank-database.js';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const MAIN = join(ROOT, 'dist/apps/cli/src/main.js');
 
+/**
+ * Under jest a process lives for seconds, and V8's optimising compilers would take a third of its CPU time. The fault checker
+ * and the benchmark keep them.
+ */
+const NODE_FLAGS = process.env.JEST_WORKER_ID
+  ? ['--no-opt', '--wasm-tiering-budget=2000000000', '--wasm-lazy-validation', '--single-threaded-gc']
+  : [];
+
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'cadastre-test-'));
 
 /** Starts the `cadastre` command, with none of the caller's own CADASTRE_* variables. */
@@ -16,7 +24,10 @@ export function spawnCli(args, { env = {}, cwd = ROOT } = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !name.startsWith('CADASTRE_') && name !== 'NODE_ENV',
   );
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { ...Object.fromEntries(inherited), ...env } });
+  const child = spawn(process.execPath, [...NODE_FLAGS, MAIN, ...args], {
+    cwd,
+    env: { ...Object.fromEntries(inherited), ...env },
+  });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
