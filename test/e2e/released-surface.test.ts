@@ -8,8 +8,11 @@ const errors = released('errors.json');
 
 const missing = (wanted, found = []) => wanted.filter((name) => !found.includes(name));
 
-/** The head of a new log depends on how much is seeded, which is no promise. */
-const withoutHead = (reply) => JSON.parse(JSON.stringify(reply).replace(/(?<="sequence":|head of this log, )\d+/, '0'));
+/** The head of a new log depends on how much is seeded, and the list of schema subjects may grow. Neither is a promise. */
+function promised(reply) {
+  const text = JSON.stringify(reply).replace(/(?<="sequence":|head of this log, )\d+/, '0');
+  return JSON.parse(text.replace(', PlatformEvent_v1-value', ''));
+}
 
 const servers = {};
 beforeAll(async () => {
@@ -47,6 +50,6 @@ describe('what release 0.1.0 offered', () => {
 describe.each(['serve', 'broker', 'coordinator'])('the errors of release 0.1.0, from %s', (role) => {
   // `replies` has a role's own reply only where it differs from that of `serve`.
   it.each(errors)('$request', async ({ replies, ...request }) => {
-    expect(withoutHead(await errorOf(servers[role], request))).toEqual(withoutHead(replies[role] ?? replies.serve));
+    expect(promised(await errorOf(servers[role], request))).toEqual(promised(replies[role] ?? replies.serve));
   });
 });
