@@ -51,7 +51,7 @@ describe('a question', () => {
   ])('%s finds %s first', (question, name) => expect(names(question)[0]).toBe(name));
 
   it('finds nothing by grammar, punctuation or unknown words', () => {
-    for (const text of ['what is it?', '"*) OR \0', 'zebras']) expect(names(text)).toEqual([]);
+    for (const text of ['what is it?', '"*) OR \0', 'zebras', 'workers']) expect(names(text)).toEqual([]);
   });
 
   it.each([

@@ -54,7 +54,8 @@ function respelled(session: Session, { text, narrowing }: Selected): string | un
     const [before, after] = [corrected.slice(0, typo.start), corrected.slice(typo.end)];
     const standsAlone = !/\S$/.test(before) && !/^\S/.test(after);
     const holders = spellingsHolding(session, typo.text, allOf(context)).slice(0, standsAlone ? MAX_HOLDERS : 1);
-    const words = holders.length > 0 ? holders : nearestSpelling(session, typo.text, allOf(context));
+    const maxEdits = typo.text.length >= TWO_EDITS_FROM_LENGTH ? 2 : 1;
+    const words = holders.length > 0 ? holders : nearestSpelling(session, typo.text, maxEdits, allOf(context));
     if (words.length === 0) return undefined;
     context.push(anyOf(words.map((word) => termMatch(schema, word))));
     const isCapital = /^\p{Lu}/u.test(corrected.slice(typo.start));
@@ -64,7 +65,10 @@ function respelled(session: Session, { text, narrowing }: Selected): string | un
   return corrected;
 }
 
-/** The text with those of these words replaced that are misspelt. Each is corrected by itself: one document need not have them all. */
+/**
+ * The text with those of these words replaced that are misspelt. Each is corrected by itself: one document need not have them all.
+ * With no other word to confirm a guess, only one edit is allowed, or `workers` would become `orders`.
+ */
 export function respelledApart(
   session: Session,
   text: QueryText,
@@ -77,7 +81,7 @@ export function respelledApart(
   if (typos.length > MAX_TYPOS) return undefined;
   let corrected = text.typed;
   for (const { text: typo, start, end } of typos.toReversed()) {
-    const [word] = nearestSpelling(session, typo, narrowing);
+    const [word] = nearestSpelling(session, typo, 1, narrowing);
     if (word !== undefined) corrected = corrected.slice(0, start) + word + corrected.slice(end);
   }
   return corrected === text.typed ? undefined : corrected;
@@ -112,8 +116,7 @@ function spacedTerms({ words }: QueryText): Term[] {
 }
 
 /** The fewest edits win, then the most documents. */
-function nearestSpelling(session: Session, typo: string, context: Match): string[] {
-  const maxEdits = typo.length >= TWO_EDITS_FROM_LENGTH ? 2 : 1;
+function nearestSpelling(session: Session, typo: string, maxEdits: number, context: Match): string[] {
   const similar = session.column<string>(sql`SELECT word FROM search_spellings
     WHERE length BETWEEN ${typo.length - maxEdits} AND ${typo.length + maxEdits}
       AND (substr(word, 1, 1) = substr(${typo}, 1, 1) OR substr(word, -2) = substr(${typo}, -2))`);
