@@ -18,7 +18,7 @@ let server: Awaited<ReturnType<typeof startServer>>;
 let client: ClientSession;
 
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServer(['serve'], { optimised: true });
   client = await startClient(server.url);
   await server.write(
     ...[RAW, ORDERS, REPORT].map((urn) => schemaOf(urn, { id: 'int', total: 'numeric' })),

@@ -19,12 +19,12 @@ const NODE_FLAGS = process.env.JEST_WORKER_ID
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'cadastre-test-'));
 
-/** Starts the `cadastre` command, with none of the caller's own CADASTRE_* variables. */
-export function spawnCli(args, { env = {}, cwd = ROOT } = {}) {
+/** Starts the `cadastre` command, with none of the caller's own CADASTRE_* variables. `optimised` is for one that works for minutes. */
+export function spawnCli(args, { env = {}, cwd = ROOT, optimised = false } = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !name.startsWith('CADASTRE_') && name !== 'NODE_ENV',
   );
-  const child = spawn(process.execPath, [...NODE_FLAGS, MAIN, ...args], {
+  const child = spawn(process.execPath, [...(optimised ? [] : NODE_FLAGS), MAIN, ...args], {
     cwd,
     env: { ...Object.fromEntries(inherited), ...env },
   });
