@@ -46,5 +46,8 @@ function criterionIn(aspectName: string, input: CriterionInput, { model }: Reads
   const field = NESTED.get(input.field) ?? input.field;
   const names = model.aspects.get(aspectName)?.record.fields.map(({ name }) => name) ?? [];
   if (names.includes(field.replace(/\..*/s, ''))) return criterionOf({ ...input, field });
-  throw new Failure('invalid', `filter: ${aspectName} has no field ${quote(input.field)}.${didYouMean(input.field, names)}`);
+  throw new Failure(
+    'invalid',
+    `filter: ${aspectName} has no field ${quote(input.field)}.${didYouMean(input.field, names)}`,
+  );
 }

@@ -7,7 +7,10 @@ import { graphql } from './http.js';
 interface AspectAnnotations {
   readonly name: string;
   readonly searchFields: readonly Pick<SearchField, 'path' | 'fieldName' | 'fieldType'>[];
-  readonly relationships: readonly Pick<RelationshipField, 'path' | 'name' | 'entityTypes' | 'isLineage' | 'isUpstream'>[];
+  readonly relationships: readonly Pick<
+    RelationshipField,
+    'path' | 'name' | 'entityTypes' | 'isLineage' | 'isUpstream'
+  >[];
 }
 
 /** A kind of relationship that the model allows between an entity type and `other`. */

@@ -36,7 +36,8 @@ export function countQuery(filter: readonly string[]): UseQueryOptions<number> {
 export function useSuggestions(q: string): UseQueryResult<readonly EntitySummary[]> {
   return useQuery({
     queryKey: ['suggestions', q],
-    queryFn: async ({ signal }) => (await call('GET /api/v1/autocomplete', { q, limit: 8, merge: true }, { signal })).results,
+    queryFn: async ({ signal }) =>
+      (await call('GET /api/v1/autocomplete', { q, limit: 8, merge: true }, { signal })).results,
     enabled: q.trim() !== '',
     placeholderData: keepPreviousData,
   });

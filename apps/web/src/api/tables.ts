@@ -1,5 +1,13 @@
 import type { JsonObject } from '#base/json';
-import { CATALOG_PATH, metadataOf, SPEC_ASPECT, tableIdOf, type TableId, type TableMetadata, type TableSpec } from '#core/tables';
+import {
+  CATALOG_PATH,
+  metadataOf,
+  SPEC_ASPECT,
+  tableIdOf,
+  type TableId,
+  type TableMetadata,
+  type TableSpec,
+} from '#core/tables';
 import { withQuery } from '../address.js';
 import { ApiError, call, get, post, WriteConflict } from './http.js';
 

@@ -2,8 +2,7 @@ import { expect, it } from '@jest/globals';
 import { impactCsv } from './impact-csv.js';
 
 const asset = { urn: 'urn:li:chart:u', names: [], distance: 1, owners: [], columns: [], traced: true, platforms: [] };
-const rowFor = (name: string) =>
-  impactCsv([asset], () => name, false).replace(/^.*\n/, '');
+const rowFor = (name: string) => impactCsv([asset], () => name, false).replace(/^.*\n/, '');
 
 it.each(['=1+1', '+1', '-1', '@SUM(A1)'])('keeps %s from becoming a formula', (name) => {
   expect(rowFor(name)).toBe(`1,'${name},,chart,,,urn:li:chart:u\n`);

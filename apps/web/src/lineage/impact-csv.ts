@@ -19,6 +19,15 @@ export function impactCsv(assets: readonly ImpactRow[], nameOf: NameOf, isOfColu
     asset.urn,
     ...(isOfColumn ? [String(asset.traced), reasonOf(asset, nameOf)] : []),
   ]);
-  const header = ['distance', 'name', 'column', 'type', 'platform', 'owners', 'urn', ...(isOfColumn ? ['traced', 'why'] : [])];
+  const header = [
+    'distance',
+    'name',
+    'column',
+    'type',
+    'platform',
+    'owners',
+    'urn',
+    ...(isOfColumn ? ['traced', 'why'] : []),
+  ];
   return stringify([header, ...rows], { escape_formulas: true, bom: true, quoted_match: /[;\t\r]/ });
 }

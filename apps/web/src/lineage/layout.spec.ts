@@ -24,15 +24,18 @@ it('leads an edge around the node of a rank that it crosses', () => {
   expect(y < between.y || y > between.y + NODE.height).toBe(true);
 });
 
-it.each(['ab ba', 'ab bc ca'])('leads the edge that closes a loop from below one node to below the other: %s', (text) => {
-  const edges = links(...text.split(' '));
-  const { positions, paths } = layOut('a', [...new Set(text.replaceAll(' ', ''))], edges);
-  const back = numbersIn(paths.at(-1));
-  const ends = [back.slice(0, 2), back.slice(-2)];
-  [edges.at(-1).upstream, 'a'].forEach((id, at) => {
-    const [x, y] = ends[at];
-    expect(x - positions.get(id).x).toBeGreaterThan(0);
-    expect(x - positions.get(id).x).toBeLessThan(NODE.width);
-    expect(y).toBeGreaterThanOrEqual(positions.get(id).y + NODE.height);
-  });
-});
+it.each(['ab ba', 'ab bc ca'])(
+  'leads the edge that closes a loop from below one node to below the other: %s',
+  (text) => {
+    const edges = links(...text.split(' '));
+    const { positions, paths } = layOut('a', [...new Set(text.replaceAll(' ', ''))], edges);
+    const back = numbersIn(paths.at(-1));
+    const ends = [back.slice(0, 2), back.slice(-2)];
+    [edges.at(-1).upstream, 'a'].forEach((id, at) => {
+      const [x, y] = ends[at];
+      expect(x - positions.get(id).x).toBeGreaterThan(0);
+      expect(x - positions.get(id).x).toBeLessThan(NODE.width);
+      expect(y).toBeGreaterThanOrEqual(positions.get(id).y + NODE.height);
+    });
+  },
+);
