@@ -11,6 +11,7 @@ export * from './filter-text.js';
 export * from './index-store.js';
 export * from './indexer.js';
 export * from './name-links.js';
+export { objectsIn } from './objects-in.js';
 export * from './operands.js';
 export * from './place.js';
 export * from './primary-name.js';

@@ -1,6 +1,7 @@
 import { isJsonObject, memberOf, stringifyJson, type Json, type JsonObject } from '#base/json';
-import { encodeUrnPart, entityTypeOf, formatUrn } from '#base/urn';
+import { entityTypeOf } from '#base/urn';
 import { diffAspect, type AspectVersions, type Difference, type Noun } from '#core/diff';
+import { columnUrn } from '#core/indexing';
 
 /** DataHub's `EntityChangeEvent_v1`. */
 export interface EntityChangeEvent extends Found {
@@ -232,8 +233,4 @@ function itemsOf(value: JsonObject | undefined, list: string): JsonObject[] {
 
 function sourceOf(item: Json | undefined): string {
   return stringifyJson(memberOf(memberOf(item, 'attribution'), 'sourceDetail') ?? {});
-}
-
-function columnUrn(dataset: string, fieldPath: string): string {
-  return formatUrn('schemaField', [dataset, encodeUrnPart(fieldPath)]);
 }

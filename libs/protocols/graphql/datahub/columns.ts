@@ -1,11 +1,7 @@
 import { onlyKey, type JsonObject } from '#base/json';
-import { COLUMN_TYPE, encodeUrnPart, formatUrn } from '#base/urn';
+import { columnUrn } from '#core/indexing';
 import { holderOf } from './holder.js';
 import { columnRef, field, refer, stored, type Layer } from './layer.js';
-
-export function columnUrn(parent: string, fieldPath: string): string {
-  return formatUrn(COLUMN_TYPE, [parent, encodeUrnPart(fieldPath)]);
-}
 
 /** `com.linkedin.schema.NumberType` is `NUMBER`. */
 export function dataTypeOf(union: JsonObject): string | undefined {

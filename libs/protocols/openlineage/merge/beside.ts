@@ -1,5 +1,6 @@
-import { isJsonObject, type Json, type JsonObject } from '#base/json';
+import type { Json, JsonObject } from '#base/json';
 import type { Planner } from '#core/events';
+import { objectsIn } from '#core/indexing';
 import { compareText, digestOf } from './state.js';
 
 // Events share aspects with people and connectors. So each facet remembers what it has added, and takes back only that.
@@ -78,10 +79,6 @@ export function putLists(
   const value = { ...required, ...stored, ...pick('items') };
   planner.put(urn, aspectName, value, pick('stated'));
   if (!hasItems(value) && !hasItems(planner.read(urn, aspectName))) planner.remove(urn, aspectName);
-}
-
-export function objectsIn(list: Json | undefined): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isJsonObject) : [];
 }
 
 /** A function for the key of items that one field identifies. */

@@ -1,12 +1,9 @@
 import type { Json, JsonObject } from '#base/json';
-import { assetOf, COLUMN_TYPE, encodeUrnPart, formatUrn } from '#base/urn';
+import { assetOf } from '#base/urn';
+import { columnUrn, objectsIn } from '#core/indexing';
 import type { ColumnSources } from '../event/lineage.js';
-import { objectsIn, type Listed } from './beside.js';
+import type { Listed } from './beside.js';
 import { sortedSet } from './state.js';
-
-export function columnUrn(dataset: string, column: string): string {
-  return formatUrn(COLUMN_TYPE, [dataset, encodeUrnPart(column)]);
-}
 
 /** Entries of `fineGrainedLineages`, one for each column however many runs state it. `resolve` gives a path's table. */
 export function columnEdgesOf(

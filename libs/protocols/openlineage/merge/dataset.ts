@@ -1,9 +1,10 @@
 import type { JsonObject } from '#base/json';
 import { partsOf } from '#base/urn';
 import type { Planner } from '#core/events';
+import { objectsIn } from '#core/indexing';
 import type { DatasetReport, Lifecycle } from '../event/dataset-report.js';
 import type { Upstreams } from '../event/lineage.js';
-import { advance, byField, listBeside, objectsIn, putLists, type FacetMarks } from './beside.js';
+import { advance, byField, listBeside, putLists, type FacetMarks } from './beside.js';
 import { columnEdgesBeside, columnEdgesOf } from './column-edges.js';
 import { presenceOf, statePresence, withDataset, type DatasetState } from './dataset-state.js';
 import { describe } from './describe.js';

@@ -2,17 +2,9 @@ import { memberOf, type JsonObject } from '#base/json';
 import { groupBy } from '#base/multimap';
 import { entityTypeOf } from '#base/urn';
 import type { Planner } from '#core/events';
+import { objectsIn } from '#core/indexing';
 import type { Descriptions, Tag } from '../event/describing.js';
-import {
-  advance,
-  byField,
-  fieldBeside,
-  listBeside,
-  objectsIn,
-  putLists,
-  type FacetMark,
-  type FacetMarks,
-} from './beside.js';
+import { advance, byField, fieldBeside, listBeside, putLists, type FacetMark, type FacetMarks } from './beside.js';
 import { digestOf, type Stamped } from './state.js';
 
 export type StampedDescriptions = { readonly [Facet in keyof Descriptions]: Stamped<NonNullable<Descriptions[Facet]>> };

@@ -1,9 +1,9 @@
 import type { JsonObject } from '#base/json';
 import { formatUrn } from '#base/urn';
 import type { Planner } from '#core/events';
+import { columnUrn } from '#core/indexing';
 import type { DatasetReport } from '../event/dataset-report.js';
 import type { Measuring } from '../event/schema.js';
-import { columnUrn } from './column-edges.js';
 import { digestOf } from './state.js';
 
 type Assertion = NonNullable<Measuring['dataQualityAssertions']>['assertions'][number];

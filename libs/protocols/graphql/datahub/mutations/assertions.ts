@@ -3,10 +3,10 @@ import { Failure } from '#base/errors';
 import type { JsonObject } from '#base/json';
 import { encodeUrnPart, formatUrn } from '#base/urn';
 import { MAX_PAGE_SIZE } from '#core/api';
+import { columnUrn } from '#core/indexing';
 import type { Unset } from '../../inputs.js';
 import type { EntityRef } from '../../reads.js';
 import { asserteeOf, CONTRACT_PARTS, contractOf } from '../assertions.js';
-import { columnUrn } from '../columns.js';
 import type { Layer } from '../layer.js';
 import { mapOf, mutation, type Edit, type Entries, type Step } from './edit.js';
 

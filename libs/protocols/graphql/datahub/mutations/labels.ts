@@ -1,7 +1,7 @@
 import { memberOf, type Json, type JsonObject } from '#base/json';
 import { groupBy } from '#base/multimap';
+import { columnUrn } from '#core/indexing';
 import type { DraftField } from '../../draft.js';
-import { columnUrn } from '../columns.js';
 import type { Layer } from '../layer.js';
 import { withInput, type Edit, type Step } from './edit.js';
 import { matcherOf, RESOURCE, RESOURCES, resourcesOf, type Resource, type ResourceRef } from './resource.js';

@@ -1,9 +1,9 @@
 import { columnMatcher } from '#base/columns';
 import { didYouMean, Failure, quote } from '#base/errors';
 import { assetOf, COLUMN_TYPE, entityTypeOf, partsOf } from '#base/urn';
+import { columnUrn } from '#core/indexing';
 import type { Unset } from '../../inputs.js';
 import { assetNames } from '../../siblings.js';
-import { columnUrn } from '../columns.js';
 import type { Edit } from './edit.js';
 
 export type ResourceRef = { readonly resourceUrn: string } & Unset<{ subResourceType: string; subResource: string }>;
