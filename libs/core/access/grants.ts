@@ -1,13 +1,24 @@
-import { SCHEMAS, tableIdOf } from '#core/tables';
+import { SCHEMAS } from '#core/tables';
 import { NOBODY, type Action, type Operation, type Principal } from './principal.js';
-import { matchesGlob, type ReadScope } from './read-scope.js';
+import {
+  admitsName,
+  matchesGlob,
+  nameRulesOf,
+  traitRulesOf,
+  type NameRule,
+  type ReadScope,
+  type TraitRule,
+} from './read-scope.js';
 import { resourceOf } from './resource.js';
 
-/** `type` may be `*`. `name` is a glob. */
+/** `type` may be `*`. `name` is a glob. `domain`, `tag` and `owned` each narrow it further. */
 export interface ResourceGrant {
   readonly actions: readonly Action[];
   readonly type: string;
   readonly name: string;
+  readonly domain?: string;
+  readonly tag?: string;
+  readonly owned?: true;
 }
 
 export interface OperationGrant {
@@ -15,20 +26,23 @@ export interface OperationGrant {
 }
 
 export type Grant = ResourceGrant | OperationGrant;
-export type Rights = Pick<Principal, 'readScope' | 'can' | 'canRun'>;
+export type Rights = Pick<Principal, 'readScope' | 'can' | 'traitRules' | 'canRun'>;
 
-/** Grants only add: what none of them allows is refused. */
-export function rightsOf(grants: readonly Grant[]): Rights {
+/** Grants only add: what none of them allows is refused. `owned` is about the actor. */
+export function rightsOf(grants: readonly Grant[], actor = NOBODY.actor): Rights {
   const operations = new Set(grants.flatMap((grant) => ('operations' in grant ? grant.operations : [])));
   const granting = (action: Action): ResourceGrant[] =>
     grants.filter((grant): grant is ResourceGrant => 'actions' in grant && grant.actions.includes(action));
-  const byAction = { READ: granting('READ'), WRITE: granting('WRITE') };
+  const byName = { READ: granting('READ').filter(isByName), WRITE: granting('WRITE').filter(isByName) };
+  const readScope = scopeOf(granting('READ'), actor);
+  const byTraits = { READ: traitRulesOf(readScope), WRITE: traitRulesOf(scopeOf(granting('WRITE'), actor)) };
   return {
-    readScope: scopeOf(byAction.READ),
+    readScope,
     canRun: (operation) => operations.has(operation),
+    traitRules: (action) => byTraits[action],
     can(action, urn) {
       const { type, name } = resourceOf(urn);
-      return byAction[action].some(
+      return byName[action].some(
         (grant) => (grant.type === '*' || grant.type === type) && matchesGlob(grant.name, name),
       );
     },
@@ -37,24 +51,34 @@ export function rightsOf(grants: readonly Grant[]): Rights {
 
 /** A principal who may read a scope, and do nothing else. */
 export function readerOf(readScope: ReadScope): Principal {
-  const admits = (urn: string): boolean => {
-    const [table, { type }] = [tableIdOf(urn), resourceOf(urn)];
-    return (readScope ?? []).some((rule) =>
-      'schema' in rule
-        ? table?.schema === rule.schema && matchesGlob(rule.nameGlob, table.name)
-        : !table && (rule.entityType === '*' || rule.entityType === type) && matchesGlob(rule.urnGlob, urn),
-    );
+  const [names, traits] = [readScope && nameRulesOf(readScope), traitRulesOf(readScope)];
+  return {
+    ...NOBODY,
+    readScope,
+    can: (action, urn) => action === 'READ' && (names === null || admitsName(names, urn)),
+    traitRules: (action) => (action === 'READ' ? traits : []),
   };
-  return { ...NOBODY, readScope, can: (action, urn) => action === 'READ' && (readScope === null || admits(urn)) };
 }
 
-/** The same rule as `can`, turned from resources into URNs. */
-function scopeOf(grants: readonly ResourceGrant[]): ReadScope {
-  if (grants.some(({ type, name }) => type === '*' && name === '*')) return null;
-  return grants.flatMap(({ type, name }) => [
+function isByName({ domain, tag, owned }: ResourceGrant): boolean {
+  return domain === undefined && tag === undefined && !owned;
+}
+
+/** The same rule as `can`, turned from resources into URNs, and the rules by traits. */
+function scopeOf(grants: readonly ResourceGrant[], actor: string): ReadScope {
+  if (grants.some((grant) => grant.type === '*' && grant.name === '*' && isByName(grant))) return null;
+  return grants.flatMap((grant): (NameRule | TraitRule)[] =>
+    isByName(grant)
+      ? namesOf(grant)
+      : [{ names: namesOf(grant), domain: grant.domain, tag: grant.tag, owner: grant.owned && actor }],
+  );
+}
+
+function namesOf({ type, name }: ResourceGrant): NameRule[] {
+  return [
     ...[...SCHEMAS]
       .filter(([, { resourceType, tableType }]) => tableType && (type === '*' || type === resourceType))
       .map(([schema]) => ({ schema, nameGlob: name })),
     { entityType: type, urnGlob: name },
-  ]);
+  ];
 }

@@ -1,5 +1,5 @@
 import { Failure } from '#base/errors';
-import type { ReadScope } from './read-scope.js';
+import type { ReadScope, TraitRule } from './read-scope.js';
 import { CONFIG_URN, resourceOf } from './resource.js';
 
 export const ACTIONS = ['READ', 'WRITE'] as const;
@@ -27,7 +27,10 @@ export interface Principal {
   readonly identity?: LastingIdentity;
   /** Aborts when nobody waits for the answer any more. Queries stop at it; writes do not. */
   readonly signal?: AbortSignal;
+  /** Whether the URN alone allows it. A no is final only without `traitRules`: ask `Catalog.permitted`, or `isAllowed`. */
   can(action: Action, urn: string): boolean;
+  /** What else allows it, depending on what the entity is. */
+  traitRules(action: Action): readonly TraitRule[];
   canRun(operation: Operation): boolean;
 }
 
@@ -42,7 +45,7 @@ export function withSignal(principal: Principal, signal: AbortSignal): Principal
 }
 
 function unrestricted(actor: string): Principal {
-  return { actor, readScope: null, can: () => true, canRun: () => true };
+  return { actor, readScope: null, can: () => true, traitRules: () => [], canRun: () => true };
 }
 
 /** Cadastre itself: the author of seed data and of the logged model. */
@@ -56,13 +59,18 @@ export const NOBODY: Principal = {
   actor: ANONYMOUS.actor,
   readScope: [],
   can: () => false,
+  traitRules: () => [],
   canRun: () => false,
 };
 
 export function requireAccess(principal: Principal, action: Action, urn: string): void {
-  if (principal.can(action, urn)) return;
+  if (!principal.can(action, urn)) throw forbidden(principal, action, urn);
+}
+
+/** It says nothing of the entity, which may not exist. */
+export function forbidden({ actor }: Principal, action: Action, urn: string): Failure {
   const { type, name } = resourceOf(urn);
-  throw new Failure('forbidden', `${principal.actor} lacks ${action} on ${name === urn ? urn : `${type} ${name}`}`);
+  return new Failure('forbidden', `${actor} lacks ${action} on ${name === urn ? urn : `${type} ${name}`}`);
 }
 
 /** What Druid asks of whoever sends deltas. */

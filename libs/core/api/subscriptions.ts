@@ -111,9 +111,14 @@ const recent = z.object({
   limit: queryCount.pipe(positive.max(LIMITS.recentAlarms, `must be at most ${LIMITS.recentAlarms}`)).default(100),
 });
 
-const scope = z
-  .array(z.union([z.object({ entityType: text, urnGlob: text }), z.object({ schema: text, nameGlob: text })]))
-  .nullable() as z.ZodType<ReadScope>;
+const nameRule = z.union([z.object({ entityType: text, urnGlob: text }), z.object({ schema: text, nameGlob: text })]);
+const traitRule = z.object({
+  names: z.array(nameRule),
+  domain: text.optional(),
+  tag: text.optional(),
+  owner: text.optional(),
+});
+const scope = z.array(z.union([nameRule, traitRule])).nullable() as z.ZodType<ReadScope>;
 
 const origin = z.object({ urn: text, asOf: long.optional(), breaking: impact.shape.breaking });
 /** A changed asset. With `asOf`, lineage is read as it was just before the change; if only columns broke, it follows those. */

@@ -15,6 +15,11 @@ export abstract class AspectSource {
   /** The versioned aspects of these entities: those named, or all. In any order. */
   abstract aspects(urns: readonly string[], aspectNames?: readonly string[]): Promise<StoredAspect[]>;
 
+  /** The same, without what a plugin derived on a broker. */
+  logged(urns: readonly string[], aspectNames: readonly string[]): Promise<StoredAspect[]> {
+    return this.aspects(urns, aspectNames);
+  }
+
   /** One versioned aspect of every entity in scope whose URN starts with the prefix. In any order. */
   abstract aspectsUnder(urnPrefix: string, aspectName: string, scope: ReadScope): Promise<StoredAspect[]>;
 

@@ -1,7 +1,7 @@
 import { Failure } from '#base/errors';
 import type { JsonObject } from '#base/json';
 import { checkUrn, unknownAspect, type AspectSpec, type EntitySpec } from '#model/registry';
-import { requireAccess, type Action, type Principal } from '#core/access';
+import { permitted, requireAccess, type Action, type Principal } from '#core/access';
 import { isAtOrBefore, type Moment } from '#core/api';
 import { pointIdBounds, type TimeRange } from '#core/events';
 import { scopeOf, seriesKeyOf, type PointScope } from '#core/profile';
@@ -61,6 +61,11 @@ export class Catalog {
     return located;
   }
 
+  /** Those of the URNs on which the caller may act, in order. It reads nothing unless a grant by traits could decide. */
+  permitted(principal: Principal, action: Action, urns: readonly string[]): Promise<string[]> {
+    return permitted(principal, action, urns, this.source);
+  }
+
   /** Whoever asks, so it may only decide between spellings of a URN, and must never be shown. */
   async exists(urn: string): Promise<boolean> {
     return (await this.source.aspects([urn], [this.locate(urn).entity.keyAspect.name])).length > 0;
@@ -81,7 +86,7 @@ export class Catalog {
   /** The same for many, silently leaving out what the caller may not read. */
   async aspects(principal: Principal, urns: readonly string[], aspectNames?: readonly string[]): Promise<ReadAspect[]> {
     const bound = this.liveModel.current;
-    const readable = urns.filter((urn) => !urn.includes('\0') && principal.can('READ', urn));
+    const readable = (await this.permitted(principal, 'READ', urns)).filter((urn) => !urn.includes('\0'));
     if (readable.length === 0) return [];
     const stored = await this.source.aspects(
       readable,

@@ -2,6 +2,7 @@ import { parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
 import { didYouMean, Failure, quote } from '#base/errors';
 import { hintFor } from '#base/text-file';
+import { formatUrn, parseUrn } from '#base/urn';
 import { ACTIONS, isLoopback, OPERATIONS, type Grant } from '#core/access';
 import { SCHEMAS, TABLE_ENTITY } from '#core/tables';
 import { TOKEN_HASH } from './token.js';
@@ -19,17 +20,32 @@ const resourceType = z
     `must be *, an entity type such as dataset, or one of ${DRUID_TYPES.join(', ')}`,
   );
 
+/** One entity of a type, by its URN or the id in that. */
+const urnOf = (type: string): z.ZodType<string> =>
+  z
+    .string()
+    .refine((text) => !text.includes('*'), `must name one ${type}: * is not a wildcard here`)
+    .transform((text) => (text.startsWith('urn:') ? text : formatUrn(type, [text])))
+    .refine((urn) => urn.startsWith(`urn:li:${type}:`) && parseUrn(urn).ok, `must be urn:li:${type}:ID, or that ID`);
+
 const grant = z
   .strictObject({
     actions: z.array(z.enum(ACTIONS)).optional(),
     type: resourceType.optional(),
     name: z.string().min(1).optional(),
+    domain: urnOf('domain').optional(),
+    tag: urnOf('tag').optional(),
+    owned: z.literal(true, 'must be true, or left out').optional(),
     operations: z.array(z.enum(OPERATIONS)).optional(),
   })
-  .transform(({ actions, type, name, operations }, context): Grant => {
-    if (operations && !actions && !type && !name) return { operations };
-    if (!operations && actions && type && name) return { actions, type, name };
-    context.addIssue('a grant has either actions, type and name, or only operations');
+  .transform(({ actions, type, name, operations, ...traits }, context): Grant => {
+    const hasTraits = Object.keys(traits).length > 0;
+    if (operations && !actions && !type && !name && !hasTraits) return { operations };
+    if (!operations && actions && (hasTraits || (type && name)))
+      return { actions, type: type ?? '*', name: name ?? '*', ...traits };
+    context.addIssue(
+      'a grant has either actions, type and name, or actions with domain, tag or owned, or only operations',
+    );
     return z.NEVER;
   });
 

@@ -87,18 +87,20 @@ export class FileAuthenticator extends Authenticator {
     rolesIn: (policy: Policy) => readonly string[] | undefined,
     credential?: string,
   ): Principal {
+    const actor = formatUrn('corpuser', [encodeUrnPart(identity.name)]);
     const rights = (): Rights => {
       const policy = this.file.current(RELOAD_INTERVAL_MS);
-      return policy.rightsOf(rolesIn(policy));
+      return policy.rightsOf(actor, rolesIn(policy));
     };
     return {
-      actor: formatUrn('corpuser', [encodeUrnPart(identity.name)]),
+      actor,
       identity,
       credential,
       get readScope() {
         return rights().readScope;
       },
       can: (action, urn) => rights().can(action, urn),
+      traitRules: (action) => rights().traitRules(action),
       canRun: (operation) => rights().canRun(operation),
     };
   }

@@ -6,7 +6,7 @@ import { OidcIssuer } from './oidc.js';
 export class Policy {
   readonly issuer?: OidcIssuer;
   private readonly namesByHash: ReadonlyMap<string, string>;
-  private readonly rightsByRoles = new Map<string, Rights>();
+  private readonly knownRights = new Map<string, Rights>();
 
   constructor(private readonly file: AuthFile) {
     const principals = Object.entries(file.principals);
@@ -26,10 +26,15 @@ export class Policy {
     return this.rolesOf(name) !== undefined && this.file.principals[name]?.tokens.length !== 0;
   }
 
-  rightsOf(roles: readonly string[] = []): Rights {
-    const key = roles.join();
-    const rights = this.rightsByRoles.get(key) ?? rightsOf(roles.flatMap((role) => this.file.roles[role] ?? []));
-    this.rightsByRoles.set(key, rights);
+  rightsOf(actor: string, roles: readonly string[] = []): Rights {
+    const key = `${roles.join()} ${actor}`;
+    const rights =
+      this.knownRights.get(key) ??
+      rightsOf(
+        roles.flatMap((role) => this.file.roles[role] ?? []),
+        actor,
+      );
+    this.knownRights.set(key, rights);
     return rights;
   }
 }

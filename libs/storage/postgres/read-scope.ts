@@ -1,4 +1,4 @@
-import type { EntityRule, ReadScope, TableRule } from '#core/access';
+import { nameRulesOf, type EntityRule, type ReadScope, type TableRule } from '#core/access';
 import { encodeTableName, tableUrnPrefix } from '#core/tables';
 
 /** Any run of a table's name as its URN spells it. It never ends inside an escape. */
@@ -7,8 +7,9 @@ const ENCODED_RUN = '(?:[^%]|%2[589C]|%E2%90%9F)*';
 /** A scope as the right side of `urn ~`; null if it admits every URN. */
 export function scopePattern(scope: ReadScope): string | null {
   if (scope === null) return null;
-  if (scope.length === 0) return '^(?!.*)$';
-  return `^(?:${scope.map((rule) => ('schema' in rule ? tablePattern(rule) : entityPattern(rule))).join('|')})$`;
+  const rules = nameRulesOf(scope);
+  if (rules.length === 0) return '^(?!.*)$';
+  return `^(?:${rules.map((rule) => ('schema' in rule ? tablePattern(rule) : entityPattern(rule))).join('|')})$`;
 }
 
 function tablePattern({ schema, nameGlob }: TableRule): string {

@@ -19,6 +19,7 @@ export class DerivedReads {
       (await freshness.forKeyRead()) === 'coordinator' ? database : replica;
     const whicheverIsCurrent: AspectSource = {
       aspects: async (...key) => (await current()).aspects(...key),
+      logged: (...key) => database.logged(...key),
       aspectsUnder: async (...key) => (await current()).aspectsUnder(...key),
       points: async (page) => (await current()).points(page),
     };

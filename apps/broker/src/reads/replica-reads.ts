@@ -10,6 +10,7 @@ export function replicaAspects(manager: ReplicaManager): AspectSource {
   const read: Replica['readKeys'] = (from) => noticingDamage(manager, () => manager.replica.readKeys(from));
   return {
     aspects: (urns, aspectNames) => read((keys) => keys.aspects(urns, aspectNames)),
+    logged: (urns, aspectNames) => read((keys) => keys.logged(urns, aspectNames)),
     aspectsUnder: (urnPrefix, aspectName, scope) => read((keys) => keys.aspectsUnder(urnPrefix, aspectName, scope)),
     points: (page) => read((keys) => keys.points(page)),
   };

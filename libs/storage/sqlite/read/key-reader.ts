@@ -8,6 +8,7 @@ import { among, readable, registerReadScopes, scopeParameter } from './visibilit
 /** Lookups by key. They take microseconds, so they run on the caller's thread. */
 export interface KeyReader {
   aspects(urns: readonly string[], aspectNames?: readonly string[]): StoredAspect[];
+  logged(urns: readonly string[], aspectNames: readonly string[]): StoredAspect[];
   aspectsUnder(urnPrefix: string, aspectName: string, scope: ReadScope): StoredAspect[];
   points(page: PointPage): StoredAspect[];
 }
@@ -18,7 +19,8 @@ export function keyReader(db: Database): KeyReader {
     db.prepare<[object], StoredAspect>(
       `SELECT ${STORED_COLUMNS} FROM nodes n CROSS JOIN ${table} v ON v.node = n.id WHERE ${condition}`,
     );
-  const aspects = from('aspects', `n.urn IN (SELECT value FROM json_each(@urns)) AND ${among('v.aspect', '@names')}`);
+  const named = `n.urn IN (SELECT value FROM json_each(@urns)) AND ${among('v.aspect', '@names')}`;
+  const [aspects, logged] = [from('aspects', named), from('aspects', `${named} AND NOT v.derived`)];
   const under = from(
     'aspects',
     `n.urn >= @urnPrefix AND n.urn < @urnPrefix || x'ff' AND v.aspect = @aspectName AND ${readable('n')}`,
@@ -30,6 +32,7 @@ export function keyReader(db: Database): KeyReader {
   );
   return {
     aspects: (urns, names) => aspects.all({ urns: JSON.stringify(urns), names: names ? JSON.stringify(names) : null }),
+    logged: (urns, names) => logged.all({ urns: JSON.stringify(urns), names: JSON.stringify(names) }),
     aspectsUnder: (urnPrefix, aspectName, scope) => under.all({ urnPrefix, aspectName, scope: scopeParameter(scope) }),
     points: (page) => points.all({ ...page, limit: BigInt(Math.min(page.limit, Number.MAX_SAFE_INTEGER)) }),
   };
