@@ -7,4 +7,4 @@ export {
   type AspectVersions,
 } from './diff-aspect.js';
 export type { Breaking, Difference, Noun } from './difference.js';
-export { canonicalText, keyFieldOf } from './items.js';
+export { canonicalText, keyFieldOf, pairItems } from './items.js';
