@@ -5,6 +5,7 @@ import {
   matchesGlob,
   nameRulesOf,
   traitRulesOf,
+  type Hiding,
   type NameRule,
   type ReadScope,
   type TraitRule,
@@ -25,7 +26,7 @@ export interface OperationGrant {
   readonly operations: readonly Operation[];
 }
 
-export type Grant = ResourceGrant | OperationGrant;
+export type Grant = ResourceGrant | OperationGrant | Hiding;
 export type Rights = Pick<Principal, 'readScope' | 'can' | 'traitRules' | 'canRun'>;
 
 /** Grants only add: what none of them allows is refused. `owned` is about the actor. */
@@ -34,7 +35,8 @@ export function rightsOf(grants: readonly Grant[], actor = NOBODY.actor): Rights
   const granting = (action: Action): ResourceGrant[] =>
     grants.filter((grant): grant is ResourceGrant => 'actions' in grant && grant.actions.includes(action));
   const byName = { READ: granting('READ').filter(isByName), WRITE: granting('WRITE').filter(isByName) };
-  const readScope = scopeOf(granting('READ'), actor);
+  const readable = scopeOf(granting('READ'), actor);
+  const readScope = readable && [...readable, ...grants.filter((grant) => 'hideReferences' in grant).slice(0, 1)];
   const byTraits = { READ: traitRulesOf(readScope), WRITE: traitRulesOf(scopeOf(granting('WRITE'), actor)) };
   return {
     readScope,

@@ -6,7 +6,12 @@ import type { Traits } from './traits.js';
  * The URNs that a caller may read: those that any rule admits, or with null every one. It is plain data, so it can cross
  * threads, and each store compiles it into a filter of its own.
  */
-export type ReadScope = readonly (NameRule | TraitRule)[] | null;
+export type ReadScope = readonly (NameRule | TraitRule | Hiding)[] | null;
+
+/** It admits nothing. With it, what the caller reads does not name what the rules leave out. */
+export interface Hiding {
+  readonly hideReferences: true;
+}
 
 /** What the URN alone decides. */
 export type NameRule = EntityRule | TableRule;
@@ -31,7 +36,11 @@ export interface TableRule {
 const TABLE_PREFIX = tableUrnPrefix();
 
 export function nameRulesOf(scope: NonNullable<ReadScope>): NameRule[] {
-  return scope.filter((rule): rule is NameRule => !('names' in rule));
+  return scope.filter((rule): rule is NameRule => 'entityType' in rule || 'schema' in rule);
+}
+
+export function hidesReferences(scope: ReadScope): boolean {
+  return scope?.some((rule) => 'hideReferences' in rule) ?? false;
 }
 
 export function traitRulesOf(scope: ReadScope): TraitRule[] {

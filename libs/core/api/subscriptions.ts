@@ -118,7 +118,9 @@ const traitRule = z.object({
   tag: text.optional(),
   owner: text.optional(),
 });
-const scope = z.array(z.union([nameRule, traitRule])).nullable() as z.ZodType<ReadScope>;
+const scope = z
+  .array(z.union([nameRule, traitRule, z.object({ hideReferences: z.literal(true) })]))
+  .nullable() as z.ZodType<ReadScope>;
 
 const origin = z.object({ urn: text, asOf: long.optional(), breaking: impact.shape.breaking });
 /** A changed asset. With `asOf`, lineage is read as it was just before the change; if only columns broke, it follows those. */

@@ -36,6 +36,9 @@ const CODE = new Set([
   'com.linkedin.dataset.ViewProperties.formattedViewLogic',
   'com.linkedin.dataset.ViewProperties.viewLogic',
   'com.linkedin.query.QueryStatement.value',
+  'com.linkedin.schema.MySqlDDL.tableSchema',
+  'com.linkedin.schema.OracleDDL.tableSchema',
+  'com.linkedin.schema.PrestoDDL.rawSchema',
   'io.cadastre.openlineage.OpenLineageState.state',
 ]);
 

@@ -82,7 +82,7 @@ function seenOfObject(sight: Sight, held: JsonObject, type: Type | undefined): J
 }
 
 function seenOfPart(sight: Sight, item: Json, { type, required, isCode, isActor }: Part): Json | undefined {
-  if (isCode) return required && typeof item === 'string' ? CODE_PLACEHOLDER : undefined;
+  if (isCode && item !== '') return required && typeof item === 'string' ? CODE_PLACEHOLDER : undefined;
   if (isActor && typeof item === 'string' && entityTypeOf(item) === 'corpuser') return item;
   return seenOf(sight, item, type);
 }

@@ -36,10 +36,16 @@ const grant = z
     domain: urnOf('domain').optional(),
     tag: urnOf('tag').optional(),
     owned: z.literal(true, 'must be true, or left out').optional(),
+    hideReferences: z.literal(true, 'must be true, or left out').optional(),
     operations: z.array(z.enum(OPERATIONS)).optional(),
   })
-  .transform(({ actions, type, name, operations, ...traits }, context): Grant => {
+  .transform(({ actions, type, name, operations, hideReferences, ...traits }, context): Grant => {
     const hasTraits = Object.keys(traits).length > 0;
+    if (hideReferences) {
+      if (!operations && !actions && !type && !name && !hasTraits) return { hideReferences };
+      context.addIssue('hideReferences holds for the whole role: give it a line of its own');
+      return z.NEVER;
+    }
     if (operations && !actions && !type && !name && !hasTraits) return { operations };
     if (!operations && actions && (hasTraits || (type && name)))
       return { actions, type: type ?? '*', name: name ?? '*', ...traits };
