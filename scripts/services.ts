@@ -1,4 +1,12 @@
-// `npm run services`: real Postgres and real Kafka on free loopback ports, without Docker.
+// `npm run services`: real Postgres, Kafka and OpenSearch on free loopback ports, without Docker. `-- --no-search` leaves out the last.
+import { parseArgs } from 'node:util';
 import { printVariables, runInForeground, startServices } from './services/foreground.js';
+import { startOpenSearch } from './services/opensearch.js';
 
-await runInForeground(async (keep) => printVariables(await startServices(keep)));
+const { values } = parseArgs({ options: { 'no-search': { type: 'boolean' } } });
+
+await runInForeground(async (keep) => {
+  const searching = values['no-search'] ? undefined : keep(startOpenSearch());
+  const [variables, search] = await Promise.all([startServices(keep), searching]);
+  printVariables({ ...variables, ...(search && { CADASTRE_SEARCH_URL: search.url }) });
+});
