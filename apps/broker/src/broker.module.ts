@@ -64,7 +64,7 @@ const manager: Provider = {
     shutdown: Shutdown,
     liveModel: LiveModel,
   ) {
-    const replica = await Replica.open(join(data, 'replica'), models, (why) =>
+    const replica = await Replica.open(join(data, 'replica'), { modelFolders: models }, (why) =>
       logger.warn('the stored replica cannot be used, and will be rebuilt', { why }),
     );
     const beforeShowing = role === 'broker' ? modelFromReplica(replica, liveModel, models) : undefined;

@@ -7,6 +7,7 @@ import { rollbackMarkOf, type AspectKey, type Change, type StoredAspect } from '
 import type { Target } from '#core/plugin-sdk';
 import { PendingChecks } from './checks/pending-checks.js';
 import { fieldPathsOf, statesFieldPaths, whyTooManyColumnLinks } from './columns.js';
+import type { SearchDocument } from './document.js';
 import { IndexRules } from './index-rules.js';
 import type { DerivedStore, IndexStore } from './index-store.js';
 import { nameLinks, statesNameLinks } from './name-links.js';
@@ -80,6 +81,12 @@ export class Indexer {
     this.checks?.flush();
   }
 
+  /** Builds an entity's document again, between commits. A plugin's failure was counted when it was first built. */
+  documentOf(urn: string): SearchDocument | undefined {
+    const uncounted = (target: Target, text?: string): JsonObject | undefined => this.indexedValue(target, text, false);
+    return new PendingDocuments(this.store, this.bound.model, uncounted).build(urn);
+  }
+
   /** Must follow an aborted commit. */
   discard(): void {
     this.rules.clearCache();
@@ -138,13 +145,13 @@ export class Indexer {
   }
 
   /** The value after read mutators. One may be there to hide something, so a value whose mutator fails is not indexed. */
-  private indexedValue(target: Target, stored: string | undefined): JsonObject | undefined {
+  private indexedValue(target: Target, stored: string | undefined, counted = true): JsonObject | undefined {
     // A search document is written whole, so one aspect's change indexes its neighbours again too.
     this.rules.note(target.entityType, target.aspectName);
     if (stored === undefined) return undefined;
     const result = runReadMutators(this.bound, target, parseStored(stored), requireObject);
     if ('value' in result) return result.value;
-    this.countFailure(result.plugin, result.error);
+    if (counted) this.countFailure(result.plugin, result.error);
     return undefined;
   }
 

@@ -3,7 +3,7 @@ import { COLUMN_TYPE, entityTypeOf } from '#base/urn';
 import type { AspectSpec, EntitySpec, Model } from '#model/registry';
 import type { Target } from '#core/plugin-sdk';
 import { isColumn, parentOf } from './columns.js';
-import { buildDocument } from './document.js';
+import { buildDocument, type SearchDocument } from './document.js';
 import type { IndexStore } from './index-store.js';
 import { searchSchema } from './search-schema.js';
 
@@ -46,6 +46,12 @@ export class PendingDocuments {
     for (const [urn, entry] of this.touched)
       this.store.documents.put(urn, buildDocument(schema, urn, this.aspectsOf(urn, entry)));
     this.touched.clear();
+  }
+
+  /** From the stored values alone. */
+  build(urn: string): SearchDocument | undefined {
+    const entity = this.model.entities.get(entityTypeOf(urn));
+    return entity && buildDocument(searchSchema(this.model), urn, this.aspectsOf(urn, { entity, written: new Map() }));
   }
 
   discard(): void {

@@ -33,6 +33,11 @@ describe('settings', () => {
       /^CADASTRE_DATABASE_URL must be a postgres:\/\/ URL$/,
     ],
     ['serve', ['--retention', '3 weeks'], {}, '--retention must be a duration'],
+    ['serve', ['--search-url', 'https://me:secret@os'], {}, /^--search-url must not hold a user or a password[^@]*$/],
+    ['serve', ['--search-url', 'http://a:9200,b:9200'], {}, '--search-url must be an http:// or https:// URL'],
+    ['serve', ['--search-url', 'http://os', '--search-tls-ca', 'ca.pem'], {}, '--search-tls-ca needs an https://'],
+    ['serve', ['--search-url', 'http://os', '--search-username', 'me'], {}, 'and --search-password go together'],
+    ['serve', ['--search-url', 'http://os', '--embeddings', 'model'], {}, '--embeddings cannot be used with'],
     ['broker', [], {}, 'a broker needs --coordinator'],
     ['broker', ['--coordinator', 'http://c', '--follow', 'kafka'], {}, '--follow kafka needs --kafka'],
   ])('name what is wrong with %s %j %j', (role, args, environment, message) => {

@@ -4,6 +4,7 @@ import { Failure } from '#base/errors';
 import { accessSettings, withAccess } from './access-settings.js';
 import { kafkaSettings } from './kafka-settings.js';
 import { openlineageSettings } from './openlineage-settings.js';
+import { requireConsistentSearch, searchSettings } from './search-settings.js';
 import { serverSettings } from './server-settings.js';
 import type { Role, Setting } from './setting.js';
 import { tableSettings } from './table-settings.js';
@@ -13,6 +14,7 @@ const SETTINGS = {
   ...serverSettings,
   ...accessSettings,
   ...kafkaSettings,
+  ...searchSettings,
   ...tableSettings,
   ...webhookSettings,
   ...openlineageSettings,
@@ -73,6 +75,7 @@ function requireConsistent(settings: Settings): Settings {
     throw new Failure('invalid', '--follow kafka needs --kafka HOSTS');
   if (settings.demo && settings.databaseUrl)
     throw new Failure('invalid', '--demo keeps its data to itself, so it cannot be used with --database-url');
+  requireConsistentSearch(settings);
   return settings;
 }
 

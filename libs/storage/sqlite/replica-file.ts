@@ -7,33 +7,39 @@ import type { WriterApi } from './threads/writer.worker.js';
 
 const WRITER = new URL('./threads/writer.worker.js', import.meta.url);
 
+export interface FileOptions {
+  readonly modelFolders: readonly string[];
+  /** Keeps a list of changed documents for OpenSearch, in place of a text index. */
+  readonly outbox?: boolean;
+}
+
 /** One SQLite file and the thread that writes it: the live replica, or one that is being built beside it. */
 export class ReplicaFile {
   private constructor(
     public path: string,
-    private readonly modelFolders: readonly string[],
+    private readonly options: FileOptions,
     private thread: Thread<WriterApi>,
     public state: ReplicaState,
   ) {}
 
   /** Replaces whatever is at the path with an empty replica. */
-  static create(path: string, modelFolders: readonly string[], model: LoggedModel): Promise<ReplicaFile> {
+  static create(path: string, options: FileOptions, model: LoggedModel): Promise<ReplicaFile> {
     removeDatabase(path);
-    return ReplicaFile.start(path, modelFolders, (thread) => thread.call('create', path, model));
+    return ReplicaFile.start(path, options, (thread) => thread.call('create', path, model));
   }
 
-  static open(path: string, modelFolders: readonly string[]): Promise<ReplicaFile> {
-    return ReplicaFile.start(path, modelFolders, (thread) => thread.call('open', path));
+  static open(path: string, options: FileOptions): Promise<ReplicaFile> {
+    return ReplicaFile.start(path, options, (thread) => thread.call('open', path));
   }
 
   private static async start(
     path: string,
-    modelFolders: readonly string[],
+    options: FileOptions,
     attach: (thread: Thread<WriterApi>) => Promise<ReplicaState>,
   ): Promise<ReplicaFile> {
-    const thread = new Thread<WriterApi>(WRITER, modelFolders);
+    const thread = new Thread<WriterApi>(WRITER, options);
     try {
-      return new ReplicaFile(path, modelFolders, thread, await attach(thread));
+      return new ReplicaFile(path, options, thread, await attach(thread));
     } catch (error) {
       await thread.stop();
       throw error;
@@ -88,7 +94,7 @@ export class ReplicaFile {
   /** A plugin can end its thread, by an uncaught error for one. */
   private async revive(): Promise<void> {
     if (this.thread.alive) return;
-    ({ thread: this.thread, state: this.state } = await ReplicaFile.open(this.path, this.modelFolders));
+    ({ thread: this.thread, state: this.state } = await ReplicaFile.open(this.path, this.options));
   }
 }
 

@@ -7,7 +7,7 @@ import type { LoggedModel } from '#core/catalog';
 import { lockFolder, type FolderLock } from '#storage/folder-lock';
 import type { IndexReader } from './read/index-reader.js';
 import { keyReader, type KeyReader } from './read/key-reader.js';
-import { removeDatabase, ReplicaFile } from './replica-file.js';
+import { removeDatabase, ReplicaFile, type FileOptions } from './replica-file.js';
 import { openForReading } from './schema.js';
 import { readModel } from './state.js';
 import { QueryPool, type QueryOptions } from './threads/query-pool.js';
@@ -30,22 +30,18 @@ export class Replica {
 
   private constructor(
     private readonly folder: string,
-    private readonly modelFolders: readonly string[],
+    private readonly options: FileOptions,
     private readonly lock: FolderLock,
   ) {
     this.path = join(folder, 'replica.sqlite');
   }
 
   /** Takes the folder for this process alone. A stored file that cannot be used is removed, and `onDiscard` is told why. */
-  static async open(
-    folder: string,
-    modelFolders: readonly string[],
-    onDiscard: (why: string) => void,
-  ): Promise<Replica> {
-    const replica = new Replica(folder, modelFolders, lockFolder(folder));
+  static async open(folder: string, options: FileOptions, onDiscard: (why: string) => void): Promise<Replica> {
+    const replica = new Replica(folder, options, lockFolder(folder));
     for (const draft of DRAFTS) removeDatabase(replica.pathOf(draft));
     try {
-      if (existsSync(replica.path)) replica.live = await ReplicaFile.open(replica.path, modelFolders);
+      if (existsSync(replica.path)) replica.live = await ReplicaFile.open(replica.path, options);
     } catch (error) {
       onDiscard(messageOf(error));
       removeDatabase(replica.path);
@@ -55,7 +51,7 @@ export class Replica {
 
   /** An empty file beside the live one. End it with `replaceWith`, or its own `remove`. */
   draft(purpose: (typeof DRAFTS)[number], model: LoggedModel): Promise<ReplicaFile> {
-    return ReplicaFile.create(this.pathOf(purpose), this.modelFolders, model);
+    return ReplicaFile.create(this.pathOf(purpose), this.options, model);
   }
 
   replaceWith(draft: ReplicaFile): Promise<void> {

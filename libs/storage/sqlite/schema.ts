@@ -1,5 +1,6 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import { createSearchTables, SEARCH_FORMAT } from './search/tables.js';
+import { createOutbox, hasOutbox } from './write/outbox.js';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
 const TABLES_FORMAT = 9;
@@ -92,21 +93,24 @@ export class OutdatedReplica extends Error {
   readonly code = 'OUTDATED_REPLICA';
 }
 
-export function createDatabase(path: string): Database {
+/** With `outbox`, for a replica whose searches run elsewhere. */
+export function createDatabase(path: string, outbox = false): Database {
   const db = forWriting(new Sqlite(path));
   db.transaction(() => {
     db.exec(TABLES);
     createSearchTables(db);
+    if (outbox) createOutbox(db);
     db.pragma(`user_version = ${FORMAT}`);
   })();
   return db;
 }
 
-export function openForWriting(path: string): Database {
+export function openForWriting(path: string, outbox = false): Database {
   const db = new Sqlite(path, { fileMustExist: true });
   try {
     const format = db.pragma('user_version', { simple: true }) as number;
     if (format !== FORMAT) throw new OutdatedReplica(`it has format ${format}, and this version uses ${FORMAT}`);
+    if (hasOutbox(db) !== outbox) throw new OutdatedReplica(`it was built ${outbox ? 'without' : 'with'} --search-url`);
     return forWriting(db);
   } catch (error) {
     db.close();

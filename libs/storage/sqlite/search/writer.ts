@@ -8,8 +8,15 @@ import { ALONE, ASSET, type DocumentRow } from './tables.js';
 
 const MAX_RANKED_NAME_LENGTH = 200;
 
-/** `onWritten` is given each document's terms, which the full-text index cannot give back, or none if it was removed. */
-export function documentStore(db: Database, onWritten?: (urn: string, terms?: string) => void): DocumentStore {
+/**
+ * `onWritten` is given each document's terms, which the full-text index cannot give back, or none if it was removed. A `bare`
+ * store is for a replica whose searches run elsewhere: its documents can only be looked up by URN.
+ */
+export function documentStore(
+  db: Database,
+  onWritten?: (urn: string, terms?: string) => void,
+  bare = false,
+): DocumentStore {
   const dictionary = openDictionary(db);
   const rows = documentRows(db);
   const find = db
@@ -20,7 +27,7 @@ export function documentStore(db: Database, onWritten?: (urn: string, terms?: st
     put(urn, document) {
       const stored = find.get(urn);
       if (stored !== undefined) rows.remove(stored);
-      const row = document && dictionary.extend(() => rowOf(document, dictionary));
+      const row = document && (bare ? bareRowOf(document) : dictionary.extend(() => rowOf(document, dictionary)));
       if (row) rows.insert(row, ALONE);
       onWritten?.(urn, row?.terms);
     },
@@ -33,13 +40,22 @@ function rowOf(document: SearchDocument, dictionary: Dictionary): DocumentRow {
     for (const field of fields)
       for (const value of document.fields.get(field) ?? []) facetIds.add(dictionary.facetId(facet, value));
   return {
+    ...bareRowOf(document),
+    nameTerms: ` ${termsOf(document.names[0].slice(0, MAX_RANKED_NAME_LENGTH)).join(' ')} `,
+    facetIds: [...facetIds].join(),
+    terms: postingsOf(document, (term) => dictionary.addSpelling(term)),
+  };
+}
+
+function bareRowOf(document: SearchDocument): DocumentRow {
+  return {
     urn: document.urn,
     type: entityTypeOf(document.urn),
     removed: document.fields.get(REMOVED)?.includes('true') ? 1 : 0,
     weight: document.weight,
-    nameTerms: ` ${termsOf(document.names[0].slice(0, MAX_RANKED_NAME_LENGTH)).join(' ')} `,
-    facetIds: [...facetIds].join(),
+    nameTerms: '',
+    facetIds: '',
     fields: encodeFields(document.fields),
-    terms: postingsOf(document, (term) => dictionary.addSpelling(term)),
+    terms: '',
   };
 }

@@ -4,12 +4,13 @@ import type { LoggedModel } from '#core/catalog';
 import type { Page } from '#core/events';
 import { bindModel, lacksLoggedCode, rebindModel } from '#core/indexing';
 import { compareReplicas } from '../compare.js';
+import type { FileOptions } from '../replica-file.js';
 import { createDatabase, openForReading, openForWriting } from '../schema.js';
 import { loggedModel, readModel, readPosition, type ReplicaState } from '../state.js';
 import { ReplicaWriter } from '../write/replica-writer.js';
 import { serve } from './thread.js';
 
-const modelFolders = workerData as readonly string[];
+const { modelFolders, outbox } = workerData as FileOptions;
 let file: { db: Database; writer: ReplicaWriter } | undefined;
 /** Another replica, held at one sequence by an open read transaction. */
 let pinned: Database | undefined;
@@ -33,11 +34,11 @@ async function attach(db: Database, modelOf: () => LoggedModel): Promise<Replica
 
 const methods = {
   create(path: string, model: LoggedModel): Promise<ReplicaState> {
-    return attach(createDatabase(path), () => model);
+    return attach(createDatabase(path, outbox), () => model);
   },
 
   open(path: string): Promise<ReplicaState> {
-    const db = openForWriting(path);
+    const db = openForWriting(path, outbox);
     return attach(db, () => readModel(db));
   },
 

@@ -7,15 +7,17 @@ import { derivedStore } from './derived-store.js';
 import { graphStore } from './graph-store.js';
 import { linkStore } from './link-store.js';
 import type { Nodes } from './nodes.js';
+import { hasOutbox, withOutbox } from './outbox.js';
 import { deletePurged, deleteTrimmed } from './retention.js';
 import { valueStore } from './value-store.js';
 
 /** Call it inside the replica's transaction. */
 export function indexStore(db: Database, nodes: Nodes): IndexStore {
   const assets = assetStore(db);
-  return {
+  const searchesElsewhere = hasOutbox(db);
+  const store: IndexStore = {
     values: valueStore(db, nodes),
-    documents: documentStore(db, (urn, terms) => assets.noteDocument(urn, terms)),
+    documents: documentStore(db, (urn, terms) => assets.noteDocument(urn, terms), searchesElsewhere),
     graph: graphStore(db, nodes),
     links: linkStore(db, nodes, (urn) => assets.noteLink(urn)),
     assets,
@@ -25,6 +27,7 @@ export function indexStore(db: Database, nodes: Nodes): IndexStore {
     trim: (through) => deleteTrimmed(db, through),
     purge: (change) => deletePurged(db, nodes.idOf(change.urn), change),
   };
+  return searchesElsewhere ? withOutbox(store, db, nodes) : store;
 }
 
 function statusStore(db: Database, nodes: Nodes): StatusStore {

@@ -3,7 +3,7 @@ import { Failure, isFailure } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import type { BoundModel } from '#core/catalog';
 import type { Change, Page } from '#core/events';
-import { codeStamp, Indexer, lacksLoggedCode, type IndexStore } from '#core/indexing';
+import { codeStamp, Indexer, lacksLoggedCode, type IndexStore, type SearchDocument } from '#core/indexing';
 import { readPosition, readUnindexed, type PluginFailure, type Position, type ReplicaState } from '../state.js';
 import { statement } from '../statements.js';
 import { indexStore } from './index-store.js';
@@ -65,6 +65,10 @@ export class ReplicaWriter {
     if (page.through >= page.head && scrubDue(this.db) === 'file') this.scrub();
   }
 
+  documentOf(urn: string): SearchDocument | undefined {
+    return this.indexer.documentOf(urn);
+  }
+
   /** Finishes the purges whose values may still be in free pages or in the journal. */
   scrub(): void {
     if (scrubDue(this.db) === 'file') {
@@ -124,16 +128,17 @@ export class ReplicaWriter {
     requireContinuation({ ...position, replayHorizon }, { ...page, changes });
 
     if (position.cursor.sequence === 0) this.db.prepare('UPDATE state SET built_at = ?').run(page.head);
+    // First, because the outbox stamps its rows with this sequence.
+    statement(
+      this.db,
+      'UPDATE state SET sequence = ?, id = ?, replay_horizon = ?, trimmed_through = max(trimmed_through, ?)',
+    ).run(page.through, changes.at(-1)?.id ?? position.cursor.id, replayHorizon, replayHorizon);
     const noteTime = statement(this.db, 'INSERT OR REPLACE INTO times VALUES (?, ?)');
     for (const [at, change] of changes.entries()) {
       apply(change);
       if (changes[at + 1]?.time !== change.time) noteTime.run(change.time, change.sequence);
     }
     this.indexer.flush();
-    statement(
-      this.db,
-      'UPDATE state SET sequence = ?, id = ?, replay_horizon = ?, trimmed_through = max(trimmed_through, ?)',
-    ).run(page.through, changes.at(-1)?.id ?? position.cursor.id, replayHorizon, replayHorizon);
   }
 
   private staleness(): string | undefined {

@@ -3,6 +3,7 @@ import type { Change } from '#core/events';
 import { FOREVER } from '../schema.js';
 import { eraseSearchResidue } from '../search/index.js';
 import { statement } from '../statements.js';
+import { pruneOutbox } from './outbox.js';
 
 type Scrub = 'none' | 'file' | 'journal';
 
@@ -58,6 +59,7 @@ export function scrubDue(db: Database): Scrub {
 export function scrubFile(db: Database): void {
   db.transaction(() => {
     dropUnusedNodes(db);
+    pruneOutbox(db);
     eraseSearchResidue(db);
   })();
   db.exec(`VACUUM; UPDATE state SET scrub_due = 'journal'`);
