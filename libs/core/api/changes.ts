@@ -50,7 +50,9 @@ export const loggedChange = z
     version: long,
     value: jsonObject.optional(),
     previousValue: jsonObject.optional(),
-    withheld: text.optional().describe('Why the values are left out: a read mutator failed.'),
+    withheld: text
+      .optional()
+      .describe('Why the values are left out: a read mutator failed, or they are hidden from the caller.'),
     diff: listOf(difference).optional(),
     erased: z
       .enum(['purged', 'trimmed'])

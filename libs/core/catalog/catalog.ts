@@ -3,7 +3,8 @@ import type { JsonObject } from '#base/json';
 import { checkUrn, unknownAspect, type AspectSpec, type EntitySpec } from '#model/registry';
 import { permitted, requireAccess, type Action, type Principal } from '#core/access';
 import { isAtOrBefore, type Moment } from '#core/api';
-import { pointIdBounds, type TimeRange } from '#core/events';
+import { pointIdBounds, type StoredAspect, type TimeRange } from '#core/events';
+import { showing, type Hide } from '#core/hiding';
 import { scopeOf, seriesKeyOf, type PointScope } from '#core/profile';
 import type { AspectSource } from './aspect-source.js';
 import type { Filter } from './filter.js';
@@ -33,7 +34,7 @@ export interface PointQuery extends TimeRange {
 
 const POINT_PAGE = 1000;
 
-/** Reads by key, for every protocol. Permission and read mutators are applied here, so that no route can forget them. */
+/** Reads by key, for every protocol. Permission, read mutators and hidden references are applied here, so that no route can forget them. */
 export class Catalog {
   private preferred = (): AspectSource | undefined => undefined;
 
@@ -71,6 +72,22 @@ export class Catalog {
     return (await this.source.aspects([urn], [this.locate(urn).entity.keyAspect.name])).length > 0;
   }
 
+  /** Runs a pure function with what takes out of a value the references that are hidden from the caller. It may run more than once. */
+  showing<Result>(principal: Principal, work: (hide: Hide) => Result): Promise<Result> {
+    return showing({ model: this.liveModel.current.model, principal, values: this.source }, work);
+  }
+
+  /** Values of entities that the caller may read, as they see them. One of which they see nothing is left out. */
+  shown(principal: Principal, stored: readonly StoredAspect[]): Promise<ReadAspect[]> {
+    const aspects = stored.map((aspect) => forReading(this.liveModel.current, aspect));
+    return this.showing(principal, (hide) =>
+      aspects.flatMap((aspect) => {
+        const value = hide(aspect, aspect.value);
+        return value === aspect.value ? aspect : value ? { ...aspect, value } : [];
+      }),
+    );
+  }
+
   /** Throws if the entity type has no such aspect. */
   aspectOf(entity: EntitySpec, aspectName: string): AspectSpec {
     const aspect = entity.aspects.get(aspectName);
@@ -92,13 +109,13 @@ export class Catalog {
       readable,
       aspectNames?.filter((name) => bound.model.aspects.has(name)),
     );
-    return stored.map((aspect) => forReading(bound, aspect));
+    return this.shown(principal, stored);
   }
 
   /** One aspect of every readable entity whose URN starts with the prefix. */
   async aspectsUnder(principal: Principal, urnPrefix: string, aspectName: string): Promise<ReadAspect[]> {
     const stored = await this.source.aspectsUnder(urnPrefix, aspectName, principal.readScope);
-    return stored.map((aspect) => forReading(this.liveModel.current, aspect));
+    return this.shown(principal, stored);
   }
 
   /** Timeseries points, newest first. Throws without `READ`. */
@@ -108,16 +125,15 @@ export class Catalog {
     if (!timeseries) throw new Failure('invalid', `${aspectName} is not a timeseries aspect`);
 
     const { filter = [], loggedThrough, scope, limit = Infinity, perSeries } = query;
-    const [bound, source, found] = [this.liveModel.current, this.source, [] as ReadAspect[]];
+    const [source, found] = [this.source, [] as ReadAspect[]];
     const counts = new Map<string, number>();
     const total = perSeries ? Infinity : limit;
     const page = { urn, aspectName, ...pointIdBounds(query), limit: Math.min(total, POINT_PAGE) };
     while (found.length < total) {
       const points = await source.points(page);
-      for (const stored of points) {
+      const logged = loggedThrough ? points.filter((point) => isAtOrBefore(point, loggedThrough)) : points;
+      for (const point of await this.shown(principal, logged)) {
         if (found.length === total) break;
-        if (loggedThrough && !isAtOrBefore(stored, loggedThrough)) continue;
-        const point = forReading(bound, stored);
         if (!pointMatches(point.value, filter) || (scope && scopeOf(point.value) !== scope)) continue;
         const series = perSeries ? seriesKeyOf(point.value) : '';
         const count = (counts.get(series) ?? 0) + 1;

@@ -6,6 +6,7 @@ import { withdrawEdits } from '#core/sources';
 import { admitValue } from './aspect-value.js';
 import { liveColumnSlots } from './column-deletes.js';
 import { requireConditions } from './conditions.js';
+import { mayWithdraw, remainsFor, seenBy } from './hidden-parts.js';
 import type { Intent } from './intent.js';
 import { deletedVersion, nextVersion } from './overlay.js';
 import { runPlan, type PlanAction } from './plan.js';
@@ -37,11 +38,11 @@ export function apply(scope: Scope, intent: Intent): Applied {
     case 'patch':
       return action.withdraws ? withdraw(scope, intent, action.withdraws) : writePatch(scope, intent, action.patch);
     case 'edit':
-      return edit(scope, intent, action.edit, live && parseStored(live.value));
+      return edit(scope, intent, action.edit, seenBy(scope, intent, live && parseStored(live.value)));
     case 'plan':
       return applyPlan(scope, intent, action);
     case 'deleteAspect':
-      return { writes: live ? [remove(scope, intent, live)] : [], version: live?.version };
+      return live ? deleteAspect(scope, intent, live) : NOTHING;
     case 'deletePoints':
       return deletePoints(scope, intent, action.range);
     case 'deletePiece':
@@ -66,11 +67,20 @@ function conflictOf({ overlay, requestStart }: Scope, intent: Intent, live: Slot
 function withdraw(scope: Scope, intent: Intent, paths: readonly (readonly string[])[]): Applied {
   const live = scope.overlay.live(intent);
   if (!live) return NOTHING;
-  const target = targetOf(scope, intent, live, parseStored(live.value));
-  const merged = withdrawEdits(target, statementBy(scope, intent), paths);
+  const previous = parseStored(live.value);
+  const merged = withdrawEdits(targetOf(scope, intent, live, previous), statementBy(scope, intent), paths);
+  if (!mayWithdraw(scope, intent, previous, merged?.value)) return { ...NOTHING, version: live.version };
   if (!merged) return { writes: [remove(scope, intent, live)], version: live.version };
   if (!merged.isNews) return { ...NOTHING, version: live.version };
   return write(scope, intent, admitValue(intent.aspect, merged.value), { merged });
+}
+
+function deleteAspect(scope: Scope, intent: Intent, live: Slot & { readonly value: string }): Applied {
+  const remains = intent.hiding && remainsFor(scope, intent, parseStored(live.value));
+  if (!remains) return { writes: [remove(scope, intent, live)], version: live.version };
+  const rewrite = { ...intent, changeType: 'UPSERT', hiding: undefined } as const;
+  const applied = write(scope, rewrite, admitValue(intent.aspect, remains), { part: {} });
+  return { ...applied, warnings: [`${intent.aspectName}: what is hidden from you stays`] };
 }
 
 function applyPlan(scope: Scope, intent: Intent, action: PlanAction): Applied {
@@ -78,7 +88,8 @@ function applyPlan(scope: Scope, intent: Intent, action: PlanAction): Applied {
   runPlan(scope.bound.model, intent, action, {
     read: (key) => scope.overlay.live(key)?.value,
     apply(planned) {
-      for (const made of apply(scope, planned).writes) writes.push(made);
+      const hiding = planned.hiding && { ...planned.hiding, informed: true };
+      for (const made of apply(scope, hiding ? { ...planned, hiding } : planned).writes) writes.push(made);
     },
   });
   return { writes };

@@ -1,25 +1,33 @@
-import { parseStored } from '#base/json';
+import { parseStored, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
 import type { AspectSpec, PluginEntry, PluginKind } from '#model/registry';
 import type { BoundModel } from '#core/catalog';
 import type { AspectKey } from '#core/events';
 import type { BoundPlugin, CommitContext, SideProposal, Write } from '#core/plugin-sdk';
 import { admitValue, type AspectValue } from './aspect-value.js';
+import { seenBy, type HidingWriter } from './hidden-parts.js';
 import type { Overlay, Stamp } from './overlay.js';
 import { callPlugin, handTo, requireAccepted } from './plugin-call.js';
 import { runOf, type Provenance } from './provenance.js';
 import { Refusal } from './refusal.js';
 
+interface Shown {
+  readonly urn: string;
+  readonly aspectName: string;
+  readonly value: JsonObject;
+}
+
 /** Calls the plugins that run inside the commit, letting them read one overlay. */
 export class CommitHooks {
-  /** The entities whose values plugins have read for this overlay. */
-  private readonly consulted: string[] = [];
+  /** The values that plugins have read for this overlay. */
+  private readonly consulted: Shown[] = [];
 
   constructor(
     private readonly bound: BoundModel,
     private readonly overlay: Overlay,
     private readonly stamp: Stamp,
     private readonly canRead: (urn: string) => boolean = () => true,
+    private readonly hiding?: HidingWriter,
   ) {}
 
   /** A plugin may quote whatever it was shown, so its refusal loses its words if the writer may not read all of that. */
@@ -28,11 +36,16 @@ export class CommitHooks {
     try {
       return work();
     } catch (error) {
-      const shown = [...this.consulted.slice(start), ...(previous ? [urn] : [])];
-      if (!(error instanceof Refusal) || shown.every((each) => this.canRead(each))) throw error;
+      const shown = [...this.consulted.slice(start), ...(previous ? [{ urn, aspectName, value: previous }] : [])];
+      if (!(error instanceof Refusal) || shown.every((each) => this.seesAllOf(each))) throw error;
       const why = `the reason is withheld, because it may quote an entity that ${this.stamp.actor} may not read`;
       throw new Refusal(error.code, `${aspectName}: refused by plugin ${entry.name}; ${why}`);
     }
+  }
+
+  private seesAllOf({ urn, aspectName, value }: Shown): boolean {
+    const { bound, overlay, hiding } = this;
+    return this.canRead(urn) && seenBy({ bound, overlay }, { urn, aspectName, hiding }, value) === value;
   }
 
   mutate(provenance: Provenance, aspect: AspectSpec, write: Omit<Write, 'value'>, proposed: AspectValue): AspectValue {
@@ -95,8 +108,10 @@ export class CommitHooks {
       now: this.stamp.time,
       read: (urn, aspectName) => {
         const text = stored(urn, aspectName);
-        if (text !== undefined) this.consulted.push(urn);
-        return text === undefined ? undefined : parseStored(text);
+        if (text === undefined) return undefined;
+        const value = parseStored(text);
+        this.consulted.push({ urn, aspectName, value });
+        return value;
       },
       exists: (urn) => stored(urn, model.entity(entityTypeOf(urn))?.keyAspect.name) !== undefined,
     };

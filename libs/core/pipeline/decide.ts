@@ -72,7 +72,14 @@ function decideRequest(
   const sizeLimit = group.size + LIMITS.loggedBytesPerRequest;
   const decideAlone = (unit: readonly Checked[]): Outcome[] => {
     const overlay = new Overlay(group);
-    const hooks = new CommitHooks(bound, overlay, stamp, canRead);
+    const [first] = unit;
+    const hooks = new CommitHooks(
+      bound,
+      overlay,
+      stamp,
+      canRead,
+      first && !isRejected(first) ? first.hiding : undefined,
+    );
     const ended = decideUnit(
       { bound, overlay, hooks, stamp, requestStart, requested, bytesLeft: sizeLimit - group.size },
       unit,

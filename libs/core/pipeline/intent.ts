@@ -2,10 +2,11 @@ import { didYouMean, quote } from '#base/errors';
 import { isJsonObject, jsonEquals, type Json, type JsonObject } from '#base/json';
 import { formatUrn } from '#base/urn';
 import { checkUrn, type AspectSpec, type EntitySpec, type Model } from '#model/registry';
-import type { Principal } from '#core/access';
+import { hidesReferences, type Principal } from '#core/access';
 import { pointIdOf, type AspectKey, type ChangeType, type Edit, type Proposal, type TimeRange } from '#core/events';
 import { admitValue, requireShallow, type AspectValue } from './aspect-value.js';
 import { readConditions, type Conditions } from './conditions.js';
+import type { HidingWriter } from './hidden-parts.js';
 import type { PlanAction } from './plan.js';
 import type { Provenance } from './provenance.js';
 import { Refusal } from './refusal.js';
@@ -38,6 +39,7 @@ export interface Intent {
   readonly statesChanges: boolean;
   /** With `statesChanges`, the items that it states even if they are there already. */
   readonly stated?: JsonObject;
+  readonly hiding?: HidingWriter;
 }
 
 /** Permission comes before the value, so that errors tell a stranger nothing. A side effect has no principal. */
@@ -73,6 +75,7 @@ export function intentOf(model: Model, proposal: Proposal, provenance: Provenanc
     conditions,
     provenance,
     statesChanges,
+    hiding: principal && hidesReferences(principal.readScope) ? { principal } : undefined,
   };
 }
 

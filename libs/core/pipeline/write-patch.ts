@@ -1,6 +1,7 @@
 import { parseStored, type Json, type JsonObject } from '#base/json';
 import { applyPatch } from '#core/patch';
 import { admitValue } from './aspect-value.js';
+import { seenBy } from './hidden-parts.js';
 import type { Intent } from './intent.js';
 import { Refusal } from './refusal.js';
 import { write, type Applied, type Scope } from './write.js';
@@ -9,7 +10,7 @@ export function writePatch(scope: Scope, intent: Intent, patch: Json): Applied {
   const { aspect } = intent;
   const live = scope.overlay.live(intent);
   const input = { aspect, model: scope.bound.model, stamp: scope.stamp };
-  const result = applyPatch({ ...input, previous: live && parseStored(live.value), patch });
+  const result = applyPatch({ ...input, previous: seenBy(scope, intent, live && parseStored(live.value)), patch });
   if (!result.ok) throw new Refusal('invalid', `${aspect.name}: ${result.error}`);
 
   /** A patch that needs the stored value, as one with `replace` or `test` does, states only what it changes. */

@@ -14,6 +14,7 @@ import {
 } from '#core/sources';
 import { admitValue, isOverBytes, type AspectValue } from './aspect-value.js';
 import type { CommitHooks } from './commit-hooks.js';
+import { withHiddenKept } from './hidden-parts.js';
 import type { Intent } from './intent.js';
 import { nextVersion, type Overlay, type Stamp } from './overlay.js';
 import { runOf } from './provenance.js';
@@ -64,12 +65,15 @@ export function write(scope: Scope, intent: Intent, proposed: AspectValue, optio
 
   const previous = live && (live.value === proposed.text ? proposed.value : parseStored(live.value));
   const about = { urn, entityType: entity.name, aspectName, changeType, previous };
-  let { value, text, warnings } = hooks.mutate(provenance, aspect, about, proposed);
+  const whole = options.merged ? proposed : withHiddenKept(scope, intent, previous, proposed);
+  // The writer does not state what it could not see.
+  const part = options.part ?? (whole === proposed ? undefined : { named: proposed.value });
+  let { value, text, warnings } = hooks.mutate(provenance, aspect, about, whole);
+  if (whole !== proposed) ({ warnings } = proposed);
   // Keys and points have no items, and an edit function has seen the stored value and decided on all of it.
   const merge = isKey || aspect.timeseries || intent.action.kind === 'edit' ? replaceValue : mergeWrite;
   const merged =
-    options.merged ??
-    merge(targetOf(scope, intent, live, previous), { by: statementBy(scope, intent), value, part: options.part });
+    options.merged ?? merge(targetOf(scope, intent, live, previous), { by: statementBy(scope, intent), value, part });
   if (!options.merged && merged.value !== value) {
     const admitted = admitValue(aspect, merged.value);
     ({ value, text } = merged.value === previous ? admitted : hooks.mutate(provenance, aspect, about, admitted));

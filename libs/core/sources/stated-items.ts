@@ -22,7 +22,7 @@ export function statedItems(
   model: Model,
   aspect: AspectSpec,
   slot: Slot & { readonly value: string },
-  show: (stored: JsonObject) => JsonObject,
+  show: (stored: JsonObject) => JsonObject | undefined,
 ): StatedItem[] {
   const top = Place.top(model, aspect);
   const claimed = readClaims(top, slot);

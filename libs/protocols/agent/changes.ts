@@ -42,7 +42,7 @@ export function isCreation({ model }: Context, { urn, aspectName, value, previou
 export function differencesOf(context: Context, change: ValueChange): string[] {
   const { kind, diff = [], erased, withheld } = change;
   if (kind === 'purge') return ['its history was purged'];
-  if (erased ?? withheld) return [`changed, but how is not known (${erased ?? 'a read mutator failed'})`];
+  if (erased ?? withheld) return [`changed, but how is not known (${erased ?? 'its values are withheld'})`];
   if (isCreation(context, change)) return ['created'];
   const sentence = (difference: Difference): string => {
     const { op, path, breaking, description, before, after, item } = difference;

@@ -6,6 +6,7 @@ import { entityTypeOf } from '#base/urn';
 import { requireAccess, type Principal } from '#core/access';
 import { AspectSource, Graph, LiveModel, ProposalSink, type Edge, type References } from '#core/catalog';
 import { describeRejections, type Outcome, type PlainProposal, type StoredAspect } from '#core/events';
+import { showing, type Hide } from '#core/hiding';
 import { withoutReference } from './without-reference.js';
 
 const ASPECTS_PER_READ = 200;
@@ -34,7 +35,7 @@ export class ReferenceRemover implements References {
     for (const { owner } of references) requireAccess(principal, 'WRITE', owner);
     const removed: Edge[] = [];
     for (let at = 0; at < references.length; at += ASPECTS_PER_READ) {
-      const removals = await this.plan(references.slice(at, at + ASPECTS_PER_READ));
+      const removals = await this.plan(principal, references.slice(at, at + ASPECTS_PER_READ));
       if (!dryRun) await this.write(principal, removals);
       removed.push(...removals.map(({ reference }) => reference));
     }
@@ -55,26 +56,30 @@ export class ReferenceRemover implements References {
   }
 
   /** From stored values, not through `Catalog`: what a read mutator shows must never be written back. */
-  private async plan(references: readonly Edge[]): Promise<Removal[]> {
+  private async plan(principal: Principal, references: readonly Edge[]): Promise<Removal[]> {
     const stored = await this.source.aspects(
       [...new Set(references.map(({ owner }) => owner))],
       [...new Set(references.map(({ aspectName }) => aspectName))],
     );
     const byKey = new Map(stored.map((aspect) => [`${aspect.urn}\0${aspect.aspectName}`, aspect]));
-    return references.flatMap((reference) => {
-      const aspect = byKey.get(`${reference.owner}\0${reference.aspectName}`);
-      const proposal = aspect && this.proposalFor(aspect, reference.target);
-      return proposal ? [{ reference, proposal, size: aspect.value.length }] : [];
-    });
+    const { model } = this.liveModel.current;
+    return showing({ model, principal, values: this.source }, (hide) =>
+      references.flatMap((reference) => {
+        const aspect = byKey.get(`${reference.owner}\0${reference.aspectName}`);
+        const proposal = aspect && this.proposalFor(aspect, reference.target, hide);
+        return proposal ? [{ reference, proposal, size: aspect.value.length }] : [];
+      }),
+    );
   }
 
   private proposalFor(
     { urn, aspectName, value: text, version }: StoredAspect,
     target: string,
+    hide: Hide,
   ): PlainProposal | undefined {
     const { model } = this.liveModel.current;
-    const [aspect, before] = [model.aspects.get(aspectName), parseStored(text)];
-    const value = aspect ? withoutReference(model, aspect, before, target) : before;
+    const [aspect, before] = [model.aspects.get(aspectName), hide({ urn, aspectName }, parseStored(text))];
+    const value = aspect && before ? withoutReference(model, aspect, before, target) : before;
     if (jsonEquals(value, before)) return undefined;
     const headers = { 'If-Version-Match': String(version), 'Only-Changes': 'true' };
     return { urn, aspectName, headers, ...(value ? { changeType: 'UPSERT', value } : { changeType: 'DELETE' }) };
@@ -92,6 +97,6 @@ export class ReferenceRemover implements References {
     const culprits = describeRejections(outcomes.filter((outcome) => !isOvertaken(outcome)));
     if (culprits) throw new Failure('rejected', `some references were not removed:\n${culprits}`);
     const overtaken = removals.filter((_, at) => isOvertaken(outcomes[at])).map(({ reference }) => reference);
-    if (overtaken.length > 0) await this.write(principal, await this.plan(overtaken), attempt + 1);
+    if (overtaken.length > 0) await this.write(principal, await this.plan(principal, overtaken), attempt + 1);
   }
 }

@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { Principal } from '#core/access';
 import { isAlarm, noted, subjectOf } from '#core/alerts';
 import type { Input, NotedChange, Reply } from '#core/api';
-import { Alarms, LiveModel } from '#core/catalog';
+import { Alarms, Catalog, LiveModel } from '#core/catalog';
 import { LogReader } from '#storage/postgres';
-import { diffedEntry } from './feed-entry.js';
+import { entriesFor } from './feed-entry.js';
 
 const WEEK_MS = 7 * 86_400_000;
 const PAGE = 500;
@@ -15,6 +15,7 @@ const MAX_PAGES = 10;
 export class LocalAlarms extends Alarms {
   constructor(
     private readonly reader: LogReader,
+    private readonly catalog: Catalog,
     private readonly liveModel: LiveModel,
   ) {
     super();
@@ -28,7 +29,9 @@ export class LocalAlarms extends Alarms {
     let more = true;
     for (let pages = 0, through: number | undefined; more && found.length <= limit && pages < MAX_PAGES; pages++) {
       const page = await this.reader.changes({ ...suspects, through });
-      const changes = page.changes.map((change) => noted(diffedEntry(this.liveModel.current, change)));
+      const changes = (
+        await entriesFor({ catalog: this.catalog, bound: this.liveModel.current, principal }, page.changes)
+      ).map(noted);
       found.push(...changes.filter((change) => isAlarm(change) && principal.can('READ', subjectOf(change))));
       [more, through] = [page.more, (changes.at(-1)?.sequence ?? 0) - 1];
     }

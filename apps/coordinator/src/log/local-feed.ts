@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Failure } from '#base/errors';
 import type { Principal } from '#core/access';
 import type { Moment } from '#core/api';
-import { ChangeFeed, LiveModel, type FeedPage, type FeedQuery } from '#core/catalog';
+import { Catalog, ChangeFeed, LiveModel, type FeedPage, type FeedQuery } from '#core/catalog';
 import { LogReader, type ChangeQuery } from '#storage/postgres';
-import { diffedEntry, feedEntry } from './feed-entry.js';
+import { entriesFor } from './feed-entry.js';
 import { requireKnownNames } from './known-names.js';
 
 /** Most filters have no index, and the embedded database serves nobody else during a statement. */
@@ -14,12 +14,14 @@ const MAX_SCAN = 20_000;
 export class LocalFeed extends ChangeFeed {
   constructor(
     private readonly reader: LogReader,
+    private readonly catalog: Catalog,
     private readonly liveModel: LiveModel,
   ) {
     super();
   }
 
-  async page({ readScope: scope }: Principal, given: FeedQuery, signal: AbortSignal): Promise<FeedPage> {
+  async page(principal: Principal, given: FeedQuery, signal: AbortSignal): Promise<FeedPage> {
+    const { readScope: scope } = principal;
     const { urn, entityType, aspect: aspectName, runId, points, limit } = given;
     const query = { urn, entityType, aspectName, runId, points, limit };
     const bound = this.liveModel.current;
@@ -45,8 +47,8 @@ export class LocalFeed extends ChangeFeed {
       }
       after = more ? (changes.at(-1)?.sequence ?? after) : through;
       if (changes.length > 0 || more || after >= until || (after === end && Date.now() >= deadline) || signal.aborted) {
-        const entryOf = given.diff ? diffedEntry : feedEntry;
-        return { changes: changes.map((change) => entryOf(bound, change)), through: after, head: head.sequence };
+        const entries = await entriesFor({ catalog: this.catalog, bound, principal }, changes, { diff: !!given.diff });
+        return { changes: entries, through: after, head: head.sequence };
       }
       ({ head } = await this.reader.waitPast(after, deadline - Date.now(), signal));
     }

@@ -4,7 +4,7 @@ import type { LoggedChange, Moment } from '#core/api';
 import { Catalog, History, LiveModel, type HistoryPage, type HistoryQuery, type MomentReply } from '#core/catalog';
 import { isSingleEdit } from '#core/events';
 import { Extents, LogReader } from '#storage/postgres';
-import { diffedEntry } from './feed-entry.js';
+import { entriesFor } from './feed-entry.js';
 
 @Injectable()
 export class LocalHistory extends History {
@@ -23,7 +23,7 @@ export class LocalHistory extends History {
     if (aspect !== undefined) this.catalog.aspectOf(entity, aspect);
     const filter = { urn, aspectName: aspect, kinds: kind && [kind], points };
     const { changes, more } = await this.reader.changes({ ...filter, through: cursor, limit, newestFirst: true });
-    const entries = changes.map((change) => diffedEntry(this.liveModel.current, change));
+    const entries = await entriesFor({ catalog: this.catalog, bound: this.liveModel.current, principal }, changes);
     const oldest = changes.at(-1);
     return {
       changes: query.extents ? await this.withExtents(principal, entries) : entries,

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import type { JsonObject } from '#base/json';
+import { parseStored, type JsonObject } from '#base/json';
 import type { Principal } from '#core/access';
 import type { Moment } from '#core/api';
 import {
   applyReadMutators,
   Catalog,
-  forReading,
   LiveModel,
   Past,
   type ReadAspect,
@@ -28,7 +27,7 @@ export class LocalPast extends Past {
   async entityAsOf(principal: Principal, text: string, moment: Moment): Promise<ReadAspect[]> {
     const { urn, entity } = this.catalog.locateFor(principal, 'READ', text);
     const stored = await this.reader.entityAt(urn, [...entity.aspects.keys()], await this.reader.sequenceAt(moment));
-    return stored.map((aspect) => forReading(this.liveModel.current, aspect));
+    return this.catalog.shown(principal, stored);
   }
 
   async entityWithSources(
@@ -41,14 +40,17 @@ export class LocalPast extends Past {
     const sequence = asOf ? await this.reader.sequenceAt(asOf) : Number.MAX_SAFE_INTEGER;
     const slots = await this.reader.entityAt(urn, [...entity.aspects.keys()], sequence);
     if (slots.length === 0) return undefined;
-    return slots.flatMap((slot) => {
-      const { aspectName } = slot;
-      const aspect = entity.aspects.get(aspectName);
-      if (!aspect || !(names?.includes(aspectName) ?? true)) return [];
-      const show = (value: JsonObject): JsonObject =>
-        applyReadMutators(bound, { urn, entityType: entity.name, aspectName }, value);
-      return { ...forReading(bound, slot), items: statedItems(bound.model, aspect, slot, show) };
-    });
+    return this.catalog.showing(principal, (hide) =>
+      slots.flatMap((slot) => {
+        const { aspectName } = slot;
+        const aspect = entity.aspects.get(aspectName);
+        if (!aspect || !(names?.includes(aspectName) ?? true)) return [];
+        const show = (stored: JsonObject): JsonObject | undefined =>
+          hide(slot, applyReadMutators(bound, { urn, entityType: entity.name, aspectName }, stored));
+        const value = show(parseStored(slot.value));
+        return value ? { ...slot, value, items: statedItems(bound.model, aspect, slot, show) } : [];
+      }),
+    );
   }
 
   async version(
@@ -61,6 +63,6 @@ export class LocalPast extends Past {
     this.catalog.aspectOf(entity, aspectName);
     if (version === 0) return (await this.catalog.entity(principal, urn, [aspectName]))[0];
     const stored = await this.reader.version(urn, aspectName, version);
-    return stored && forReading(this.liveModel.current, stored);
+    return stored && (await this.catalog.shown(principal, [stored]))[0];
   }
 }

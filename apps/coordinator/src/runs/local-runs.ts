@@ -3,6 +3,7 @@ import { Failure, quote } from '#base/errors';
 import { requireOperation, type Principal } from '#core/access';
 import type { ListedRun, RollbackReply, RunSummary } from '#core/api';
 import {
+  Catalog,
   LiveModel,
   Runs,
   type RollbackOrder,
@@ -13,7 +14,7 @@ import {
 } from '#core/catalog';
 import { isSingleEdit, NO_RUN, type Run } from '#core/events';
 import { RunFacts, RunStore } from '#storage/postgres';
-import { diffedEntry } from '../log/feed-entry.js';
+import { entriesFor } from '../log/feed-entry.js';
 import { withRollbacks } from './rollback-state.js';
 import { Rollbacks } from './rollbacks.js';
 import { RunChanges } from './run-changes.js';
@@ -25,6 +26,7 @@ export class LocalRuns extends Runs {
     private readonly facts: RunFacts,
     private readonly changes: RunChanges,
     private readonly rollbacks: Rollbacks,
+    private readonly catalog: Catalog,
     private readonly liveModel: LiveModel,
   ) {
     super();
@@ -60,7 +62,10 @@ export class LocalRuns extends Runs {
       throw new Failure('invalid', `${NO_RUN} stands for every write that named no run, so it cannot be rolled back`);
     await this.existing(principal, id);
     const { drafts, ...report } = await this.rollbacks.rollBack(principal, order);
-    return { ...report, changes: drafts.map((draft) => diffedEntry(this.liveModel.current, draft)) };
+    return {
+      ...report,
+      changes: await entriesFor({ catalog: this.catalog, bound: this.liveModel.current, principal }, drafts),
+    };
   }
 
   private async listed({ readScope }: Principal, runs: readonly Run[]): Promise<ListedRun[]> {

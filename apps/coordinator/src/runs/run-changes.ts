@@ -1,16 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import type { ReadScope } from '#core/access';
+import { readerOf, type ReadScope } from '#core/access';
 import type { LoggedChange, RunSummary } from '#core/api';
-import { LiveModel, type RunPage, type RunQuery } from '#core/catalog';
+import { Catalog, LiveModel, type RunPage, type RunQuery } from '#core/catalog';
 import { BREAKING_ASPECTS } from '#core/diff';
 import type { Run } from '#core/events';
 import { LogReader, RunFacts, type ChangeQuery } from '#storage/postgres';
-import { diffedEntry } from '../log/feed-entry.js';
+import { entriesFor } from '../log/feed-entry.js';
 import { requireKnownNames } from '../log/known-names.js';
 
 const SCAN_PAGE = 1000;
 
-type Selection = Omit<ChangeQuery, 'limit'>;
+type Selection = Omit<ChangeQuery, 'limit'> & { readonly scope: ReadScope };
 
 /** Lists and counts what one run changed. Whether a change breaks something is known only from its diff. */
 @Injectable()
@@ -18,6 +18,7 @@ export class RunChanges {
   constructor(
     private readonly reader: LogReader,
     private readonly facts: RunFacts,
+    private readonly catalog: Catalog,
     private readonly liveModel: LiveModel,
   ) {}
 
@@ -41,7 +42,8 @@ export class RunChanges {
 
   private async diffed(selection: Selection, limit: number): Promise<{ changes: LoggedChange[]; more: boolean }> {
     const { changes, more } = await this.reader.changes({ ...selection, limit });
-    return { changes: changes.map((change) => diffedEntry(this.liveModel.current, change)), more };
+    const reading = { catalog: this.catalog, bound: this.liveModel.current, principal: readerOf(selection.scope) };
+    return { changes: await entriesFor(reading, changes), more };
   }
 
   private async breaking(selection: Selection, limit: number): Promise<{ changes: LoggedChange[]; more: boolean }> {

@@ -55,7 +55,7 @@ export class LocalSubscriptions extends Subscriptions {
     [this.courier, this.reach] = [courier, reach];
     const { log, outlines, store, deliveries, watched, authenticator, liveModel, logger } = this;
     const parts = { log, outlines, store, deliveries, watched, authenticator, liveModel, logger, courier, reach };
-    const sender = new Sender({ ...parts, notices: new Notices(log, outlines, liveModel, reach) });
+    const sender = new Sender({ ...parts, notices: new Notices(log, outlines, this.catalog, liveModel, reach) });
     const matcher = new Matcher({ ...parts, gatherMs: this.settings.webhookGather, onQueued: () => sender.wake() });
     this.subscriber.queues({
       name: 'webhooks',

@@ -3,9 +3,9 @@ import { groupBy } from '#base/multimap';
 import { SYSTEM, type Principal } from '#core/access';
 import { breaksIn, isAlarm, noted, subjectOf } from '#core/alerts';
 import type { NotedChange, Origin } from '#core/api';
-import type { Delivery, LiveModel, Notice, Reach } from '#core/catalog';
+import type { Catalog, Delivery, LiveModel, Notice, Reach } from '#core/catalog';
 import type { DeliveryContent, LogReader, Outlines, StoredSubscription } from '#storage/postgres';
-import { diffedEntry } from '../log/feed-entry.js';
+import { entriesFor } from '../log/feed-entry.js';
 
 /** About how many alarms, and how many other changes, a chat message is written from. Comparing values is most of its cost. */
 const CHAT_CHANGES = 20;
@@ -18,6 +18,7 @@ export class Notices {
   constructor(
     private readonly log: LogReader,
     private readonly outlines: Outlines,
+    private readonly catalog: Catalog,
     private readonly liveModel: LiveModel,
     private readonly reach: Reach | undefined,
   ) {}
@@ -53,10 +54,11 @@ export class Notices {
   }
 
   private async read(sequences: readonly number[], creator: Principal): Promise<NotedChange[]> {
+    const reading = { catalog: this.catalog, bound: this.liveModel.current, principal: creator };
     const changes: NotedChange[] = [];
     for (let after = 0, more = true; more; after = changes.at(-1)?.sequence ?? after) {
       const page = await this.log.changes({ after, sequences, limit: sequences.length });
-      changes.push(...page.changes.map((change) => noted(diffedEntry(this.liveModel.current, change))));
+      changes.push(...(await entriesFor(reading, page.changes)).map(noted));
       more = page.more;
     }
     return changes.filter((change) => creator.can('READ', change.urn) && creator.can('READ', subjectOf(change)));

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '#core/access';
 import { resultOf, type ProposalsReply } from '#core/api';
-import { DryRun, type PreviewRequest } from '#core/catalog';
+import { Catalog, DryRun, type PreviewRequest } from '#core/catalog';
 import { Database, unlockedView } from '#storage/postgres';
 import { readProposal } from '#protocols/datahub-wire';
-import { diffedEntry } from '../log/feed-entry.js';
+import { entriesFor } from '../log/feed-entry.js';
 import { decideAt } from './commit-group.js';
 import { Writer } from './writer.js';
 
@@ -13,6 +13,7 @@ export class LocalDryRun extends DryRun {
   constructor(
     private readonly writer: Writer,
     private readonly database: Database,
+    private readonly catalog: Catalog,
   ) {
     super();
   }
@@ -25,7 +26,7 @@ export class LocalDryRun extends DryRun {
     return {
       sequence: view.head.sequence,
       results: decision?.outcomes.flat().map(resultOf) ?? [],
-      changes: readable?.map((draft) => diffedEntry(ready.bound, draft)),
+      changes: readable && (await entriesFor({ catalog: this.catalog, bound: ready.bound, principal }, readable)),
     };
   }
 }

@@ -3,7 +3,7 @@ import { Failure } from '#base/errors';
 import type { Json, JsonObject } from '#base/json';
 import type { Principal } from '#core/access';
 import { parseInput, queryCount, queryFlag } from '#core/api';
-import { forReading, Graph, LiveModel } from '#core/catalog';
+import { Catalog, Graph, LiveModel } from '#core/catalog';
 import { Caller, IndexRead } from '#server/http';
 import { systemMetadataOf } from '#protocols/datahub-wire';
 import { aspectNamed, entityNamed } from '../path-names.js';
@@ -27,6 +27,7 @@ const pointsQuery = scrollQuery.extend({
 export class TimeseriesScrollController {
   constructor(
     private readonly graph: Graph,
+    private readonly catalog: Catalog,
     private readonly liveModel: LiveModel,
   ) {}
 
@@ -38,8 +39,7 @@ export class TimeseriesScrollController {
     @Query() input: unknown,
   ): Promise<ScrollPage<PointBody>> {
     const query = parseInput(pointsQuery, input);
-    const bound = this.liveModel.current;
-    const entity = entityNamed(bound.model, path.type);
+    const entity = entityNamed(this.liveModel.current.model, path.type);
     const aspect = aspectNamed(entity, path.aspect);
     if (!aspect.timeseries) throw new Failure('invalid', `${aspect.name} is not a timeseries aspect`);
     const { points, cursor } = await this.graph.scrollPoints(
@@ -52,8 +52,8 @@ export class TimeseriesScrollController {
       },
       principal,
     );
-    const results = points.map((point) => {
-      const { value: event } = forReading(bound, point);
+    const results = (await this.catalog.shown(principal, points)).map((point) => {
+      const { value: event } = point;
       const systemMetadata = query.systemMetadata ? systemMetadataOf(point) : undefined;
       return {
         urn: point.urn,

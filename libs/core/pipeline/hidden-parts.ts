@@ -1,0 +1,83 @@
+import { quote } from '#base/errors';
+import { jsonEquals, type JsonObject } from '#base/json';
+import type { Model } from '#model/registry';
+import { isAllowed, statedIn, type Principal } from '#core/access';
+import { hiddenRemains, keepHidden, referencesIn, ReplacesHidden, withoutHidden, type Sight } from '#core/hiding';
+import { admitValue, type AspectValue } from './aspect-value.js';
+import type { Intent } from './intent.js';
+import type { Overlay } from './overlay.js';
+import { Refusal } from './refusal.js';
+
+/** The writer of an intent, if their role hides references. */
+export interface HidingWriter {
+  readonly principal: Principal;
+  /** The value is a plan's, which has read what is stored. */
+  readonly informed?: boolean;
+}
+
+interface State {
+  readonly bound: { readonly model: Model };
+  readonly overlay: Overlay;
+}
+
+type About = Pick<Intent, 'urn' | 'aspectName' | 'hiding'>;
+
+/** The stored value as the writer sees it. Patches and edits start from this, so that neither can probe what is hidden. */
+export function seenBy(state: State, about: About, stored: JsonObject | undefined): JsonObject | undefined {
+  const sight = sightOf(state, about);
+  return sight && stored ? withoutHidden(sight, stored) : stored;
+}
+
+/** The sent value with what the writer could not see of the stored one. It is `sent` itself if that is nothing. */
+export function withHiddenKept(
+  state: State,
+  intent: Intent,
+  stored: JsonObject | undefined,
+  sent: AspectValue,
+): AspectValue {
+  const sight = sightOf(state, intent);
+  if (!sight) return sent;
+  const informed = intent.hiding?.informed;
+  if (!informed) requireReadable(sight, sent.value);
+  try {
+    const value = stored ? keepHidden({ ...sight, informed }, stored, sent.value) : sent.value;
+    return value === sent.value ? sent : { ...admitValue(intent.aspect, value), warnings: sent.warnings };
+  } catch (error) {
+    throw error instanceof ReplacesHidden ? new Refusal('forbidden', `${intent.aspectName}: ${error.message}`) : error;
+  }
+}
+
+/** What must stay when the writer deletes the value. */
+export function remainsFor(state: State, about: About, stored: JsonObject): JsonObject | undefined {
+  const sight = sightOf(state, about);
+  return sight && hiddenRemains(sight, stored);
+}
+
+/**
+ * Whether a withdrawal of edits may go ahead. One that would change only what is hidden does nothing, like one of a path that is not
+ * there, and one that would change both is refused.
+ */
+export function mayWithdraw(state: State, about: About, before: JsonObject, after: JsonObject | undefined): boolean {
+  if (!about.hiding || jsonEquals(remainsFor(state, about, before), after && remainsFor(state, about, after)))
+    return true;
+  if (jsonEquals(seenBy(state, about, before), seenBy(state, about, after))) return false;
+  throw new Refusal('forbidden', `${about.aspectName}: these edits include some that are hidden from you`);
+}
+
+/** Otherwise the outcome of a write would say whether a guessed name is the hidden one. */
+function requireReadable(sight: Sight, value: JsonObject): void {
+  // It asks about all, so that one load brings what decides them.
+  const [unreadable] = [...referencesIn(sight, value)].filter((urn) => !sight.mayRead(urn));
+  if (unreadable === undefined) return;
+  throw new Refusal(
+    'forbidden',
+    `${sight.aspectName}: it names ${quote(unreadable)}, and a role with hideReferences may name only what it may read`,
+  );
+}
+
+function sightOf({ bound: { model }, overlay }: State, { urn, aspectName, hiding }: About): Sight | undefined {
+  if (!hiding) return undefined;
+  const stated = (of: string, name: string): string[] =>
+    of.includes('\0') ? [] : statedIn(of, name, overlay.live({ urn: of, aspectName: name, pointId: '' })?.value);
+  return { model, urn, aspectName, mayRead: (named) => isAllowed(hiding.principal, 'READ', named, stated) };
+}
