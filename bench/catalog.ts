@@ -53,12 +53,30 @@ function upstreamsOf(dataset: number): number[] {
   );
 }
 
-export function valuesOf(dataset: number): Record<string, object> {
+interface Column {
+  readonly fieldPath: string;
+  readonly description: string | undefined;
+  readonly [other: string]: unknown;
+}
+
+type Holding<Fields> = Fields & Record<string, unknown>;
+
+/** By aspect. The fields that a search document is made from are named. */
+export interface Values extends Record<string, object> {
+  readonly datasetProperties: Holding<{ name: string; description: string }>;
+  readonly schemaMetadata: Holding<{ platform: string; fields: Column[] }>;
+  readonly subTypes: { typeNames: string[] };
+  readonly container: { container: string };
+  readonly ownership: Holding<{ owners: Holding<{ owner: string }>[] }>;
+  readonly globalTags: { tags: { tag: string }[] };
+}
+
+export function valuesOf(dataset: number): Values {
   const random = seeded(dataset);
   const words = (count: number, separator: string): string =>
     Array.from({ length: count }, () => WORDS[random(WORDS.length)]).join(separator);
   const container = `urn:li:container:${familyOf(dataset).toString(16).padStart(32, '0')}`;
-  const field = (_: unknown, at: number): object => ({
+  const field = (_: unknown, at: number): Column => ({
     fieldPath: `${words(2, '_')}_${at}`,
     nullable: at > 0,
     description: at % 4 === 0 ? `The ${words(4, ' ')}` : undefined,

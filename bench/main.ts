@@ -5,14 +5,16 @@ import { installClient } from '../test/support/datahub.js';
 import { SHARED_POSTGRES } from '../test/support/postgres.js';
 import { measureAssets } from './assets.js';
 import { measureClient, measureLite } from './client.js';
+import { measureFloor } from './floor.js';
 import { measureLineageEvents } from './lineage-events.js';
 import { measureNightly } from './nightly.js';
 import { measureQuestions } from './questions.js';
 import { measureCatalog, measureRestart } from './reads.js';
 import { asJson, asText } from './report.js';
+import { measureSearchable } from './searchable.js';
 import { measureSubscriptions } from './subscriptions.js';
 import { percentile } from './timing.js';
-import { measureFloor, measureKafka, measureSingles, type Figures } from './writes.js';
+import { measureKafka, measureSingles, type Figures } from './writes.js';
 
 function multipleOf(step: number): (text: string) => number {
   return (text) => {
@@ -33,7 +35,8 @@ const options = program
 const { size } = options;
 const PARTS: Record<string, () => Promise<Figures>> = {
   floor: () => measureFloor(size),
-  small: () => measureCatalog(size, true),
+  searchable: () => measureSearchable(size),
+  small: () => measureCatalog(size, 'small'),
   nightly: () => measureNightly(size, options.against),
   singles: () => measureSingles(size / 5),
   subscriptions: () => measureSubscriptions(size),
@@ -46,11 +49,15 @@ const PARTS: Record<string, () => Promise<Figures>> = {
   assets: () => measureAssets(size * 10),
   large: async () =>
     Object.fromEntries(
-      Object.entries(await measureCatalog(size * 10, false)).map(([name, value]) => [`large.${name}`, value]),
+      Object.entries(await measureCatalog(size * 10, 'large')).map(([name, value]) => [`large.${name}`, value]),
     ),
 };
 
-const unknown = options.only?.find((name) => !Object.hasOwn(PARTS, name));
+/** Each of these takes longer than all the others together, and runs only if `--only` names it. */
+const ON_REQUEST = ['lite', 'openlineage'];
+const chosen = options.only ?? Object.keys(PARTS).filter((name) => !ON_REQUEST.includes(name));
+
+const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown !== undefined) program.error(`there is no part "${unknown}": choose from ${Object.keys(PARTS).join(', ')}`);
 
 const samples = new Map<string, number[]>();
@@ -58,7 +65,7 @@ const postgres = await startPostgres();
 process.env[SHARED_POSTGRES] = postgres.url;
 try {
   for (let round = 1; round <= options.repeats; round++) {
-    for (const [part, measure] of Object.entries(PARTS).filter(([name]) => options.only?.includes(name) ?? true)) {
+    for (const [part, measure] of Object.entries(PARTS).filter(([name]) => chosen.includes(name))) {
       console.error(`round ${round} of ${options.repeats}: ${part}`);
       for (const [name, value] of Object.entries(await measure())) {
         console.error(`  ${name} ${Number(value.toPrecision(3))}`);

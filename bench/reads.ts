@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { broadSearchTimes } from './broad-search.js';
 import { ASPECTS_A_DATASET, FAMILY, markOf, seeded, urnOf } from './catalog.js';
 import { timeToFound, type Found } from './found.js';
 import { metricOf, Rig, until, type Running } from './rig.js';
-import { percentile, timeEach } from './timing.js';
+import { forAMillion, percentile, serversCpuSeconds, timeEach } from './timing.js';
 import { batchBodies, ingestRate, sendBatches, unchangedRate, headOf, type Figures } from './writes.js';
 
 const QUERIES = 300;
@@ -19,48 +20,61 @@ export async function searchable(server: Running): Promise<number> {
   );
 }
 
+interface Start {
+  readonly seconds: number;
+  readonly cpuSeconds: number;
+}
+
 /** Timed from the start of its process, because a broker has begun to catch up before it listens. */
-export async function newBroker(rig: Rig, coordinator: Running): Promise<{ broker: Running; seconds: number }> {
+export async function newBroker(rig: Rig, coordinator: Running): Promise<Start & { broker: Running }> {
   const head = await headOf(coordinator);
-  const started = performance.now();
+  const [started, cpu] = [performance.now(), serversCpuSeconds()];
   const broker = await rig.cadastre('broker', '--coordinator', coordinator.url);
   await until('the broker has caught up', async () => (await metricOf(broker, 'cadastre_replica_sequence')) === head);
-  return { broker, seconds: (performance.now() - started) / 1000 };
+  return { broker, seconds: (performance.now() - started) / 1000, cpuSeconds: serversCpuSeconds() - cpu };
 }
 
 /** What a broker takes with nothing to catch up on. The least of three, so that noise cannot raise the catch-up rate. */
-async function quickestStart(rig: Rig, coordinator: Running): Promise<number> {
-  let least = Infinity;
-  for (let start = 0; start < 3; start++) {
-    const { broker, seconds } = await newBroker(rig, coordinator);
+async function quickestStart(rig: Rig, coordinator: Running): Promise<Start> {
+  const starts: Start[] = [];
+  while (starts.length < 3) {
+    const { broker, ...start } = await newBroker(rig, coordinator);
     await broker.stop();
-    least = Math.min(least, seconds);
+    starts.push(start);
   }
-  return least;
+  return starts.reduce((least, each) => (each.seconds < least.seconds ? each : least));
 }
 
-/** Ingests a catalog with no broker running, then starts one and queries it. The extras are measured at one size only. */
-export function measureCatalog(count: number, withExtras: boolean): Promise<Figures> {
+/** Ingests a catalog with no broker running, then starts one and queries it. Some figures are taken at one size only. */
+export function measureCatalog(count: number, size: 'small' | 'large'): Promise<Figures> {
   return Rig.with(async (rig) => {
+    const datasets = count / ASPECTS_A_DATASET;
     const coordinator = await rig.cadastre('coordinator', '--database-url', await rig.database());
-    const startSeconds = await quickestStart(rig, coordinator);
-    const figures: Figures = { batchRate: await ingestRate(coordinator, batchBodies(count), count) };
-    if (withExtras) figures.unchangedRate = await unchangedRate(coordinator, batchBodies(count, 2), count);
+    const empty = await quickestStart(rig, coordinator);
+    const bodies = batchBodies(count);
+    const [idle, cpu] = [coordinator.cpuSeconds(), serversCpuSeconds()];
+    const figures: Figures = {
+      batchRate: await ingestRate(coordinator, bodies, count),
+      batchCpuSeconds: forAMillion(serversCpuSeconds() - cpu, count),
+      coordinatorCpuSeconds: forAMillion(coordinator.cpuSeconds() - idle, count),
+    };
+    if (size === 'small') figures.unchangedRate = await unchangedRate(coordinator, batchBodies(count, 2), count);
 
     const head = await headOf(coordinator);
-    const { broker, seconds } = await newBroker(rig, coordinator);
-    figures.rebuildRate = count / (seconds - startSeconds);
-    assert.equal(await searchable(broker), count / ASPECTS_A_DATASET);
+    const { broker, seconds, cpuSeconds } = await newBroker(rig, coordinator);
+    figures.rebuildRate = count / (seconds - empty.seconds);
+    figures.rebuildCpuSeconds = forAMillion(cpuSeconds - empty.cpuSeconds, count);
+    assert.equal(await searchable(broker), datasets);
 
-    Object.assign(figures, await queryTimes(broker, count / ASPECTS_A_DATASET, head));
+    Object.assign(figures, await queryTimes(broker, datasets, head));
+    Object.assign(figures, await broadSearchTimes(broker, datasets, size === 'large' ? rig : undefined));
     Object.assign(figures, { coordinatorPeakMb: coordinator.memoryMb().peak, brokerPeakMb: broker.memoryMb().peak });
-    return withExtras
-      ? {
-          ...figures,
-          ...(await timeToFound(coordinator, broker)),
-          ...(await readsDuringIngest(coordinator, broker, count)),
-        }
-      : figures;
+    if (size === 'large') return figures;
+    return {
+      ...figures,
+      ...(await timeToFound(coordinator, broker)),
+      ...(await readsDuringIngest(coordinator, broker, count)),
+    };
   });
 }
 
@@ -78,9 +92,6 @@ async function queryTimes(broker: Running, datasets: number, head: number): Prom
   };
   const nodesOf = async (path: string): Promise<number> => (await broker.call<{ nodes: unknown[] }>(path)).nodes.length;
 
-  const broad = await timeEach(30, async () =>
-    assert.ok((await broker.call<Found>('/api/v1/search?q=customer')).total > datasets / 20),
-  );
   const impact = await timeEach(10, async () =>
     assert.equal(await nodesOf(`${lineagePath(0)}&limit=20000`), Math.min(datasets, 10_000)),
   );
@@ -93,8 +104,6 @@ async function queryTimes(broker: Running, datasets: number, head: number): Prom
     lineageP95Ms: await p95(async (dataset) =>
       assert.equal(await nodesOf(`${lineagePath(dataset - (dataset % FAMILY) || FAMILY)}&depth=3`), FAMILY),
     ),
-    broadSearchP50Ms: percentile(broad, 50),
-    broadSearchP95Ms: percentile(broad, 95),
     impactP50Ms: percentile(impact, 50),
     impactP95Ms: percentile(impact, 95),
   };

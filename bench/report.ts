@@ -13,17 +13,20 @@ const QUERY_TIMES = ['keyReadP95Ms', 'asOfP95Ms', 'searchP95Ms', 'lineageP95Ms']
 const mergedOf = (query: string): [string, string] => [`merged.${query}Ms`, `unmerged.${query}Ms`];
 
 const TARGETS: readonly Target[] = [
-  { key: 'batchVsFloor', pairs: [['batchRate', 'floorRate']], atLeast: 0.5 },
-  { key: 'singleVsEcho', pairs: [['singleRate', 'echoRate']], atLeast: 0.3 },
+  { key: 'searchableVsFloor', pairs: [['searchableRate', 'floorRate']], atLeast: 0.5 },
+  { key: 'batchVsFloor', pairs: [['batchRate', 'floorRate']], atLeast: 0.7 },
+  { key: 'singleVsEcho', pairs: [['singleRate', 'echoRate']], atLeast: 0.4 },
   { key: 'kafkaVsRest', pairs: [['kafkaRate', 'batchRate']], atLeast: 0.7 },
-  { key: 'unchangedVsFirst', pairs: [['unchangedRate', 'batchRate']], atLeast: 1.5 },
+  { key: 'unchangedVsFirst', pairs: [['unchangedRate', 'batchRate']], atLeast: 2 },
   { key: 'subscribedVsNone', pairs: [['subscribedRate', 'unsubscribedRate']], atLeast: 0.9 },
-  { key: 'rebuildVsIngest', pairs: [['rebuildRate', 'batchRate']], atLeast: 1 },
-  { key: 'clientTimeVsNull', pairs: [['clientSeconds', 'nullSeconds']], atMost: 1.3 },
+  { key: 'rebuildVsFloor', pairs: [['rebuildRate', 'floorRate']], atLeast: 1 },
+  { key: 'broadVsOpenSearch', pairs: [['large.broadSearchP50Ms', 'large.openSearchP50Ms']], atMost: 1 },
+  { key: 'readDuringIngestVsIdle', pairs: [['readDuringIngestP95Ms', 'keyReadP95Ms']], atMost: 5 },
+  { key: 'clientTimeVsNull', pairs: [['clientSeconds', 'nullSeconds']], atMost: 1.05 },
   { key: 'clientVsLite', pairs: [['clientRate', 'liteRate']], atLeast: 2 },
-  { key: 'foundVsFloor', pairs: [['foundP50Ms', 'floorOneRowMs']], atMost: 15 },
-  { key: 'ingestAt10x', pairs: [['large.batchRate', 'batchRate']], atLeast: 0.7 },
-  { key: 'queryTimeAt10x', pairs: QUERY_TIMES.map((name) => [`large.${name}`, name]), atMost: 2 },
+  { key: 'foundVsFloor', pairs: [['foundP50Ms', 'floorOneRowMs']], atMost: 10 },
+  { key: 'ingestAt10x', pairs: [['large.batchRate', 'batchRate']], atLeast: 0.9 },
+  { key: 'queryTimeAt10x', pairs: QUERY_TIMES.map((name) => [`large.${name}`, name]), atMost: 1.5 },
   { key: 'askVsSearch', pairs: [['askP95Ms', 'searchBesideAskP50Ms']], atMost: 2 },
   { key: 'mergedSearch', pairs: [mergedOf('selectiveSearch'), mergedOf('broadSearch')], atMost: 1.3 },
   { key: 'mergedImpact', pairs: [mergedOf('impact'), mergedOf('lineage')], atMost: 1.3 },
@@ -33,8 +36,12 @@ const TARGETS: readonly Target[] = [
     pairs: ['coordinatorMb', 'brokerMb'].map((name) => [`late.${name}`, `early.${name}`]),
     atMost: 1.2,
   },
-  { key: 'serveIdleMb', pairs: [['serveIdleMb']], atMost: 650 },
-  { key: 'appPeakMb', pairs: [['large.coordinatorPeakMb'], ['large.brokerPeakMb']], atMost: 600 },
+  { key: 'serveIdleMb', pairs: [['serveIdleMb']], atMost: 450 },
+  { key: 'appPeakMb', pairs: [['large.coordinatorPeakMb'], ['large.brokerPeakMb']], atMost: 500 },
+  ...['searchable', 'batch', 'rebuild'].map((load): Target => ({
+    key: `${load}CpuSeconds`,
+    pairs: [[`${load}CpuSeconds`]],
+  })),
 ];
 
 const round = (value: number): number => Number(value.toPrecision(3));
@@ -60,9 +67,10 @@ export function asText(figures: Figures): string {
   const targets = TARGETS.map((target) => {
     const { key, atLeast = -Infinity, atMost = Infinity } = target;
     const { value, from } = resultOf(target, figures);
-    if (Number.isNaN(value)) return `${key.padEnd(18)}not measured`;
-    const verdict = `${value >= atLeast && value <= atMost ? 'meets' : 'MISSES'} ${target.atMost ? `<= ${atMost}` : `>= ${atLeast}`}`;
-    return `${key.padEnd(18)}${String(round(value)).padEnd(8)}${verdict.padEnd(16)}${from}`;
+    if (Number.isNaN(value)) return `${key.padEnd(24)}not measured`;
+    const bound = target.atMost ? `<= ${atMost}` : target.atLeast && `>= ${atLeast}`;
+    const verdict = bound ? `${value >= atLeast && value <= atMost ? 'meets' : 'MISSES'} ${bound}` : '';
+    return `${key.padEnd(24)}${String(round(value)).padEnd(8)}${verdict.padEnd(16)}${from}`;
   });
   return [...targets, '', ...Object.entries(figures).map(([name, value]) => `${name.padEnd(32)}${round(value)}`)].join(
     '\n',

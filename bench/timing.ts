@@ -1,3 +1,5 @@
+import { cpus } from 'node:os';
+
 export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
   await work();
@@ -16,4 +18,15 @@ export function percentile(samples: readonly number[], rank: number): number {
   const value = sorted[Math.max(Math.ceil((sorted.length * rank) / 100) - 1, 0)];
   if (value === undefined) throw new Error('there are no samples');
   return value;
+}
+
+/** The busy time of the machine less this process's own: on a quiet machine, that of Cadastre and Postgres. */
+export function serversCpuSeconds(): number {
+  const busyMs = cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0);
+  const { user, system } = process.cpuUsage();
+  return busyMs / 1000 - (user + system) / 1_000_000;
+}
+
+export function forAMillion(amount: number, aspects: number): number {
+  return (amount * 1_000_000) / aspects;
 }

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import kafkajs from 'kafkajs';
 import { startKafka } from '../scripts/services/kafka.js';
 import { ASPECTS_A_DATASET, aspects, mcpOf, SYSTEM_METADATA } from './catalog.js';
-import { floorTimes } from './floor.js';
 import { metricOf, Rig, sendAll, until, type Running } from './rig.js';
-import { percentile, secondsOf } from './timing.js';
+import { secondsOf } from './timing.js';
 
 export type Figures = Record<string, number>;
 
@@ -45,19 +44,6 @@ export async function unchangedRate(coordinator: Running, bodies: readonly Buffe
   const seconds = await secondsOf(() => sendBatches(coordinator, bodies));
   assert.equal(await headOf(coordinator), before);
   return count / seconds;
-}
-
-export function measureFloor(count: number): Promise<Figures> {
-  return Rig.with(async (rig) => {
-    const groups = [...aspects(count, 100)];
-    const batchMs = await floorTimes(await rig.database(), groups);
-    const singleMs = await floorTimes(await rig.database(), [...aspects(2000, 1)]);
-    return {
-      floorRate: (count * 1000) / batchMs.reduce((sum, each) => sum + each),
-      floorOneRowMs: percentile(singleMs, 50),
-      meanAspectBytes: groups.flat().reduce((sum, { value }) => sum + value.length, 0) / count,
-    };
-  });
 }
 
 export function measureSingles(count: number): Promise<Figures> {

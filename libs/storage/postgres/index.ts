@@ -13,7 +13,7 @@ export * from './runs.js';
 export * from './scrub.js';
 export * from './sql.js';
 export * from './stream-positions.js';
-export type { Head } from './rows.js';
+export { textArray, type Head } from './rows.js';
 export * from './erase.js';
 export * from './trim.js';
 export * from './verify.js';
