@@ -13,6 +13,7 @@ export * from './indexer.js';
 export * from './name-links.js';
 export { objectsIn } from './objects-in.js';
 export * from './operands.js';
+export { PendingDocuments } from './pending-documents.js';
 export * from './place.js';
 export * from './primary-name.js';
 export * from './property-values.js';

@@ -24,7 +24,9 @@ export class Replica {
   /** Absent until a file has been built, and after a damaged one is discarded. */
   live?: ReplicaFile;
   private readonly path: string;
-  private readonly queries = new QueryPool<IndexQuery, ReaderThread>(() => new ReaderThread(() => this.livePath()));
+  private readonly queries = new QueryPool<IndexQuery, ReaderThread>(
+    () => new ReaderThread(() => ({ path: this.livePath(), modelFolders: this.options.modelFolders })),
+  );
   private direct?: { db: Database; keys: KeyReader };
   private swapping?: Promise<void>;
 

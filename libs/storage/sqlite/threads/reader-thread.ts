@@ -1,7 +1,7 @@
 import type { ReadScope } from '#core/access';
 import type { IndexReader } from '../read/index-reader.js';
 import type { Reader } from './query-pool.js';
-import type { ReaderApi } from './reader.worker.js';
+import type { ReaderApi, ReaderSource } from './reader.worker.js';
 import { Thread } from './thread.js';
 
 const READER = new URL('./reader.worker.js', import.meta.url);
@@ -12,18 +12,18 @@ export interface IndexQuery {
   readonly scope: ReadScope;
 }
 
-/** A thread with a connection of its own. `livePath` throws while there is no file to read. */
+/** A thread with a connection of its own. `liveSource` throws while there is no file to read. */
 export class ReaderThread implements Reader<IndexQuery> {
   private readonly interrupted = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   private thread = new Thread<ReaderApi>(READER, this.interrupted);
 
-  constructor(private readonly livePath: () => string) {}
+  constructor(private readonly liveSource: () => ReaderSource) {}
 
   async run({ name, query, scope }: IndexQuery): Promise<unknown> {
-    const path = this.livePath();
+    const source = this.liveSource();
     if (!this.thread.alive) this.thread = new Thread(READER, this.interrupted);
     Atomics.store(this.interrupted, 0, 0);
-    return this.thread.call('query', path, name, query, scope);
+    return this.thread.call('query', source, name, query, scope);
   }
 
   /** Any search compiles the model. */
