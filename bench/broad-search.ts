@@ -45,7 +45,10 @@ async function baseline(rig: Rig, datasets: number): Promise<() => Promise<numbe
     ...Object.keys(TEXTS).map((name) => [name, { type: 'text', analyzer: 'simple' }] as const),
     ...FACETS.map((name) => [name, { type: 'keyword' }] as const),
   ]);
-  await client.indices.create({ index: INDEX, body: { settings: { number_of_replicas: 0 }, mappings: { properties } } });
+  await client.indices.create({
+    index: INDEX,
+    body: { settings: { number_of_replicas: 0 }, mappings: { properties } },
+  });
   for (let first = 0; first < datasets; first += DOCUMENTS_A_REQUEST) {
     const numbers = Array.from({ length: Math.min(DOCUMENTS_A_REQUEST, datasets - first) }, (_, at) => first + at);
     const body = numbers.flatMap((dataset) => [{ index: { _id: urnOf(dataset) } }, documentOf(dataset)]);

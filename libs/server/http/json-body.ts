@@ -1,11 +1,15 @@
 import { isUtf8 } from 'node:buffer';
+import { setImmediate } from 'node:timers/promises';
 import type { FastifyInstance } from 'fastify';
+import { oneAtATime } from '#base/async';
 import { Failure, LIMITS, quote } from '#base/errors';
 import { nestsDeeperThan, parseJson, stringifyJson, syntaxFault, type Json } from '#base/json';
 
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 /** The levels that a protocol wraps around an aspect. The aspect's own depth is checked with its proposal. */
 const ENVELOPE_DEPTH = 8;
+/** Such bodies get a turn of the event loop each, so that reads and the database's answers pass between them. */
+const LARGE_BODY_BYTES = 16 * 1024;
 
 /** Reads a JSON body without rounding its longs. An empty body is `undefined`. */
 export function parseBody(body: Buffer | undefined, contentType = ''): Json | undefined {
@@ -30,14 +34,19 @@ export function parseBody(body: Buffer | undefined, contentType = ''): Json | un
 }
 
 export function useExactJson(fastify: FastifyInstance): void {
+  const inTurn = oneAtATime();
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser<Buffer>('*', { parseAs: 'buffer' }, (request, body, done) => {
-    try {
-      const keepRaw = request.routeOptions.config.rawBody ?? request.is404;
-      done(null, keepRaw ? body : parseBody(body, request.headers['content-type']));
-    } catch (error) {
-      done(error as Error);
-    }
+    const parse = (): void => {
+      try {
+        const keepRaw = request.routeOptions.config.rawBody ?? request.is404;
+        done(null, keepRaw ? body : parseBody(body, request.headers['content-type']));
+      } catch (error) {
+        done(error as Error);
+      }
+    };
+    if (body.length < LARGE_BODY_BYTES) parse();
+    else void inTurn(() => setImmediate().then(parse));
   });
   fastify.setReplySerializer((payload) => stringifyJson(payload));
 }

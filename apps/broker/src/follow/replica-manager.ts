@@ -39,6 +39,8 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
   state?: ReplicaState;
   /** The head of the log, as last heard. Absent until the coordinator has been heard. */
   head?: number;
+  /** When the coordinator last sent a page, by `performance.now`. */
+  pagedAt = -Infinity;
   /** Why the last question for the head got no answer. The log may then be any way past `head`. */
   headFailure?: string;
   /** Why the head was refused, until it is given again: an outage that follows makes the replica no fresher. */
@@ -93,7 +95,7 @@ export class ReplicaManager extends EventEmitter<ReplicaManagerEvents> implement
 
   apply(page: Page, way: Way): Promise<void> {
     // The coordinator's own answer may lower the head, as after a restore. What is offered or pushed counts once it has applied.
-    if (way === 'poll' || way === 'pull') this.head = page.head;
+    if (way === 'poll' || way === 'pull') [this.head, this.pagedAt] = [page.head, performance.now()];
     return this.enqueue(async () => {
       const { live } = this.replica;
       const before = live?.state.cursor.sequence ?? 0;

@@ -43,6 +43,16 @@ describe('freshness', () => {
     expect([await Promise.all(reads), checks.length]).toEqual([['replica', 'coordinator', 'coordinator'], 2]);
   });
 
+  it('sends a key read on without asking for the head while pages are arriving, and asks again once they stop', async () => {
+    const { freshness, checks, manager } = atFive();
+    [manager.head, manager.pagedAt] = [9, performance.now()];
+    expect([await freshness.forKeyRead(), checks.length]).toEqual(['coordinator', 0]);
+    await jest.advanceTimersByTimeAsync(500);
+    const read = freshness.forKeyRead();
+    checks[0]?.fail(new Error('no answer'));
+    expect(await read).toBe('unknown');
+  });
+
   it('has an index query pull, and wait until the replica is there', async () => {
     const { freshness, checks, moveTo, pull } = atFive();
     const read = freshness.forIndexRead('native');

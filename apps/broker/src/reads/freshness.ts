@@ -8,6 +8,8 @@ import { Refusal } from '../remote/refusal.js';
 export type Protocol = 'datahub' | 'native';
 
 const TIMEOUT_MS: Readonly<Record<Protocol, number>> = { datahub: 20_000, native: 2000 };
+/** For this long after a page, the coordinator is taken to be there. */
+const PAGE_FRESH_MS = 500;
 
 /** Makes reads see earlier writes, by comparing the replica with a head that was taken after the read arrived. */
 @Injectable()
@@ -23,6 +25,7 @@ export class Freshness {
 
   /** Where a key read is to be answered. `unknown` is the replica, for want of a coordinator. */
   async forKeyRead(): Promise<'replica' | 'coordinator' | 'unknown'> {
+    if (this.isCatchingUp()) return 'coordinator';
     const head = await this.headForRead();
     if (head === undefined) return 'unknown';
     const { state } = this.manager;
@@ -67,6 +70,13 @@ export class Freshness {
     if (head === undefined && refusal)
       throw new Failure('unavailable', `this broker cannot follow the log: ${refusal}`);
     return head;
+  }
+
+  /** Asking a busy coordinator for the head would then only double the wait. */
+  private isCatchingUp(): boolean {
+    const { lag, pagedAt, state, headFailure } = this.manager;
+    const isThere = performance.now() - pagedAt < PAGE_FRESH_MS && !headFailure && !this.follower.outage;
+    return lag > 0 && isThere && !state?.derives;
   }
 
   private behind(head: number): Behind {
