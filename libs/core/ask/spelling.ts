@@ -9,11 +9,19 @@ const SAME_STEM = 0.8;
 const PIECE = 0.5;
 const MIN_PIECE_LENGTH = 4;
 const MIN_ROOT_LENGTH = 3;
+const LETTERS = /^\p{L}+$/u;
+
+/** What a word must hold to be among a topic's forms by way of the vocabulary. */
+export function rootsOf(topics: readonly Topic[]): string[] {
+  return topics
+    .flatMap(({ term }) => (LETTERS.test(term) ? rootOf(term, stemmer(term)) : []))
+    .filter(({ length }) => length >= MIN_ROOT_LENGTH);
+}
 
 /** `vocabulary` is the catalog's words, each with a space on both sides. */
 export function formsOf({ term, spellings }: Topic, vocabulary: string): Forms {
   const forms = new Map<string, number>();
-  if (/^\p{L}+$/u.test(term)) {
+  if (LETTERS.test(term)) {
     const stem = stemmer(term);
     const endings = spellings.filter(({ length }) => length >= MIN_PIECE_LENGTH);
     for (let length = MIN_PIECE_LENGTH; length < term.length; length++) forms.set(term.slice(0, length), PIECE);

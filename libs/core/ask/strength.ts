@@ -5,10 +5,10 @@ import { unitsOf } from './question.js';
 import type { Forms } from './spelling.js';
 
 /** What a word counts in each place. `context` is the rest: a description, a tag, or the name of the schema. */
-const PLACE_WEIGHTS = { name: 1.5, column: 1, context: 0.7 } as const;
+export const PLACE_WEIGHTS = { name: 1.5, column: 1, context: 0.7 } as const;
 
 /** The share that a word's other places add to its best one. */
-const OTHER_PLACES = 0.25;
+export const OTHER_PLACES = 0.25;
 /** What is left of a word's strength in a long name of which the question has nothing else. */
 const LEAST_FIT = 0.3;
 /** A wide table has many words by chance. As BM25's `b`, against a table of this many columns. */

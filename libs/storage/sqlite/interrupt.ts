@@ -1,16 +1,8 @@
-// SQLite's driver cannot stop a statement from outside, so a query stops itself: its loops and scans read a shared flag.
+import { checkInterrupt } from '#core/search';
 
-let flag: Int32Array = new Int32Array(1);
+// SQLite's driver cannot stop a statement from outside, so its scans read the flag too.
 
-/** From now on this thread's queries stop while the flag is set. */
-export function watchFlag(shared: Int32Array): void {
-  flag = shared;
-}
-
-/** Belongs in every loop whose length a caller or the data decides. */
-export function checkInterrupt(): void {
-  if (Atomics.load(flag, 0) !== 0) throw new Error('the query was interrupted');
-}
+export { checkInterrupt, watchFlag } from '#core/search';
 
 /** `checkInterrupt` as a function of SQL. It is always true. */
 export function notInterrupted(): number {

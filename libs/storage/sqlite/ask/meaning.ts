@@ -1,8 +1,9 @@
 import { URN } from '#core/indexing';
 import { checkInterrupt } from '../interrupt.js';
-import { FIELDS, IS_ASSET, type Session } from '../search/session.js';
+import { FIELDS, IS_ASSET } from '../search/expressions.js';
+import type { SqlSession } from '../search/session.js';
 import { fieldPath, sql } from '../search/sql.js';
-import type { Population } from './population.js';
+import type { Positions } from './positions.js';
 import { storedVectors } from './vector-file.js';
 
 /** A question as a model read it, and the file with what the same model made of the catalog. */
@@ -19,8 +20,8 @@ const [THRESHOLD, POINTS] = [1, 1.5];
  * are measured against each other.
  */
 export function meaningOf(
-  session: Session,
-  population: Population,
+  session: SqlSession,
+  population: Positions,
   { vector, path }: Meaning,
 ): { points: Float32Array; unembedded: number } {
   const names = sql`iif(${IS_ASSET}, ${FIELDS} -> ${fieldPath(URN)}, NULL)`;

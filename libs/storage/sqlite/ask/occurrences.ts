@@ -1,12 +1,8 @@
-import { groupBy } from '#base/multimap';
-import type { Forms, Topic } from '#core/ask';
-import { COLUMN_CHANNEL, entityTypeNamed, parseQueryText } from '#core/indexing';
-import { labelledWith, namedLabels } from '../search/labels.js';
-import { phrase } from '../search/match.js';
-import { ofTypes } from '../search/references.js';
-import type { Session } from '../search/session.js';
+import { isCommon, type TopicPlaces } from '#core/ask';
+import { NOTHING, textOf, type Match } from '#core/search';
+import type { SqlSession } from '../search/session.js';
 import { sql, Sql } from '../search/sql.js';
-import { idsOf, type Population } from './population.js';
+import { idsOf, type Positions } from './positions.js';
 
 /** Where the assets have a topic. Each array holds, by position, the weight of the best form that the asset has there. */
 export interface Occurrences {
@@ -17,13 +13,12 @@ export interface Occurrences {
   readonly count: number;
 }
 
-/** Models give names a `boostScore` of about 10, and everything else much less. */
-const MIN_NAME_BOOST = 5;
-/** A word that half of the assets have in a column, and at least this many, is worth too little to look for in descriptions too. */
-const MIN_COMMON_COUNT = 5000;
-
 /** Reads the full-text index alone, not the documents, so that a word which most assets have stays cheap. */
-export function occurrencesOf(session: Session, population: Population, topic: Topic, forms: Forms): Occurrences {
+export function occurrencesOf(
+  session: SqlSession,
+  population: Positions,
+  { groups, ofType, labelled }: TopicPlaces,
+): Occurrences {
   const blank = (): Float32Array => new Float32Array(population.size);
   const [name, column, context] = [blank(), blank(), blank()];
   const note = (place: Float32Array, weight: number, ids: readonly number[]): void => {
@@ -32,29 +27,19 @@ export function occurrencesOf(session: Session, population: Population, topic: T
       if (at >= 0 && weight > (place[at] ?? 0)) place[at] = weight;
     }
   };
-  const channels = session.schema.channels.filter(({ searched, prefixes }) => searched && !prefixes);
-  const marksOf = (wanted: (boost: number) => boolean): string[] =>
-    channels.filter((channel) => channel.mark !== COLUMN_CHANNEL.mark && wanted(channel.boost)).map(({ mark }) => mark);
 
-  const groups = [...groupBy([...forms], ([, weight]) => weight)].map(([weight, entries]) => {
-    const terms = entries.map(([form]) => form.split(' '));
-    const inChannels = (marks: readonly string[]): string[] =>
-      marks.flatMap((mark) => terms.map((form) => phrase(form.map((term) => mark + term))));
-    return { weight, spellings: terms.map((form) => form.join('')), inChannels };
-  });
-
-  for (const { weight, spellings, inChannels } of groups) {
-    const named = having(session, inChannels(marksOf((boost) => boost >= MIN_NAME_BOOST)));
-    const [inName, inQualifier] = splitByShownName(session, population, named, spellings);
+  for (const { weight, spellings, inNames, inColumns } of groups) {
+    const [inName, inQualifier] = splitByShownName(session, population, having(session, inNames), spellings);
     note(name, weight, inName);
     note(context, weight, inQualifier);
-    note(column, weight, having(session, inChannels([COLUMN_CHANNEL.mark])));
+    note(column, weight, having(session, inColumns));
   }
   const inColumns = column.reduce((sum, weight) => sum + weight, 0);
-  if (inColumns < Math.max(population.size / 2, MIN_COMMON_COUNT))
-    for (const { weight, inChannels } of groups)
-      note(context, weight, having(session, inChannels(marksOf((boost) => boost < MIN_NAME_BOOST))));
-  note(context, 1, ofTypeOrLabel(session, population, topic));
+  if (!isCommon(inColumns, population.size))
+    for (const { weight, elsewhere } of groups) note(context, weight, having(session, elsewhere));
+  if (ofType !== NOTHING) note(context, 1, having(session, [ofType]));
+  if (labelled.match !== NOTHING)
+    note(context, 1, idsOf(session, session.select(sql`d.id AS id`, { ...labelled, merged: population.hits.merged })));
 
   let count = 0;
   for (let at = 0; at < population.size; at++) count += Math.max(name[at] ?? 0, column[at] ?? 0, context[at] ?? 0);
@@ -62,33 +47,23 @@ export function occurrencesOf(session: Session, population: Population, topic: T
 }
 
 /** The documents with any of the matches, in or out of the population. */
-function having(session: Session, matches: readonly string[]): number[] {
-  const of = (postings: Sql): Sql => sql`SELECT p.rowid AS id FROM json_each(${JSON.stringify(matches)}) wanted
+function having(session: SqlSession, matches: readonly Match[]): number[] {
+  const of = (
+    postings: Sql,
+  ): Sql => sql`SELECT p.rowid AS id FROM json_each(${JSON.stringify(matches.map(textOf))}) wanted
     CROSS JOIN ${postings} p WHERE p.${postings} MATCH wanted.value`;
   return idsOf(session, sql`${of(new Sql('search_postings'))} UNION ALL ${of(new Sql('regrouped_postings'))}`);
 }
 
-/** The index does not tell `sales.orders` from `shop.sales`, and a schema's name would lift thousands of tables alike. */
 function splitByShownName(
-  session: Session,
-  population: Population,
+  session: SqlSession,
+  population: Positions,
   all: readonly number[],
   spellings: readonly string[],
 ): [inName: number[], elsewhere: number[]] {
   if (all.length === 0) return [[], []];
   const pattern = new RegExp(spellings.join('|'));
   const shown = session.test(sql`replace(d.name_terms, ' ', '')`, (name) => pattern.test(name));
-  const inName = new Set(idsOf(session, session.select(sql`d.id AS id`, population.only(all, shown))));
+  const inName = new Set(idsOf(session, session.select(sql`d.id AS id`, population.only(all), shown)));
   return [[...inName], all.filter((id) => !inName.has(id))];
-}
-
-/** `dashboard` finds dashboards, and `finance` what is in the domain of that name, whose URN may say nothing. */
-function ofTypeOrLabel(session: Session, { hits }: Population, { term, spellings }: Topic): number[] {
-  const types = spellings.flatMap((spelling) => entityTypeNamed(session.schema, spelling) ?? []);
-  const { whole } = namedLabels(session, parseQueryText(session.schema, term));
-  const labelled = { ...labelledWith(session, whole), merged: hits.merged };
-  return [
-    ...(types.length > 0 ? having(session, [ofTypes(types)]) : []),
-    ...(whole.length > 0 ? idsOf(session, session.select(sql`d.id AS id`, labelled)) : []),
-  ];
 }

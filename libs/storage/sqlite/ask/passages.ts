@@ -1,9 +1,9 @@
-import { passageOf } from '#core/ask';
+import { IS_ASKED, passageOf } from '#core/ask';
 import { decodeFields } from '#core/indexing';
-import { EVERYTHING } from '../search/keys.js';
-import { FIELDS, type Hits, type Session } from '../search/session.js';
+import { meeting } from '#core/search';
+import { FIELDS } from '../search/expressions.js';
+import type { SqlSession } from '../search/session.js';
 import { sql } from '../search/sql.js';
-import { IS_ASKED } from './population.js';
 
 export interface Passage {
   readonly urn: string;
@@ -19,10 +19,9 @@ export interface PassagePage {
 }
 
 /** The text to embed of each entity whose document was written after a place, in the order of writing. */
-export function passages(session: Session, { after, limit }: { after: number; limit: number }): PassagePage {
-  const hits: Hits = { match: EVERYTHING, conditions: [sql`d.id > ${after}`, IS_ASKED] };
+export function passages(session: SqlSession, { after, limit }: { after: number; limit: number }): PassagePage {
   const rows = session.rows<[number, string, string]>(
-    sql`${session.select(sql`d.id, d.urn, ${FIELDS}`, hits)} ORDER BY d.id LIMIT ${limit}`,
+    sql`${session.select(sql`d.id, d.urn, ${FIELDS}`, meeting(IS_ASKED), sql`d.id > ${after}`)} ORDER BY d.id LIMIT ${limit}`,
   );
   const [last = 0] = session.column<number>(sql`SELECT coalesce(max(id), 0) FROM search_documents`);
   const through = rows.length < limit ? Math.max(last, after) : (rows.at(-1)?.[0] ?? after);
@@ -34,6 +33,6 @@ export function passages(session: Session, { after, limit }: { after: number; li
 }
 
 /** Every entity that has a passage. */
-export function passageUrns(session: Session): string[] {
-  return session.column(session.select(sql`d.urn`, { match: EVERYTHING, conditions: [IS_ASKED] }));
+export function passageUrns(session: SqlSession): string[] {
+  return session.column(session.select(sql`d.urn`, meeting(IS_ASKED)));
 }

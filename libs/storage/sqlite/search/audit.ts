@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { hashOf } from './keys.js';
+import { hashOf } from '#core/search';
 import { ASSET } from './tables.js';
 
 type Entry = [urn: string, text: string];

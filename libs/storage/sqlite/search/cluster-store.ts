@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
+import { storedGroups, type Cluster } from '#core/search';
 import { assetDocument } from './asset-document.js';
-import { storedGroups, type Cluster } from './clusters.js';
 import { documentRows } from './document-rows.js';
 import { ALONE, ASSET, MERGED } from './tables.js';
 

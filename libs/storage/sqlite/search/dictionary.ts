@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { isSpellable } from '#core/search';
 
 /** The facet values and spellings that documents share. */
 export interface Dictionary {
@@ -9,11 +10,6 @@ export interface Dictionary {
 }
 
 const MAX_CACHED = 200_000;
-
-/** Whether a term is a word that a typo could be corrected from or to. */
-export function isSpellable(term: string): boolean {
-  return /^\p{L}{3,30}$/u.test(term);
-}
 
 /**
  * Caches what it has written, which saves most statements. A stamp in the database changes with each addition, so

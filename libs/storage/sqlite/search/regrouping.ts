@@ -1,9 +1,8 @@
 import type { Database } from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
-import { checkInterrupt } from '../interrupt.js';
+import { checkInterrupt, groupsOf, storedGroups, type Cluster, type ClusterName, type Group } from '#core/search';
 import { statement } from '../statements.js';
 import { assetDocument } from './asset-document.js';
-import { groupsOf, storedGroups, type Cluster, type ClusterName, type Group } from './clusters.js';
 import { ASSET, DOCUMENT_COLUMNS, POSTINGS_OPTIONS } from './tables.js';
 
 /** Documents in the temporary tables have ids from here on, which no stored one reaches. */

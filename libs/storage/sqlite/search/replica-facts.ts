@@ -1,14 +1,15 @@
-import { Failure } from '#base/errors';
 import { groupBy } from '#base/multimap';
+import { URN } from '#core/indexing';
 import { scopeOf, type Measured } from '#core/profile';
+import type { PointLeaf } from '#core/search';
 import { FOREVER } from '../schema.js';
-import type { Hits, Session } from './session.js';
-import { sql, type Sql } from './sql.js';
+import { IS_ASSET, ofFields } from './expressions.js';
+import type { SqlSession } from './session.js';
+import { fieldPath, sql, type Sql } from './sql.js';
 
 // What the replica knows of an entity beside its search document.
 
-/** For each of the entities, those that it has this relationship to now. */
-export function targetsOf(session: Session, urns: readonly string[], relationship: string): Map<string, string[]> {
+export function targetsOf(session: SqlSession, urns: readonly string[], relationship: string): Map<string, string[]> {
   const edges = session.rows<[string, string]>(sql`
     SELECT source.urn, target.urn FROM json_each(${JSON.stringify(urns)}) wanted
     CROSS JOIN nodes source ON source.urn = wanted.value
@@ -17,24 +18,32 @@ export function targetsOf(session: Session, urns: readonly string[], relationshi
   return new Map([...groupBy(edges, ([source]) => source)].map(([urn, own]) => [urn, own.map(([, target]) => target)]));
 }
 
-export interface PointLeaf {
-  readonly entityType: string;
-  readonly aspectName: string;
-  readonly path: readonly string[];
-  /** Texts that win over any other value, however much newer. */
-  readonly preferred?: readonly string[];
+export function linksAmong(session: SqlSession, urns: readonly string[]): [string, string][] {
+  return session.rows<[string, string]>(sql`
+    WITH named AS MATERIALIZED (SELECT id, urn FROM nodes WHERE urn IN (SELECT value FROM json_each(${JSON.stringify(urns)})))
+    SELECT source.urn, target.urn FROM named source
+      CROSS JOIN edges e ON e.source = source.id AND e.until = ${FOREVER}
+      CROSS JOIN named target ON target.id = e.target
+    WHERE e.owner IN (e.source, e.target) AND (e.flow != 0 OR e.name = 'ForeignKeyToDataset')`);
 }
 
-/** For each of the entities, the value in its newest point that has one. A point about a part of a table does not count. */
-export function latestValues(
-  session: Session,
-  entities: Hits,
-  leaf: PointLeaf,
-  parts: 'any' | 'whole',
-): Map<string, string> {
-  const { entityType, aspectName, path, preferred } = leaf;
-  if (session.schema.isMutated(entityType, aspectName))
-    throw new Failure('unsupported', `a search cannot use ${aspectName}, because a mutator may change how it reads`);
+/**
+ * A column of a document's row `r` in `check_results`, or null. Of the results for an asset, the one that saw its columns' entities
+ * counts if the caller may read them all.
+ */
+export function storedResult(session: SqlSession, check: string, column: Sql): Sql {
+  const { mayRead } = session;
+  const seesColumns = mayRead
+    ? session.test(sql`r.column_entities`, (urns) => (JSON.parse(urns) as string[]).every((urn) => mayRead(urn)))
+    : sql`TRUE`;
+  const names = sql`iif(${IS_ASSET}, ${ofFields(sql`fields -> ${fieldPath(URN)}`)}, '')`;
+  return sql`(SELECT ${column} FROM check_results r
+    WHERE r.urn = d.urn AND r.names = ${names} AND r.name = ${check} AND r.with_columns = (${seesColumns}))`;
+}
+
+/** `entities` is a query with the column `urn`. */
+export function latestValues(session: SqlSession, entities: Sql, leaf: PointLeaf): Map<string, string> {
+  const { aspectName, path, parts, preferred } = leaf;
   const value = sql`p.value -> ${`$.${path.map((step) => JSON.stringify(step)).join('.')}`}`;
   const isWhole = session.test(
     sql`json_object('partitionSpec', p.value -> '$.partitionSpec')`,
@@ -49,9 +58,7 @@ export function latestValues(
     ORDER BY p.point_id DESC LIMIT 1)`;
   const isPreferred = sql`${value} ->> '$' IN (SELECT value FROM json_each(${JSON.stringify(preferred ?? [])}))`;
   const latest = preferred ? sql`coalesce(${newest(isPreferred)}, ${newest(isKnown)})` : newest(isKnown);
-  const rows = session.rows<[string, string | null]>(
-    sql`SELECT entity.urn, ${latest} FROM (${session.select(sql`d.urn AS urn`, entities)}) entity`,
-  );
+  const rows = session.rows<[string, string | null]>(sql`SELECT entity.urn, ${latest} FROM (${entities}) entity`);
   const textOf = (json: string): string => (json.startsWith('"') ? (JSON.parse(json) as string) : json);
   return new Map(rows.flatMap(([urn, json]) => (json === null ? [] : [[urn, textOf(json)]])));
 }

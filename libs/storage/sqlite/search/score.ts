@@ -1,23 +1,13 @@
-import { termsOf, type SearchSchema } from '#core/indexing';
-import { allOf, anyOf } from './match.js';
-import type { Selected } from './selection.js';
-import { isAmong } from './session.js';
+import type { SearchSchema } from '#core/indexing';
+import { allOf, anyOf, EXACT_STEP, rankedTerms, type Ranking } from '#core/search';
+import { isAmong } from './expressions.js';
 import { joinSql, sql, Sql } from './sql.js';
 
-const EXACT_STEP = 1_000_000;
-const MAX_NAME_TERMS = 32;
-
-/**
- * An exact name or URN beats everything. Otherwise the score is the boost of the fields that hold the words, plus how
- * closely the name fits them, times the entity's weight.
- *
- * It depends on the query and the one document alone. With word frequencies in it, as in BM25, every write would move
- * results across a cursor, and scores would tell of entities that the caller may not read.
- */
-export function scoreOf(schema: SearchSchema, { text, plan, narrowing }: Selected): Sql {
+/** The formula of `Ranking`. */
+export function scoreOf(schema: SearchSchema, { text, plan, narrowing }: Ranking): Sql {
   const prior = priorOf(schema);
   if (text.typed === '') return prior;
-  const terms = termsOf(text.name).slice(0, MAX_NAME_TERMS);
+  const terms = rankedTerms(text);
   const closeness = closenessTo(terms);
   const steps = plan.exact.map((match, rank) => sql`WHEN ${isAmong(match)} THEN ${plan.exact.length - rank}`);
   const exact = sql`WHEN ${isAmong(anyOf(plan.exact))}

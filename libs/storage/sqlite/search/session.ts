@@ -1,24 +1,27 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
 import type { ReadScope } from '#core/access';
-import { fold, URN, type SearchSchema } from '#core/indexing';
+import { decodeFields, fold, PLACE, URN, type Fields, type SearchSchema } from '#core/indexing';
+import {
+  EVERYTHING,
+  type Hits,
+  type Merging,
+  type Page,
+  type PageRequest,
+  type PointLeaf,
+  type Session,
+  type Tally,
+} from '#core/search';
 import { checkInterrupt, interruptible, notInterrupted } from '../interrupt.js';
 import { scopePredicate } from '../read-scope.js';
-import { EVERYTHING } from './keys.js';
-import type { Match } from './match.js';
-import { FIRST_TEMPORARY_ID, regroup } from './regrouping.js';
-import { fieldPath, joinSql, sql, Sql } from './sql.js';
-import { ASSET, MERGED } from './tables.js';
-
-/** A set of documents. Its conditions call the row of `search_documents` `d`. */
-export interface Hits {
-  readonly match: Match;
-  readonly conditions: readonly Sql[];
-  /** Set for assets in place of names. It says whether soft-deleted names take part in them. */
-  readonly merged?: Merging;
-}
-
-export type Merging = 'withRemoved' | 'withoutRemoved';
+import { conditionSql } from './conditions.js';
+import { FIELDS, IS_ASSET, matching, someFields, TABLE_SETS } from './expressions.js';
+import { countValues } from './facets.js';
+import { readPage } from './paging.js';
+import { regroup } from './regrouping.js';
+import { latestValues, linksAmong, storedResult, targetsOf } from './replica-facts.js';
+import { joinSql, sql, Sql } from './sql.js';
+import { MERGED } from './tables.js';
 
 /** Which documents stand for the assets that a caller sees, and whether some are in the temporary tables. */
 interface Assets {
@@ -26,15 +29,9 @@ interface Assets {
   readonly temporary: boolean;
 }
 
-const TABLE_SETS = ['search', 'regrouped'] as const;
-type TableSet = (typeof TABLE_SETS)[number];
+const MAX_MATERIALIZED = 50;
 
-const IS_STORED = new Sql(`d.id < ${FIRST_TEMPORARY_ID}`);
 const STORED_ASSETS: Assets = { shown: new Sql(`d.role != ${MERGED}`), temporary: false };
-
-export const NOT_REMOVED = sql`NOT d.removed`;
-export const IS_ASSET = new Sql(`(d.role = ${ASSET})`);
-export const FIELDS = ofFields(sql`fields`);
 
 const INTERRUPTIBLE = new Sql(interruptible('d.id', 'search_not_interrupted'));
 
@@ -45,7 +42,7 @@ const functionsOf = new WeakMap<Database, RowFunction[]>();
 const statementsOf = new WeakMap<Database, LRUCache<string, Statement>>();
 
 /** One caller's view of the index for one query. Documents are only read through `select`, which applies the scope. */
-export class Session {
+export class SqlSession implements Session {
   private readonly functions: RowFunction[];
   /** Absent if the caller may read everything. */
   readonly mayRead?: Predicate;
@@ -73,7 +70,8 @@ export class Session {
     return sql`search_call(${this.functions.push(rowFunction) - 1}, ${text})`;
   }
 
-  select(columns: Sql, { match, conditions, merged }: Hits): Sql {
+  select(columns: Sql, { match, conditions: stated, merged }: Hits, ...more: Sql[]): Sql {
+    const conditions = [...stated.map((condition) => conditionSql(this, condition)), ...more];
     const { shown, temporary } = merged ? this.assetsOf(merged) : { shown: sql`NOT ${IS_ASSET}`, temporary: false };
     const where = joinSql([INTERRUPTIBLE, shown, ...this.inScope, ...conditions], ' AND ');
     if (!temporary) return sql`SELECT ${columns} FROM ${matching('search', match)} AND ${where}`;
@@ -91,9 +89,76 @@ export class Session {
     return this.rows<[Value]>(query).map(([value]) => value);
   }
 
-  /** Stops counting at `max`, if that is given. */
   count(hits: Hits, max = -1): number {
     return this.column<number>(sql`SELECT count(*) FROM (${this.select(sql`1`, hits)} LIMIT ${max})`)[0] ?? 0;
+  }
+
+  urns(hits: Hits, max = -1): string[] {
+    return this.column(sql`${this.select(sql`d.urn`, hits)} ORDER BY +d.urn LIMIT ${max}`);
+  }
+
+  documents(hits: Hits, { only, max = -1 }: Parameters<Session['documents']>[1] = {}): Fields[] {
+    const fields = only ? someFields(new Set([URN, ...only])) : FIELDS;
+    return this.column<string>(sql`${this.select(fields, hits)} ORDER BY +d.urn LIMIT ${max}`).map(decodeFields);
+  }
+
+  countValues(hits: Hits, fields: readonly string[]): Tally {
+    return countValues(this, hits, fields);
+  }
+
+  page(hits: Hits, request: PageRequest): Page {
+    return readPage(this, hits, request);
+  }
+
+  countedPage(hits: Hits, request: PageRequest, fields: readonly string[]): Page & Tally {
+    return { ...this.countValues(hits, fields), ...this.page(hits, request) };
+  }
+
+  /** Finds the documents once, so that counting and paging do not each pay for it, unless they are many and cheap to find. */
+  prepared(hits: Hits, isCostly: boolean): Hits {
+    const found = sql`${this.select(sql`d.id`, hits)} LIMIT ${isCostly ? -1 : MAX_MATERIALIZED + 1}`;
+    const [[count, ids] = [0, '[]']] = this.rows<[number, string]>(
+      sql`SELECT count(*), json_group_array(id) FROM (${found})`,
+    );
+    if (!isCostly && count > MAX_MATERIALIZED) return hits;
+    return { ...hits, match: EVERYTHING, conditions: [{ kind: 'found', ids }] };
+  }
+
+  placesWithEntities(): string[] {
+    return this.column(sql`SELECT value FROM search_facet_values WHERE field = ${PLACE} AND instr(value, ',"urn:')`);
+  }
+
+  spellingsHolding(part: string): string[] {
+    return this.column(sql`SELECT word FROM search_spellings WHERE length > ${part.length} AND instr(word, ${part})`);
+  }
+
+  spellingsNear(typo: string, maxEdits: number): string[] {
+    return this.column(sql`SELECT word FROM search_spellings
+      WHERE length BETWEEN ${typo.length - maxEdits} AND ${typo.length + maxEdits}
+        AND (substr(word, 1, 1) = substr(${typo}, 1, 1) OR substr(word, -2) = substr(${typo}, -2))`);
+  }
+
+  /** All of it: one text is read and searched sooner than the table is for each part. */
+  vocabulary(): string {
+    return ` ${this.column<string | null>(sql`SELECT group_concat(word, ' ') FROM search_spellings`)[0] ?? ''} `;
+  }
+
+  targetsOf(urns: readonly string[], relationship: string): Map<string, string[]> {
+    return targetsOf(this, urns, relationship);
+  }
+
+  linksAmong(urns: readonly string[]): [string, string][] {
+    return linksAmong(this, urns);
+  }
+
+  latestValues(entities: Hits, leaf: PointLeaf): Map<string, string> {
+    return latestValues(this, this.select(sql`d.urn AS urn`, entities), leaf);
+  }
+
+  problemsOf(check: string, assets: Hits): string[] | undefined {
+    const problems = this.select(storedResult(this, check, sql`r.problems`), assets);
+    const [first] = this.column<string | null>(sql`${problems} ORDER BY +d.urn LIMIT 1`);
+    return first ? (JSON.parse(first) as string[]) : undefined;
   }
 
   /** A pair is one asset if the caller may read both names, and otherwise the readable one is alone. */
@@ -113,49 +178,6 @@ export class Session {
     this.assets.set(merging, { shown: condition, temporary });
     return { shown: condition, temporary };
   }
-}
-
-/** A FROM clause and the start of its WHERE. */
-function matching(tables: TableSet, match: Match): Sql {
-  const [documents, postings] = [new Sql(`${tables}_documents`), new Sql(`${tables}_postings`)];
-  if (match === EVERYTHING) return sql`${documents} d WHERE TRUE`;
-  return sql`${postings} p CROSS JOIN ${documents} d ON d.id = p.rowid WHERE p.${postings} MATCH ${match}`;
-}
-
-/** SQLite runs a subquery when a row first needs it, so the temporary tables cost nothing unless they have a hit. */
-function inOwnTables(expression: (tables: TableSet) => Sql): Sql {
-  return sql`iif(${IS_STORED}, ${expression('search')}, ${expression('regrouped')})`;
-}
-
-/** An expression of the document's `fields`. */
-export function ofFields(expression: Sql): Sql {
-  return inOwnTables((tables) => sql`(SELECT ${expression} FROM ${new Sql(`${tables}_fields`)} f WHERE f.id = d.id)`);
-}
-
-/** Looks each match up by itself, so there may be any number. */
-export function isAmongAny(matches: readonly Match[]): Sql {
-  return inOwnTables((tables) => {
-    const postings = new Sql(`${tables}_postings`);
-    return sql`d.id IN (SELECT p.rowid FROM json_each(${JSON.stringify(matches)}) wanted
-      CROSS JOIN ${postings} p WHERE p.${postings} MATCH wanted.value)`;
-  });
-}
-
-export function isAmong(match: Match): Sql {
-  return inOwnTables((tables) => {
-    const postings = new Sql(`${tables}_postings`);
-    return sql`d.id IN (SELECT rowid FROM ${postings} WHERE ${postings} MATCH ${match})`;
-  });
-}
-
-/** Like `urnIn`, and true of an asset too if it is of any name. It tests every row, where `urnIn` looks them up. */
-export function anyNameIn(urns: readonly string[]): Sql {
-  return sql`(${urnIn(urns)} OR (${IS_ASSET} AND EXISTS (
-    SELECT 1 FROM json_each(${FIELDS}, ${fieldPath(URN)}) WHERE value IN (SELECT value FROM json_each(${JSON.stringify(urns)})))))`;
-}
-
-export function urnIn(urns: readonly string[]): Sql {
-  return sql`d.urn IN (SELECT value FROM json_each(${JSON.stringify(urns)}))`;
 }
 
 /** Every value is a parameter, so queries of one shape share a statement. Preparing one costs about as much as running it. */

@@ -1,12 +1,10 @@
 import type { Database } from 'better-sqlite3';
 import { entityTypeOf } from '#base/urn';
-import { encodeFields, REMOVED, termsOf, type DocumentStore, type SearchDocument } from '#core/indexing';
+import { encodeFields, type DocumentStore, type SearchDocument } from '#core/indexing';
+import { isRemoved, nameTermsOf, postingsOf } from '#core/search';
 import { openDictionary, type Dictionary } from './dictionary.js';
 import { documentRows } from './document-rows.js';
-import { postingsOf } from './postings.js';
 import { ALONE, ASSET, type DocumentRow } from './tables.js';
-
-const MAX_RANKED_NAME_LENGTH = 200;
 
 /**
  * `onWritten` is given each document's terms, which the full-text index cannot give back, or none if it was removed. A `bare`
@@ -41,7 +39,7 @@ function rowOf(document: SearchDocument, dictionary: Dictionary): DocumentRow {
       for (const value of document.fields.get(field) ?? []) facetIds.add(dictionary.facetId(facet, value));
   return {
     ...bareRowOf(document),
-    nameTerms: ` ${termsOf(document.names[0].slice(0, MAX_RANKED_NAME_LENGTH)).join(' ')} `,
+    nameTerms: nameTermsOf(document.names[0]),
     facetIds: [...facetIds].join(),
     terms: postingsOf(document, (term) => dictionary.addSpelling(term)),
   };
@@ -51,7 +49,7 @@ function bareRowOf(document: SearchDocument): DocumentRow {
   return {
     urn: document.urn,
     type: entityTypeOf(document.urn),
-    removed: document.fields.get(REMOVED)?.includes('true') ? 1 : 0,
+    removed: Number(isRemoved(document.fields)),
     weight: document.weight,
     nameTerms: '',
     facetIds: '',

@@ -1,0 +1,79 @@
+import { partsOf } from '#base/urn';
+import {
+  analyse,
+  ENTITY_TYPE,
+  PLACE,
+  URN,
+  URN_CHANNEL,
+  type Channel,
+  type Lookup,
+  type SearchDocument,
+} from '#core/indexing';
+import { EVERYTHING, keysOfName, looseForm, looseKey, presenceKey, valueKey } from './keys.js';
+
+/** Longer partial words are looked up by this many of their first characters. */
+const MAX_PREFIX_LENGTH = 16;
+
+/** Stands before and after each value, so that no phrase spans two, and one can ask for a whole value. */
+export const GAP = '_';
+
+/** A document as the full-text index takes it: terms with spaces between them. `onTerm` sees each searchable term. */
+export function postingsOf(document: SearchDocument, onTerm: (term: string) => void): string {
+  let [ordered, unordered] = [GAP, ''];
+  const starts = new Set<string>();
+  const add = (value: string, words?: Channel, prefixes?: Channel): void => {
+    const { terms, joined } = analyse(value);
+    if (terms.length === 0) return;
+    if (prefixes) addPrefixes(starts, prefixes, [...terms, ...joined.filter((word) => /^[a-z]+$/.test(word))]);
+    if (!words) return;
+    const separator = ` ${words.mark}`;
+    ordered += `${separator}${terms.join(separator)} ${GAP}`;
+    for (const word of joined) unordered += separator + word;
+    for (const term of terms) onTerm(term);
+    for (const word of joined) onTerm(word);
+  };
+  for (const { source, values } of document.texts)
+    if (source.words ?? source.prefixes) for (const value of values) add(value, source.words, source.prefixes);
+  for (const part of partsOf(document.urn))
+    if (!document.texts.some(({ source, values }) => source.words && values[0] === part)) add(part, URN_CHANNEL);
+  return `${ordered}${unordered} ${[...starts].join(' ')} ${keysOf(document)}`;
+}
+
+/** Whether a term is a word that a typo could be corrected from or to. */
+export function isSpellable(term: string): boolean {
+  return /^\p{L}{3,30}$/u.test(term);
+}
+
+export function prefixOf(term: string, length = MAX_PREFIX_LENGTH): string {
+  return term.slice(0, length).toWellFormed();
+}
+
+function addPrefixes(starts: Set<string>, { mark }: Channel, terms: readonly string[]): void {
+  for (const term of terms) {
+    for (let length = Math.min(term.length, MAX_PREFIX_LENGTH); length > 0; length--) {
+      const known = starts.size;
+      if (starts.add(mark + prefixOf(term, length)).size === known) break;
+    }
+  }
+}
+
+function keysOf({ fields, names, texts, derived, properties }: SearchDocument): string {
+  let keys = EVERYTHING;
+  for (const name of names) keys += ` ${keysOfName(name).join(' ')}`;
+  for (const field of [URN, ENTITY_TYPE, PLACE, ...derived])
+    keys += ` ${valueKey(field, fields.get(field)?.[0] ?? '')}`;
+  for (const { source, values } of texts) keys += keysOfField(source.leaf.fieldName, source.lookup, values);
+  for (const field of properties) keys += keysOfField(field, 'looseKeys', fields.get(field) ?? []);
+  return keys;
+}
+
+function keysOfField(field: string, lookup: Lookup, values: readonly string[]): string {
+  let keys = ` ${presenceKey(field)}`;
+  if (lookup === 'words') return keys;
+  for (const value of values) {
+    keys += ` ${valueKey(field, value)}`;
+    const loose = lookup === 'looseKeys' ? looseForm(value) : value;
+    if (loose !== value) keys += ` ${looseKey(field, loose)}`;
+  }
+  return keys;
+}
