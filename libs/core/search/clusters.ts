@@ -52,16 +52,21 @@ export function storedGroups(cluster: Cluster): Group[] {
 }
 
 /** Past this many names, the parts of a cluster are too many to list. */
-const MAX_LISTED_NAMES = 5;
+export const MAX_LISTED_NAMES = 5;
 
-/** Each name alone, and the assets that callers may see without soft-deleted names: of a large cluster, only the stored ones. */
-export function possibleGroups(cluster: Cluster): Group[] {
-  const live = cluster.filter(({ removed }) => !removed);
-  const masks = Array.from({ length: live.length > MAX_LISTED_NAMES ? 0 : 2 ** live.length }, (_, mask) => mask);
+/**
+ * Each name alone, and the assets that callers may see: of a large cluster, only those of a caller who reads it all. Soft-deleted
+ * names take no part unless `withRemoved` is set.
+ */
+export function possibleGroups(cluster: Cluster, withRemoved = false): Group[] {
+  const names = cluster.filter(({ removed }) => withRemoved || !removed);
+  const masks = Array.from({ length: names.length > MAX_LISTED_NAMES ? 0 : 2 ** names.length }, (_, mask) => mask);
   const groups = [
     ...cluster.map(({ urn }, position) => ({ key: String(position), urns: [urn] })),
-    ...storedGroups(cluster),
-    ...masks.flatMap((mask) => groupsOf(cluster, (name) => !name.removed && ((mask >> live.indexOf(name)) & 1) === 1)),
+    ...groupsOf(cluster, ({ removed }) => withRemoved || !removed),
+    ...masks.flatMap((mask) =>
+      groupsOf(cluster, (name) => names.some((each, at) => each === name && (mask >> at) & 1)),
+    ),
   ];
   return [...new Map(groups.map((group) => [group.key, group])).values()];
 }

@@ -25,6 +25,7 @@ export interface Check {
 /** Separates the steps of a browse path when DataHub writes it as one string. */
 const PATH_SEPARATOR = '␟';
 const ANY_DOCUMENT = { match: EVERYTHING, exact: false };
+const COLUMN_FIELDS = [FIELD_PATHS, 'fieldPath'];
 const INTEGER = /^-?\d{1,30}$/;
 
 /** What a check means, given the field's stored values. */
@@ -36,8 +37,13 @@ export function predicateOf(check: Check): (stored: readonly string[]) => boolea
     if (key)
       return stored.some((entry) => fold(entry.slice(0, key.length)) === fold(key) && holds(entry.slice(key.length)));
     if (check.field.kind !== 'path') return stored.some(holds);
-    return stored.length > 0 && [...stored, PATH_SEPARATOR + stored.join(PATH_SEPARATOR)].some(holds);
+    return stored.length > 0 && [...stored, joinedPath(stored)].some(holds);
   };
+}
+
+/** A path is compared step by step, and also as this one value. */
+export function joinedPath(steps: readonly string[]): string {
+  return PATH_SEPARATOR + steps.join(PATH_SEPARATOR);
 }
 
 /** The documents that may pass a check. If `exact`, they all do. */
@@ -73,10 +79,10 @@ function valuePredicate(check: Check): (stored: string) => boolean {
   const { field, comparison, values, upTo } = check;
   const folded = values.map(fold);
   const byTests = (tests: readonly ((folded: string) => boolean)[]) => {
-    const shown = values.map((value) => shownForm(check, value));
+    const plainly = values.map((value) => isPlainlyMeant(check, value));
     return (stored: string) => {
       checkInterrupt();
-      return tests.some((test, at) => test(fold(shown[at]?.(stored) ?? stored)));
+      return tests.some((test, at) => test(fold(plainly[at] ? plainForm(field.name, stored) : stored)));
     };
   };
   const byText = (test: (stored: string, wanted: string) => boolean) =>
@@ -121,14 +127,16 @@ function valuePredicate(check: Check): (stored: string) => boolean {
   }
 }
 
-/**
- * What a piece of text is looked for in: a column's plain name, and for a typed pattern the end of a tag's or an owner's URN. Text
- * that has some of the syntax is looked for in the value as stored.
- */
-function shownForm({ field, comparison }: Check, wanted: string): (stored: string) => string {
-  if ([FIELD_PATHS, 'fieldPath'].includes(field.name) && !/[[\]%]/.test(wanted)) return columnName;
-  if (comparison !== 'MATCHES' || field.name === URN || wanted.includes(':')) return (stored) => stored;
-  return (stored) => SIMPLE_URN.exec(stored)?.[1] ?? stored;
+/** A value as people see it: a column's plain name, or the end of a tag's or an owner's URN. */
+export function plainForm(field: string, stored: string): string {
+  if (COLUMN_FIELDS.includes(field)) return columnName(stored);
+  return field === URN ? stored : (SIMPLE_URN.exec(stored)?.[1] ?? stored);
+}
+
+/** Whether a piece of text is looked for in `plainForm`. One that has some of the syntax is looked for in the value as stored. */
+export function isPlainlyMeant({ field, comparison }: Check, wanted: string): boolean {
+  if (COLUMN_FIELDS.includes(field.name)) return !/[[\]%]/.test(wanted);
+  return comparison === 'MATCHES' && !wanted.includes(':');
 }
 
 /**

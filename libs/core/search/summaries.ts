@@ -4,7 +4,8 @@ import { EVERYTHING } from './keys.js';
 import { urnIn, type Merging } from './hits.js';
 import type { Session } from './session.js';
 
-const SUMMARIZED = [ENTITY_TYPE, ENTITY_NAME, PLATFORM, 'origin', 'env', REMOVED, PLACE];
+/** With the URN, all that a summary is made of, and the place. */
+export const SUMMARIZED = [ENTITY_TYPE, ENTITY_NAME, PLATFORM, 'origin', 'env', REMOVED, PLACE];
 
 export function summaryOf(fields: Fields, asAsset = false): EntitySummary {
   const [environment] = fields.get('origin') ?? fields.get('env') ?? [];
