@@ -1,25 +1,28 @@
-// Installs what the full tests need before any of them is on the clock, then runs them against one shared Postgres.
+// Installs what the full tests need before any of them is on the clock, then runs them against one shared Postgres and OpenSearch.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { installClient } from '../test/support/datahub.js';
 import { installEmbeddings } from '../test/support/embeddings.js';
+import { SHARED_OPENSEARCH } from '../test/support/opensearch.js';
 import { SHARED_POSTGRES } from '../test/support/postgres.js';
 import { installKafka } from './services/kafka.js';
+import { installOpenSearch, startOpenSearch } from './services/opensearch.js';
 import { startPostgres } from './services/postgres.js';
 
 try {
   await Promise.all([
     installKafka(),
+    installOpenSearch(),
     installEmbeddings(),
     ...(['datahub', 'datahub-actions', 'datahub-mcp', 'dbt'] as const).map(installClient),
   ]);
-  const postgres = await startPostgres();
+  const [postgres, openSearch] = await Promise.all([startPostgres(), startOpenSearch()]);
   const jest = spawn('npm', ['run', '--silent', 'jest', '--', ...process.argv.slice(2), '--selectProjects', 'full'], {
     stdio: 'inherit',
-    env: { ...process.env, [SHARED_POSTGRES]: postgres.url },
+    env: { ...process.env, [SHARED_POSTGRES]: postgres.url, [SHARED_OPENSEARCH]: openSearch.url },
   });
   const [status] = (await once(jest, 'exit')) as [number | null];
-  await postgres.stop();
+  await Promise.all([postgres.stop(), openSearch.stop()]);
   process.exitCode = status ?? 1;
 } catch (error) {
   console.error((error as Error).message);
