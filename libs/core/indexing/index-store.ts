@@ -16,6 +16,7 @@ export interface IndexStore {
   readonly documents: DocumentStore;
   readonly graph: GraphStore;
   readonly links: LinkStore;
+  readonly traits: TraitStore;
   readonly assets: AssetStore;
   readonly checks: CheckStore;
   readonly derived: DerivedStore;
@@ -56,6 +57,12 @@ export interface GraphStore {
 export interface LinkStore {
   /** From `sequence` on, the aspect states these links and no others. */
   put(key: AspectKey, sequence: number, links: readonly NameLink[]): void;
+}
+
+/** What grants by domain, tag and owner depend on. It has no past, since access is always judged by the present. */
+export interface TraitStore {
+  /** From `sequence` on, the aspect's logged value names these URNs and no others. */
+  put(key: AspectKey, sequence: number, named: readonly string[]): void;
 }
 
 /** One more search document for each asset of several names, made of theirs. */

@@ -3,6 +3,7 @@ import { isJsonObject, parseStored, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
 import type { AspectSpec, EntitySpec, SearchField } from '#model/registry';
 import { runReadMutators, type BoundModel } from '#core/catalog';
+import { statedIn, TRAIT_PATHS } from '#core/access';
 import { rollbackMarkOf, type AspectKey, type Change, type StoredAspect } from '#core/events';
 import type { Target } from '#core/plugin-sdk';
 import { PendingChecks } from './checks/pending-checks.js';
@@ -59,6 +60,7 @@ export class Indexer {
     const { values, graph, status } = this.store;
     this.sequence = change.sequence;
     values.put(change, change.value === null ? undefined : (change as StoredAspect), false);
+    this.putTraits(change);
     status.putUnindexed(change, change.sequence, { why: messageOf(error).slice(0, MAX_MESSAGE_LENGTH), whole: true });
     const spec = this.specOf(change);
     if (!spec) return;
@@ -98,11 +100,17 @@ export class Indexer {
     const stored = change.value === null ? undefined : (change as StoredAspect);
     const undone = !stored && rollbackMarkOf(change.systemMetadata)?.restores === 0;
     this.index(change, stored, undone ? 'undone' : 'logged');
+    this.putTraits(change);
     if (!this.hasUserEffects) return;
     this.derived.supersede(change);
     if (!stored) this.afterDelete(change);
     const purged = !stored && change.changeType !== 'DELETE';
     if (!purged) this.runUserEffects(change);
+  }
+
+  private putTraits(change: Change): void {
+    const { urn, aspectName, sequence, value } = change;
+    if (TRAIT_PATHS.has(aspectName)) this.store.traits.put(change, sequence, statedIn(urn, aspectName, value));
   }
 
   private purge(change: Change): void {

@@ -2,7 +2,7 @@ import { columnUrnBounds } from '#base/urn';
 import type { ReadScope } from '#core/access';
 import { AspectSource, type PointPage } from '#core/catalog';
 import type { AspectKey, KeysToLoad, Slot, StoredAspect } from '#core/events';
-import { scopePattern } from './read-scope.js';
+import { inScope } from './read-scope.js';
 import { ITS_CHANGE, keyArrays, KEYS, SLOT, SLOT_CONTENT, STORED_ASPECT } from './rows.js';
 import { long, type Sql } from './sql.js';
 
@@ -59,8 +59,8 @@ export class CurrentAspects extends AspectSource {
 
   aspectsUnder(urnPrefix: string, aspectName: string, scope: ReadScope): Promise<StoredAspect[]> {
     return this.sql.query(
-      `${CURRENT} AND a.urn >= $1 AND a.urn < $1 || chr(1114111) AND a.aspect_name = $2 AND a.point_id = '' AND ($3::text IS NULL OR a.urn ~ $3)`,
-      [urnPrefix, aspectName, scopePattern(scope)],
+      `${CURRENT} AND a.urn >= $1 AND a.urn < $1 || chr(1114111) AND a.aspect_name = $2 AND a.point_id = '' AND ${inScope(scope, 'a.urn')}`,
+      [urnPrefix, aspectName],
     );
   }
 
@@ -79,8 +79,8 @@ export class CurrentAspects extends AspectSource {
   async count(aspectName: string, urnLike: string, scope: ReadScope): Promise<number> {
     const [row] = await this.sql.query<{ count: number }>(
       `SELECT count(DISTINCT a.urn)::int AS count FROM aspects a ${ITS_CHANGE}
-       WHERE c.value IS NOT NULL AND a.aspect_name = $1 AND a.urn LIKE $2 AND ($3::text IS NULL OR a.urn ~ $3)`,
-      [aspectName, urnLike, scopePattern(scope)],
+       WHERE c.value IS NOT NULL AND a.aspect_name = $1 AND a.urn LIKE $2 AND ${inScope(scope, 'a.urn')}`,
+      [aspectName, urnLike],
     );
     return row?.count ?? 0;
   }
@@ -114,9 +114,9 @@ export class CurrentAspects extends AspectSource {
     let after: AspectKey | undefined = { urn: '', aspectName: '', pointId: '' };
     while (after) {
       const page: StoredAspect[] = await this.sql.query(
-        `${CURRENT} AND (a.urn, a.aspect_name, a.point_id) > ($1, $2, $3) AND ($4::text IS NULL OR a.urn ~ $4)
-         ORDER BY a.urn, a.aspect_name, a.point_id LIMIT $5`,
-        [after.urn, after.aspectName, after.pointId, scopePattern(scope), pageSize],
+        `${CURRENT} AND (a.urn, a.aspect_name, a.point_id) > ($1, $2, $3) AND ${inScope(scope, 'a.urn')}
+         ORDER BY a.urn, a.aspect_name, a.point_id LIMIT $4`,
+        [after.urn, after.aspectName, after.pointId, pageSize],
       );
       yield page;
       after = page[pageSize - 1];

@@ -1,6 +1,6 @@
 import type { ReadScope } from '#core/access';
 import type { Slot } from '#core/events';
-import { scopePattern } from './read-scope.js';
+import { inScope } from './read-scope.js';
 import { ITS_CHANGE } from './rows.js';
 import { long, type Sql } from './sql.js';
 
@@ -10,13 +10,13 @@ export type Authored = Pick<
   'urn' | 'aspectName' | 'sequence' | 'time' | 'actor' | 'runId' | 'systemMetadata' | 'sources' | 'value'
 >;
 
-const OF_ENTITIES = `
+const ofEntities = (scope: ReadScope): string => `
   SELECT a.urn, a.aspect_name AS "aspectName", c.sequence::float8, c.time::float8, c.actor, c.run_id AS "runId",
     c.system_metadata AS "systemMetadata", c.sources,
     CASE WHEN a.aspect_name = 'status' THEN c.value WHEN c.value IS NOT NULL THEN '' END AS value
   FROM (
-    SELECT DISTINCT urn FROM aspects WHERE urn > $1 AND urn < $2 AND point_id = '' AND ($3::text IS NULL OR urn ~ $3)
-    ORDER BY urn LIMIT $4
+    SELECT DISTINCT urn FROM aspects WHERE urn > $1 AND urn < $2 AND point_id = '' AND ${inScope(scope, 'aspects.urn')}
+    ORDER BY urn LIMIT $3
   ) e CROSS JOIN LATERAL (SELECT * FROM aspects WHERE urn = e.urn AND point_id = '' OFFSET 0) a ${ITS_CHANGE}
   ORDER BY a.urn, a.aspect_name`;
 
@@ -27,11 +27,6 @@ export class CurrentAuthors {
   /** The versioned aspects, deleted ones too, of the next `limit` entities of a type, in key order. */
   page(scope: ReadScope, entityType: string, after: string | undefined, limit: number): Promise<Authored[]> {
     const [first, end] = [`urn:li:${entityType}:`, `urn:li:${entityType};`];
-    return this.sql.query(long(OF_ENTITIES), [
-      after?.startsWith(first) ? after : first,
-      end,
-      scopePattern(scope),
-      limit,
-    ]);
+    return this.sql.query(long(ofEntities(scope)), [after?.startsWith(first) ? after : first, end, limit]);
   }
 }

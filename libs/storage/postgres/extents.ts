@@ -1,22 +1,23 @@
 import type { ReadScope } from '#core/access';
 import type { Extent, RunExtent } from '#core/api';
-import { scopePattern } from './read-scope.js';
+import { inScope } from './read-scope.js';
 import { plainArray } from './rows.js';
 import type { Sql } from './sql.js';
 
 type Row<Key> = Key & { readonly before: number | null; readonly after: number | null };
 
-const endInScope = (order: 'ASC' | 'DESC'): string => `(
-  SELECT sequence FROM changes WHERE sequence BETWEEN r.first_sequence AND r.last_sequence AND run_id = r.run_id AND urn ~ $1
+const endInScope = (scope: ReadScope, order: 'ASC' | 'DESC'): string => `(
+  SELECT sequence FROM changes WHERE sequence BETWEEN r.first_sequence AND r.last_sequence AND run_id = r.run_id
+    AND ${inScope(scope, 'changes.urn')}
   ORDER BY sequence ${order} LIMIT 1)`;
 
-/** Each run as if it had changed only the URNs that match $1. */
-const RUNS = `
+/** Each run as if it had changed only the URNs in scope. */
+const runsIn = (scope: ReadScope): string => `
   SELECT r.run_id AS "runId", CASE WHEN r.first_sequence > h.trimmed_through THEN first - 1 END::float8 AS before,
     CASE WHEN last >= h.trimmed_through THEN last END::float8 AS after
   FROM log_head h, runs r CROSS JOIN LATERAL (
-    SELECT CASE WHEN $1::text IS NULL THEN r.first_sequence ELSE ${endInScope('ASC')} END AS first,
-      CASE WHEN $1::text IS NULL THEN r.last_sequence ELSE ${endInScope('DESC')} END AS last OFFSET 0
+    SELECT ${scope ? endInScope(scope, 'ASC') : 'r.first_sequence'} AS first,
+      ${scope ? endInScope(scope, 'DESC') : 'r.last_sequence'} AS last OFFSET 0
   ) seen`;
 
 const REQUESTS = `
@@ -42,19 +43,16 @@ export class Extents {
   }
 
   async ofRuns(scope: ReadScope, runIds: readonly string[]): Promise<Map<string, Extent>> {
-    const rows = await this.sql.query<Row<{ runId: string }>>(`${RUNS} WHERE r.run_id = ANY($2)`, [
-      scopePattern(scope),
-      runIds,
-    ]);
+    const rows = await this.sql.query<Row<{ runId: string }>>(`${runsIn(scope)} WHERE r.run_id = ANY($1)`, [runIds]);
     return new Map(rows.map((row) => [row.runId, extentOf(row)]));
   }
 
   /** The runs that had begun at a sequence and went on after it, the latest to begin first. */
   async underWay(scope: ReadScope, sequence: number): Promise<RunExtent[]> {
     const rows = await this.sql.query<Row<{ runId: string }>>(
-      `${RUNS} WHERE r.first_sequence <= $2 AND r.last_sequence > $2 AND first <= $2 AND last > $2
+      `${runsIn(scope)} WHERE r.first_sequence <= $1 AND r.last_sequence > $1 AND first <= $1 AND last > $1
        ORDER BY first DESC LIMIT ${MAX_UNDER_WAY}`,
-      [scopePattern(scope), sequence],
+      [sequence],
     );
     return rows.map((row) => ({ runId: row.runId, ...extentOf(row) }));
   }

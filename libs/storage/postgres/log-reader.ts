@@ -4,7 +4,7 @@ import type { Moment } from '#core/api';
 import type { Change, ChangeKind, ChangeWithPrevious, Cursor, Slot, StoredAspect } from '#core/events';
 import type { HeadWatch } from './head-watch.js';
 import type { Tail } from './log-tail.js';
-import { scopePattern } from './read-scope.js';
+import { inScope } from './read-scope.js';
 import { CHANGE, HEAD, ITS_CHANGE, plainArray, SLOT, STORED_ASPECT, type Head } from './rows.js';
 import { whereAll, type Prepared, type Sql } from './sql.js';
 import { MAY_ALARM } from './tables.js';
@@ -210,6 +210,6 @@ function conditionsOf(query: ChangeQuery): { where: string; parameters: unknown[
       `c.aspect_name = ANY(?) AND (c.previous_sequence IS NOT NULL OR c.aspect_name = 'status' AND strpos(c.value, 'true') > 0)`,
       query.replacesOneOf,
     ],
-    [`(c.urn = '' OR c.urn ~ ?)`, scopePattern(query.scope ?? null)],
+    [`? AND (c.urn = '' OR ${inScope(query.scope ?? null, 'c.urn')})`, query.scope && true],
   ]);
 }

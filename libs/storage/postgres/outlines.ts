@@ -1,7 +1,7 @@
 import type { ReadScope } from '#core/access';
 import type { Outline } from '#core/alerts';
 import type { Totals } from '#core/catalog';
-import { scopePattern } from './read-scope.js';
+import { inScope } from './read-scope.js';
 import { plainArray } from './rows.js';
 import type { Sql } from './sql.js';
 
@@ -34,8 +34,8 @@ export class Outlines {
     const [totals] = await this.sql.query<Totals>(
       `SELECT count(*)::int AS changes, count(DISTINCT urn)::int AS entities,
          coalesce(array_agg(DISTINCT actor), '{}') AS actors, coalesce(array_agg(DISTINCT run_id), '{}') AS "runIds"
-       FROM changes WHERE sequence = ANY($1) AND ($2::text IS NULL OR urn ~ $2)`,
-      [plainArray(sequences), scopePattern(scope)],
+       FROM changes WHERE sequence = ANY($1) AND ${inScope(scope, 'changes.urn')}`,
+      [plainArray(sequences)],
     );
     return totals ?? { changes: 0, entities: 0, actors: [], runIds: [] };
   }

@@ -1,7 +1,7 @@
 import type { ReadScope } from '#core/access';
 import type { ListedRejection, RejectionCounts, RejectionFilter } from '#core/api';
 import type { Origin } from '#core/catalog';
-import { scopePattern } from './read-scope.js';
+import { inScope } from './read-scope.js';
 import { long, whereAll, type Sql } from './sql.js';
 
 const MAX_VALUES = 100;
@@ -45,7 +45,7 @@ export class RejectionSearch {
   async counts(scope: ReadScope, filter: RejectionFilter): Promise<RejectionCounts> {
     const { where, parameters } = conditionsOf(scope, filter);
     const [counts] = await this.sql.query<RejectionCounts>(
-      long(`WITH found AS MATERIALIZED (SELECT run_id, pipeline, ${PLATFORM} AS platform, aspect_name FROM rejections WHERE ${where})
+      long(`WITH found AS MATERIALIZED (SELECT run_id, pipeline, ${PLATFORM} AS platform, aspect_name FROM rejections r WHERE ${where})
        SELECT count(*)::int AS total, ${tallyOf('run_id')} AS "runId", ${tallyOf('pipeline')} AS pipeline,
          ${tallyOf('platform')} AS platform, ${tallyOf('aspect_name')} AS aspect FROM found`),
       parameters,
@@ -59,7 +59,7 @@ function conditionsOf(scope: ReadScope, filter: RejectionFilter, before?: number
   const { runId, pipeline, platform, aspect, find } = filter;
   return whereAll([
     ['id < ?', before],
-    ['urn ~ ?', scopePattern(scope)],
+    [`? AND ${inScope(scope, 'r.urn')}`, scope && true],
     ['aspect_name = ?', aspect],
     [`strpos(lower(urn COLLATE "default" || ' ' || reason), lower(?)) > 0`, find],
     [`lower(?) = ${PLATFORM}`, platform?.replace(/^urn:li:dataPlatform:/, '')],

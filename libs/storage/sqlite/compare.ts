@@ -54,6 +54,9 @@ const DUMPS: Readonly<Record<string, Dump>> = {
     SELECT ${urnOf('node')} AS label,
       (SELECT json_group_array(json_array(name.value ->> 1, (SELECT n.urn FROM nodes n WHERE n.id = name.value ->> 0))) FROM json_each(names) name)
     FROM current_names ORDER BY label`),
+  trait: query(
+    `SELECT ${urnOf('node')} ${THEN} aspect ${THEN} ${urnOf('named')} AS label, '' FROM traits ORDER BY label`,
+  ),
   deletion: query(`
     SELECT ${urnOf('node')} ${THEN} aspect ${THEN} iif(until = ${FOREVER}, '', 'until ' || until) AS label,
       json_array(hard, ${SINCE})

@@ -3,7 +3,7 @@ import { createSearchTables, SEARCH_FORMAT } from './search/tables.js';
 import { createOutbox, hasOutbox } from './write/outbox.js';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
-const TABLES_FORMAT = 9;
+const TABLES_FORMAT = 10;
 const FORMAT = TABLES_FORMAT * 1000 + SEARCH_FORMAT;
 
 /** The `until` of what still holds. A row holds at the sequences with `since <= sequence < until`. */
@@ -60,6 +60,13 @@ const TABLES = `
   -- What the links come to now, for a caller who may read everything: for each name of an asset that has several live ones,
   -- all of them as a JSON array of [id, urn], the primary one first. An empty array stands for too many to list.
   CREATE TABLE current_names (node INTEGER PRIMARY KEY, names TEXT NOT NULL);
+
+  -- The domains, tags, owners, parent domain or groups that an entity's logged value names now. Grants depend on them.
+  CREATE TABLE traits (
+    node INTEGER NOT NULL, aspect TEXT NOT NULL, named INTEGER NOT NULL, PRIMARY KEY (node, aspect, named)) WITHOUT ROWID;
+  CREATE INDEX traits_by_named ON traits (named, aspect);
+  -- When each of those was last gained or lost.
+  CREATE TABLE trait_stamps (named INTEGER PRIMARY KEY, sequence INTEGER NOT NULL);
 
   -- When an entity was soft-deleted, or with "hard" had lost its key.
   CREATE TABLE removals (

@@ -96,7 +96,7 @@ it('holds a link from its statement until that goes', () => {
   const log = new TestLog().write(B, 'status', {}).write(A, 'siblings', siblings(B));
   const stated = log.head;
   const { db } = new TestReplica().follow(log.write(A, 'siblings', siblings()));
-  const at = (sequence) => assetFinder(db, viewOf(null, false, sequence))(nodeOf(db, B)).map(({ urn }) => urn);
+  const at = (sequence) => assetFinder(db, viewOf(db, null, false, sequence))(nodeOf(db, B)).map(({ urn }) => urn);
   expect([stated - 1, stated, log.head].map(at)).toEqual([[B], [A, B], [B]]);
 });
 

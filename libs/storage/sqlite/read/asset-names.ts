@@ -3,10 +3,9 @@ import type { ReadScope } from '#core/access';
 import type { NamesQuery } from '#core/catalog';
 import { primaryFirst, type LinkKind, type Standing } from '#core/indexing';
 import { checkInterrupt } from '../interrupt.js';
-import { scopePredicate } from '../read-scope.js';
 import { statement } from '../statements.js';
 import { sequenceOf } from './as-of.js';
-import { holds, NOW, viewOf, visible, type View } from './visibility.js';
+import { holds, mayRead, NOW, viewOf, visible, type View } from './visibility.js';
 
 /** One URN of an asset, with its row of `nodes`. */
 export interface Name {
@@ -60,14 +59,13 @@ const STANDING = `SELECT ${hasAspect('@node', 'datasetKey')} AS stored, ${hasAsp
 
 /** Gives the names of a node's asset, the primary one first. Names that the view does not show take no part, so such a node is alone. */
 export function assetFinder(db: Database, view: View): (node: HintedName) => Names {
-  const mayRead = view.scope === null ? undefined : scopePredicate(JSON.parse(view.scope) as NonNullable<ReadScope>);
   const hintOf = statement<string | null>(db, HINT).pluck();
   const walked = new Map<number, Names>();
   return (node) => {
     const hint = node.hint === undefined ? hintOf.get({ ...view, node: node.id }) : node.hint;
     if (typeof hint !== 'string') return [node];
     const [first, ...others] = (JSON.parse(hint) as [number, string][]).map(([id, urn]) => ({ id, urn }));
-    if (first && (!mayRead || [first, ...others].every(({ urn }) => mayRead(urn)))) return [first, ...others];
+    if (first && [first, ...others].every(({ urn }) => mayRead(db, view.scope, urn))) return [first, ...others];
     const known = walked.get(node.id);
     if (known) return known;
     const names = walkNames(db, node, view);
@@ -104,7 +102,7 @@ export function linksOfAsset(db: Database, start: Name, view: View): Map<Name, L
 
 /** For each URN, in the order asked, the names of its asset. */
 export function assetNames(db: Database, { urns, includeRemoved, asOf }: NamesQuery, scope: ReadScope): string[][] {
-  const namesOf = assetFinder(db, viewOf(scope, includeRemoved, sequenceOf(db, asOf)));
+  const namesOf = assetFinder(db, viewOf(db, scope, includeRemoved, sequenceOf(db, asOf)));
   return urns.map((urn) => {
     checkInterrupt();
     const node = nodeOf(db, urn);

@@ -33,7 +33,7 @@ type Query = ImpactQuery & { readonly limit: number };
 export function impactOf(db: Database, asked: ImpactQuery, scope: ReadScope): ImpactReply {
   const column = isColumn(asked.urn) && { urn: assetOf(asked.urn), columns: [fieldPathOf(asked.urn)] };
   const query = { ...asked, ...column, limit: asked.limit ?? DEFAULT_LINEAGE_LIMIT };
-  const view = viewOf(scope, false, sequenceOf(db, query.asOf));
+  const view = viewOf(db, scope, false, sequenceOf(db, query.asOf));
   const graph = new LineageGraph(db, view, 'impact');
   const { assets, truncated } = query.columns ? ofColumns(db, view, graph, query) : ofAsset(graph, query);
   const ownersOf = ownerFinder(

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { compileModel } from '#model/registry';
-import type { ReadScope } from '#core/access';
+import { traitRulesOf, type ReadScope, type TraitTest } from '#core/access';
 import type { TwinDecision, TwinsPage } from '#core/api';
 import type { Checks, Graph, Search, TwinPlan, TwinsQuery } from '#core/catalog';
 import { notInterrupted } from '../interrupt.js';
@@ -11,6 +11,7 @@ import { displayNamesOf, impactOf } from './impact.js';
 import { columnEdges, walkLineage } from './lineage.js';
 import { scrollPoints } from './point-scroll.js';
 import { relationships, scrollEdges } from './relationships.js';
+import { holdersOf, traitTests } from './traits.js';
 import { listTwins, planTwins } from './twins.js';
 import { registerReadScopes } from './visibility.js';
 
@@ -18,6 +19,10 @@ export type IndexReader = Synchronous<Checks & Graph & Search> &
   SearchReader & {
     listTwins(query: TwinsQuery, scope: ReadScope): TwinsPage;
     planTwins(decision: TwinDecision, scope: ReadScope): TwinPlan;
+    /** For each of the scope's rules by traits, its tests. */
+    traitTests(nothing: null, scope: ReadScope): TraitTest[][];
+    /** For each of those rules, the entities that have its traits, whatever their names. */
+    admitted(nothing: null, scope: ReadScope): string[][];
   };
 
 export function indexReader(db: Database, compile = compileModel): IndexReader {
@@ -58,6 +63,8 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
     assetChecks: (urn, scope) => searching((reader) => reader.assetChecks(urn, scope)),
     listTwins: (query, scope) => onSnapshot(() => listTwins(db, query, scope)),
     planTwins: (decision, scope) => onSnapshot(() => planTwins(db, decision, scope)),
+    traitTests: (_, scope) => onSnapshot(() => traitRulesOf(scope).map((rule) => traitTests(db, rule))),
+    admitted: (_, scope) => onSnapshot(() => traitRulesOf(scope).map((rule) => holdersOf(db, traitTests(db, rule)))),
     ask: (question, scope) => searching((reader) => reader.ask(question, scope)),
     passages: (page, scope) => searching((reader) => reader.passages(page, scope)),
     passageUrns: (nothing, scope) => searching((reader) => reader.passageUrns(nothing, scope)),

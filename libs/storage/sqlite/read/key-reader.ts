@@ -33,7 +33,8 @@ export function keyReader(db: Database): KeyReader {
   return {
     aspects: (urns, names) => aspects.all({ urns: JSON.stringify(urns), names: names ? JSON.stringify(names) : null }),
     logged: (urns, names) => logged.all({ urns: JSON.stringify(urns), names: JSON.stringify(names) }),
-    aspectsUnder: (urnPrefix, aspectName, scope) => under.all({ urnPrefix, aspectName, scope: scopeParameter(scope) }),
+    aspectsUnder: (urnPrefix, aspectName, scope) =>
+      under.all({ urnPrefix, aspectName, scope: scopeParameter(db, scope) }),
     points: (page) => points.all({ ...page, limit: BigInt(Math.min(page.limit, Number.MAX_SAFE_INTEGER)) }),
   };
 }

@@ -18,7 +18,7 @@ const VISIBLE_COLUMNS = `SELECT n.id, n.urn FROM nodes n WHERE n.parent = @node 
 export function walkLineage(db: Database, query: LineageQuery, scope: ReadScope): Lineage {
   const graph = new LineageGraph(
     db,
-    viewOf(scope, query.includeRemoved, sequenceOf(db, query.asOf)),
+    viewOf(db, scope, query.includeRemoved, sequenceOf(db, query.asOf)),
     query.merge ? 'merged' : 'unmerged',
   );
   const parent = parentOf(query.urn);
@@ -57,7 +57,7 @@ export function walk(
 
 export function columnEdges(db: Database, query: ColumnEdgeQuery, scope: ReadScope): Omit<Lineage, 'nodes'> {
   const { limit = DEFAULT_LINEAGE_LIMIT } = query;
-  const view = viewOf(scope, false, sequenceOf(db, query.asOf));
+  const view = viewOf(db, scope, false, sequenceOf(db, query.asOf));
   const graph = new LineageGraph(db, view, query.merge ? 'merged' : 'unmerged');
   const names = graph.vertices.start(query.urn).nodes;
   const columns = names.flatMap(({ id }) => statement<Name>(db, VISIBLE_COLUMNS).all({ ...view, node: id }));

@@ -19,7 +19,7 @@ export function scrollPoints(
 ): { total: number; points: StoredAspect[]; cursor?: string } {
   const bounds = pointIdBounds(range);
   const [pointId, urn] = cursor === undefined ? [bounds.before, ''] : decodeCursor(cursor, 2);
-  const parameters = { ...bounds, scope: scopeParameter(scope), entityType, aspectName };
+  const parameters = { ...bounds, scope: scopeParameter(db, scope), entityType, aspectName };
   const total = db
     .prepare<[object], number>(`SELECT count(*) ${POINTS} AND v.point_id < @before`)
     .pluck()

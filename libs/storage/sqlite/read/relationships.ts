@@ -25,7 +25,7 @@ export function relationships(
       AND ${readable(near)} AND ${visible(far)} AND ${among(`${far}.type`, '@types')} AND ${HOLDING}
     GROUP BY ${far}.urn, e.name ${query.perAspect ? ', o.urn, e.aspect' : ''}`;
   const parameters = {
-    ...viewOf(scope, query.includeRemoved),
+    ...viewOf(db, scope, query.includeRemoved),
     urn: query.urn,
     names: listOrNull(query.names),
     types: listOrNull(query.entityTypes),
@@ -59,7 +59,7 @@ export function scrollEdges(db: Database, query: EdgeScroll, scope: ReadScope): 
        ORDER BY s.urn, t.urn, e.name, ${PREFERENCE}`,
     )
     .iterate({
-      ...viewOf(scope, query.includeRemoved),
+      ...viewOf(db, scope, query.includeRemoved),
       source,
       target,
       name,

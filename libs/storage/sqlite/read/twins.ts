@@ -29,7 +29,7 @@ const SPLIT_FROM = `
 
 /** Reads the URN of every dataset, and little else. */
 export function listTwins(db: Database, { limit, cursor }: TwinsQuery, scope: ReadScope): TwinsPage {
-  const view = viewOf(scope);
+  const view = viewOf(db, scope);
   const keyOf = ([a, b]: readonly [Twin, Twin]): string[] => [plainSpelling(a.urn), a.urn, b.urn];
   const after = cursor === undefined ? ['', '', ''] : decodeCursor(cursor, 3);
   const found: (readonly [Twin, Twin])[] = [];
@@ -42,7 +42,7 @@ export function listTwins(db: Database, { limit, cursor }: TwinsQuery, scope: Re
 }
 
 export function planTwins(db: Database, { decision, names }: TwinDecision, scope: ReadScope): TwinPlan {
-  const view = viewOf(scope);
+  const view = viewOf(db, scope);
   const [first, second] = [requireTwin(db, names[0], view), requireTwin(db, names[1], view)];
   if (first.id === second.id) throw new Failure('invalid', 'names: the two are the same URN');
   if (!first.stored && !second.stored)

@@ -1,11 +1,11 @@
 import type { Database } from 'better-sqlite3';
 import type { ReadScope } from '#core/access';
-import { scopePredicate } from '../read-scope.js';
+import { compileScope, type CompiledScope } from '../read-scope.js';
 import { FOREVER } from '../schema.js';
 
 /** The parameters that the conditions below read. */
 export interface View {
-  readonly scope: string | null;
+  readonly scope: number | null;
   /** The sequence at which rows must hold. */
   readonly at: number;
   /** 1 to show soft-deleted entities. */
@@ -14,21 +14,31 @@ export interface View {
 
 export const NOW = FOREVER - 1;
 
-export function viewOf(scope: ReadScope, includeRemoved = false, at = NOW): View {
-  return { scope: scopeParameter(scope), at, withRemoved: Number(includeRemoved) };
+/** The scope of the query that each connection is running. */
+const running = new WeakMap<Database, CompiledScope>();
+
+export function viewOf(db: Database, scope: ReadScope, includeRemoved = false, at = NOW): View {
+  return { scope: scopeParameter(db, scope), at, withRemoved: Number(includeRemoved) };
 }
 
-/** The value of `@scope`. */
-export function scopeParameter(scope: ReadScope): string | null {
-  return scope && JSON.stringify(scope);
+/** The value of `@scope`. It serves until the connection is given another scope. */
+export function scopeParameter(db: Database, scope: ReadScope): number | null {
+  if (scope === null) return null;
+  const compiled = compileScope(db, scope);
+  running.set(db, compiled);
+  return compiled.id;
+}
+
+/** `readable` for code. */
+export function mayRead(db: Database, scope: View['scope'], urn: string): boolean {
+  if (scope === null) return true;
+  const compiled = running.get(db);
+  if (compiled?.id !== scope) throw new Error('a view was used after its query');
+  return compiled.admits(urn);
 }
 
 export function registerReadScopes(db: Database): void {
-  let last = { scope: '[]', admits: scopePredicate([]) };
-  db.function('may_read', { deterministic: true }, (scope: string, urn: string) => {
-    if (scope !== last.scope) last = { scope, admits: scopePredicate(JSON.parse(scope) as NonNullable<ReadScope>) };
-    return Number(last.admits(urn));
-  });
+  db.function('may_read', { deterministic: true }, (scope: number, urn: string) => Number(mayRead(db, scope, urn)));
 }
 
 export function readable(node: string): string {

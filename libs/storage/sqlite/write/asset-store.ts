@@ -2,10 +2,10 @@ import type { Database } from 'better-sqlite3';
 import { entityTypeOf } from '#base/urn';
 import type { AssetStore } from '#core/indexing';
 import { linksOfAsset, mayBeLinked, nodeOf, standingOf, type LinkedName, type Name } from '../read/asset-names.js';
-import { registerReadScopes, viewOf } from '../read/visibility.js';
+import { NOW, registerReadScopes, type View } from '../read/visibility.js';
 import { clusterStore, storedGroups, type Cluster } from '../search/index.js';
 
-const WHOLE_VIEW = viewOf(null, true);
+const WHOLE_VIEW: View = { scope: null, at: NOW, withRemoved: 1 };
 /** Each name repeats the list, so its space grows with the square of this. */
 const MAX_LISTED_NAMES = 8;
 

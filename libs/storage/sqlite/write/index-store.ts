@@ -9,6 +9,7 @@ import { linkStore } from './link-store.js';
 import type { Nodes } from './nodes.js';
 import { hasOutbox, withOutbox } from './outbox.js';
 import { deletePurged, deleteTrimmed } from './retention.js';
+import { traitStore } from './trait-store.js';
 import { valueStore } from './value-store.js';
 
 /** Call it inside the replica's transaction. */
@@ -22,6 +23,7 @@ export function indexStore(db: Database, nodes: Nodes): IndexStore {
     links: linkStore(db, nodes, (urn) => assets.noteLink(urn)),
     assets,
     checks: checkStore(db),
+    traits: traitStore(db, nodes),
     derived: derivedStore(db, nodes),
     status: statusStore(db, nodes),
     trim: (through) => deleteTrimmed(db, through),

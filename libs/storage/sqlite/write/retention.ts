@@ -43,11 +43,12 @@ function dropUnusedNodes(db: Database): void {
       SELECT node FROM aspects UNION SELECT node FROM points UNION SELECT node FROM removals
       UNION SELECT node FROM schemas UNION SELECT node FROM derived UNION SELECT source_node FROM derived
       UNION SELECT owner FROM edges UNION SELECT source FROM edges UNION SELECT target FROM edges
-      UNION SELECT owner FROM name_links UNION SELECT other FROM name_links
+      UNION SELECT owner FROM name_links UNION SELECT other FROM name_links UNION SELECT named FROM traits
       UNION SELECT via FROM edges WHERE via IS NOT NULL),
     with_parents (id) AS (
       SELECT id FROM used UNION SELECT parent FROM nodes JOIN with_parents USING (id) WHERE parent IS NOT NULL)
-    DELETE FROM nodes WHERE id NOT IN with_parents`);
+    DELETE FROM nodes WHERE id NOT IN with_parents;
+    DELETE FROM trait_stamps WHERE named NOT IN (SELECT id FROM nodes)`);
 }
 
 /** What is left to do after a purge. It is stored, so a crash does not skip it. */
