@@ -10,7 +10,7 @@ export function useSession(urn?: string): UseQueryResult<Session> {
   return useQuery({
     queryKey: ['session', urn],
     queryFn: () => call('GET /api/v1/whoami', { urn }),
-    staleTime: 60_000,
+    staleTime: urn === undefined ? 60_000 : 10_000,
   });
 }
 

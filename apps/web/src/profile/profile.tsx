@@ -16,6 +16,7 @@ import { EnvironmentBadge, StatusBadges } from '../ui/preview.js';
 import { safeUrl } from '../ui/safe-url.js';
 import { ErrorBoundary, Failed, Loading } from '../ui/states.js';
 import { viewsOf } from './asset-names.js';
+import { EditableNames } from './editable-name.js';
 import { FailingAssertions } from './failing-assertions.js';
 import { LastWrite } from './last-write.js';
 import { FromNames, NamesBar, NamesNotice } from './names-bar.js';
@@ -64,6 +65,7 @@ function TabbedProfile({ entity, tabs }: EntityProps & { tabs: readonly Tab[] })
           {current === offered[0] && <EntityDescription entity={entity} schemas={schemas} />}
           {asOf && !current.showsPast && <p className="notice">This list shows the present.</p>}
           <NamesNotice entity={entity} names={current.names} />
+          <EditableNames entity={entity} />
           <ErrorBoundary key={current.id}>
             <Suspense fallback={<Loading />}>
               <current.Panel entity={entity} />
