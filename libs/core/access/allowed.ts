@@ -1,5 +1,5 @@
 import { assetOf } from '#base/urn';
-import type { Action, Principal } from './principal.js';
+import { forbidden, type Action, type Principal } from './principal.js';
 import { isCandidate } from './read-scope.js';
 import { hasTraits, statedIn, type Stated } from './traits.js';
 
@@ -14,6 +14,11 @@ export function isAllowed(principal: Principal, action: Action, urn: string, sta
 /** False if nothing that is stored could allow it. */
 export function mightBeAllowed(principal: Principal, action: Action, urn: string): boolean {
   return principal.can(action, urn) || principal.traitRules(action).some((rule) => isCandidate(rule, urn));
+}
+
+/** An early refusal that reads nothing. It allows nothing either: the commit, or the read that follows, still decides. */
+export function refuseEarly(principal: Principal, action: Action, urn: string): void {
+  if (!mightBeAllowed(principal, action, urn)) throw forbidden(principal, action, urn);
 }
 
 export interface LoggedValues {
@@ -36,8 +41,20 @@ export async function permitted(
   return withStated(values, (stated) => storable.filter((urn) => isAllowed(principal, action, urn, stated)));
 }
 
+/** Throws for the first URN that `permitted` leaves out. */
+export async function requirePermitted(
+  principal: Principal,
+  action: Action,
+  urns: readonly string[],
+  values: LoggedValues,
+): Promise<void> {
+  const allowed = await permitted(principal, action, urns, values);
+  const refused = urns.find((urn, at) => urn !== allowed[at]);
+  if (refused !== undefined) throw forbidden(principal, action, refused);
+}
+
 /** Runs a pure function again, with what it read loaded, until it reads nothing new. */
-export async function withStated<Result>(values: LoggedValues, work: (stated: Stated) => Result): Promise<Result> {
+async function withStated<Result>(values: LoggedValues, work: (stated: Stated) => Result): Promise<Result> {
   const known = new Map<string, readonly string[]>();
   for (;;) {
     const [urns, aspectNames] = [new Set<string>(), new Set<string>()];

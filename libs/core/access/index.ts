@@ -1,4 +1,5 @@
 export * from './allowed.js';
+export * from './gain.js';
 export * from './grants.js';
 export * from './loopback.js';
 export * from './principal.js';

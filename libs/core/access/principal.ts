@@ -63,10 +63,6 @@ export const NOBODY: Principal = {
   canRun: () => false,
 };
 
-export function requireAccess(principal: Principal, action: Action, urn: string): void {
-  if (!principal.can(action, urn)) throw forbidden(principal, action, urn);
-}
-
 /** It says nothing of the entity, which may not exist. */
 export function forbidden({ actor }: Principal, action: Action, urn: string): Failure {
   const { type, name } = resourceOf(urn);
@@ -75,7 +71,7 @@ export function forbidden({ actor }: Principal, action: Action, urn: string): Fa
 
 /** What Druid asks of whoever sends deltas. */
 export function requireConfigWrite(principal: Principal): void {
-  requireAccess(principal, 'WRITE', CONFIG_URN);
+  if (!principal.can('WRITE', CONFIG_URN)) throw forbidden(principal, 'WRITE', CONFIG_URN);
 }
 
 export function requireOperation(principal: Principal, operation: Operation): void {
@@ -83,10 +79,14 @@ export function requireOperation(principal: Principal, operation: Operation): vo
     throw new Failure('forbidden', `${principal.actor} lacks the grant to ${operation}`);
 }
 
-/** What a principal may do, for showing to itself. `actions` are those on the URN, if one is given. */
+export function operationsOf(principal: Principal): Operation[] {
+  return OPERATIONS.filter((operation) => principal.canRun(operation));
+}
+
+/** By names alone. */
 export function permissionsOf(principal: Principal, urn?: string): { operations: Operation[]; actions: Action[] } {
   return {
-    operations: OPERATIONS.filter((operation) => principal.canRun(operation)),
+    operations: operationsOf(principal),
     actions: ACTIONS.filter((action) => urn !== undefined && principal.can(action, urn)),
   };
 }

@@ -1,7 +1,7 @@
 import { Failure } from '#base/errors';
 import type { JsonObject } from '#base/json';
 import { checkUrn, unknownAspect, type AspectSpec, type EntitySpec } from '#model/registry';
-import { permitted, requireAccess, type Action, type Principal } from '#core/access';
+import { permitted, refuseEarly, requirePermitted, type Action, type Principal } from '#core/access';
 import { isAtOrBefore, type Moment } from '#core/api';
 import { pointIdBounds, type StoredAspect, type TimeRange } from '#core/events';
 import { showing, type Hide } from '#core/hiding';
@@ -56,10 +56,22 @@ export class Catalog {
   }
 
   /** The same, and throws unless the caller may act on the entity. */
-  locateFor(principal: Principal, action: Action, urn: string): Located {
+  async locateFor(principal: Principal, action: Action, urn: string): Promise<Located> {
     const located = this.locate(urn);
-    requireAccess(principal, action, located.urn);
+    await this.require(principal, action, [located.urn]);
     return located;
+  }
+
+  /** For what is about to be proposed. It refuses at once what no commit would allow. */
+  locateTarget(principal: Principal, urn: string): Located {
+    const located = this.locate(urn);
+    refuseEarly(principal, 'WRITE', located.urn);
+    return located;
+  }
+
+  /** Throws unless the caller may act on all of them, whether or not they exist. */
+  require(principal: Principal, action: Action, urns: readonly string[]): Promise<void> {
+    return requirePermitted(principal, action, urns, this.source);
   }
 
   /** Those of the URNs on which the caller may act, in order. It reads nothing unless a grant by traits could decide. */
@@ -97,7 +109,7 @@ export class Catalog {
 
   /** One entity's versioned aspects, all or those named; none if it does not exist. Throws without `READ`. */
   async entity(principal: Principal, urn: string, aspectNames?: readonly string[]): Promise<ReadAspect[]> {
-    return this.aspects(principal, [this.locateFor(principal, 'READ', urn).urn], aspectNames);
+    return this.aspects(principal, [(await this.locateFor(principal, 'READ', urn)).urn], aspectNames);
   }
 
   /** The same for many, silently leaving out what the caller may not read. */
@@ -120,7 +132,7 @@ export class Catalog {
 
   /** Timeseries points, newest first. Throws without `READ`. */
   async points(principal: Principal, query: PointQuery): Promise<ReadAspect[]> {
-    const { urn, entity } = this.locateFor(principal, 'READ', query.urn);
+    const { urn, entity } = await this.locateFor(principal, 'READ', query.urn);
     const { name: aspectName, timeseries } = this.aspectOf(entity, query.aspectName);
     if (!timeseries) throw new Failure('invalid', `${aspectName} is not a timeseries aspect`);
 

@@ -13,6 +13,7 @@ export * from './log-reads.js';
 export * from './log-source.js';
 export * from './maintenance.js';
 export * from './past.js';
+export * from './permissions.js';
 export * from './plan-sink.js';
 export * from './pipelines.js';
 export * from './preview.js';

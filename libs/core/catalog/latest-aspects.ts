@@ -28,9 +28,16 @@ export async function latestAspects(
   const stored = names.length > 0 ? await catalog.aspects(principal, [...byUrn.keys()], names) : [];
   const found = stored.filter(({ urn, aspectName }) => keys.has(`${aspectName} ${urn}`));
 
-  for (const { urn, aspect } of pairs) {
-    if (aspect.timeseries && principal.can('READ', urn))
-      found.push(...(await catalog.points(principal, { urn, aspectName: aspect.name, limit: 1 })));
+  const series = pairs.filter(({ aspect }) => aspect.timeseries);
+  const readable = new Set(
+    await catalog.permitted(
+      principal,
+      'READ',
+      series.map(({ urn }) => urn),
+    ),
+  );
+  for (const { urn, aspect } of series) {
+    if (readable.has(urn)) found.push(...(await catalog.points(principal, { urn, aspectName: aspect.name, limit: 1 })));
   }
   return found;
 }

@@ -1,4 +1,4 @@
-import { requireAccess, type Principal } from '#core/access';
+import { refuseEarly, type Principal } from '#core/access';
 import {
   compareIds,
   metadataOf,
@@ -31,8 +31,9 @@ export class Tables {
   /** Throws without `READ`. That is a step of its own, because Druid answers 403 before it reads a query. */
   reader(principal: Principal, { schema, name }: TableId): () => Promise<TableMetadata> {
     const id = { schema, name };
-    requireAccess(principal, 'READ', tableUrn(id));
+    refuseEarly(principal, 'READ', tableUrn(id));
     return async () => {
+      await this.catalog.require(principal, 'READ', [tableUrn(id)]);
       requirePossibleId(id);
       const [spec] = await this.catalog.aspects(principal, [tableUrn(id)], [SPEC_ASPECT]);
       if (!spec) throw noSuchTable(id);

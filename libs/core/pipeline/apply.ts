@@ -11,6 +11,7 @@ import type { Intent } from './intent.js';
 import { deletedVersion, nextVersion } from './overlay.js';
 import { runPlan, type PlanAction } from './plan.js';
 import { Refusal } from './refusal.js';
+import { lacksWrite, mayWrite } from './write-access.js';
 import { writePatch } from './write-patch.js';
 import { createEntity, keyOf, statementBy, targetOf, write, type Applied, type Scope } from './write.js';
 
@@ -18,7 +19,8 @@ const NOTHING: Applied = { writes: [] };
 
 /** Drafts an intent's own changes on the overlay, or throws a refusal. */
 export function apply(scope: Scope, intent: Intent): Applied {
-  const { action, aspectName } = intent;
+  const { action, aspectName, principal } = intent;
+  if (principal && !mayWrite(principal, intent.urn, scope.overlay)) throw lacksWrite(principal);
   const live = scope.overlay.live(intent);
   const conflict = conflictOf(scope, intent, live);
   if (conflict && intent.conditions.dropConflict) return { ...NOTHING, version: live?.version };
@@ -87,6 +89,7 @@ function applyPlan(scope: Scope, intent: Intent, action: PlanAction): Applied {
   const writes: Write[] = [];
   runPlan(scope.bound.model, intent, action, {
     read: (key) => scope.overlay.live(key)?.value,
+    canWrite: (urn) => !intent.principal || mayWrite(intent.principal, urn, scope.overlay),
     apply(planned) {
       const hiding = planned.hiding && { ...planned.hiding, informed: true };
       for (const made of apply(scope, hiding ? { ...planned, hiding } : planned).writes) writes.push(made);

@@ -1,4 +1,5 @@
 import { LIMITS } from '#base/errors';
+import { isAllowed, type Principal } from '#core/access';
 import type { BoundModel } from '#core/catalog';
 import { keyText, type AspectKey, type Draft, type KeysToLoad, type Outcome, type Repeat } from '#core/events';
 import { isRejected, type Checked } from './check.js';
@@ -7,12 +8,13 @@ import { KeyMap } from './key-map.js';
 import { Overlay } from './overlay.js';
 import type { StateView } from './stored-state.js';
 import { decideUnit } from './unit.js';
+import { keysToJudge, statedAt } from './write-access.js';
 import { keyOf } from './write.js';
 
 export interface CheckedRequest {
   readonly actor: string;
-  /** What the writer may read, and so may be told of in a rejection. Everything, unless given. */
-  readonly canRead?: (urn: string) => boolean;
+  /** A rejection tells only of what this principal may read. Without one, of anything. */
+  readonly reader?: Principal;
   /** Each unit is all or nothing: an atomic request is one unit, and otherwise each proposal is its own. */
   readonly units: readonly (readonly Checked[])[];
 }
@@ -37,6 +39,7 @@ export function keysToPrefetch(requests: readonly CheckedRequest[], likely: read
     if (checked.action.kind === 'deleteEntity' || checked.action.kind === 'deletePoints') entities.add(checked.urn);
     if (checked.action.kind === 'deletePiece') for (const point of checked.action.points) keys.set(point, point);
     if (checked.action.kind === 'plan') for (const key of checked.action.keys) keys.set(key, key);
+    for (const key of keysToJudge(checked.principal, checked.urn)) keys.set(key, key);
     const entityKey = keyOf(checked);
     keys.set(entityKey, entityKey).set(checked, checked);
   };
@@ -61,13 +64,15 @@ export function decide(
 function decideRequest(
   bound: BoundModel,
   group: Overlay,
-  { actor, canRead, units }: CheckedRequest,
+  { actor, reader, units }: CheckedRequest,
   time: number,
 ): Decision {
   const [requestStart, firstDraft, firstRepeat] = [group.head, group.drafts.length, group.repeats.length];
   const stamp = { time, actor };
   let keys: KeyMap<true> | undefined;
   const requested = (key: AspectKey): boolean => (keys ??= keysOf(units)).get(key) ?? false;
+
+  const canRead = reader && ((urn: string): boolean => isAllowed(reader, 'READ', urn, statedAt(group)));
 
   const sizeLimit = group.size + LIMITS.loggedBytesPerRequest;
   const decideAlone = (unit: readonly Checked[]): Outcome[] => {

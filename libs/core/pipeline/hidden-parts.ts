@@ -1,12 +1,13 @@
 import { quote } from '#base/errors';
 import { jsonEquals, type JsonObject } from '#base/json';
 import type { Model } from '#model/registry';
-import { isAllowed, statedIn, type Principal } from '#core/access';
+import { isAllowed, type Principal } from '#core/access';
 import { hiddenRemains, keepHidden, referencesIn, ReplacesHidden, withoutHidden, type Sight } from '#core/hiding';
 import { admitValue, type AspectValue } from './aspect-value.js';
 import type { Intent } from './intent.js';
 import type { Overlay } from './overlay.js';
 import { Refusal } from './refusal.js';
+import { statedAt } from './write-access.js';
 
 /** The writer of an intent, if their role hides references. */
 export interface HidingWriter {
@@ -77,7 +78,6 @@ function requireReadable(sight: Sight, value: JsonObject): void {
 
 function sightOf({ bound: { model }, overlay }: State, { urn, aspectName, hiding }: About): Sight | undefined {
   if (!hiding) return undefined;
-  const stated = (of: string, name: string): string[] =>
-    of.includes('\0') ? [] : statedIn(of, name, overlay.live({ urn: of, aspectName: name, pointId: '' })?.value);
+  const stated = statedAt(overlay.below);
   return { model, urn, aspectName, mayRead: (named) => isAllowed(hiding.principal, 'READ', named, stated) };
 }

@@ -7,3 +7,4 @@ export * from './rollback.js';
 export * from './stored-state.js';
 export { liveColumnSlots } from './column-deletes.js';
 export * from './rollback-plan.js';
+export { statedAt } from './write-access.js';

@@ -2,7 +2,7 @@ import { didYouMean, quote } from '#base/errors';
 import { isJsonObject, jsonEquals, type Json, type JsonObject } from '#base/json';
 import { formatUrn } from '#base/urn';
 import { checkUrn, type AspectSpec, type EntitySpec, type Model } from '#model/registry';
-import { hidesReferences, type Principal } from '#core/access';
+import { hidesReferences, mightBeAllowed, type Principal } from '#core/access';
 import { pointIdOf, type AspectKey, type ChangeType, type Edit, type Proposal, type TimeRange } from '#core/events';
 import { admitValue, requireShallow, type AspectValue } from './aspect-value.js';
 import { readConditions, type Conditions } from './conditions.js';
@@ -11,6 +11,7 @@ import type { PlanAction } from './plan.js';
 import type { Provenance } from './provenance.js';
 import { Refusal } from './refusal.js';
 import { headerOf, readWithdrawal } from './source-headers.js';
+import { lacksWrite } from './write-access.js';
 
 export type Action =
   | ({ readonly kind: 'write' } & AspectValue)
@@ -39,6 +40,8 @@ export interface Intent {
   readonly statesChanges: boolean;
   /** With `statesChanges`, the items that it states even if they are there already. */
   readonly stated?: JsonObject;
+  /** Absent for a side effect. What is stored may yet deny it `WRITE`. */
+  readonly principal?: Principal;
   readonly hiding?: HidingWriter;
 }
 
@@ -47,8 +50,7 @@ export function intentOf(model: Model, proposal: Proposal, provenance: Provenanc
   const located = locate(model, proposal.urn ?? urnFromKey(model, proposal));
   if (!located.ok) throw new Refusal('invalid', `entityUrn: ${located.error}`);
   const { urn, entity, key } = located.value;
-  if (principal && !principal.can('WRITE', urn))
-    throw new Refusal('forbidden', `${principal.actor} lacks WRITE on this entity`);
+  if (principal && !mightBeAllowed(principal, 'WRITE', urn)) throw lacksWrite(principal);
   if (proposal.entityType !== undefined && model.entity(proposal.entityType) !== entity) {
     throw new Refusal('invalid', `entityType: ${quote(proposal.entityType)} is not the URN's type, ${entity.name}`);
   }
@@ -57,7 +59,7 @@ export function intentOf(model: Model, proposal: Proposal, provenance: Provenanc
   const aspect = plan ? entity.keyAspect : aspectOf(model, entity, proposal);
   const withdraws = readWithdrawal(proposal, provenance.source);
   let action: Action;
-  if (plan) action = { kind: 'plan', plan, principal, keys: [], bytes: 0 };
+  if (plan) action = { kind: 'plan', plan, keys: [], bytes: 0 };
   else action = changeType === 'DELETE' ? deletion(entity, aspect, proposal) : writing(entity, aspect, key, proposal);
   if (action.kind === 'patch') action = { ...action, withdraws };
   const pointId = aspect.timeseries && action.kind === 'write' ? pointIdOf(action.value) : '';
@@ -75,6 +77,7 @@ export function intentOf(model: Model, proposal: Proposal, provenance: Provenanc
     conditions,
     provenance,
     statesChanges,
+    principal,
     hiding: principal && hidesReferences(principal.readScope) ? { principal } : undefined,
   };
 }

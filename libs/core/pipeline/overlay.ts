@@ -17,7 +17,7 @@ export class Overlay implements StateView {
   size = 0;
   private readonly written = new KeyMap<Draft>();
 
-  constructor(private readonly below: StateView) {}
+  constructor(readonly below: StateView) {}
 
   get head(): number {
     return this.below.head + this.drafts.length;

@@ -2,7 +2,7 @@ import { messageOf } from '#base/errors';
 import { parseStored, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
 import type { Model } from '#model/registry';
-import type { Principal } from '#core/access';
+import { mightBeAllowed } from '#core/access';
 import type { AspectKey, Plan, Planner } from '#core/events';
 import { keepOf } from '#core/sources';
 import { intentOf, type Intent } from './intent.js';
@@ -13,7 +13,6 @@ import { keyOf } from './write.js';
 export interface PlanAction {
   readonly kind: 'plan';
   readonly plan: Plan;
-  readonly principal?: Principal;
   /** What it touches in an empty catalog, which is most of what it will in any. */
   readonly keys: readonly AspectKey[];
   /** The length of the values that it writes there. */
@@ -23,10 +22,11 @@ export interface PlanAction {
 /** Where a plan's reads come from, and where its writes go. */
 interface Stage {
   read(key: AspectKey): string | undefined;
+  canWrite(urn: string): boolean;
   apply(intent: Intent): void;
 }
 
-export function runPlan(model: Model, { provenance }: Intent, { plan, principal }: PlanAction, stage: Stage): void {
+export function runPlan(model: Model, { provenance, principal }: Intent, { plan }: PlanAction, stage: Stage): void {
   const keyAspectOf = (urn: string): string => model.entity(entityTypeOf(urn))?.keyAspect.name ?? '';
   // The database takes no NUL, and no stored key has one.
   const textOf = (key: AspectKey): string | undefined => (key.urn.includes('\0') ? undefined : stage.read(key));
@@ -42,7 +42,7 @@ export function runPlan(model: Model, { provenance }: Intent, { plan, principal 
       return text === undefined ? undefined : parseStored(text);
     },
     exists: (urn) => textOf({ urn, aspectName: keyAspectOf(urn), pointId: '' }) !== undefined,
-    canWrite: (urn) => principal?.can('WRITE', urn) ?? true,
+    canWrite: (urn) => stage.canWrite(urn),
     put: (urn, aspectName, value, stated) =>
       propose(urn, aspectName, value, stated && ((intent) => ({ ...intent, statesChanges: true, stated }))),
     remove(urn, aspectName = keyAspectOf(urn), pointId) {
@@ -76,6 +76,7 @@ export function rehearse(model: Model, intent: Intent, action: PlanAction, inspe
       touch(key);
       return values.get(key);
     },
+    canWrite: (urn) => !intent.principal || mightBeAllowed(intent.principal, 'WRITE', urn),
     apply(write) {
       inspect(write);
       touch(write);

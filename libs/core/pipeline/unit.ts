@@ -6,6 +6,7 @@ import { isRejected, type Checked } from './check.js';
 import { intentOf, type Intent } from './intent.js';
 import { withoutEdit } from './provenance.js';
 import { Refusal, rejectedBy } from './refusal.js';
+import { requireNoGain } from './write-access.js';
 import { keyOf, type Scope } from './write.js';
 
 export interface UnitScope extends Scope {
@@ -39,7 +40,9 @@ export function decideUnit(scope: UnitScope, unit: readonly Checked[]): Outcome[
     try {
       if (outcomes[index]?.status !== 'rejected') work();
     } catch (error) {
-      outcomes[index] = rejectedBy(error, 'decide', intent);
+      // A sender who does not wait for the decision is still told of a missing grant, whatever kind it is.
+      const isDenial = error instanceof Refusal && error.code === 'forbidden';
+      outcomes[index] = rejectedBy(error, isDenial ? 'check' : 'decide', intent);
     }
   };
 
@@ -59,8 +62,12 @@ export function decideUnit(scope: UnitScope, unit: readonly Checked[]): Outcome[
     });
   }
   for (const effects of accepted) attempt(effects.index, effects.intent, () => runSideEffects(scope, effects));
-  for (const { index, intent, writes } of accepted)
-    attempt(index, intent, () => writes.forEach((write) => scope.hooks.validate(intent.provenance, write)));
+  for (const { index, intent, writes } of accepted) {
+    attempt(index, intent, () => {
+      if (intent.principal) requireNoGain(intent.principal, writes, scope.overlay);
+      for (const write of writes) scope.hooks.validate(intent.provenance, write);
+    });
+  }
 
   if (!outcomes.some(isRejection)) return outcomes;
   return abortRest(

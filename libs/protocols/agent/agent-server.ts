@@ -72,19 +72,19 @@ export async function answer(message: unknown, protocolVersion: string | undefin
 }
 
 async function run(tool: Tool, input: unknown, { context, isBehind, logger }: Call): Promise<CallToolResult> {
-  const text = (reply: Reply): CallToolResult['content'] => {
+  const text = async (reply: Reply): Promise<CallToolResult['content']> => {
     const warning = isBehind ? ['This broker is behind the log, so the latest changes may be missing.'] : [];
-    const lines = reply.lines?.map((line) => withoutHidden(context, line));
+    const lines = reply.lines && (await withoutHidden(context, reply.lines));
     return [{ type: 'text', text: render({ ...reply, lines, notes: [...(reply.notes ?? []), ...warning] }) }];
   };
   try {
-    return { content: text(await tool.run(input, context)) };
+    return { content: await text(await tool.run(input, context)) };
   } catch (error) {
-    if (error instanceof Refusal) return { isError: true, content: text(error.reply) };
+    if (error instanceof Refusal) return { isError: true, content: await text(error.reply) };
     if (!(error instanceof Failure)) logger.error('a tool failed', { tool: tool.name, why: messageOf(error) });
     const { message, code } =
       error instanceof Failure ? error : { message: 'the server failed: see its log', code: undefined };
     const advice = code && ADVICE[code];
-    return { isError: true, content: text({ summary: `Failed: ${message}`, notes: advice ? [advice] : [] }) };
+    return { isError: true, content: await text({ summary: `Failed: ${message}`, notes: advice ? [advice] : [] }) };
   }
 }

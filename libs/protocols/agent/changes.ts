@@ -4,7 +4,7 @@ import type { LoggedChange, ValueChange } from '#core/api';
 import type { Difference } from '#core/diff';
 import { NO_RUN } from '#core/events';
 import { labelOf } from '#core/indexing';
-import { HIDDEN, refersToHidden } from './hidden.js';
+import { HIDDEN, referToHidden } from './hidden.js';
 import { cut, timeOf } from './reply.js';
 import type { Context } from './tool.js';
 
@@ -39,20 +39,21 @@ export function isCreation({ model }: Context, { urn, aspectName, value, previou
 }
 
 /** What a change did, in sentences, breaking ones first. None if it changed only stamps and other bookkeeping. */
-export function differencesOf(context: Context, change: ValueChange): string[] {
+export async function differencesOf(context: Context, change: ValueChange): Promise<string[]> {
   const { kind, diff = [], erased, withheld } = change;
   if (kind === 'purge') return ['its history was purged'];
   if (erased ?? withheld) return [`changed, but how is not known (${erased ?? 'its values are withheld'})`];
   if (isCreation(context, change)) return ['created'];
-  const sentence = (difference: Difference): string => {
-    const { op, path, breaking, description, before, after, item } = difference;
-    const isHidden = refersToHidden(context, [path, before, after]);
+  const told = diff.filter(({ audit }) => !audit).toSorted((a, b) => Number(!a.breaking) - Number(!b.breaking));
+  const hidden = await referToHidden(
+    context,
+    told.map(({ path, before, after }) => [path, before, after]),
+  );
+  const sentence = ({ op, breaking, description, item }: Difference, at: number): string => {
+    const isHidden = hidden[at];
     return `${breaking ? 'BREAKING: ' : ''}${isHidden ? `${item?.noun ?? 'a value'} ${op} ${HIDDEN}` : cut(description, MAX_DIFFERENCE_LENGTH)}`;
   };
-  return diff
-    .filter(({ audit }) => !audit)
-    .toSorted((a, b) => Number(!a.breaking) - Number(!b.breaking))
-    .map(sentence);
+  return told.map(sentence);
 }
 
 export function whenAndWho({ time, actor, runId }: LoggedChange): string {

@@ -23,23 +23,39 @@ const URN = /urn:li:\w+:(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[^\s`"\]]+)/
 
 type Caller = Pick<Context, 'catalog' | 'principal'>;
 
-export function withoutHidden(caller: Caller, text: string): string {
-  if (caller.principal.readScope === null) return text;
-  return text.replace(URN, (urn) => (mayShow(caller, urn.replace(/[,;.]$/, '')) ? urn : HIDDEN));
+export async function withoutHidden(caller: Caller, lines: readonly string[]): Promise<readonly string[]> {
+  const hidden = await hiddenIn(caller, lines);
+  return hidden.size === 0 ? lines : lines.map((line) => line.replace(URN, (urn) => (hidden.has(urn) ? HIDDEN : urn)));
 }
 
-export function refersToHidden(caller: Caller, value: unknown): boolean {
-  if (typeof value === 'string') return withoutHidden(caller, value) !== value;
-  if (caller.principal.readScope === null || typeof value !== 'object' || value === null) return false;
-  return Object.entries(value).some((entry) => entry.some((each) => refersToHidden(caller, each)));
+/** For each value, whether it names an asset that the caller may not read. */
+export async function referToHidden(caller: Caller, values: readonly unknown[]): Promise<boolean[]> {
+  const hidden = await hiddenIn(caller, values);
+  return values.map((value) => hidden.size > 0 && urnsIn(value).some((urn) => hidden.has(urn)));
 }
 
-function mayShow({ catalog, principal }: Caller, urn: string): boolean {
-  if (LABEL_TYPES.has(entityTypeOf(urn))) return true;
-  try {
-    catalog.locateFor(principal, 'READ', assetOf(urn));
-    return true;
-  } catch {
-    return false;
-  }
+async function hiddenIn({ catalog, principal }: Caller, value: unknown): Promise<ReadonlySet<string>> {
+  if (principal.readScope === null) return new Set();
+  const assetNamed = (text: string): string | undefined => {
+    try {
+      return catalog.locate(assetOf(text.replace(/[,;.]$/, ''))).urn;
+    } catch {
+      return undefined;
+    }
+  };
+  const texts = [...new Set(urnsIn(value))].filter((text) => !LABEL_TYPES.has(entityTypeOf(text)));
+  const assets = texts.map(assetNamed);
+  const readable = new Set(
+    await catalog.permitted(
+      principal,
+      'READ',
+      assets.filter((urn) => urn !== undefined),
+    ),
+  );
+  return new Set(texts.filter((_, at) => !readable.has(assets[at] ?? '')));
+}
+
+function urnsIn(value: unknown): string[] {
+  if (typeof value === 'string') return value.match(URN) ?? [];
+  return typeof value === 'object' && value !== null ? Object.entries(value).flat().flatMap(urnsIn) : [];
 }

@@ -11,7 +11,7 @@ const SQL_QUOTES = /["`]/g;
 /** The URN that a tool was given, or that of the one asset with this name. Otherwise it refuses, with the assets that may be meant. */
 export async function resolveAsset(context: Context, given: string): Promise<string> {
   const { catalog, search, questions, principal } = context;
-  if (given.startsWith('urn:')) return catalog.locateFor(principal, 'READ', given).urn;
+  if (given.startsWith('urn:')) return (await catalog.locateFor(principal, 'READ', given)).urn;
   const query = { text: given.replace(SQL_QUOTES, ''), merge: true, limit: MAX_CANDIDATES + 1 };
   const isNamed = (hit: SearchHit): boolean => isCalled(hit, given) || isCalled(hit, query.text);
   const { results } = await search.search(query, principal);

@@ -31,7 +31,7 @@ export const ROOT_RESOLVERS: Resolvers = {
 };
 
 export async function findEntity(args: EntityArgs, reads: Reads): Promise<EntityRef> {
-  const { urn } = reads.locateReadable(args.urn);
+  const { urn } = await reads.locateReadable(args.urn);
   if (args.asOf == null) return { urn };
   const moment = parseMoment(args.asOf);
   if (!moment.ok) throw new Failure('invalid', `asOf: ${moment.error}`);

@@ -112,8 +112,8 @@ export class Reads {
     return { urn: this.ports.catalog.locate(urn).urn };
   }
 
-  locateReadable(urn: string): EntityRef {
-    return { urn: this.ports.catalog.locateFor(this.principal, 'READ', urn).urn };
+  async locateReadable(urn: string): Promise<EntityRef> {
+    return { urn: (await this.ports.catalog.locateFor(this.principal, 'READ', urn)).urn };
   }
 
   /** From the URN alone, so it is there for an entity that is only referred to. */

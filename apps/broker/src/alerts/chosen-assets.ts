@@ -1,13 +1,12 @@
 import { Failure, LIMITS, type Result } from '#base/errors';
 import { entityTypeOf } from '#base/urn';
-import type { Principal } from '#core/access';
+import { GROUP_ASPECTS, SYSTEM, type Principal } from '#core/access';
 import { MAX_PAGE_SIZE, type Choice } from '#core/api';
 import type { Catalog, Search, Selection } from '#core/catalog';
 import { checkEntityType, filterOf, parseCriterion, type SearchSchema } from '#core/indexing';
 
 /** Up to this many URNs are looked up one by one, without first counting what the search finds. */
 const FEW = 100;
-const MEMBERSHIPS = ['groupMembership', 'nativeGroupMembership'];
 
 export interface IndexPorts {
   readonly search: Search;
@@ -90,7 +89,9 @@ export async function withGroups({ catalog, principal }: IndexPorts, owner: stri
   const type = entityTypeOf(owner);
   if (type === 'corpGroup') return [owner];
   if (type !== 'corpuser') throw new Failure('invalid', `owner: ${owner} is neither a user nor a group`);
-  const memberships = await catalog.aspects(principal, [owner], MEMBERSHIPS);
+  // Whoever reads by ownership is shown what their groups own, with or without a grant on their own profile.
+  const isOwn = principal.traitRules('READ').some((rule) => rule.owner === owner);
+  const memberships = await catalog.aspects(isOwn ? SYSTEM : principal, [owner], GROUP_ASPECTS);
   return [owner, ...memberships.flatMap(({ value }) => (value.groups ?? value.nativeGroups ?? []) as string[])];
 }
 

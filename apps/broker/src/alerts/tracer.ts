@@ -2,7 +2,7 @@ import { unlessFailure } from '#base/errors';
 import type { Principal } from '#core/access';
 import type { ImpactReply, Origin } from '#core/api';
 import type { Graph } from '#core/catalog';
-import { reachOf } from '../reads/impact.js';
+import { reachOf, visibleImpact } from '../reads/impact.js';
 import type { ChosenAssets } from './chosen-assets.js';
 
 const QUIETLY = { limit: 100_000, displayNames: false };
@@ -65,8 +65,12 @@ export class Tracer {
   private async above(chosen: ChosenAssets): Promise<ReadonlySet<string> | undefined> {
     const names = new Set<string>();
     for (const urn of await chosen.all()) {
-      if (names.has(urn) || !this.principal.can('READ', urn)) continue;
-      const { assets, truncated } = await this.graph.impact({ urn, direction: 'upstream', ...QUIETLY }, this.principal);
+      if (names.has(urn)) continue;
+      const { assets, truncated } = await visibleImpact(
+        { urn, direction: 'upstream', ...QUIETLY },
+        this.graph,
+        this.principal,
+      );
       if (truncated) return undefined;
       for (const asset of assets) for (const name of asset.names) names.add(name);
     }

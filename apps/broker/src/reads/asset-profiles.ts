@@ -19,7 +19,7 @@ export class AssetProfiles extends Profiles {
   }
 
   async profile({ asOf, merge, allowMissing, ...query }: ProfileQuery, principal: Principal): Promise<AssetProfile> {
-    const { urn } = this.catalog.locateFor(principal, 'READ', query.urn);
+    const { urn } = await this.catalog.locateFor(principal, 'READ', query.urn);
     const [names = [urn]] = merge ? await this.search.assetNames({ urns: [urn], asOf }, principal) : [];
     const aspects = await this.aspectsOf(names, asOf, principal);
     if (aspects.length === 0 && !allowMissing)

@@ -1,5 +1,5 @@
+import { unlessFailure } from '#base/errors';
 import { appendTo } from '#base/multimap';
-import { assetOf } from '#base/urn';
 import type { Principal } from '#core/access';
 import type { Impact, ImpactReply, LoggedChange } from '#core/api';
 import type { Graph, ImpactQuery } from '#core/catalog';
@@ -32,6 +32,11 @@ function breaksByEntity(changes: readonly LoggedChange[]): Map<string, Break[]> 
   return breaks;
 }
 
+/** What the caller may not read reaches nothing. */
+export async function visibleImpact(query: ImpactQuery, graph: Graph, principal: Principal): Promise<ImpactReply> {
+  return (await unlessFailure('forbidden', graph.impact(query, principal))) ?? { assets: [], truncated: false };
+}
+
 /** The broken columns are followed together, so that what lies below several is read once. A removal reaches everything. */
 export async function reachOf(
   urn: string,
@@ -40,13 +45,12 @@ export async function reachOf(
   principal: Principal,
   options?: Pick<ImpactQuery, 'asOf' | 'limit' | 'displayNames'>,
 ): Promise<ImpactReply> {
-  if (!principal.can('READ', assetOf(urn))) return { assets: [], truncated: false };
   const query = { urn, direction: 'downstream', limit: MAX_ASSETS, displayNames: true, ...options } as const;
   const columns = breaking.flatMap(({ column }) => column ?? []);
-  if (columns.length === 0) return graph.impact(query, principal);
-  const byColumn = await graph.impact({ ...query, columns }, principal);
+  if (columns.length === 0) return visibleImpact(query, graph, principal);
+  const byColumn = await visibleImpact({ ...query, columns }, graph, principal);
   if (columns.length === breaking.length) return byColumn;
-  const whole = await graph.impact(query, principal);
+  const whole = await visibleImpact(query, graph, principal);
   const columnsOf = new Map(byColumn.assets.map((asset) => [asset.urn, asset.columns]));
   return { ...whole, assets: whole.assets.map((asset) => ({ ...asset, columns: columnsOf.get(asset.urn) ?? [] })) };
 }

@@ -12,7 +12,7 @@ export function replicaChecks(manager: ReplicaManager, { queryTimeout }: Setting
   return {
     scorecard: queryOf(manager, 'scorecard', queryTimeout),
     async assetChecks(name, principal) {
-      const { urn } = catalog.locateFor(principal, 'READ', name);
+      const { urn } = await catalog.locateFor(principal, 'READ', name);
       const checks = await checksOf(urn, principal);
       if (checks.length === 0 && (await summaries([urn], principal)).length === 0)
         throw new Failure('notFound', `${urn} does not exist`);

@@ -1,6 +1,6 @@
 import { Failure, messageOf } from '#base/errors';
 import { assetOf } from '#base/urn';
-import { requireAccess, type Principal } from '#core/access';
+import { requirePermitted, type Principal } from '#core/access';
 import type { AspectSource, Graph, Search } from '#core/catalog';
 import { isCorruption, type IndexReader, type Replica } from '#storage/sqlite';
 import type { Settings } from '#server/settings';
@@ -27,11 +27,12 @@ export function replicaSearch(manager: ReplicaManager, { queryTimeout }: Setting
 }
 
 export function replicaGraph(manager: ReplicaManager, { queryTimeout }: Settings): Graph {
+  const values = replicaAspects(manager);
   return {
-    lineage: fromReadable(queryOf(manager, 'lineage', queryTimeout)),
-    impact: fromReadable(queryOf(manager, 'impact', queryTimeout), assetOf),
-    relationships: fromReadable(queryOf(manager, 'relationships', queryTimeout)),
-    columnEdges: fromReadable(queryOf(manager, 'columnEdges', queryTimeout)),
+    lineage: fromReadable(values, queryOf(manager, 'lineage', queryTimeout)),
+    impact: fromReadable(values, queryOf(manager, 'impact', queryTimeout), assetOf),
+    relationships: fromReadable(values, queryOf(manager, 'relationships', queryTimeout)),
+    columnEdges: fromReadable(values, queryOf(manager, 'columnEdges', queryTimeout)),
     scrollEdges: queryOf(manager, 'scrollEdges', queryTimeout),
     scrollPoints: queryOf(manager, 'scrollPoints', queryTimeout),
   };
@@ -49,11 +50,12 @@ export function queryOf<Name extends keyof IndexReader>(
 }
 
 function fromReadable<Query extends { urn: string }, Answer>(
+  values: AspectSource,
   ask: Asking<Query, Answer>,
   subjectOf = (urn: string): string => urn,
 ): Asking<Query, Answer> {
   return async (query, principal) => {
-    requireAccess(principal, 'READ', subjectOf(query.urn));
+    await requirePermitted(principal, 'READ', [subjectOf(query.urn)], values);
     return ask(query, principal);
   };
 }

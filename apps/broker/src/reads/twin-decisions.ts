@@ -1,19 +1,19 @@
 import { Failure } from '#base/errors';
 import { jsonPointer } from '#base/json';
 import { groupBy } from '#base/multimap';
-import { requireAccess, type Principal } from '#core/access';
+import { requirePermitted, type Principal } from '#core/access';
 import type { TwinDecision, TwinsDecided } from '#core/api';
 import type { ProposalSink, TwinPlan, Twins } from '#core/catalog';
 import type { PlainProposal } from '#core/events';
 import type { Settings } from '#server/settings';
 import type { ReplicaManager } from '../follow/replica-manager.js';
-import { queryOf } from './replica-reads.js';
+import { queryOf, replicaAspects } from './replica-reads.js';
 
 export function replicaTwins(manager: ReplicaManager, { queryTimeout }: Settings, sink: ProposalSink): Twins {
   const planOf = queryOf(manager, 'planTwins', queryTimeout);
 
   async function decide(asked: TwinDecision, principal: Principal): Promise<TwinsDecided> {
-    for (const urn of asked.names) requireAccess(principal, 'READ', urn);
+    await requirePermitted(principal, 'READ', asked.names, replicaAspects(manager));
     const plan = await planOf(asked, principal);
     const { sequence, outcomes } = await sink.submit({
       proposals: proposalsOf(asked, plan),

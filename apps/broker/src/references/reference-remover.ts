@@ -3,7 +3,7 @@ import { batchesBySize } from '#base/bytes';
 import { Failure, LIMITS } from '#base/errors';
 import { jsonEquals, parseStored } from '#base/json';
 import { entityTypeOf } from '#base/urn';
-import { requireAccess, type Principal } from '#core/access';
+import { requirePermitted, type Principal } from '#core/access';
 import { AspectSource, Graph, LiveModel, ProposalSink, type Edge, type References } from '#core/catalog';
 import { describeRejections, type Outcome, type PlainProposal, type StoredAspect } from '#core/events';
 import { showing, type Hide } from '#core/hiding';
@@ -30,9 +30,10 @@ export class ReferenceRemover implements References {
   ) {}
 
   async remove(principal: Principal, urn: string, dryRun: boolean): Promise<Edge[]> {
-    requireAccess(principal, 'WRITE', urn);
+    await requirePermitted(principal, 'WRITE', [urn], this.source);
     const references = await this.referencesTo(principal, urn);
-    for (const { owner } of references) requireAccess(principal, 'WRITE', owner);
+    const owners = references.map(({ owner }) => owner);
+    await requirePermitted(principal, 'WRITE', owners, this.source);
     const removed: Edge[] = [];
     for (let at = 0; at < references.length; at += ASPECTS_PER_READ) {
       const removals = await this.plan(principal, references.slice(at, at + ASPECTS_PER_READ));

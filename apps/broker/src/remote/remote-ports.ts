@@ -1,6 +1,7 @@
 import type { Provider } from '@nestjs/common';
 import { Failure, unlessFailure } from '#base/errors';
 import { stringifyJson } from '#base/json';
+import { ACTIONS, mightBeAllowed } from '#core/access';
 import { formatMoment, outcomeOf, type AspectReply } from '#core/api';
 import {
   Alarms,
@@ -10,6 +11,7 @@ import {
   LogSource,
   Maintenance,
   Past,
+  Permissions,
   ProposalSink,
   Rejections,
   Runs,
@@ -28,6 +30,7 @@ const TIMEOUT_MS = 30_000;
 export const REMOTE_PORTS: Provider[] = [
   { provide: LogSource, inject: [CoordinatorClient], useFactory: remoteLog },
   { provide: Past, inject: [CoordinatorClient], useFactory: remotePast },
+  { provide: Permissions, inject: [CoordinatorClient], useFactory: remotePermissions },
   { provide: History, inject: [CoordinatorClient], useFactory: remoteHistory },
   { provide: ChangeFeed, inject: [CoordinatorClient], useFactory: remoteFeed },
   { provide: Alarms, inject: [CoordinatorClient], useFactory: remoteAlarms },
@@ -66,6 +69,17 @@ function remoteSink(client: CoordinatorClient, freshness: Freshness): ProposalSi
       // The request that wrote may go on to read, and its own check of the head came before this write.
       await freshness.waitFor(sequence, 'native');
       return { sequence, outcomes: results.map(outcomeOf) };
+    },
+  };
+}
+
+/** The coordinator is asked only if the entity's traits decide. */
+function remotePermissions(client: CoordinatorClient): Permissions {
+  return {
+    async actionsOn(principal, urn) {
+      const byName = ACTIONS.filter((action) => principal.can(action, urn));
+      if (!ACTIONS.some((action) => !byName.includes(action) && mightBeAllowed(principal, action, urn))) return byName;
+      return (await client.call(principal, 'GET /api/v1/whoami', { urn }, { timeoutMs: TIMEOUT_MS })).actions;
     },
   };
 }

@@ -32,7 +32,9 @@ export class LocalAlarms extends Alarms {
       const changes = (
         await entriesFor({ catalog: this.catalog, bound: this.liveModel.current, principal }, page.changes)
       ).map(noted);
-      found.push(...changes.filter((change) => isAlarm(change) && principal.can('READ', subjectOf(change))));
+      const alarms = changes.filter(isAlarm);
+      const readable = new Set(await this.catalog.permitted(principal, 'READ', alarms.map(subjectOf)));
+      found.push(...alarms.filter((change) => readable.has(subjectOf(change))));
       [more, through] = [page.more, (changes.at(-1)?.sequence ?? 0) - 1];
     }
     const changes = found

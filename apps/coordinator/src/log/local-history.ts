@@ -19,7 +19,7 @@ export class LocalHistory extends History {
 
   async page(principal: Principal, query: HistoryQuery): Promise<HistoryPage> {
     const { aspect, kind, points, limit, cursor } = query;
-    const { urn, entity } = this.catalog.locateFor(principal, 'READ', query.urn);
+    const { urn, entity } = await this.catalog.locateFor(principal, 'READ', query.urn);
     if (aspect !== undefined) this.catalog.aspectOf(entity, aspect);
     const filter = { urn, aspectName: aspect, kinds: kind && [kind], points };
     const { changes, more } = await this.reader.changes({ ...filter, through: cursor, limit, newestFirst: true });

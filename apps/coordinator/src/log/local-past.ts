@@ -25,7 +25,7 @@ export class LocalPast extends Past {
   }
 
   async entityAsOf(principal: Principal, text: string, moment: Moment): Promise<ReadAspect[]> {
-    const { urn, entity } = this.catalog.locateFor(principal, 'READ', text);
+    const { urn, entity } = await this.catalog.locateFor(principal, 'READ', text);
     const stored = await this.reader.entityAt(urn, [...entity.aspects.keys()], await this.reader.sequenceAt(moment));
     return this.catalog.shown(principal, stored);
   }
@@ -35,7 +35,7 @@ export class LocalPast extends Past {
     text: string,
     { asOf, names }: SourcesQuery,
   ): Promise<SourcedAspect[] | undefined> {
-    const { urn, entity } = this.catalog.locateFor(principal, 'READ', text);
+    const { urn, entity } = await this.catalog.locateFor(principal, 'READ', text);
     const bound = this.liveModel.current;
     const sequence = asOf ? await this.reader.sequenceAt(asOf) : Number.MAX_SAFE_INTEGER;
     const slots = await this.reader.entityAt(urn, [...entity.aspects.keys()], sequence);
@@ -59,7 +59,7 @@ export class LocalPast extends Past {
     aspectName: string,
     version: number,
   ): Promise<ReadAspect | undefined> {
-    const { urn, entity } = this.catalog.locateFor(principal, 'READ', text);
+    const { urn, entity } = await this.catalog.locateFor(principal, 'READ', text);
     this.catalog.aspectOf(entity, aspectName);
     if (version === 0) return (await this.catalog.entity(principal, urn, [aspectName]))[0];
     const stored = await this.reader.version(urn, aspectName, version);

@@ -4,7 +4,7 @@ import { pause } from '#base/async';
 import { Failure, messageOf } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { Logger } from '#base/logger';
-import { requireOperation, SYSTEM, type Principal } from '#core/access';
+import { requireOperation, requirePermitted, SYSTEM, type Principal } from '#core/access';
 import type { Holder } from '#core/api';
 import { Catalog, type Purged, type Trimmed, type TrimOrder } from '#core/catalog';
 import { NO_RUN, pointIdBounds, type Slot } from '#core/events';
@@ -20,6 +20,8 @@ import {
   requestEndBy,
   sweep,
   type LogTransaction,
+  CurrentAspects,
+  type Sql,
 } from '#storage/postgres';
 import { Shutdown } from '#server/http';
 import { Settings } from '#server/settings';
@@ -49,16 +51,20 @@ export class Retention implements OnApplicationBootstrap {
   /** No plugin can refuse it, or copy the value. */
   async purge(principal: Principal, text: string, named?: string): Promise<Purged> {
     requireOperation(principal, 'purge');
-    const { urn, entity } = this.catalog.locateFor(principal, 'WRITE', text);
+    const { urn, entity } = await this.catalog.locateFor(principal, 'WRITE', text);
     const aspectName =
       named === undefined || named === entity.keyAspect.name ? undefined : this.catalog.aspectOf(entity, named).name;
     const isKey = (slot: Slot): number => Number(slot.aspectName === entity.keyAspect.name);
+
+    const requireWrite = (sql: Sql): Promise<void> =>
+      requirePermitted(principal, 'WRITE', [urn], new CurrentAspects(sql));
 
     // Taken before the scan, so that the points of aspects that stay need never be loaded.
     const { sequence: before } = await new LogReader(this.database).head();
     const span = { urn, aspectName, ...pointIdBounds({}) };
     const left = await deleteInPieces(this.database, span, (keys) =>
       this.writer.locked(async (log, { model }) => {
+        await requireWrite(log.sql);
         const [state, toLoad] = [new StoredState(model, log.head.sequence), { keys, entities: [] }];
         const slots = await log.load(toLoad);
         state.supply(toLoad, slots);
@@ -73,6 +79,7 @@ export class Retention implements OnApplicationBootstrap {
     const scans = left && [{ urn, points: left.points, through: left.through ?? before }];
 
     const { hasPoints, ...report } = await this.writer.locked(async (log, { model }) => {
+      await requireWrite(log.sql);
       const stamp = { time: log.time, actor: principal.actor };
       const state = new StoredState(model, log.head.sequence);
       const { drafts } = await loadAndDecide(

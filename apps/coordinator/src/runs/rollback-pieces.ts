@@ -1,20 +1,34 @@
+import { Failure } from '#base/errors';
 import { groupBy } from '#base/multimap';
 import type { BoundModel } from '#core/catalog';
 import { keyText, type AspectKey, type Draft } from '#core/events';
-import { loadAndDecide, Overlay, planUndo, StoredState, undoEntity, type Kept, type Rollback } from '#core/pipeline';
+import {
+  loadAndDecide,
+  Overlay,
+  planUndo,
+  statedAt,
+  StoredState,
+  undoEntity,
+  type Kept,
+  type Rollback,
+} from '#core/pipeline';
 import { Repeats, StoredSources, UndoReads, type LogView, type SizedKey } from '#storage/postgres';
+import type { RollbackAccess } from './rollback-access.js';
 
 export interface Order {
   /** The rollback's own run. */
   readonly runId: string;
   readonly undoneRunId: string;
   readonly actor: string;
+  readonly access: RollbackAccess;
 }
 
 /** What one transaction of a rollback logs, and what it leaves. */
 export interface Piece {
   readonly drafts: readonly Draft[];
   readonly kept: readonly Kept[];
+  /** Those of its entities that the caller may read. */
+  readonly readable: ReadonlySet<string>;
   /** The sequence of the last change of any of its keys. */
   readonly lastChange: number;
 }
@@ -42,10 +56,11 @@ export async function* inPieces(pages: AsyncIterable<SizedKey[]>, wholeEntities:
   yield piece;
 }
 
+/** Throws if the caller may not log it. */
 export async function planPiece(
   log: LogView,
   bound: BoundModel,
-  { actor, runId, undoneRunId }: Order,
+  { actor, runId, undoneRunId, access }: Order,
   keys: readonly AspectKey[],
 ): Promise<Piece> {
   const history = await new UndoReads(log.sql).historyOf(keys);
@@ -76,9 +91,12 @@ export async function planPiece(
   const byEntity = groupBy(plans, ({ urn }) => urn);
   const urns = [...new Set(keys.map(({ urn }) => urn))];
   const state = new StoredState(bound.model, log.head.sequence);
-  return loadAndDecide(state, log.load, () => {
+  const { readable, ...piece } = await loadAndDecide(state, log.load, () => {
     const overlay = new Overlay(state);
     const kept = urns.flatMap((urn) => undoEntity(overlay, rollback, urn, byEntity.get(urn) ?? []));
-    return { drafts: overlay.drafts, kept, lastChange: history.at(-1)?.sequence ?? 0 };
+    const { drafts } = overlay;
+    return { drafts, kept, readable: access.judge(urns, drafts, statedAt(state), statedAt(overlay)) };
   });
+  if (readable instanceof Failure) throw readable;
+  return { ...piece, readable, lastChange: history.at(-1)?.sequence ?? 0 };
 }

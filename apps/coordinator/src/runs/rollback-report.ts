@@ -1,4 +1,3 @@
-import type { Principal } from '#core/access';
 import type { Draft } from '#core/events';
 import type { Kept } from '#core/pipeline';
 import type { Piece } from './rollback-pieces.js';
@@ -26,7 +25,6 @@ export class RollbackTally {
   private lastUrn?: string;
 
   constructor(
-    private readonly principal: Principal,
     private readonly keyAspects: readonly string[],
     sequence: number,
   ) {
@@ -34,9 +32,9 @@ export class RollbackTally {
     this.report = { sequence, ...counts, drafts: [], conflicts: [] };
   }
 
-  add({ drafts, kept }: Piece): void {
+  add({ drafts, kept, readable }: Piece): void {
     const { report } = this;
-    for (const draft of drafts.filter(({ urn }) => this.principal.can('READ', urn))) {
+    for (const draft of drafts.filter(({ urn }) => readable.has(urn))) {
       if (draft.urn !== this.lastUrn) report.entities++;
       this.lastUrn = draft.urn;
       if (draft.value !== null) report.restored++;
@@ -44,7 +42,7 @@ export class RollbackTally {
       if (draft.value === null && this.keyAspects.includes(draft.aspectName)) report.entitiesDeleted++;
       sample(report.drafts, draft);
     }
-    for (const each of kept.filter(({ urn }) => this.principal.can('READ', urn))) {
+    for (const each of kept.filter(({ urn }) => readable.has(urn))) {
       report.kept++;
       sample(report.conflicts, each);
     }

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Failure } from '#base/errors';
-import type { Principal } from '#core/access';
+import { hasTraitRules, permitted, type Principal } from '#core/access';
 import { Backpressure, LiveModel, type RollbackOrder } from '#core/catalog';
 import { EDIT_RUN_PREFIX, ROLLBACK_RUN_PREFIX, type AspectKey } from '#core/events';
-import { Database, LogReader, Repeats, UndoReads, unlockedView } from '#storage/postgres';
+import { CurrentAspects, Database, LogReader, Repeats, UndoReads, unlockedView } from '#storage/postgres';
 import { Writer } from '../writer/writer.js';
+import { lacksWrite, RollbackAccess } from './rollback-access.js';
 import { inPieces, planPiece, type Order, type Piece } from './rollback-pieces.js';
 import { RollbackTally, type RollbackReport } from './rollback-report.js';
 
@@ -37,15 +38,23 @@ export class Rollbacks {
     if (previewed !== undefined) await this.requireAsPreviewed(id, previewed, head, keyAspects);
     if (dryRun) await this.repeats.markSeen(id, head);
 
-    const order = { runId: `${ROLLBACK_RUN_PREFIX}${randomUUID()}`, undoneRunId: id, actor: principal.actor };
-    const tally = new RollbackTally(principal, keyAspects, head);
+    const access = new RollbackAccess(principal);
+    const order = { runId: `${ROLLBACK_RUN_PREFIX}${randomUUID()}`, undoneRunId: id, actor: principal.actor, access };
+    const preview = async (keys: readonly AspectKey[]): Promise<Piece> =>
+      planPiece(await unlockedView(this.database), this.liveModel.current, order, keys);
+    // A piece that would widen the caller's access is refused, and that must not leave the run half undone.
+    if (!dryRun && hasTraitRules(principal))
+      for await (const keys of inPieces(this.reads.keysOf(id, head), true)) await preview(keys);
+
+    const tally = new RollbackTally(keyAspects, head);
     const { report } = tally;
     for await (const keys of inPieces(this.reads.keysOf(id, head), dryRun)) {
       if (dryRun) {
-        tally.add(await planPiece(await unlockedView(this.database), this.liveModel.current, order, keys));
+        tally.add(await preview(keys));
         continue;
       }
       const { sequence, ...piece } = await this.undo(order, keys, previewed, report.runId !== undefined);
+      access.noteLogged(piece.drafts);
       tally.add(piece);
       report.sequence = sequence;
       if (piece.drafts.length > 0) report.runId = order.runId;
@@ -56,8 +65,9 @@ export class Rollbacks {
 
   private async requireWrite(principal: Principal, runId: string, through: number): Promise<void> {
     for await (const keys of this.reads.keysOf(runId, through)) {
-      if (!keys.every(({ urn }) => principal.can('WRITE', urn)))
-        throw new Failure('forbidden', `${principal.actor} lacks WRITE on some of the entities that this run changed`);
+      const urns = keys.map(({ urn }) => urn);
+      if ((await permitted(principal, 'WRITE', urns, new CurrentAspects(this.database))).length < urns.length)
+        throw lacksWrite(principal);
     }
   }
 

@@ -56,7 +56,12 @@ export class LocalSubscriptions extends Subscriptions {
     const { log, outlines, store, deliveries, watched, authenticator, liveModel, logger } = this;
     const parts = { log, outlines, store, deliveries, watched, authenticator, liveModel, logger, courier, reach };
     const sender = new Sender({ ...parts, notices: new Notices(log, outlines, this.catalog, liveModel, reach) });
-    const matcher = new Matcher({ ...parts, gatherMs: this.settings.webhookGather, onQueued: () => sender.wake() });
+    const matcher = new Matcher({
+      ...parts,
+      catalog: this.catalog,
+      gatherMs: this.settings.webhookGather,
+      onQueued: () => sender.wake(),
+    });
     this.subscriber.queues({
       name: 'webhooks',
       retry: {
@@ -74,7 +79,7 @@ export class LocalSubscriptions extends Subscriptions {
   async create(principal: Principal, given: NewSubscription): Promise<Reply<'POST /api/v1/subscriptions'>> {
     const url = new URL(given.url).href;
     this.requireCourier().requireAllowed(url);
-    const filter = this.checked(principal, given.filter);
+    const filter = await this.checked(principal, given.filter);
     if ((await this.store.progress()).length >= LIMITS.subscriptions)
       throw new Failure('tooLarge', `a catalog has at most ${LIMITS.subscriptions} subscriptions: remove one`);
     const { sequence: position } = await this.log.head();
@@ -136,17 +141,18 @@ export class LocalSubscriptions extends Subscriptions {
   }
 
   /** A filter with a mistake in it would match nothing, and look like a quiet catalog. */
-  private checked(principal: Principal, filter: SubscriptionFilter): SubscriptionFilter {
+  private async checked(principal: Principal, filter: SubscriptionFilter): Promise<SubscriptionFilter> {
     if (needsBroker(filter) && !this.reach) throw new Failure('invalid', `filter: ${NO_BROKER}`);
     if (filter.upstream && !choiceOf(filter))
       throw new Failure('invalid', 'filter.upstream: choose the assets too, by urns, query or owner');
     for (const aspectName of filter.aspects ?? []) requireKnownNames(this.liveModel.current.model, { aspectName });
     const owner = filter.owner === undefined ? undefined : this.catalog.locate(filter.owner).urn;
     const urns = filter.urns?.map((text) => {
-      const { urn } = this.catalog.locateFor(principal, 'READ', text);
+      const { urn } = this.catalog.locate(text);
       if (assetOf(urn) !== urn) throw new Failure('invalid', `filter.urns: ${urn} is a column: watch its dataset`);
       return urn;
     });
+    await this.catalog.require(principal, 'READ', urns ?? []);
     return { ...filter, urns, owner };
   }
 

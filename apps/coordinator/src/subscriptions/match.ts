@@ -1,6 +1,7 @@
 import type { Principal } from '#core/access';
 import { choiceOf, isRemoval, type Candidate, type Span } from '#core/alerts';
 import type { Body, Reply, SubscriptionFilter } from '#core/api';
+import type { Catalog } from '#core/catalog';
 import type { Membership, StoredSubscription } from '#storage/postgres';
 import { needsBroker, NO_BROKER } from './needs-broker.js';
 
@@ -27,18 +28,17 @@ export function questionsOf(
   return { changed: span.subjects, origins, questions };
 }
 
-export function matchByUrn(span: Span, subscription: StoredSubscription, creator: Principal): Match {
+export function matchByUrn(span: Span, subscription: StoredSubscription): Match {
   const { filter } = subscription;
   if (needsBroker(filter)) throw new Error(NO_BROKER);
   const urns = filter.urns && new Set(filter.urns);
   const changes = span.ofKinds(filter).filter(({ subject }) => urns?.has(subject) ?? true);
-  return { subscription, changes: readable(changes, creator) };
+  return { subscription, changes };
 }
 
 export function matchByAnswer(
   span: Span,
   subscription: StoredSubscription,
-  creator: Principal,
   answer: Answer,
   before: ReadonlySet<string> = new Set(),
 ): Match {
@@ -53,10 +53,13 @@ export function matchByAnswer(
     watched.size + reaching.size === 0
       ? []
       : span.ofKinds(subscription.filter).filter(({ subject, origin }) => watched.has(subject) || reaching.has(origin));
-  return { subscription, membership, changes: readable(changes, creator) };
+  return { subscription, membership, changes };
 }
 
-function readable(changes: readonly Candidate[], creator: Principal): readonly Candidate[] {
-  if (creator.readScope === null) return changes;
-  return changes.filter(({ urn, subject }) => creator.can('READ', urn) && creator.can('READ', subject));
+/** Leaves out the changes that the subscription's creator may not read now. */
+export async function readableBy(creator: Principal, match: Match, catalog: Catalog): Promise<Match> {
+  if (creator.readScope === null) return match;
+  const named = new Set(match.changes.flatMap(({ urn, subject }) => [urn, subject]));
+  const readable = new Set(await catalog.permitted(creator, 'READ', [...named]));
+  return { ...match, changes: match.changes.filter(({ urn, subject }) => readable.has(urn) && readable.has(subject)) };
 }

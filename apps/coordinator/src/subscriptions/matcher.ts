@@ -5,7 +5,7 @@ import { groupBy } from '#base/multimap';
 import { SYSTEM, type Principal, type ReadScope } from '#core/access';
 import { choiceOf, gather, isComplete, noted, Span } from '#core/alerts';
 import type { NotedChange } from '#core/api';
-import type { LiveModel, Reach } from '#core/catalog';
+import type { Catalog, LiveModel, Reach } from '#core/catalog';
 import type { Cursor } from '#core/events';
 import type {
   Advance,
@@ -18,7 +18,7 @@ import type {
 } from '#storage/postgres';
 import type { Authenticator } from '#server/auth';
 import { diffedEntry } from '../log/feed-entry.js';
-import { matchByAnswer, matchByUrn, questionsOf, type Match } from './match.js';
+import { matchByAnswer, matchByUrn, questionsOf, readableBy, type Match } from './match.js';
 
 const IDLE_MS = 1000;
 /** A busy log is matched in long spans, since most of the cost is for each span and not for each change. */
@@ -34,6 +34,7 @@ export interface MatcherParts {
   readonly store: SubscriptionStore;
   readonly watched: Watched;
   readonly authenticator: Authenticator;
+  readonly catalog: Catalog;
   readonly liveModel: LiveModel;
   readonly logger: Logger;
   readonly reach?: Reach;
@@ -101,7 +102,7 @@ export class Matcher {
       try {
         const creator = this.parts.authenticator.onBehalfOf(subscription.identity);
         if (reach && choiceOf(subscription.filter)) asking.push([subscription, creator]);
-        else plain.push(matchByUrn(span, subscription, creator));
+        else plain.push(await readableBy(creator, matchByUrn(span, subscription), this.parts.catalog));
       } catch (error) {
         await this.standStill([subscription], messageOf(error));
       }
@@ -134,7 +135,10 @@ export class Matcher {
           const answer = answers[at];
           if (!answer || answer.error)
             await this.standStill([subscription], answer?.error ?? 'the broker gave no answer');
-          else matches.push(matchByAnswer(span, subscription, creator, answer, before.get(subscription.id)));
+          else {
+            const match = matchByAnswer(span, subscription, answer, before.get(subscription.id));
+            matches.push(await readableBy(creator, match, this.parts.catalog));
+          }
         }
       }
       await this.commit(matches, through);

@@ -61,7 +61,9 @@ export class Notices {
       changes.push(...(await entriesFor(reading, page.changes)).map(noted));
       more = page.more;
     }
-    return changes.filter((change) => creator.can('READ', change.urn) && creator.can('READ', subjectOf(change)));
+    const named = changes.flatMap((change) => [change.urn, subjectOf(change)]);
+    const readable = new Set(await this.catalog.permitted(creator, 'READ', named));
+    return changes.filter((change) => readable.has(change.urn) && readable.has(subjectOf(change)));
   }
 
   /** A broker that is away does not hold an alarm back. */

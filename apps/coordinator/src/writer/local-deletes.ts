@@ -17,7 +17,7 @@ export class LocalDeletes extends Deletes {
   }
 
   async delete(principal: Principal, { urn: text, aspectName, ...bounds }: DeleteOrder): Promise<Deleted> {
-    const { urn, entity } = this.catalog.locateFor(principal, 'WRITE', text);
+    const { urn, entity } = await this.catalog.locateFor(principal, 'WRITE', text);
     const aspect = aspectName === undefined ? undefined : this.catalog.aspectOf(entity, aspectName);
     if (aspect && !aspect.timeseries)
       throw new Failure('invalid', `${aspect.name} is not a timeseries aspect; send a DELETE proposal to remove it`);

@@ -22,7 +22,8 @@ export class LocalDryRun extends DryRun {
     const ready = await this.writer.check({ proposals: records.map(readProposal), principal, atomic, edit });
     const view = await unlockedView(this.database);
     const [decision] = await decideAt(view, ready.bound, [ready]);
-    const readable = decision?.drafts.filter(({ urn }) => principal.can('READ', urn));
+    const urns = new Set(await this.catalog.permitted(principal, 'READ', decision?.drafts.map(({ urn }) => urn) ?? []));
+    const readable = decision?.drafts.filter(({ urn }) => urns.has(urn));
     return {
       sequence: view.head.sequence,
       results: decision?.outcomes.flat().map(resultOf) ?? [],

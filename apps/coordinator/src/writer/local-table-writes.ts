@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Failure } from '#base/errors';
 import { isJsonObject } from '#base/json';
-import { requireAccess, requireConfigWrite, requireOperation, type Principal } from '#core/access';
+import { refuseEarly, requireConfigWrite, requireOperation, type Principal } from '#core/access';
 import { TableWrites, type DeltaWriter, type TableWriter } from '#core/catalog';
 import type { Proposal } from '#core/events';
 import { deleteTable, editTable, putTable, readDelta, requirePossibleId, tableUrn, type TableId } from '#core/tables';
@@ -14,7 +14,7 @@ export class LocalTableWrites extends TableWrites {
   }
 
   table(principal: Principal, id: TableId): TableWriter {
-    requireAccess(principal, 'WRITE', tableUrn(id));
+    refuseEarly(principal, 'WRITE', tableUrn(id));
     const commit = (proposal: Proposal): Promise<number> => {
       requirePossibleId(id);
       return this.commit(principal, proposal);
@@ -36,7 +36,7 @@ export class LocalTableWrites extends TableWrites {
         }
         return this.commit(
           principal,
-          readDelta(delta, (id) => requireAccess(principal, 'WRITE', tableUrn(id))),
+          readDelta(delta, (id) => refuseEarly(principal, 'WRITE', tableUrn(id))),
         );
       },
     };

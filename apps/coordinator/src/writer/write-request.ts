@@ -47,7 +47,7 @@ export async function prepare(bound: BoundModel, request: WriteRequest): Promise
     request,
     bound,
     actor: request.principal.actor,
-    canRead: (urn) => request.principal.can('READ', urn),
+    reader: request.principal,
     units,
     bytes: checked.reduce((sum, each) => sum + bytesOf(each), 0),
   };

@@ -5,7 +5,7 @@ import { entityTypeOf } from '#base/urn';
 import type { AssetColumn, AssetProfile, ForeignKey, Label } from '#core/api';
 import { fold } from '#core/indexing';
 import { activeIncidents, MAX_EXAMINED } from '../failures.js';
-import { HIDDEN, refersToHidden } from '../hidden.js';
+import { HIDDEN, referToHidden } from '../hidden.js';
 import { namer, resolveAsset } from '../names.js';
 import { counted, cut, listed, row, timeOf } from '../reply.js';
 import { parsePastTime, pastTime } from '../since.js';
@@ -57,7 +57,7 @@ export const describeAsset = tool({
       summary: `A ${entityTypeOf(urn)}${size}${wanted ? `, of which ${columns.length} fit` : ''}${asOf ? `, as of ${timeOf(asOf.time)}` : ''}.`,
       heading: [row(nameOf(profile.urn), profile.urn, isRemoved && 'SOFT-DELETED')],
       lines: [
-        ...(wanted ? [] : [...overview(context, profile, nameOf), ...details, ...checks(profile)]),
+        ...(wanted ? [] : [...(await overview(context, profile, nameOf)), ...details, ...checks(profile)]),
         ...(incidents?.found ?? []).map(({ text, time }) => row(text, `since ${timeOf(time)}`)),
         ...columns.map((column) => columnLine(column, nameOf, wanted ? Infinity : MAX_COLUMN_TEXT)),
         ...(wanted ? [] : inPieces('SQL', sql)),
@@ -78,15 +78,17 @@ function urnsIn(profile: AssetProfile): string[] {
   return [profile.urn, ...owners, ...[...labels, ...profile.domains].map(({ urn }) => urn)];
 }
 
-function overview(context: Context, profile: AssetProfile, nameOf: NameOf): string[] {
+async function overview(context: Context, profile: AssetProfile, nameOf: NameOf): Promise<string[]> {
   const { names, description, deprecation, owners, links, foreignKeys, profile: size } = profile;
   const roleOf = ({ type, typeUrn }: AssetProfile['owners'][number]): string =>
     typeUrn ? nameOf(typeUrn).replace(/^__system__/, '') : type.toLowerCase().replaceAll('_', ' ');
-  const keyLine = ({ columns, foreignDataset, foreignColumns }: ForeignKey): string =>
+  const hidden = await referToHidden(
+    context,
+    foreignKeys.map(({ foreignDataset }) => foreignDataset),
+  );
+  const keyLine = ({ columns, foreignDataset, foreignColumns }: ForeignKey, at: number): string =>
     `foreign key: (${columns.map(plainPath).join(', ')}) references ` +
-    (refersToHidden(context, foreignDataset)
-      ? HIDDEN
-      : `${foreignDataset} (${foreignColumns.map(plainPath).join(', ')})`);
+    (hidden[at] ? HIDDEN : `${foreignDataset} (${foreignColumns.map(plainPath).join(', ')})`);
   return [
     listed('also known as', names.slice(1)),
     deprecationText(deprecation, Infinity),

@@ -40,7 +40,7 @@ export const editAsset = tool({
   }),
   async run({ asset, columns, ...own }, context) {
     const { catalog, sink, principal } = context;
-    const { urn } = catalog.locateFor(principal, 'WRITE', await resolveAsset(context, asset));
+    const { urn } = await catalog.locateFor(principal, 'WRITE', await resolveAsset(context, asset));
     const { changes, proposals } = await planEdits(context, urn, [own, ...columns]);
     if (changes.length === 0) return { summary: 'Nothing was changed: the asset already is as the call says.' };
 

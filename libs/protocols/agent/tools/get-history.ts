@@ -30,9 +30,10 @@ export const getHistory = tool({
     const changes = histories.flatMap((history) => history.changes).sort((a, b) => b.sequence - a.sequence);
     if (changes.length === 0 && (await context.search.summaries(names, context.principal)).length === 0)
       throw new Failure('notFound', `${urn} does not exist`);
-    const told = changes
-      .map((change) => ({ change, differences: differencesOf(context, change) }))
-      .filter(({ differences }) => differences.length > 0);
+    const all = await Promise.all(
+      changes.map(async (change) => ({ change, differences: await differencesOf(context, change) })),
+    );
+    const told = all.filter(({ differences }) => differences.length > 0);
     return {
       summary: `${counted(told.length, 'change')}${when ? ` since ${timeOf(since)}` : ''}, newest first. Changes of stamps alone are left out.`,
       lines: told.flatMap(({ change, differences }) => [

@@ -55,12 +55,13 @@ export const previewChange = tool({
     const reached = new Set(reaches.flatMap(({ assets }) => assets.map(({ urn }) => urn)));
     const breaks = impact.flatMap(({ breaking }) => breaking);
     const unfollowed = reached.size === 0 ? changes.flatMap(({ urn }) => whyNoLineage(context.model, urn) ?? []) : [];
+    const differences = await Promise.all(changes.map((change) => differencesOf(context, change)));
     return {
       summary: `Nothing was stored. It would make ${counted(changes.length, 'change')}, with ${counted(breaks.length, 'breaking difference')}, and reach ${counted(reached.size, 'asset')}.`,
       lines: [
-        ...changes.flatMap((change) => [
+        ...changes.flatMap((change, at) => [
           row(change.urn, change.aspectName),
-          ...differencesOf(context, change).map((text) => `  ${text}`),
+          ...(differences[at] ?? []).map((text) => `  ${text}`),
         ]),
         ...results.flatMap(({ warnings = [] }) => warnings.map((text) => `warning: ${text}`)),
         ...reaches.flatMap((reach) =>

@@ -154,7 +154,7 @@ async function changesOf(
     const isFirstValue = (change: LoggedChange): boolean =>
       change !== creation && change.runId === creation?.runId && !change.previousValue && !isBreaking(change);
     for (const change of changes.filter((each) => !isFirstValue(each)))
-      told.push({ change, differences: differencesOf(context, change) });
+      told.push({ change, differences: await differencesOf(context, change) });
     cutNames += Number(isCut);
   }
   const changes = told.filter(({ differences }) => differences.length > 0);

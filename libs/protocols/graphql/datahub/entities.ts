@@ -71,7 +71,8 @@ export const entities: Layer = {
       globalViewsSettings: field('GlobalViewsSettings', () => ({})),
       entityExists: field(
         'Boolean',
-        async (_root, { urn }: EntityRef, reads) => (await reads.summary(reads.locateReadable(urn))) !== undefined,
+        async (_root, { urn }: EntityRef, reads) =>
+          (await reads.summary(await reads.locateReadable(urn))) !== undefined,
         'urn: String!',
       ),
     },

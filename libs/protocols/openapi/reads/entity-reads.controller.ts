@@ -42,7 +42,7 @@ export class EntityReadsController {
   @KeyRead()
   async exists(@Caller() principal: Principal, @Param() path: Path, @Req() request: FastifyRequest): Promise<void> {
     const { includeSoftDelete } = parseInput(headQuery, request.query);
-    const { entity, urn } = this.locate(principal, path);
+    const { entity, urn } = await this.locate(principal, path);
     const aspect = path.aspect === undefined ? entity.keyAspect : aspectNamed(entity, path.aspect);
     const status = entity.aspects.get('status');
     const found = await latestAspects(this.catalog, principal, [
@@ -61,7 +61,7 @@ export class EntityReadsController {
     @Req() request: FastifyRequest,
   ): Promise<EntityBody | undefined> {
     const query = parseInput(entityQuery, request.query);
-    const { entity, urn } = this.locate(principal, path);
+    const { entity, urn } = await this.locate(principal, path);
     const names = [...query.aspects, ...query.aspectNames];
     const aspects = names.length > 0 ? names.map((name) => aspectNamed(entity, name)) : [...entity.aspects.values()];
     const found = await latestAspects(this.catalog, principal, [{ urn, aspects }]);
@@ -78,7 +78,7 @@ export class EntityReadsController {
     @Req() request: FastifyRequest,
   ): Promise<AspectBody> {
     const { version, systemMetadata } = parseInput(aspectQuery, request.query);
-    const { entity, urn } = this.locate(principal, path);
+    const { entity, urn } = await this.locate(principal, path);
     const aspect = aspectNamed(entity, path.aspect);
     const [found] =
       version === 0
@@ -88,7 +88,7 @@ export class EntityReadsController {
     return aspectBody(found, { systemMetadata, version: versionOf(request.url) });
   }
 
-  private locate(principal: Principal, path: Path): { entity: EntitySpec; urn: string } {
+  private locate(principal: Principal, path: Path): Promise<{ entity: EntitySpec; urn: string }> {
     const entity = entityNamed(this.liveModel.current.model, path.type);
     const urn = locateIn(this.catalog, entity, path.urn);
     return this.catalog.locateFor(principal, 'READ', urn);

@@ -52,7 +52,7 @@ export class Edit {
   /** What the mutation is about. It fails unless the caller may write this and, but for a column, it exists at the commit. */
   target(urn: string, entityType?: string): string {
     const located = this.locate(urn, entityType);
-    this.reads.ports.catalog.locateFor(this.reads.principal, 'WRITE', located.urn);
+    this.reads.ports.catalog.locateTarget(this.reads.principal, located.urn);
     if (located.entity.name !== COLUMN_TYPE) this.required.set(located.urn, located);
     return located.urn;
   }
@@ -67,8 +67,8 @@ export class Edit {
   }
 
   /** For choosing the steps of a patch, and never to be written back. Throws without `READ`, which would pass for no value. */
-  current<Value = JsonObject>(urn: string, aspectName: string): Promise<Value | undefined> {
-    return this.reads.value<Value>(this.reads.locateReadable(urn), aspectName);
+  async current<Value = JsonObject>(urn: string, aspectName: string): Promise<Value | undefined> {
+    return this.reads.value<Value>(await this.reads.locateReadable(urn), aspectName);
   }
 
   /** Gives the new entity's URN. The mutation fails if that is taken. */
