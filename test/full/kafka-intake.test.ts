@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { decode, encode, frame, MCL_SCHEMA, MCP_SCHEMA } from '#protocols/kafka/avro';
 import { runToEnd } from '../../scripts/services/prerequisite.js';
+import { copyBlankDatabase } from '../support/blank-database.js';
 import { cuttableLink } from '../support/cuttable-link.js';
 import { python } from '../support/datahub.js';
 import { aspectsOf, jsonRecord, kafkaClient, PROPOSALS, untilReady, VERSIONED, type Server } from '../support/kafka.js';
@@ -179,6 +180,7 @@ describe('another catalog, on the embedded database, with topics, a group and a 
   let registry: Server;
   let link: Awaited<ReturnType<typeof cuttableLink>>;
   let other: Server;
+  let otherArgs: string[];
 
   beforeAll(async () => {
     registry = await startServer(['coordinator', ...topics]);
@@ -191,7 +193,14 @@ describe('another catalog, on the embedded database, with topics, a group and a 
       '--schema-registry',
       `${link.url}/schema-registry/api/`,
     ];
-    other = await startServer(['serve', ...topics, ...flags]);
+    await client.withAdmin((admin) =>
+      admin.createTopics({ topics: [{ topic: 'other.proposal', numPartitions: 2 }], waitForLeaders: false }),
+    );
+    const backlog = { value: frame(424242, Buffer.from('of another registry')), partition: 0 };
+    await eventually(() => client.produce([backlog, backlog], 'other.proposal'));
+    otherArgs = ['serve', '--data', join(scratch, 'other'), '--kafka-start', 'latest', ...topics, ...flags];
+    copyBlankDatabase(ROOT, join(scratch, 'other'));
+    other = await startServer(otherArgs);
     await untilReady(other);
   });
   afterAll(async () => {
@@ -226,6 +235,19 @@ describe('another catalog, on the embedded database, with topics, a group and a 
     expect((await other.get('/api/v1/rejections')).body.rejections).toMatchObject([
       { reason: expect.stringContaining('unknown schema id 999') },
     ]);
+  });
+
+  it('has skipped the backlog with --kafka-start latest, and skips nothing at its next start', async () => {
+    expect(other.output.stderr).toContain('skipped the backlog');
+    await other.stop();
+    for (const partition of [0, 1]) {
+      const records = numbered(`stopped.${partition}`, 2).map((record) => ({ ...record, partition }));
+      await client.produce(records, 'other.proposal');
+    }
+    other = await startServer(otherArgs);
+    await expectLogged('stopped.0', 2, other);
+    await expectLogged('stopped.1', 2, other);
+    expect((await other.get('/api/v1/rejections')).text).not.toContain('424242');
   });
 });
 

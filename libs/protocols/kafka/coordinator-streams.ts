@@ -69,6 +69,7 @@ export class CoordinatorStreams implements OnApplicationBootstrap, OnModuleDestr
         topics.filter((topic) => !refused.has(topic)),
         parts,
       );
+      await kafka.placeStart(intake.topics, parts);
       if (!shortfall) return kafka.consume(intake, signal, working);
 
       this.logger.warn('kafka-intake goes on without one of its topics', { cause: shortfall });

@@ -44,6 +44,7 @@ export class EventTopic implements OnApplicationBootstrap, OnModuleDestroy {
       // Joining rebalances the whole group, so that waits until there is a database to write to.
       await this.log.head();
       const parts = { streams, records, principal, logger, dropsRaw: true };
+      await kafka.placeStart([topic], parts);
       await kafka.consume(new Intake(`${settings.kafkaGroup}-openlineage`, [topic], parts), signal, working);
     };
     this.consuming = retry(attempt, retryPolicy('kafka-openlineage', this.readiness, logger), signal);

@@ -3,7 +3,7 @@ import type { Counter } from 'prom-client';
 import type { Logger } from '#base/logger';
 import type { Principal } from '#core/access';
 import type { StreamIntake, StreamRecord } from '#core/catalog';
-import { PartitionCursor, positionOf } from './partition-cursor.js';
+import { PartitionCursor, positionOf, streamOf } from './partition-cursor.js';
 import type { OffsetRange, Partition, PartitionReader, ReceivedRecord } from './records.js';
 
 const RECORDS_PER_COMMIT = 250;
@@ -87,10 +87,6 @@ export class Intake implements PartitionReader {
     }
     return units;
   }
-}
-
-function streamOf({ topic, partition }: Partition): string {
-  return `kafka:${topic}:${partition}`;
 }
 
 function* chunksOf(records: readonly ReceivedRecord[]): Generator<{ chunk: ReceivedRecord[]; last: ReceivedRecord }> {

@@ -3,9 +3,11 @@ import { pause } from '#base/async';
 import { messageOf } from '#base/errors';
 import type { Logger } from '#base/logger';
 import type { Settings } from '#server/settings';
+import { skipBacklog } from './backlog.js';
 import { BatchServer } from './batch-server.js';
 import { clientConfig, type ClientConfig } from './client-config.js';
 import { explainDenial } from './denial.js';
+import type { IntakeParts } from './intake.js';
 import { clusterOf, Kafka } from './kafkajs.js';
 import { lastRecords } from './last-records.js';
 import { Publisher } from './publisher.js';
@@ -61,6 +63,16 @@ export class KafkaCluster {
       await pause(NEW_TOPIC_PAUSE_MS, signal);
     }
     return 'it exists, but Kafka does not list it: do its ACLs allow Describe?';
+  }
+
+  /** Applies `--kafka-start` to topics that an intake is about to read. */
+  async placeStart(topics: readonly string[], parts: IntakeParts): Promise<void> {
+    if (this.settings.kafkaStart === 'earliest') return;
+    for (const topic of topics) {
+      const offsets = await this.withAdmin((admin) => admin.fetchTopicOffsets(topic));
+      const ranges = offsets.map(({ partition, low, high }) => ({ partition, low: Number(low), high: Number(high) }));
+      await skipBacklog(topic, ranges, parts);
+    }
   }
 
   /** Feeds `reader` until `signal` aborts or anything fails. Calls `joined` each time that it has found its place. */

@@ -1,6 +1,21 @@
 import { createHash } from 'node:crypto';
 import { samePosition, type StreamPosition } from '#core/catalog';
-import type { OffsetRange, ReceivedRecord } from './records.js';
+import type { OffsetRange, Partition, ReceivedRecord } from './records.js';
+
+const START_MARK = 'start';
+
+export function streamOf({ topic, partition }: Partition): string {
+  return `kafka:${topic}:${partition}`;
+}
+
+/** The position of a partition that is to be read from this offset, though no record before it was. */
+export function startAt(offset: number): StreamPosition {
+  return { offset: String(offset - 1), mark: START_MARK };
+}
+
+export function isStart({ mark }: StreamPosition): boolean {
+  return mark === START_MARK;
+}
 
 /** A record's offset, with what tells it from another record at that offset of a re-created topic. */
 export function positionOf({ offset, timestamp, key, value }: ReceivedRecord): StreamPosition {
@@ -34,6 +49,8 @@ export class PartitionCursor {
     }
     if (last >= high || (earlier?.disproved && samePosition(earlier.stored, stored))) {
       this.warning = 'the topic has been re-created, and is read from its start';
+    } else if (last >= low && isStart(stored)) {
+      this.next = last + 1;
     } else if (last >= low) {
       this.next = last;
       this.expected = stored;

@@ -91,6 +91,12 @@ export const kafkaSettings = {
   noKafkaEvents: { description: "publish no events for DataHub's actions", roles: COORDINATORS, schema: toggle },
   kafkaVersionedTopic: topic('changes to versioned aspects', 'MetadataChangeLog_Versioned_v1', EVERY_SERVER),
   kafkaTimeseriesTopic: topic('changes to timeseries aspects', 'MetadataChangeLog_Timeseries_v1', EVERY_SERVER),
+  kafkaStart: {
+    description: 'where to start in a topic that this catalog has never read: earliest, or latest to skip its backlog',
+    argument: 'place',
+    roles: COORDINATORS,
+    schema: z.enum(['earliest', 'latest'], 'must be earliest or latest').default('earliest'),
+  },
   kafkaPartitions: {
     description: 'partitions of each topic that Cadastre creates',
     argument: 'number',
