@@ -31,7 +31,7 @@ export async function ingest(client: Client, sources: readonly Source[], options
   let bytesRead = 0;
   const entries = entriesOf(sources, {
     runId: options.runId,
-    defaultRunId: newRunId(),
+    defaultRunId: newRunId('ingest'),
     onBytes: (bytes) => (bytesRead += bytes),
     onFault: (fault) => tally.brokenFiles.push(fault),
   });
@@ -86,7 +86,7 @@ async function postProposals(client: Client, mcps: readonly string[], options: S
 }
 
 /** A request that is refused whole, by a limit or by a proxy, is halved until the culprit stands alone. */
-async function resultsOf(post: Post, texts: readonly string[]): ReturnType<Post> {
+export async function resultsOf(post: Post, texts: readonly string[]): ReturnType<Post> {
   try {
     return await post(texts);
   } catch (error) {
@@ -98,6 +98,6 @@ async function resultsOf(post: Post, texts: readonly string[]): ReturnType<Post>
   }
 }
 
-function newRunId(): string {
-  return `ingest-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}-${randomBytes(2).toString('hex')}`;
+export function newRunId(command: string): string {
+  return `${command}-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}-${randomBytes(2).toString('hex')}`;
 }
