@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { afterAll, expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { rightsOf } from '#core/access';
+import { permitted, readerOf, rightsOf } from '#core/access';
 import { NO_RUN } from '#core/events';
 import { tableUrn } from '#core/tables';
 import {
@@ -25,12 +25,24 @@ const anyUrn = fc.oneof(
   fc.tuple(text('a25%(.\\␟'), fc.constantFrom('druid', 'ext')).map(([name, schema]) => tableUrn({ schema, name })),
   fc.tuple(fc.constantFrom('tag', 'corpuser'), text('a5%.\\\n')).map(([type, name]) => `urn:li:${type}:${name}`),
 );
-const anyGrant = fc.record({
+const DOMAINS = ['a', 'b', 'c', "d'?$1", 'e'].map((id) => `urn:li:domain:${id}`);
+const TAGS = ['a', '\\u0000', '?'].map((id) => `urn:li:tag:${id}`);
+const OWNERS = ["corpuser:o'a", 'corpuser:b', 'corpGroup:a', 'corpGroup:b', 'corpGroup:c'].map(
+  (key) => `urn:li:${key}`,
+);
+const byName = {
   actions: fc.constant(['READ']),
-  type: fc.constantFrom('*', 'DATASOURCE', 'EXTERNAL', 'tag', 'ta'),
+  type: fc.constantFrom('*', 'DATASOURCE', 'EXTERNAL', 'tag', 'ta', 'schemaField'),
   name: text('****a5%(.\\␟'),
-});
-const URNS = [...new Set(fc.sample(anyUrn, { seed: 1, numRuns: 150 }))].sort();
+};
+const byTraits = { domain: fc.constantFrom(...DOMAINS), tag: fc.constantFrom(...TAGS), owned: fc.constant(true) };
+const anyGrant = fc.oneof(
+  fc.record(byName),
+  fc.record({ ...byName, name: fc.constantFrom('*', '*', '*a*'), ...byTraits }, { requiredKeys: Object.keys(byName) }),
+);
+const ASSETS = [...new Set(fc.sample(anyUrn, { seed: 1, numRuns: 100 }))];
+const COLUMNS = ASSETS.slice(0, 30).map((urn, at) => `urn:li:schemaField:(${urn},${['a', 'f(b,c)'][at % 2]})`);
+const URNS = [...ASSETS, ...COLUMNS, `urn:li:schemaField:(${COLUMNS[0]},a)`].sort();
 
 const folder = scratchFolder();
 const postgres = await Database.open({ data: folder });
@@ -39,12 +51,40 @@ afterAll(async () => {
   rmSync(folder, { recursive: true });
 });
 
+/** One value for each URN, and traits for most. A value may hold what `jsonb` refuses, and a trait's URN in other places. */
+function storedValues() {
+  const noise = { sourceDetail: { tag: TAGS[0], owner: OWNERS[0], odd: '\0 \ud800 \\u0000' } };
+  const anyTraits = fc.record(
+    {
+      domains: fc.subarray(DOMAINS).map((domains) => ({ domains })),
+      globalTags: fc.subarray(TAGS).map((tags) => ({ tags: tags.map((tag) => ({ tag, attribution: noise })) })),
+      ownership: fc
+        .subarray(OWNERS)
+        .map((owners) => ({ owners: owners.map((owner) => ({ owner, attribution: noise })) })),
+    },
+    { requiredKeys: [] },
+  );
+  const traits = fc.sample(anyTraits, { seed: 1, numRuns: URNS.length });
+  return [
+    ...URNS.map((urn) => [urn, 'status', { removed: false }]),
+    ...URNS.flatMap((urn, at) => Object.entries(traits[at]).map((entry) => [urn, ...entry])),
+    // The first two make a loop, which the others hang under.
+    ...[1, 0, 1, 2].map((parent, at) => [
+      DOMAINS[at],
+      'domainProperties',
+      { name: 'd', parentDomain: DOMAINS[parent] },
+    ]),
+    [OWNERS[0], 'groupMembership', { groups: [OWNERS[2], OWNERS[1]] }],
+    [OWNERS[0], 'nativeGroupMembership', { nativeGroups: [OWNERS[3]] }],
+  ].map(([urn, aspectName, value]) => ({ urn, aspectName, value: JSON.stringify(value) }));
+}
+
 it('gives from each store exactly the URNs that the caller can read', async () => {
   const facts = { time: 1, actor: 'urn:li:corpuser:a', aspectName: 'status' };
   const changes = await LogTransaction.run(postgres, async (log) => {
-    const write = { kind: 'aspect', changeType: 'UPSERT', pointId: '', version: 1, value: '{"removed":false}' };
+    const write = { kind: 'aspect', changeType: 'UPSERT', pointId: '', version: 1 };
     const rest = { runId: NO_RUN, systemMetadata: '{}', previousSequence: null, endsRequest: true };
-    log.append(URNS.map((urn, at) => ({ ...facts, ...write, ...rest, urn, sequence: at + 1 })));
+    log.append(storedValues().map((stored, at) => ({ ...facts, ...write, ...rest, ...stored, sequence: at + 1 })));
     await new RejectionStore(log.sql).add(URNS.map((urn) => ({ ...facts, urn, code: 'invalid', reason: 'a test' })));
     return log.appended;
   });
@@ -55,16 +95,23 @@ it('gives from each store exactly the URNs that the caller can read', async () =
   const [keys, index] = [keyReader(sqlite), indexReader(sqlite)];
   const urnsOf = (rows) => rows.map(({ urn }) => urn).sort();
 
+  let byTraitsAlone = 0;
   const property = fc.asyncProperty(fc.array(anyGrant, { maxLength: 3 }), async (grants) => {
-    const { can, readScope: scope } = rightsOf(grants);
-    const readable = URNS.filter((urn) => can('READ', urn));
-    const current = new CurrentAspects(postgres);
+    const rights = rightsOf(grants, OWNERS[0]);
+    const [scope, current] = [rights.readScope, new CurrentAspects(postgres)];
+    const readable = await permitted({ actor: OWNERS[0], ...rights }, 'READ', URNS, current);
+    const statuses = (rows) => urnsOf(rows.filter(({ aspectName }) => aspectName === 'status'));
+    byTraitsAlone += readable.filter((urn) => !rights.can('READ', urn)).length;
+    expect(await permitted(readerOf(scope), 'READ', URNS, keys)).toEqual(readable);
     expect(urnsOf(await current.aspectsUnder('urn:', 'status', scope))).toEqual(readable);
-    expect(urnsOf((await current.all(scope, head).next()).value)).toEqual(readable);
-    expect(urnsOf((await new LogReader(postgres).changes({ scope, limit: head })).changes)).toEqual(readable);
+    expect(statuses((await current.all(scope, head + 1).next()).value)).toEqual(readable);
+    expect(
+      urnsOf((await new LogReader(postgres).changes({ scope, aspectName: 'status', limit: head })).changes),
+    ).toEqual(readable);
     expect(urnsOf(await new RejectionSearch(postgres).latest(scope, { limit: head }))).toEqual(readable);
     expect(urnsOf(keys.aspectsUnder('urn:', 'status', scope))).toEqual(readable);
     expect(urnsOf(index.summaries(URNS, scope))).toEqual(readable);
   });
-  await fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
+  expect(byTraitsAlone).toBeGreaterThan(100);
 });

@@ -67,26 +67,3 @@ export function domainsFrom(domain: string, stated: Stated): Set<string> {
 export function selvesOf(person: string, stated: Stated): string[] {
   return [person, ...GROUP_ASPECTS.flatMap((aspectName) => stated(person, aspectName))];
 }
-
-/** The entity's own value of this aspect must name one of these URNs. */
-export interface TraitTest {
-  readonly aspectName: string;
-  readonly anyOf: readonly string[];
-}
-
-/** What a store knows of how domains nest and who is in which group. */
-export interface Memberships {
-  subdomainsOf(domain: string): readonly string[];
-  readonly stated: Stated;
-}
-
-/** `hasTraits` for a store that looks entities up by trait: it holds where all the tests do. */
-export function testsOf({ domain, tag, owner }: Traits, memberships: Memberships): TraitTest[] {
-  const domains = new Set(domain === undefined ? [] : [domain]);
-  for (const each of domains) for (const below of memberships.subdomainsOf(each)) domains.add(below);
-  return [
-    { aspectName: TRAIT_ASPECTS.owner, anyOf: owner === undefined ? [] : selvesOf(owner, memberships.stated) },
-    { aspectName: TRAIT_ASPECTS.tag, anyOf: tag === undefined ? [] : [tag] },
-    { aspectName: TRAIT_ASPECTS.domain, anyOf: [...domains] },
-  ].filter(({ anyOf }) => anyOf.length > 0);
-}

@@ -42,9 +42,3 @@ export function compileScope(db: Database, scope: NonNullable<ReadScope>): Compi
   known.set(key, compiled, { size: Math.min(size, MAX_URNS) });
   return compiled;
 }
-
-/** By names alone. */
-export function scopePredicate(scope: NonNullable<ReadScope>): (urn: string) => boolean {
-  const names = nameRulesOf(scope);
-  return (urn) => admitsName(names, urn);
-}

@@ -2,7 +2,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { traitRulesOf, type ReadScope } from '#core/access';
 import type { BoundModel } from '#core/catalog';
 import { checkInterrupt } from '../interrupt.js';
-import { scopePredicate } from '../read-scope.js';
+import { compileScope } from '../read-scope.js';
 import { indexReader, type IndexReader } from '../read/index-reader.js';
 import { clusterStore, createSearchTables, documentStore, type Cluster } from '../search/index.js';
 import { ASSET } from '../search/tables.js';
@@ -83,7 +83,7 @@ export class PrivateIndex {
 
   private onSnapshot<Result>(work: () => Result): Result {
     return this.db.transaction(() => {
-      this.mayRead = scopePredicate(this.scope);
+      this.mayRead = compileScope(this.db, this.scope).admits;
       return work();
     })();
   }

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { compileModel } from '#model/registry';
-import { traitRulesOf, type ReadScope, type TraitTest } from '#core/access';
+import { traitRulesOf, type ReadScope } from '#core/access';
 import type { TwinDecision, TwinsPage } from '#core/api';
 import type { Checks, Graph, Search, TwinPlan, TwinsQuery } from '#core/catalog';
 import { notInterrupted } from '../interrupt.js';
@@ -19,9 +19,7 @@ export type IndexReader = Synchronous<Checks & Graph & Search> &
   SearchReader & {
     listTwins(query: TwinsQuery, scope: ReadScope): TwinsPage;
     planTwins(decision: TwinDecision, scope: ReadScope): TwinPlan;
-    /** For each of the scope's rules by traits, its tests. */
-    traitTests(nothing: null, scope: ReadScope): TraitTest[][];
-    /** For each of those rules, the entities that have its traits, whatever their names. */
+    /** For each of the scope's rules by traits, the entities that have its traits, whatever their names. */
     admitted(nothing: null, scope: ReadScope): string[][];
   };
 
@@ -63,7 +61,6 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
     assetChecks: (urn, scope) => searching((reader) => reader.assetChecks(urn, scope)),
     listTwins: (query, scope) => onSnapshot(() => listTwins(db, query, scope)),
     planTwins: (decision, scope) => onSnapshot(() => planTwins(db, decision, scope)),
-    traitTests: (_, scope) => onSnapshot(() => traitRulesOf(scope).map((rule) => traitTests(db, rule))),
     admitted: (_, scope) => onSnapshot(() => traitRulesOf(scope).map((rule) => holdersOf(db, traitTests(db, rule)))),
     ask: (question, scope) => searching((reader) => reader.ask(question, scope)),
     passages: (page, scope) => searching((reader) => reader.passages(page, scope)),

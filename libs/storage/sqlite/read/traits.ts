@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { PARENT_ASPECT, testsOf, type Traits, type TraitTest } from '#core/access';
+import { PARENT_ASPECT, selvesOf, TRAIT_ASPECTS, type Stated, type Traits } from '#core/access';
 import { statement } from '../statements.js';
 
 const ANY_OF = 'json_each(@anyOf) wanted CROSS JOIN nodes named ON named.urn = wanted.value';
@@ -13,12 +13,23 @@ const NAMED_BY = `SELECT named.urn FROM nodes n CROSS JOIN traits t ON t.node = 
 const STAMPS = `SELECT json_group_array(json_array(named.id, s.sequence))
   FROM ${ANY_OF} CROSS JOIN trait_stamps s ON s.named = named.id`;
 
-/** With the subdomains and groups that there are now. */
-export function traitTests(db: Database, traits: Traits): TraitTest[] {
-  return testsOf(traits, {
-    subdomainsOf: (domain) => passing(db, { aspectName: PARENT_ASPECT, anyOf: [domain] }),
-    stated: (urn, aspectName) => statement<string>(db, NAMED_BY).pluck().all(aspectName, urn),
-  });
+/** The entity's own value of this aspect must name one of these URNs. */
+interface TraitTest {
+  readonly aspectName: string;
+  readonly anyOf: readonly string[];
+}
+
+/** `hasTraits` holds where all of these do, with the subdomains and groups that there are now. */
+export function traitTests(db: Database, { domain, tag, owner }: Traits): TraitTest[] {
+  const stated: Stated = (urn, aspectName) => statement<string>(db, NAMED_BY).pluck().all(aspectName, urn);
+  const domains = new Set(domain === undefined ? [] : [domain]);
+  for (const each of domains)
+    for (const below of passing(db, { aspectName: PARENT_ASPECT, anyOf: [each] })) domains.add(below);
+  return [
+    { aspectName: TRAIT_ASPECTS.owner, anyOf: owner === undefined ? [] : selvesOf(owner, stated) },
+    { aspectName: TRAIT_ASPECTS.tag, anyOf: tag === undefined ? [] : [tag] },
+    { aspectName: TRAIT_ASPECTS.domain, anyOf: [...domains] },
+  ].filter(({ anyOf }) => anyOf.length > 0);
 }
 
 /** The entities that pass all the tests. */

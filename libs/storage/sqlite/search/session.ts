@@ -13,7 +13,7 @@ import {
   type Tally,
 } from '#core/search';
 import { checkInterrupt, interruptible, notInterrupted } from '../interrupt.js';
-import { scopePredicate } from '../read-scope.js';
+import { compileScope } from '../read-scope.js';
 import { conditionSql } from './conditions.js';
 import { FIELDS, IS_ASSET, matching, someFields, TABLE_SETS } from './expressions.js';
 import { countValues } from './facets.js';
@@ -46,17 +46,18 @@ export class SqlSession implements Session {
   private readonly functions: RowFunction[];
   /** Absent if the caller may read everything. */
   readonly mayRead?: Predicate;
+  private readonly scopeId?: number;
   private readonly inScope: readonly Sql[];
   private readonly assets = new Map<Merging, Assets>();
 
   constructor(
     private readonly db: Database,
     readonly schema: SearchSchema,
-    private readonly scope: ReadScope,
+    scope: ReadScope,
   ) {
     this.functions = functionsOf.get(db) ?? defineFunctions(db);
     this.functions.length = 0;
-    this.mayRead = scope ? scopePredicate(scope) : undefined;
+    if (scope) ({ admits: this.mayRead, id: this.scopeId } = compileScope(db, scope));
     this.inScope = this.mayRead ? [this.test(sql`d.urn`, this.mayRead)] : [];
   }
 
@@ -169,7 +170,7 @@ export class SqlSession implements Session {
     const mayRead = this.mayRead ?? (() => true);
     const { shown, temporary } = regroup(
       this.db,
-      JSON.stringify([merging, this.scope]),
+      JSON.stringify([merging, this.scopeId]),
       ({ urn, removed }) => (withRemoved || !removed) && mayRead(urn),
     );
     const condition = sql`CASE WHEN d.cluster IS NULL THEN TRUE
