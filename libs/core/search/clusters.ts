@@ -52,15 +52,15 @@ export function storedGroups(cluster: Cluster): Group[] {
 }
 
 /** Past this many names, the parts of a cluster are too many to list. */
-export const MAX_LISTED_NAMES = 5;
+const MAX_LISTED_NAMES = 5;
 
 /**
  * Each name alone, and the assets that callers may see: of a large cluster, only those of a caller who reads it all. Soft-deleted
  * names take no part unless `withRemoved` is set.
  */
-export function possibleGroups(cluster: Cluster, withRemoved = false): Group[] {
+export function possibleGroups(cluster: Cluster, withRemoved = false, maxNames = MAX_LISTED_NAMES): Group[] {
   const names = cluster.filter(({ removed }) => withRemoved || !removed);
-  const masks = Array.from({ length: names.length > MAX_LISTED_NAMES ? 0 : 2 ** names.length }, (_, mask) => mask);
+  const masks = Array.from({ length: names.length > maxNames ? 0 : 2 ** names.length }, (_, mask) => mask);
   const groups = [
     ...cluster.map(({ urn }, position) => ({ key: String(position), urns: [urn] })),
     ...groupsOf(cluster, ({ removed }) => withRemoved || !removed),

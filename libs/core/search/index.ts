@@ -2,6 +2,7 @@ export * from './asset-fields.js';
 export * from './browse.js';
 export * from './clusters.js';
 export * from './conditions.js';
+export * from './facts.js';
 export * from './filter-plan.js';
 export * from './hits.js';
 export * from './interrupt.js';

@@ -4,6 +4,9 @@ export const DOCUMENT_FORMAT = 1;
 /** How many fields share the sort keys. A field's keys are in one of them, so a sort reads a value or two of each document. */
 export const SORT_BUCKETS = 32;
 
+/** How far into the hits one request reads. */
+export const MAX_WINDOW = 50_000;
+
 const LOOKED_UP = { type: 'keyword', doc_values: false } as const;
 const LOOKED_UP_AND_READ = { type: 'keyword' } as const;
 const READ = { type: 'keyword', index: false } as const;
@@ -58,6 +61,7 @@ export const INDEX_DEFINITION = {
     // A list of URNs is as long as a lineage walk or a domain, and an asset has any number of names.
     max_terms_count: 2 ** 31 - 1,
     max_regex_length: 10_000,
+    max_result_window: MAX_WINDOW,
     mapping: { nested_objects: { limit: 2 ** 31 - 1 }, total_fields: { limit: 10_000 } },
   },
   mappings: {

@@ -1,9 +1,12 @@
 import { assetOf, entityTypeOf } from '#base/urn';
-import { MAX_LISTED_NAMES, possibleGroups, type Cluster, type Merging } from '#core/search';
+import { possibleGroups, type Cluster, type Merging } from '#core/search';
 import { tableIdOf } from '#core/tables';
 
 // Which names make one asset depends on which the caller may read. So every group that some caller may see has a document, and a
 // query keeps those of which it may read all the members, and none of the names that would join them.
+
+/** Up to this many names, every part of a cluster has a document: at most 63. */
+export const MAX_LISTED_NAMES = 6;
 
 export const MERGINGS = ['withoutRemoved', 'withRemoved'] as const satisfies Merging[];
 
@@ -41,9 +44,8 @@ export function tableTerm(schema: string, name: string): string {
 
 /** Each with its primary name first. */
 export function visibleGroups(cluster: Cluster): { urns: readonly string[]; visibility: Visibility }[] {
-  const groups = new Map(
-    [...possibleGroups(cluster), ...possibleGroups(cluster, true)].map(({ key, urns }) => [key, urns]),
-  );
+  const possible = [false, true].flatMap((withRemoved) => possibleGroups(cluster, withRemoved, MAX_LISTED_NAMES));
+  const groups = new Map(possible.map(({ key, urns }) => [key, urns]));
   const liveCount = cluster.filter(({ removed }) => !removed).length;
   const counts = { withRemoved: cluster.length, withoutRemoved: liveCount };
   return [...groups].map(([key, urns]) => {

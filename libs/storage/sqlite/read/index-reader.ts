@@ -65,6 +65,10 @@ export function indexReader(db: Database, compile = compileModel): IndexReader {
     ask: (question, scope) => searching((reader) => reader.ask(question, scope)),
     passages: (page, scope) => searching((reader) => reader.passages(page, scope)),
     passageUrns: (nothing, scope) => searching((reader) => reader.passageUrns(nothing, scope)),
+    targetsOf: (query, scope) => searching((reader) => reader.targetsOf(query, scope)),
+    linksAmong: (query, scope) => searching((reader) => reader.linksAmong(query, scope)),
+    latestValues: (query, scope) => searching((reader) => reader.latestValues(query, scope)),
+    checkResults: (query, scope) => searching((reader) => reader.checkResults(query, scope)),
     assetSummaries,
     summaries: (urns, scope) => searching((reader) => reader.summaries(urns, scope)),
   };

@@ -4,11 +4,22 @@ import type { ReadScope } from '#core/access';
 import type { Answers, EntitySummary } from '#core/api';
 import type { Checks, Search } from '#core/catalog';
 import { searchSchema } from '#core/indexing';
-import { assetChecks, assetSummaries, autocomplete, browse, scorecard, search, summaries } from '#core/search';
+import {
+  assetChecks,
+  assetSummaries,
+  autocomplete,
+  browse,
+  scorecard,
+  search,
+  summaries,
+  type Facts,
+} from '#core/search';
 import { ask, type IndexQuestion } from '../ask/ask.js';
 import { passages, passageUrns, type PassagePage } from '../ask/passages.js';
 import { createTemporaryTables } from './regrouping.js';
+import { checkResults, latestValues } from './replica-facts.js';
 import { SqlSession } from './session.js';
+import { sql } from './sql.js';
 
 /** A port's queries with the caller reduced to a scope. Arguments and results can cross threads. Each call reads one snapshot. */
 export type Synchronous<Port extends Record<keyof Port, (query: never, principal: never) => unknown>> = {
@@ -21,7 +32,7 @@ export interface QuestionReader {
   passageUrns(nothing: null, scope: ReadScope): string[];
 }
 
-export type SearchReader = Synchronous<Checks & Omit<Search, 'assetNames'>> &
+export type SearchReader = Synchronous<Checks & Facts & Omit<Search, 'assetNames'>> &
   QuestionReader & { assetSummaries(urns: readonly string[], scope: ReadScope): EntitySummary[] };
 
 /** It writes only to temporary tables, so the connection may be read-only. */
@@ -41,5 +52,11 @@ export function searchReader(db: Database, model: Model): SearchReader {
     ask: inSnapshot(ask),
     passages: inSnapshot(passages),
     passageUrns: inSnapshot(passageUrns),
+    targetsOf: inSnapshot((session, { urns, relationship }) => session.targetsOf(urns, relationship)),
+    linksAmong: inSnapshot((session, urns) => session.linksAmong(urns)),
+    latestValues: inSnapshot((session, { urns, leaf }) =>
+      latestValues(session, sql`SELECT value AS urn FROM json_each(${JSON.stringify(urns)})`, leaf),
+    ),
+    checkResults: inSnapshot(checkResults),
   };
 }

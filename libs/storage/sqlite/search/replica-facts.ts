@@ -1,7 +1,7 @@
 import { groupBy } from '#base/multimap';
-import { URN } from '#core/indexing';
+import { URN, type CheckResult } from '#core/indexing';
 import { scopeOf, type Measured } from '#core/profile';
-import type { PointLeaf } from '#core/search';
+import type { Facts, PointLeaf } from '#core/search';
 import { FOREVER } from '../schema.js';
 import { IS_ASSET, ofFields } from './expressions.js';
 import type { SqlSession } from './session.js';
@@ -32,13 +32,29 @@ export function linksAmong(session: SqlSession, urns: readonly string[]): [strin
  * counts if the caller may read them all.
  */
 export function storedResult(session: SqlSession, check: string, column: Sql): Sql {
+  const names = sql`iif(${IS_ASSET}, ${ofFields(sql`fields -> ${fieldPath(URN)}`)}, '')`;
+  return resultOf(session, check, column, sql`d.urn`, names);
+}
+
+export function checkResults(
+  session: SqlSession,
+  { check, assets }: Parameters<Facts['checkResults']>[0],
+): (CheckResult | null)[] {
+  const keys = assets.map((names) => [names[0], names.length > 1 ? JSON.stringify(names) : '']);
+  const whole = sql`json_object('outcome', r.outcome, 'problems', json(r.problems))`;
+  const result = resultOf(session, check, whole, sql`asset.value ->> 0`, sql`asset.value ->> 1`);
+  return session
+    .column<string | null>(sql`SELECT ${result} FROM json_each(${JSON.stringify(keys)}) asset ORDER BY asset.key`)
+    .map((text) => JSON.parse(text ?? 'null') as CheckResult | null);
+}
+
+function resultOf(session: SqlSession, check: string, column: Sql, urn: Sql, names: Sql): Sql {
   const { mayRead } = session;
   const seesColumns = mayRead
     ? session.test(sql`r.column_entities`, (urns) => (JSON.parse(urns) as string[]).every((urn) => mayRead(urn)))
     : sql`TRUE`;
-  const names = sql`iif(${IS_ASSET}, ${ofFields(sql`fields -> ${fieldPath(URN)}`)}, '')`;
   return sql`(SELECT ${column} FROM check_results r
-    WHERE r.urn = d.urn AND r.names = ${names} AND r.name = ${check} AND r.with_columns = (${seesColumns}))`;
+    WHERE r.urn = ${urn} AND r.names = ${names} AND r.name = ${check} AND r.with_columns = (${seesColumns}))`;
 }
 
 /** `entities` is a query with the column `urn`. */
