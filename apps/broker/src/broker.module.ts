@@ -24,6 +24,7 @@ import {
   Twins,
 } from '#core/catalog';
 import { Replica } from '#storage/sqlite';
+import { Authenticator } from '#server/auth';
 import { construct, Forwarding, Shutdown, type App } from '#server/http';
 import { Settings } from '#server/settings';
 import { ReplicaQuestions } from './ask/replica-questions.js';
@@ -50,6 +51,7 @@ import { UnindexedReport } from './reads/unindexed-report.js';
 import { ReferenceRemover } from './references/reference-remover.js';
 import { CoordinatorClient } from './remote/coordinator-client.js';
 import { Forwarder } from './remote/forwarder.js';
+import { remoteCredentials } from './remote/remote-credentials.js';
 import { REMOTE_PORTS } from './remote/remote-ports.js';
 import { Site } from './web/site.js';
 import { WebController } from './web/web.controller.js';
@@ -112,6 +114,13 @@ const COORDINATOR_PORTS: Provider[] = [
   { provide: Forwarding, useClass: Forwarder },
 ];
 
+const credentials: Provider = {
+  provide: 'credentials',
+  inject: [Authenticator, CoordinatorClient],
+  useFactory: (authenticator: Authenticator, client: CoordinatorClient) =>
+    authenticator.lookUpWith(remoteCredentials(client)),
+};
+
 /** Log in, reads out. */
 @Module({
   controllers: [WebController],
@@ -135,7 +144,7 @@ export class BrokerModule {
     const aspects = { provide: AspectSource, inject: [ReplicaManager], useFactory: replicaAspects };
     return {
       module: BrokerModule,
-      providers: [...COORDINATOR_PORTS, CoordinatorClient, aspects],
+      providers: [...COORDINATOR_PORTS, CoordinatorClient, aspects, credentials],
       exports: COORDINATOR_PORTS,
     };
   }

@@ -17,6 +17,7 @@ import {
   Maintenance,
   ModelStatus,
   Past,
+  PersonalTokens,
   PlanSink,
   Pipelines,
   Preview,
@@ -24,6 +25,7 @@ import {
   Rejections,
   Runs,
   SchemaStore,
+  Sessions,
   SignIns,
   StreamIntake,
   Subscriber,
@@ -60,6 +62,10 @@ import { Exports } from './maintenance/exports.js';
 import { localMaintenance } from './maintenance/local-maintenance.js';
 import { Retention } from './maintenance/retention.js';
 import { ModelFolders } from './models/model-folders.js';
+import { IssuedCredentials } from './people/issued-credentials.js';
+import { LocalPersonalTokens } from './people/local-personal-tokens.js';
+import { LocalSessions } from './people/local-sessions.js';
+import { localSignIns } from './people/local-sign-ins.js';
 import { LocalRuns } from './runs/local-runs.js';
 import { Rollbacks } from './runs/rollbacks.js';
 import { RunChanges } from './runs/run-changes.js';
@@ -70,7 +76,6 @@ import { LocalSubscriptions } from './subscriptions/local-subscriptions.js';
 import { LocalDeletes } from './writer/local-deletes.js';
 import { LocalDryRun } from './writer/local-dry-run.js';
 import { localIntake } from './writer/local-intake.js';
-import { localSignIns } from './writer/local-sign-ins.js';
 import { LocalTableWrites } from './writer/local-table-writes.js';
 import { ModelLog } from './writer/model-log.js';
 import { Writer } from './writer/writer.js';
@@ -101,6 +106,8 @@ const PORTS: Provider[] = [
   { provide: Subscriptions, useClass: LocalSubscriptions },
   { provide: Alarms, useClass: LocalAlarms },
   { provide: SignIns, inject: [Writer, SubscriptionStore], useFactory: localSignIns },
+  { provide: Sessions, useClass: LocalSessions },
+  { provide: PersonalTokens, useClass: LocalPersonalTokens },
   { provide: Deletes, useClass: LocalDeletes },
   { provide: TableWrites, useClass: LocalTableWrites },
   { provide: DryRun, useClass: LocalDryRun },
@@ -112,6 +119,7 @@ const INTERNAL: Provider[] = [
   construct(SubscriptionHolds, Holds, Settings, Shutdown, Logger),
   Exports,
   IndexQueries,
+  IssuedCredentials,
   ModelFolders,
   ModelLog,
   Retention,

@@ -2,6 +2,7 @@ import { Module, type OnApplicationShutdown, type Provider } from '@nestjs/commo
 import { Logger } from '#base/logger';
 import {
   AvroSchemas,
+  CredentialStore,
   CurrentAspects,
   Database,
   Deliveries,
@@ -31,6 +32,7 @@ const providers: Provider[] = [
   { provide: HeadWatch, inject: [Database], useFactory: (database: Database) => new HeadWatch(database) },
   construct(LogReader, Database, HeadWatch),
   construct(AvroSchemas, Database),
+  construct(CredentialStore, Database),
   construct(CurrentAspects, Database),
   construct(Extents, Database),
   construct(Holds, Database),

@@ -55,6 +55,11 @@ export const ENTITY_ROUTES = {
       auth: z.boolean().describe('Whether the server has access control.'),
       actor: text.optional().describe('Absent without a valid credential.'),
       limited: z.boolean().optional().describe('True if there are entities that the actor may not read.'),
+      signOn: z
+        .object({ url: text, label: text.optional() })
+        .optional()
+        .describe('Where a browser signs in, if the server has sign-on.'),
+      session: z.boolean().optional().describe("True if the credential is a browser's session."),
       operations: listOf(z.enum(OPERATIONS)),
       actions: listOf(z.enum(ACTIONS)),
     }),

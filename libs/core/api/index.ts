@@ -32,6 +32,7 @@ export type {
   SearchHit,
   SearchPage,
 } from './search.js';
+export type { IssuedCredential, PersonalToken } from './sign-in.js';
 export type { ItemStatement, StatedItem } from './sources.js';
 export type { SheetChange, SheetRemark, SheetReport } from './sheets.js';
 export type {

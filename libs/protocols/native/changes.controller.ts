@@ -4,6 +4,7 @@ import { messageOf } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { parseInput, queryCount } from '#core/api';
 import { ChangeFeed, History, type FeedPage, type FeedQuery } from '#core/catalog';
+import { Authenticator } from '#server/auth';
 import { Shutdown } from '#server/http';
 import { controller } from './controller.js';
 
@@ -12,19 +13,23 @@ const HEARTBEAT_SECONDS = 15;
 const resumeHeaders = z.object({ 'last-event-id': queryCount.optional() });
 
 export const ChangesController = controller(
-  { history: History, feed: ChangeFeed, shutdown: Shutdown },
+  { history: History, feed: ChangeFeed, shutdown: Shutdown, authenticator: Authenticator },
   {
     'GET /api/v1/entities/:urn/history': ({ principal, input }, { history }) => history.page(principal, input),
     'GET /api/v1/moment': ({ principal, input }, { history }) => history.moment(principal, input.asOf),
 
-    async 'GET /api/v1/changes'({ principal, input, reply }, { feed, shutdown }) {
+    async 'GET /api/v1/changes'({ principal, input, reply }, { feed, shutdown, authenticator }) {
       const { headers } = reply.request;
       const resumed = parseInput(resumeHeaders, headers)['last-event-id'];
       const query = resumed === undefined ? input : { ...input, after: Math.max(input.after ?? 0, resumed) };
       const signal = shutdown.signalFor(reply);
       if (!headers.accept?.includes('text/event-stream')) return feed.page(principal, query, signal);
 
-      const read: Read = (more) => feed.page(principal, { ...query, limit: Math.max(query.limit, 1), ...more }, signal);
+      const read: Read = async (more) => {
+        const page = await feed.page(principal, { ...query, limit: Math.max(query.limit, 1), ...more }, signal);
+        await authenticator.confirm(principal);
+        return page;
+      };
       // The first page is read before the stream starts, so that a bad cursor still gets its status.
       const first = await read({ wait: 0 });
       reply.type('text/event-stream; charset=utf-8').header('cache-control', 'no-cache');

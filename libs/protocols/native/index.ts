@@ -11,7 +11,8 @@ import { ProposalsController } from './proposals.controller.js';
 import { RunsController } from './runs.controller.js';
 import { SearchController } from './search.controller.js';
 import { SheetsController } from './sheets.controller.js';
-import { SignInController } from './sign-in.controller.js';
+import { SignInController, SignOutController } from './sign-in.controller.js';
+import { SignOnController } from './sign-on/sign-on.controller.js';
 import { AlertsController, ReachController, SubscriptionsController } from './subscriptions.controller.js';
 import { PagePushes } from './sync/page-push.js';
 import { PushController } from './sync/push.controller.js';
@@ -32,7 +33,14 @@ export const native: Protocol = {
     ],
   },
   coordinator: {
-    controllers: [PipelinesController, SignInController, SubscriptionsController, SyncController],
+    controllers: [
+      PipelinesController,
+      SignInController,
+      SignOnController,
+      SignOutController,
+      SubscriptionsController,
+      SyncController,
+    ],
     providers: [PagePushes],
   },
   broker: {
@@ -55,5 +63,6 @@ export const native: Protocol = {
     /^\/api\/v1\/(ask|assets|alerts|checks|twins|search|sheet|autocomplete|browse|lineage|impact|verify\/replica)\b/.test(
       url,
     ),
+  openPaths: /^\/(auth\/(sign-in|callback)|api\/v1\/sign-out)\/?(\?|$)/,
   document: nativeDocument,
 };

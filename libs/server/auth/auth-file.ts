@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { didYouMean, Failure, quote } from '#base/errors';
 import { hintFor } from '#base/text-file';
 import { formatUrn, parseUrn } from '#base/urn';
-import { ACTIONS, isLoopback, OPERATIONS, type Grant } from '#core/access';
+import { ACTIONS, OPERATIONS, type Grant } from '#core/access';
 import { SCHEMAS, TABLE_ENTITY } from '#core/tables';
+import { oidcSettings } from './oidc-settings.js';
 import { TOKEN_HASH } from './token.js';
 
 const DRUID_TYPES = [...new Set([...SCHEMAS.values()].map(({ resourceType }) => resourceType))];
@@ -55,19 +56,6 @@ const grant = z
     return z.NEVER;
   });
 
-/** Keys fetched in the clear could be swapped on the way. */
-const trustedUrl = z.string().refine(isTrustedUrl, 'must be an https:// URL, or an http:// URL on loopback');
-
-const oidc = z.strictObject({
-  issuer: trustedUrl,
-  audience: z.string().min(1),
-  jwksUri: trustedUrl.optional(),
-  nameClaim: z.string().default('sub'),
-  rolesClaim: z.string().default('groups'),
-  /** By the claim's value. */
-  roles: z.record(z.string(), roleNames),
-});
-
 const principal = z.strictObject({
   roles: roleNames,
   tokens: z.array(z.string().regex(TOKEN_HASH, 'must be a hash; `cadastre token create` writes one')).default([]),
@@ -82,17 +70,10 @@ const authFile = z.strictObject({
     .record(name, principal)
     .nullish()
     .transform((principals) => principals ?? {}),
-  oidc: oidc.optional(),
+  oidc: oidcSettings.optional(),
 });
 
 export type AuthFile = z.output<typeof authFile>;
-export type OidcSettings = z.output<typeof oidc>;
-
-export function isTrustedUrl(url: string): boolean {
-  if (!URL.canParse(url)) return false;
-  const { protocol, hostname } = new URL(url);
-  return protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname));
-}
 
 /** Errors give the place and never the text there, which may be a token pasted by mistake. */
 export function parseAuthDocument(path: string, text: string): Document {
@@ -120,6 +101,7 @@ function crossCheck({ roles, principals, oidc }: AuthFile): string | undefined {
   const uses = [
     ...Object.entries(principals).map(([name, { roles }]) => [`principals.${name}.roles`, roles] as const),
     ...Object.entries(oidc?.roles ?? {}).map(([value, roles]) => [`oidc.roles.${value}`, roles] as const),
+    ['oidc.defaultRoles', oidc?.defaultRoles ?? []] as const,
   ];
   for (const [place, used] of uses) {
     const unknown = used.find((role) => !Object.hasOwn(roles, role));

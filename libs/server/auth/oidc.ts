@@ -1,91 +1,97 @@
-import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload, type JWTVerifyGetKey } from 'jose';
-import { Failure, messageOf } from '#base/errors';
-import { getOwn, memberOf, type Json, type JsonObject } from '#base/json';
-import { isTrustedUrl, type OidcSettings } from './auth-file.js';
+import { decodeJwt, errors } from 'jose';
+import { LRUCache } from 'lru-cache';
+import { Failure, messageOf, quote } from '#base/errors';
+import type { JsonObject } from '#base/json';
+import type { Logger } from '#base/logger';
+import type { LastingIdentity } from '#core/access';
+import { groupsIn, nameIn, quoted, whyNoRole, withoutUnverifiedEmail } from './claims.js';
+import { IssuerKeys } from './issuer-keys.js';
+import type { OidcSettings } from './oidc-settings.js';
 
-const TIMEOUT_MS = 5000;
 const CLOCK_TOLERANCE_S = 5;
-const USABLE_NAME = /^[^\p{C}]{1,200}$/u;
+const REPORT_INTERVAL_MS = 10 * 60_000;
 
-/** The faults that lie with the issuer or the way to it. Any other is the token's. */
-const ISSUER_FAULTS = new Set(['ERR_JOSE_GENERIC', 'ERR_JWKS_TIMEOUT', 'ERR_JWKS_INVALID']);
+/** Somebody whom an issuer has vouched for. */
+export type Person = Required<Pick<LastingIdentity, 'name' | 'oidc'>>;
 
-export interface Identity {
-  readonly name: string;
-  readonly claims: JWTPayload;
-}
-
-/** Verifies the JWTs of one OpenID Connect issuer. Its keys are fetched on first use, and again when they rotate. */
+/** One OpenID Connect issuer: which of its tokens are good, whom they name, and what roles that gives. */
 export class OidcIssuer {
-  private keys?: Promise<JWTVerifyGetKey>;
+  private readonly keys: IssuerKeys;
+  private readonly reported = new LRUCache<string, true>({ max: 1000, ttl: REPORT_INTERVAL_MS });
 
-  constructor(private readonly settings: OidcSettings) {}
-
-  async verify(jwt: string): Promise<Identity> {
-    const { issuer, audience, nameClaim } = this.settings;
-    const checks = { issuer, audience, requiredClaims: ['exp'], clockTolerance: CLOCK_TOLERANCE_S };
-    const { payload } = await jwtVerify(jwt, this.keyFor.bind(this), checks).catch(explain);
-    const name = claimAt(payload as JsonObject, nameClaim);
-    if (typeof name !== 'string' || !USABLE_NAME.test(name))
-      throw new Failure('unauthenticated', `the token has no usable "${nameClaim}" claim`);
-    return { name, claims: payload };
+  constructor(readonly settings: OidcSettings) {
+    this.keys = new IssuerKeys(settings);
   }
 
-  /** None once the token has expired, or if this is no longer its issuer. */
-  rolesOf({ claims }: Identity): string[] {
-    if ((claims.exp ?? 0) + CLOCK_TOLERANCE_S < Date.now() / 1000) return [];
-    return this.rolesOfGroups(claims.iss, this.groupsIn(claims)) ?? [];
+  /** Checks a bearer token. */
+  async verify(jwt: string, logger: Pick<Logger, 'warn'>): Promise<{ person: Person; expiresAt: number }> {
+    const claims = await this.claimsOf(jwt).catch(explain);
+    const { nameClaim, rolesClaim } = this.settings;
+    // A lone claim is the operator's whole choice. Among several, `email` must not be a way around the others.
+    const trusted = nameClaim.length + rolesClaim.length > 2 ? withoutUnverifiedEmail(claims) : claims;
+    return { person: this.personIn(trusted, logger), expiresAt: (Number(claims.exp) + CLOCK_TOLERANCE_S) * 1000 };
   }
 
-  /** The values of the roles claim. */
-  groupsIn(claims: JWTPayload): string[] {
-    const { rolesClaim } = this.settings;
-    const claim = claimAt(claims as JsonObject, rolesClaim);
-    const values = typeof claim === 'string' ? (rolesClaim === 'scope' ? claim.split(' ') : [claim]) : claim;
-    return Array.isArray(values) ? values.filter((value) => typeof value === 'string') : [];
+  /** Takes claims that have been verified. Logs, now and then, that they give no role. */
+  personIn(claims: JsonObject, logger: Pick<Logger, 'warn'>): Person {
+    const { settings } = this;
+    const name = nameIn(claims, settings);
+    const oidc = { issuer: settings.issuer, groups: groupsIn(claims, settings), seenAt: Date.now() };
+    if (!this.rolesOf(oidc)?.length && !this.reported.has(name)) {
+      this.reported.set(name, true);
+      logger.warn('a token of the issuer maps to no role', { user: name, why: whyNoRole(claims, settings) });
+    }
+    return { name, oidc };
   }
 
   /** Nothing if the groups are another issuer's. */
-  rolesOfGroups(issuer: string | undefined, groups: readonly string[]): string[] | undefined {
+  rolesOf({ issuer, groups }: Person['oidc']): string[] | undefined {
+    const { roles, defaultRoles } = this.settings;
     if (issuer !== this.settings.issuer) return undefined;
-    return Object.entries(this.settings.roles).flatMap(([value, names]) => (groups.includes(value) ? names : []));
+    return [
+      ...defaultRoles,
+      ...Object.entries(roles).flatMap(([value, names]) => (groups.includes(value) ? names : [])),
+    ];
   }
 
-  private async keyFor(...token: Parameters<JWTVerifyGetKey>): Promise<Awaited<ReturnType<JWTVerifyGetKey>>> {
-    try {
-      this.keys ??= this.locateKeys().catch((error: unknown) => {
-        this.keys = undefined;
-        throw error;
-      });
-      return await (
-        await this.keys
-      )(...token);
-    } catch (error) {
-      if (error instanceof errors.JOSEError && !ISSUER_FAULTS.has(error.code)) throw error;
-      throw new Failure('unavailable', `cannot get the keys of the OpenID Connect issuer: ${messageOf(error)}`);
+  /** A token for somebody else tends to have another key too, and its issuer or audience says more about the mistake. */
+  private async claimsOf(jwt: string): Promise<JsonObject> {
+    const claims = decodeJwt<JsonObject>(jwt);
+    const fault = this.issuerFault(claims) ?? this.audienceFault(claims);
+    if (fault) throw new Error(fault);
+    await this.keys.verify(jwt, { requiredClaims: ['exp'], clockTolerance: CLOCK_TOLERANCE_S });
+    return claims;
+  }
+
+  private issuerFault({ iss }: JsonObject): string | undefined {
+    const accepted = [this.settings.issuer, ...this.settings.issuerAliases];
+    if (accepted.some((each) => each === iss)) return undefined;
+    return `${iss === undefined ? 'it names no issuer' : `its issuer is ${quoted([iss])}`}, and oidc.issuer is ${quote(this.settings.issuer)}`;
+  }
+
+  private audienceFault({ aud, client_id: clientId, azp }: JsonObject): string | undefined {
+    const { audience, clientsWithoutAudience } = this.settings;
+    const given = [aud ?? []].flat();
+    if (given.length > 0) {
+      if (audience.some((each) => given.includes(each))) return undefined;
+      return `its audience is ${quoted(given)}, and oidc.audience is ${quoted(audience) || 'not set'}`;
     }
+    const client = clientId ?? azp;
+    if (client === undefined) return 'it names neither an audience nor a client';
+    if (clientsWithoutAudience.some((each) => each === client)) return undefined;
+    return `it has no audience, and its client ${quoted([client])} is not in oidc.clientsWithoutAudience`;
   }
-
-  private async locateKeys(): Promise<JWTVerifyGetKey> {
-    const jwksUri = this.settings.jwksUri ?? (await discoverJwksUri(this.settings.issuer));
-    return createRemoteJWKSet(new URL(jwksUri), { timeoutDuration: TIMEOUT_MS });
-  }
-}
-
-async function discoverJwksUri(issuer: string): Promise<string> {
-  const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
-  const reply = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
-  if (!reply.ok) throw new Error(`its discovery document answered ${reply.status}`);
-  const { jwks_uri: jwksUri } = (await reply.json()) as { jwks_uri?: unknown };
-  if (typeof jwksUri !== 'string' || !isTrustedUrl(jwksUri)) throw new Error('it names no https:// jwks_uri');
-  return jwksUri;
 }
 
 function explain(error: unknown): never {
-  throw error instanceof Failure ? error : new Failure('unauthenticated', `the token is refused: ${messageOf(error)}`);
+  if (error instanceof Failure) throw error;
+  throw new Failure('unauthenticated', `the token is refused: ${timeFault(error) ?? messageOf(error)}`);
 }
 
-/** A claim by its name, which may be a URL, or else by a dotted path such as `realm_access.roles`. */
-function claimAt(claims: JsonObject, path: string): Json | undefined {
-  return getOwn(claims, path) ?? path.split('.').reduce(memberOf, claims);
+/** With both times, which show a clock that is wrong. */
+function timeFault(error: unknown): string | undefined {
+  const isAboutClaim = error instanceof errors.JWTExpired || error instanceof errors.JWTClaimValidationFailed;
+  if (!isAboutClaim || error.reason !== 'check_failed') return undefined;
+  const time = new Date(Number(error.payload[error.claim]) * 1000).toJSON();
+  return `it ${error.claim === 'exp' ? 'expired at' : 'is not valid before'} ${time}, and it is now ${new Date().toJSON()}`;
 }

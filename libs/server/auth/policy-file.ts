@@ -5,7 +5,7 @@ import { readTextFile } from '#base/text-file';
 import { parseAuthDocument, readAuthDocument } from './auth-file.js';
 import { Policy } from './policy.js';
 
-export type ReloadLogger = Pick<Logger, 'info' | 'error'>;
+export type ReloadLogger = Pick<Logger, 'info' | 'warn' | 'error'>;
 
 /** The auth file as it is now. It is looked at for each request rather than watched, so a revoked token is never let in. */
 export class PolicyFile {

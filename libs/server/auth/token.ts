@@ -3,8 +3,8 @@ import { createHash, randomBytes } from 'node:crypto';
 export const TOKEN_HASH = /^sha256:[0-9a-f]{64}$/;
 
 /** The prefix lets secret scanners find a leaked one. */
-export function newToken(): string {
-  return `cadastre_${randomBytes(32).toString('base64url')}`;
+export function newToken(kind = ''): string {
+  return `cadastre_${kind}${randomBytes(32).toString('base64url')}`;
 }
 
 /** A token is 256 random bits, so a slow hash would add nothing. */

@@ -1,4 +1,6 @@
 export * from './auth/caller.js';
+export * from './auth/cookies.js';
+export * from './auth/session.js';
 export { limitedCopy } from './body-limit.js';
 export * from './construct.js';
 export { STATUS_OF } from './error-reply.js';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Failure, messageOf } from '#base/errors';
 import { readTextFile } from '#base/text-file';
 import { isLoopback } from '#core/access';
-import { COORDINATORS, EVERY_SERVER, optionalText, toggle, type Setting } from './setting.js';
+import { COORDINATORS, EVERY_SERVER, httpUrl, optionalText, toggle, type Setting } from './setting.js';
 
 export const accessSettings = {
   auth: {
@@ -13,6 +13,13 @@ export const accessSettings = {
   },
   noAuth: { description: 'allow an address other than loopback without --auth', roles: EVERY_SERVER, schema: toggle },
   tokenFile: optionalText('file that holds the value of --token', 'file'),
+  publicUrl: {
+    description: 'where people open the web app, for sign-on and the links in chat messages',
+    argument: 'url',
+    roles: EVERY_SERVER,
+    schema: httpUrl.optional(),
+  },
+  oidcClientSecret: { ...optionalText('secret of the client that oidc.signOn names', 'secret'), roles: COORDINATORS },
   kafkaPrincipal: {
     description: 'principal of the auth file that writes what arrives on Kafka',
     argument: 'name',

@@ -30,12 +30,6 @@ export const webhookSettings = {
     roles: COORDINATORS,
     schema: durationMs.refine((ms) => ms <= 300_000, 'must be at most 5m').prefault('15s'),
   },
-  publicUrl: {
-    description: 'where people open the web app, for the links in chat messages',
-    argument: 'url',
-    roles: COORDINATORS,
-    schema: httpUrl.optional(),
-  },
   broker: {
     description: 'broker that is asked what subscriptions match and what a change reaches; it gets --token',
     argument: 'url',

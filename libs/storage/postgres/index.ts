@@ -1,4 +1,5 @@
 export * from './avro-schemas.js';
+export * from './credentials.js';
 export * from './current-aspects.js';
 export * from './current-authors.js';
 export * from './database.js';

@@ -3,8 +3,14 @@ import { Failure } from '#base/errors';
 import { CreateLog1798170000000 } from './migrations/1798170000000-create-log.js';
 import { AddSources1798520000000 } from './migrations/1798520000000-add-sources.js';
 import { AddSubscriptions1798690000000 } from './migrations/1798690000000-add-subscriptions.js';
+import { AddCredentials1798700000000 } from './migrations/1798700000000-add-credentials.js';
 
-export const MIGRATIONS = [CreateLog1798170000000, AddSources1798520000000, AddSubscriptions1798690000000];
+export const MIGRATIONS = [
+  CreateLog1798170000000,
+  AddSources1798520000000,
+  AddSubscriptions1798690000000,
+  AddCredentials1798700000000,
+];
 
 /** The `log_head.format` that the last migration leaves. */
 export const DATABASE_FORMAT = 2;

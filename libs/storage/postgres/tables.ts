@@ -170,6 +170,21 @@ export class WatchedRow {
   @Column({ ...count, name: 'left_at', nullable: true }) leftAt!: number | null;
 }
 
+@Entity('credentials')
+@Index('credentials_by_account', ['account'])
+export class CredentialRow {
+  @PrimaryColumn(name) hash!: string;
+  @Column('text') id!: string;
+  @Column('text') kind!: 'session' | 'personal';
+  @Column('text') name!: string;
+  @Column(name) account!: string;
+  @Column('text') actor!: string;
+  @Column('text') person!: string;
+  @Column({ ...count, name: 'created_at' }) createdAt!: number;
+  @Column({ ...count, name: 'expires_at' }) expiresAt!: number;
+  @Column({ ...count, name: 'used_at', nullable: true }) usedAt!: number | null;
+}
+
 export const TABLES = [
   LogHeadRow,
   ChangeRow,
@@ -183,4 +198,5 @@ export const TABLES = [
   SubscriptionRow,
   DeliveryRow,
   WatchedRow,
+  CredentialRow,
 ];

@@ -3,6 +3,7 @@ import type { Reply, RouteKey } from '#core/api';
 import { requestOf, type Arguments } from '#core/api/client';
 import { withQuery } from '../address.js';
 import { setBehind } from './behind.js';
+import { tabActor } from './tab-actor.js';
 
 const TOKEN_KEY = 'cadastre.token';
 
@@ -14,6 +15,10 @@ export class ApiError extends Error {
   ) {
     super(message);
   }
+}
+
+export function sessionEnded(): ApiError {
+  return new ApiError(401, 'Your session had ended, so this was not done.');
 }
 
 /** Somebody else wrote between a read and the write that relied on it, which was therefore refused. */
@@ -62,9 +67,11 @@ async function send<Body>(
   options: RequestOptions,
 ): Promise<Body> {
   const { signal, token = localStorage.getItem(TOKEN_KEY) } = options;
+  const actor = tabActor();
   const headers = {
     ...(body && { 'content-type': 'application/json' }),
     ...(token && { authorization: `Bearer ${token}` }),
+    ...(actor && { 'cadastre-actor': encodeURIComponent(actor) }),
   };
   const unreachable = (error: unknown): never => {
     throw signal?.aborted ? error : new ApiError(0, 'The server cannot be reached.');
@@ -99,6 +106,7 @@ interface ErrorBody {
 function errorOf(status: number, body: ErrorBody): Error {
   if (body.results?.some(({ code }) => code === 'precondition'))
     return new WriteConflict('Somebody else was saving at the same time, so nothing was written. Try again.');
+  if (status === 401) return sessionEnded();
   return new ApiError(status, causeIn(body) ?? `The server answered ${status}.`);
 }
 

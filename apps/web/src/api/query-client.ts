@@ -3,9 +3,13 @@ import { ApiError } from './http.js';
 
 const isTransient = (error: Error): boolean => error instanceof ApiError && [0, 429, 503].includes(error.status);
 
-/** A token that has expired brings back the sign-in page. */
+/** Asks again who is signed in. */
+export function recheckSession(): void {
+  void queryClient.invalidateQueries({ queryKey: ['session', undefined], exact: true });
+}
+
 function noticeSignOut(error: Error): void {
-  if (error instanceof ApiError && error.status === 401) void queryClient.invalidateQueries({ queryKey: ['session'] });
+  if (error instanceof ApiError && error.status === 401) recheckSession();
 }
 
 // The browser's idea of being offline says nothing about a server on this machine or network.

@@ -1,6 +1,8 @@
 import { Compass } from 'lucide-react';
 import { lazy, Suspense, useEffect, type ReactNode } from 'react';
 import { Link, Route, Routes, useLocation, useNavigationType } from 'react-router';
+import { SessionEnded, SIGNED_IN_PAGE, SignedInPage, SignIn } from '../account/sign-in.js';
+import { useStanding } from '../account/standing.js';
 import { useAddress } from '../address.js';
 import { useSession } from '../api/session.js';
 import { useSignInRecord } from '../api/sign-in-record.js';
@@ -15,7 +17,6 @@ import { Empty, ErrorBoundary, Loaded, Loading, OtherFailures } from '../ui/stat
 import { BehindNotice } from './behind-notice.js';
 import { Navigation } from './navigation.js';
 import { SearchBox } from './search-box.js';
-import { SignIn } from './sign-in.js';
 
 const CreatePage = lazy(() => import('../authoring/create-page.js'));
 const TwinsPage = lazy(() => import('../authoring/twins-page.js'));
@@ -23,6 +24,7 @@ const ChecksPage = lazy(() => import('../checks/checks-page.js'));
 const ModelPage = lazy(() => import('../pages/model-page.js'));
 const RejectionsPage = lazy(() => import('../pages/rejections-page.js'));
 const SubscriptionsPage = lazy(() => import('../alerts/subscriptions-page.js'));
+const TokensPage = lazy(() => import('../account/tokens-page.js'));
 const RunsPage = lazy(() => import('../pages/runs-page.js'));
 const RunPage = lazy(() => import('../pages/run-page.js'));
 
@@ -32,9 +34,11 @@ export function App(): ReactNode {
   const address = useAddress();
   const page = [pathname, address.get('urn'), address.get('id'), address.get('entity')].join(' ');
   useScrollToTop(page);
-  useSignInRecord(session.data);
+  const standing = useStanding(session.data);
+  useSignInRecord(standing === 'in' ? session.data : undefined);
 
-  if (session.data?.auth && !session.data.actor) return <SignIn />;
+  if (standing === 'replaced') return null;
+  if (standing === 'out' && session.data) return <SignIn session={session.data} />;
   return (
     <div className="app">
       <a className="skip-link" href="#content">
@@ -54,6 +58,7 @@ export function App(): ReactNode {
         <OtherFailures />
       </main>
       <EditNotices />
+      {standing === 'ended' && session.data && <SessionEnded session={session.data} />}
     </div>
   );
 }
@@ -76,6 +81,8 @@ function Pages(): ReactNode {
       <Route path="/ui/run" element={<RunPage />} />
       <Route path="/ui/rejections" element={<RejectionsPage />} />
       <Route path="/ui/model" element={<ModelPage />} />
+      <Route path="/ui/tokens" element={<TokensPage />} />
+      <Route path={SIGNED_IN_PAGE} element={<SignedInPage />} />
       <Route path="*" element={<NoSuchPage />} />
     </Routes>
   );

@@ -8,8 +8,8 @@ import {
   Globe,
   History,
   House,
+  KeyRound,
   ListChecks,
-  LogOut,
   Plus,
   Search,
   SunMoon,
@@ -17,8 +17,8 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
-import { signOut, type Session } from '../api/session.js';
-import { guessName } from '../ui/names.js';
+import { SignOutButton } from '../account/sign-out-button.js';
+import type { Session } from '../api/session.js';
 import logo from './logo.svg';
 import { switchTheme } from './theme.js';
 
@@ -44,16 +44,12 @@ export function Navigation({ session }: { session: Session | undefined }): React
       <Item to="/ui/twins" icon={Combine} label="Twins" />
       <Item to="/ui/model" icon={Braces} label="Model" />
       <div className="grow" />
+      {session?.session && <Item to="/ui/tokens" icon={KeyRound} label="Personal tokens" />}
       <button onClick={switchTheme} title="Switch theme">
         <SunMoon size={16} />
         <span>Switch theme</span>
       </button>
-      {session?.auth && session.actor && (
-        <button onClick={signOut} title="Sign out">
-          <LogOut size={16} />
-          <span className="ellipsis">Sign out {guessName(session.actor)}</span>
-        </button>
-      )}
+      {session?.auth && session.actor && <SignOutButton session={session} actor={session.actor} />}
     </nav>
   );
 }

@@ -6,6 +6,8 @@ import { Authenticator } from '#server/auth';
 import { Settings } from '#server/settings';
 import { Protocols } from '../protocol.js';
 import { refuseCrossSiteWrite, requireLocalCaller } from './browser-guards.js';
+import { publicUrlOf } from './cookies.js';
+import { credentialOf, requireSameActor } from './session.js';
 
 /**
  * Gives each request its principal, before its body is read. A route needs one unless it says `@Open()`. The hook is added
@@ -13,14 +15,19 @@ import { refuseCrossSiteWrite, requireLocalCaller } from './browser-guards.js';
  */
 @Injectable()
 export class Authentication {
-  constructor(host: HttpAdapterHost, { auth, noAuth }: Settings, authenticator: Authenticator, protocols: Protocols) {
+  constructor(host: HttpAdapterHost, settings: Settings, authenticator: Authenticator, protocols: Protocols) {
+    const { auth, noAuth } = settings;
+    // It stops the start, where an operator sees it.
+    if (authenticator.issuer()?.settings.signOn) publicUrlOf(settings);
     const isOpen = ({ is404, url, routeOptions }: FastifyRequest): boolean =>
       is404 ? protocols.some(({ openPaths }) => openPaths?.test(url)) : routeOptions.config.open === true;
-    host.httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', async (request) => {
+    host.httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', async (request, reply) => {
       if (!auth && !noAuth) requireLocalCaller(request.headers);
       refuseCrossSiteWrite(request);
-      request.principal =
-        auth && isOpen(request) ? NOBODY : await authenticator.authenticate(request.headers.authorization);
+      request.principal = NOBODY;
+      if (auth && isOpen(request)) return;
+      request.principal = await authenticator.authenticate(credentialOf(settings, request, reply));
+      if (auth) requireSameActor(request, request.principal);
     });
   }
 }
