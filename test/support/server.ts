@@ -13,9 +13,7 @@ const MAIN = join(ROOT, 'dist/apps/cli/src/main.js');
  * Under jest a process lives for seconds, and V8's optimising compilers would take a third of its CPU time. The fault checker
  * and the benchmark keep them.
  */
-const NODE_FLAGS = process.env.JEST_WORKER_ID
-  ? ['--no-opt', '--wasm-tiering-budget=2000000000', '--wasm-lazy-validation', '--single-threaded-gc']
-  : [];
+const NODE_FLAGS = process.env.JEST_WORKER_ID ? ['--no-opt', '--single-threaded-gc'] : [];
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'cadastre-test-'));
 

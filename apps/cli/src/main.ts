@@ -1,10 +1,3 @@
 #!/usr/bin/env node
-import { Failure } from '#base/errors';
-import { createProgram } from './program.js';
-
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  console.error(error instanceof Failure ? `cadastre: ${error.message}` : error);
-  process.exit(1);
-}
+// `run.ts` and all that it imports, as rolldown.config.js joins them.
+import '#bundle';

@@ -26,7 +26,8 @@ interface HostFiles {
  * `crash` must not return: PGlite swallows the exception of a panic and would carry on, or spin.
  */
 export async function startDurablePglite(folder: string, crash: (reason: string) => never): Promise<PGlite> {
-  const settings = ['wal_sync_method=fsync', 'max_wal_size=256MB'];
+  // Its buffers are resident from the start, used or not, and the system caches the same files.
+  const settings = ['wal_sync_method=fsync', 'max_wal_size=256MB', 'shared_buffers=32MB'];
   let fatal: string | undefined;
   const starting = PGlite.create(folder, {
     startParams: [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), ...settings.flatMap((s) => ['-c', s])],

@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { diskFull, NO_SPACE } from './disk-space.js';
 import type { Reply, Request } from './messages.js';
@@ -18,6 +19,8 @@ export class WorkerServer {
   private constructor(private readonly folder: string) {}
 
   static async start(folder: string): Promise<WorkerServer> {
+    // Left alone, V8 checks all of Postgres and optimises much that only a start runs, which takes seconds of CPU and 60 MB.
+    setFlagsFromString('--wasm-lazy-validation --wasm-tiering-budget=100000000');
     const server = new WorkerServer(folder);
     await server.running();
     return server;
