@@ -1,6 +1,7 @@
 // Joins the compiled `cadastre` command into a few files, since finding and loading 3,000 modules would take most of each start.
-// It reads what tsc wrote, so decorators mean the same here as in the tests. Each package is still installed, with its licence.
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+// It reads what tsc wrote, so decorators mean the same here as in the tests.
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { defineConfig } from 'rolldown';
 
 const DIST = resolve('dist');
@@ -40,11 +41,28 @@ const keepLocations = {
   },
 };
 
+/** The packages' licences ask that their notices go with each copy of their code. */
+const keepLicences = {
+  name: 'keep-licences',
+  generateBundle(_options, files) {
+    const folders = Object.values(files)
+      .flatMap(({ moduleIds = [] }) => moduleIds)
+      .flatMap((id) => /^[^\0]*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []);
+    const notices = [...new Set(folders)].sort().map((folder) => {
+      const read = (file) => readFileSync(join(folder, file), 'utf8');
+      const { name, version, license } = JSON.parse(read('package.json'));
+      const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+      return [`${name} ${version} (${license})`, ...texts.map(read)].join('\n\n');
+    });
+    this.emitFile({ type: 'asset', fileName: 'LICENSES.txt', source: notices.join('\n\n----\n\n') });
+  },
+};
+
 export default defineConfig({
   input: 'dist/apps/cli/src/run.js',
   platform: 'node',
   external: LOADED_AS_INSTALLED.map((name) => new RegExp(`^${name}(/|$)`)),
-  plugins: [keepLocations],
+  plugins: [keepLocations, keepLicences],
   // Nest names optional packages that are not installed.
   onLog: (level, log, print) =>
     (log.code === 'UNRESOLVED_IMPORT' && log.id?.includes('node_modules')) || print(level, log),
