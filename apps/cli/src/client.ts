@@ -2,7 +2,7 @@ import { request as plainRequest, type IncomingMessage } from 'node:http';
 import { request as tlsRequest } from 'node:https';
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure, messageOf, quote, type FailureCode } from '#base/errors';
+import { Failure, messageOf, quote, tlsFaultOf, type FailureCode } from '#base/errors';
 import { isJsonObject, parseJson, stringifyJson, type Json } from '#base/json';
 import type { PagedRouteKey, Reply, RouteKey } from '#core/api';
 import { requestOf, urlOf, type Arguments, type Query } from '#core/api/client';
@@ -10,6 +10,8 @@ import { requestOf, urlOf, type Arguments, type Query } from '#core/api/client';
 export interface ClientOptions {
   readonly server: string;
   readonly token?: string;
+  /** The one certificate to accept, whatever its issuer and names: for a server that calls itself. */
+  readonly certificate?: string;
   /** Told when a reply comes from a replica that is behind the log, by a count or `unknown`. */
   readonly onBehind?: (count: string) => void;
 }
@@ -114,8 +116,14 @@ export class Client {
       ...(payload !== undefined && { 'content-type': 'application/json' }),
       ...(token && { authorization: `Bearer ${token}` }),
     };
+    const { certificate: ca } = this.options;
+    const options = {
+      method,
+      headers,
+      ...(ca && { ca, allowPartialTrustChain: true, checkServerIdentity: () => undefined }),
+    };
     return new Promise((resolve, reject) => {
-      const request = (url.startsWith('https:') ? tlsRequest : plainRequest)(url, { method, headers }, resolve);
+      const request = (url.startsWith('https:') ? tlsRequest : plainRequest)(url, options, resolve);
       request.on('error', (error) => reject(this.unreachable(error)));
       request.end(payload);
     });
@@ -140,9 +148,13 @@ export class Client {
   }
 
   private unreachable(error: unknown): Failure {
+    const tlsFault = tlsFaultOf(error);
+    if (tlsFault) return new Failure('unavailable', `${this.base} cannot be used: ${tlsFault}`, { cause: error });
     const lost = ['ECONNRESET', 'EPIPE'].includes((error as NodeJS.ErrnoException).code ?? '');
+    const isSilent = this.base.startsWith('http:') && messageOf(error) === 'socket hang up';
+    const hint = isSilent ? '. If it has --tls-cert, its URL begins with https://' : '';
     const message = lost
-      ? `lost the connection to ${this.base} (${messageOf(error)})`
+      ? `lost the connection to ${this.base} (${messageOf(error)})${hint}`
       : `no server answers at ${this.base} (${messageOf(error).trim()}). Start one with "cadastre serve", or name one with --server`;
     return new Failure('unavailable', message, { cause: error });
   }

@@ -2,3 +2,4 @@ export * from './failure.js';
 export * from './limits.js';
 export * from './nearest.js';
 export * from './problem.js';
+export * from './tls-fault.js';

@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import type { Server as TlsServer } from 'node:tls';
 import { setFlagsFromString } from 'node:v8';
 import type { INestApplicationContext, LoggerService } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
@@ -8,6 +9,7 @@ import { Failure, LIMITS, messageOf } from '#base/errors';
 import { createLogger, type Logger } from '#base/logger';
 import { readSettings, withSettings, type Role, type Settings } from '#server/settings';
 import { limitBodiesInFlight } from './admission.js';
+import { CertificateFiles } from './certificate.js';
 import { errorHandler, type ErrorHandler } from './error-reply.js';
 import { useExactJson } from './json-body.js';
 import { PlatformModule } from './platform.module.js';
@@ -31,7 +33,10 @@ class RootModule {}
 export async function startServer(settings: Settings, { ports, protocols }: App): Promise<Server> {
   const logger = createLogger(settings.logLevel);
   const onError = errorHandler(protocols, logger);
-  const adapter = createAdapter(protocols, onError);
+  const { tlsCert, tlsKey } = settings;
+  const certificate = tlsCert && tlsKey ? new CertificateFiles(tlsCert, tlsKey) : undefined;
+  const adapter = createAdapter(protocols, onError, certificate);
+  certificate?.keepCurrent(adapter.getInstance().server as unknown as TlsServer, logger);
   logRoutes(adapter.getInstance(), logger);
   const mounted = protocols.map((protocol) => protocolModule(protocol, settings.role, ports));
   const app = await NestFactory.create<NestFastifyApplication>(
@@ -101,12 +106,17 @@ function exitWith(error: unknown): never {
   process.exit(1);
 }
 
-function createAdapter(protocols: readonly Protocol[], onError: ErrorHandler): FastifyAdapter {
+function createAdapter(
+  protocols: readonly Protocol[],
+  onError: ErrorHandler,
+  certificate?: CertificateFiles,
+): FastifyAdapter {
+  const http = { maxHeaderSize: MAX_HEADER_BYTES };
   const adapter = new FastifyAdapter({
     bodyLimit: LIMITS.requestBytes,
     // A sender that stalls in mid-body must give back its share of the memory for bodies.
     requestTimeout: 120_000,
-    http: { maxHeaderSize: MAX_HEADER_BYTES },
+    ...(certificate ? { https: { ...http, ...certificate.read() } } : { http }),
     routerOptions: { maxParamLength: MAX_HEADER_BYTES, ignoreTrailingSlash: true },
     // A client whose base URL ends in a slash sends two.
     rewriteUrl: ({ method, url = '/' }: { method?: string; url?: string }) =>

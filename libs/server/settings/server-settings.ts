@@ -24,6 +24,8 @@ export const serverSettings = {
     roles: EVERY_SERVER,
     schema: z.string().default('127.0.0.1'),
   },
+  tlsCert: optionalText('PEM certificate, followed by its chain; with it the server speaks HTTPS only', 'file'),
+  tlsKey: optionalText('PEM private key of --tls-cert', 'file'),
   data: {
     description: 'folder for the embedded database and the replica',
     argument: 'dir',

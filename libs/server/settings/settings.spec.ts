@@ -38,6 +38,8 @@ describe('settings', () => {
     ['serve', ['--search-url', 'http://os', '--search-tls-ca', 'ca.pem'], {}, '--search-tls-ca needs an https://'],
     ['serve', ['--search-url', 'http://os', '--search-username', 'me'], {}, 'and --search-password go together'],
     ['serve', ['--search-url', 'http://os', '--embeddings', 'model'], {}, '--embeddings cannot be used with'],
+    ['serve', ['--tls-cert', 'cert.pem'], {}, '--tls-cert and --tls-key go together'],
+    ['serve', ['--tls-cert', '', '--tls-key', ''], {}, '--tls-cert and --tls-key go together'],
     ['broker', [], {}, 'a broker needs --coordinator'],
     ['broker', ['--coordinator', 'http://c', '--follow', 'kafka'], {}, '--follow kafka needs --kafka'],
   ])('name what is wrong with %s %j %j', (role, args, environment, message) => {

@@ -71,6 +71,8 @@ export function readSettings(role: Role, flags: Given, environment: NodeJS.Proce
 function requireConsistent(settings: Settings): Settings {
   if (settings.role === 'broker' && !settings.coordinator)
     throw new Failure('invalid', 'a broker needs --coordinator URL');
+  if ((settings.tlsCert ?? settings.tlsKey) !== undefined && !(settings.tlsCert && settings.tlsKey))
+    throw new Failure('invalid', '--tls-cert and --tls-key go together, and each names a file');
   if (settings.follow === 'kafka' && !settings.kafka)
     throw new Failure('invalid', '--follow kafka needs --kafka HOSTS');
   if (settings.demo && settings.databaseUrl)

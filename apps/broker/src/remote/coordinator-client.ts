@@ -9,7 +9,7 @@ import { ROUTES, type Reply, type Route, type RouteKey } from '#core/api';
 import { requestOf, urlOf, type Arguments } from '#core/api/client';
 import { STATUS_OF } from '#server/http';
 import { OwnToken, Settings } from '#server/settings';
-import { isForeignProtocol, isOutageStatus, isReplyOf, notACoordinator, tokenRefused } from './refusal.js';
+import { foreignProtocol, isOutageStatus, isReplyOf, notACoordinator, tokenRefused } from './refusal.js';
 
 /** Marks a caller's request that a broker passes on, so that a `--coordinator` which leads to a broker does not loop. */
 export const FORWARDED = 'cadastre-forwarded';
@@ -86,7 +86,7 @@ export class CoordinatorClient implements OnApplicationShutdown {
     const token = this.token.value;
     const headers = token ? { authorization: `Bearer ${token}` } : {};
     const reply = await this.send(outgoing(key, given, headers, options)).catch((error: Failure) => {
-      throw isForeignProtocol(error.cause) ? notACoordinator(messageOf(error.cause)) : error;
+      throw foreignProtocol(error.cause) ?? error;
     });
     const json = await jsonIfAny(reply);
     const { statusCode } = reply;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Failure, messageOf } from '#base/errors';
+import { Failure, messageOf, tlsFaultOf } from '#base/errors';
 import { cursorSchema, type RouteKey } from '#core/api';
 
 /**
@@ -26,10 +26,11 @@ export function isOutageStatus(status: number): boolean {
   return status === 408 || status === 429 || (status >= 500 && status !== 501);
 }
 
-/** Whether a request failed because the other end speaks no HTTP, or no TLS that can be trusted. */
-export function isForeignProtocol(cause: unknown): boolean {
-  const { code = '' } = (cause ?? {}) as { code?: string };
-  return /CERT|^ERR_SSL_WRONG|^UNABLE_TO_VERIFY/.test(code) || messageOf(cause).includes('Expected HTTP/');
+/** If a request failed because the other end speaks no HTTP, or no TLS that can be trusted, the refusal that this is. */
+export function foreignProtocol(cause: unknown): Refusal | undefined {
+  const tlsFault = tlsFaultOf(cause);
+  if (tlsFault) return new Refusal(`what answers at --coordinator cannot be used: ${tlsFault}`);
+  return messageOf(cause).includes('Expected HTTP/') ? notACoordinator(messageOf(cause)) : undefined;
 }
 
 const count = z.number();

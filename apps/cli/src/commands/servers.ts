@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { readTextFile } from '#base/text-file';
 import { PACKAGE_ROOT, readSettings, withSettings, type Role, type Settings } from '#server/settings';
 
 /** Each imports its apps only when it runs, so that client commands start without loading Nest. */
@@ -52,10 +53,11 @@ async function runBroker(settings: Settings): Promise<void> {
 }
 
 /** Loading it again would replay its first run over the second, and over whatever the visitor has edited. */
-async function loadDemoOnce({ demo, data, token }: Settings, url: string): Promise<void> {
+async function loadDemoOnce({ demo, data, token, tlsCert }: Settings, url: string): Promise<void> {
   const marker = join(data, 'loaded');
   if (!demo || existsSync(marker)) return;
   const { loadDemo } = await import('../ingest/load-demo.js');
-  await loadDemo(url, join(PACKAGE_ROOT, 'examples/demo'), token);
+  const certificate = tlsCert && readTextFile(tlsCert);
+  await loadDemo({ server: url, token, certificate }, join(PACKAGE_ROOT, 'examples/demo'));
   await writeFile(marker, '');
 }

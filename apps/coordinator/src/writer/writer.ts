@@ -52,6 +52,8 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
       labelNames: ['status'],
       registers,
     });
+    // Prometheus sees no increase in a series that begins with it.
+    for (const status of ['applied', 'unchanged', 'rejected']) this.proposals.inc({ status }, 0);
     this.commitSeconds = new Histogram({
       name: 'cadastre_commit_seconds',
       help: 'Time to decide and commit one group',
