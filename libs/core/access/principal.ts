@@ -27,6 +27,8 @@ export interface Principal {
   readonly identity?: LastingIdentity;
   /** Aborts when nobody waits for the answer any more. Queries stop at it; writes do not. */
   readonly signal?: AbortSignal;
+  /** Told by how many changes an answer is behind the log. A caller without it is refused such an answer. */
+  readonly onBehind?: (behind: number | 'unknown') => void;
   /** Whether the URN alone allows it. A no is final only without `traitRules`: ask `Catalog.permitted`, or `isAllowed`. */
   can(action: Action, urn: string): boolean;
   /** What else allows it, depending on what the entity is. */
@@ -35,9 +37,17 @@ export interface Principal {
 }
 
 export function withSignal(principal: Principal, signal: AbortSignal): Principal {
+  return forRequest(principal, { signal });
+}
+
+export function withBehindReport(principal: Principal, onBehind: Principal['onBehind']): Principal {
+  return forRequest(principal, { onBehind });
+}
+
+function forRequest(principal: Principal, added: Pick<Principal, 'signal' | 'onBehind'>): Principal {
   return {
     ...principal,
-    signal,
+    ...added,
     get readScope() {
       return principal.readScope;
     },

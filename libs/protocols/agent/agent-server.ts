@@ -18,7 +18,7 @@ import { upstreamChanges } from './tools/upstream-changes.js';
 export interface Call {
   readonly context: Context;
   readonly writes: boolean;
-  readonly isBehind: boolean;
+  readonly isBehind: () => boolean;
   readonly logger: Logger;
 }
 
@@ -73,7 +73,7 @@ export async function answer(message: unknown, protocolVersion: string | undefin
 
 async function run(tool: Tool, input: unknown, { context, isBehind, logger }: Call): Promise<CallToolResult> {
   const text = async (reply: Reply): Promise<CallToolResult['content']> => {
-    const warning = isBehind ? ['This broker is behind the log, so the latest changes may be missing.'] : [];
+    const warning = isBehind() ? ['This broker is behind the log, so the latest changes may be missing.'] : [];
     const lines = reply.lines && (await withoutHidden(context, reply.lines));
     return [{ type: 'text', text: render({ ...reply, lines, notes: [...(reply.notes ?? []), ...warning] }) }];
   };

@@ -54,7 +54,7 @@ export class AgentController {
     const response = await answer(message, headers['mcp-protocol-version']?.toString(), {
       context: { ...this.ports, principal, model: this.liveModel.current.model },
       writes: this.settings.agentWrites,
-      isBehind: reply.hasHeader('cadastre-behind'),
+      isBehind: () => reply.hasHeader('cadastre-behind'),
       logger: this.logger,
     });
     await reply.send(response);

@@ -2,8 +2,7 @@ import { createSecureContext, type SecureContextOptions } from 'node:tls';
 import type { KafkaOptions } from '@nestjs/microservices';
 import { Failure, messageOf } from '#base/errors';
 import type { Logger } from '#base/logger';
-import { readTextFile } from '#base/text-file';
-import type { Settings } from '#server/settings';
+import { readPem, type Settings } from '#server/settings';
 import { logLevel } from './kafkajs.js';
 import { oauthTokens } from './oauth-tokens.js';
 import { REQUEST_TIMEOUT_MS } from './slow-links.js';
@@ -43,17 +42,6 @@ function tlsOptions({ kafkaTls, kafkaTlsCa, kafkaTlsCert, kafkaTlsKey }: Setting
     throw new Failure('invalid', `--kafka-tls-cert and --kafka-tls-key cannot be used: ${messageOf(error)}`);
   }
   return options;
-}
-
-function readPem(flag: string, path: string | undefined): string | undefined {
-  if (path === undefined) return undefined;
-  try {
-    const text = readTextFile(path);
-    if (text.includes('-----BEGIN ')) return text;
-  } catch (error) {
-    throw new Failure('invalid', `${flag} cannot be read: ${messageOf(error)}`);
-  }
-  throw new Failure('invalid', `${flag} must be a PEM file`);
 }
 
 function saslOptions(settings: Settings): ClientConfig['sasl'] {

@@ -1,4 +1,5 @@
 export * from './installation.js';
 export * from './own-token.js';
+export * from './read-pem.js';
 export * from './settings.js';
 export { durationMs, type Role } from './setting.js';

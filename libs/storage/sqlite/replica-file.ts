@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { LoggedModel } from '#core/catalog';
 import type { Page } from '#core/events';
+import type { Outbox, OutboxPage, OutboxPlace, OutboxStatus } from '#storage/opensearch';
 import type { ReplicaState } from './state.js';
 import { Thread } from './threads/thread.js';
 import type { WriterApi } from './threads/writer.worker.js';
@@ -14,7 +15,7 @@ export interface FileOptions {
 }
 
 /** One SQLite file and the thread that writes it: the live replica, or one that is being built beside it. */
-export class ReplicaFile {
+export class ReplicaFile implements Outbox {
   private constructor(
     public path: string,
     private readonly options: FileOptions,
@@ -56,6 +57,18 @@ export class ReplicaFile {
   async maintain(): Promise<void> {
     await this.revive();
     this.state = await this.thread.call('maintain');
+  }
+
+  changedDocuments(after: OutboxPlace): Promise<OutboxPage> {
+    return this.thread.call('changedDocuments', after);
+  }
+
+  documentIds(urns: readonly string[]): Promise<string[]> {
+    return this.thread.call('documentIds', urns);
+  }
+
+  outboxStatus(): Promise<OutboxStatus> {
+    return this.thread.call('outboxStatus');
   }
 
   /** Holds the other replica still for `compare`, and gives the sequence that it is held at. */

@@ -7,7 +7,7 @@ import { Refusal } from '../remote/refusal.js';
 
 export type Protocol = 'datahub' | 'native';
 
-const TIMEOUT_MS: Readonly<Record<Protocol, number>> = { datahub: 20_000, native: 2000 };
+export const TIMEOUT_MS: Readonly<Record<Protocol, number>> = { datahub: 20_000, native: 2000 };
 /** For this long after a page, the coordinator is taken to be there. */
 const PAGE_FRESH_MS = 500;
 

@@ -3,10 +3,12 @@ import type { Database } from 'better-sqlite3';
 import type { LoggedModel } from '#core/catalog';
 import type { Page } from '#core/events';
 import { bindModel, lacksLoggedCode, rebindModel } from '#core/indexing';
+import type { OutboxPage, OutboxPlace, OutboxStatus } from '#storage/opensearch';
 import { compareReplicas } from '../compare.js';
 import type { FileOptions } from '../replica-file.js';
 import { createDatabase, openForReading, openForWriting } from '../schema.js';
 import { loggedModel, readModel, readPosition, type ReplicaState } from '../state.js';
+import type * as OutboxReader from '../write/outbox-reader.js';
 import { ReplicaWriter } from '../write/replica-writer.js';
 import { serve } from './thread.js';
 
@@ -19,6 +21,9 @@ function opened(): NonNullable<typeof file> {
   if (!file) throw new Error('no replica is open');
   return file;
 }
+
+/** Loaded only where there is an outbox. */
+const outboxReader = (): Promise<typeof OutboxReader> => import('../write/outbox-reader.js');
 
 async function attach(db: Database, modelOf: () => LoggedModel): Promise<ReplicaState> {
   try {
@@ -58,6 +63,20 @@ const methods = {
     if (rebound) writer.adopt(rebound);
     writer.scrub();
     return writer.state();
+  },
+
+  async changedDocuments(after: OutboxPlace): Promise<OutboxPage> {
+    const [{ readOutbox }, { db, writer }] = [await outboxReader(), opened()];
+    return db.transaction(() => readOutbox(db, (urn) => writer.documentOf(urn), after))();
+  },
+
+  async documentIds(urns: readonly string[]): Promise<string[]> {
+    const [{ documentIds }, { db, writer }] = [await outboxReader(), opened()];
+    return documentIds(db, (urn) => writer.documentOf(urn), urns);
+  },
+
+  async outboxStatus(): Promise<OutboxStatus> {
+    return (await outboxReader()).outboxStatus(opened().db);
   },
 
   /** Gives the sequence at which `compare` will see the other replica, however far that moves on. */

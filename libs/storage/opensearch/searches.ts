@@ -1,0 +1,59 @@
+import { refusal, unavailable, type ErrorCause } from './connection.js';
+import { QUICK, type Indices } from './indices.js';
+
+const MAX_REFUSED_LISTED = 100;
+
+interface Answer {
+  readonly status?: number;
+  readonly error?: ErrorCause;
+  readonly timed_out?: boolean;
+  readonly _shards?: { readonly total: number; readonly successful: number };
+}
+
+export interface RefusedDocuments {
+  readonly count: number;
+  readonly some: readonly { readonly urn: string; readonly why: string }[];
+}
+
+/** Runs searches on the live index. An answer that lacks a shard is a failure; an error that lies in a query is given as it is. */
+export async function searchAll(
+  { connection, alias }: Indices,
+  bodies: readonly object[],
+  options: { readonly signal?: AbortSignal; readonly timeoutMs: number },
+): Promise<unknown[]> {
+  const lines = bodies.map((body) => `{}\n${JSON.stringify(body)}\n`).join('');
+  const attempt = async (): Promise<Answer[]> => {
+    const { body } = await connection.send<{ responses: Answer[] }>(
+      (client) => client.msearch({ index: alias, body: lines as never }),
+      options,
+    );
+    return body.responses;
+  };
+  let answers = await attempt();
+  // A rebuild may have replaced the index in the middle of the search.
+  if (answers.some(isIncomplete)) answers = await attempt();
+  const failed = answers.find(isIncomplete);
+  if (!failed) return answers;
+  if (failed.error?.type === 'index_not_found_exception') throw noIndexYet();
+  throw failed.error
+    ? refusal(failed.status ?? 500, { type: failed.error.type })
+    : unavailable('could not search every shard');
+}
+
+function isIncomplete({ status, error, timed_out: timedOut, _shards: shards }: Answer): boolean {
+  return error ? status !== 400 : timedOut === true || (shards !== undefined && shards.successful < shards.total);
+}
+
+export function noIndexYet(): Error {
+  return unavailable('has no index of this catalog yet. It is being built: try again');
+}
+
+export async function refusedDocuments({ connection, alias }: Indices, signal: AbortSignal): Promise<RefusedDocuments> {
+  type Hits = { total: { value: number }; hits: { _source: { note: RefusedDocuments['some'][number] } }[] };
+  const search = { query: { exists: { field: 'refused' } }, size: MAX_REFUSED_LISTED, track_total_hits: true };
+  const { body } = await connection.send<{ hits: Hits }>((client) => client.search({ index: alias, body: search }), {
+    ...QUICK,
+    signal,
+  });
+  return { count: body.hits.total.value, some: body.hits.hits.map(({ _source }) => _source.note) };
+}
