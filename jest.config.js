@@ -17,7 +17,7 @@ const base = {
   modulePathIgnorePatterns: ['<rootDir>/.cache'],
 };
 
-/** Unit tests run the source. Tests under test/ run the build, because processes and worker threads need JavaScript. */
+/** Specs run the source. The other tests run the build, because processes and worker threads need JavaScript. */
 export default {
   testTimeout: 120_000,
   // Much of a test's time goes on waiting for a process, so a worker for every core is faster even on two.
@@ -26,7 +26,7 @@ export default {
     {
       ...base,
       displayName: 'unit',
-      testMatch: ['<rootDir>/{apps,libs}/**/*.spec.ts'],
+      testMatch: ['<rootDir>/{apps,libs,test/suites}/**/*.spec.ts'],
       moduleNameMapper: { ...relativeImports, '^#([a-z]+/[a-z/-]+)$': '<rootDir>/libs/$1/index.ts' },
     },
     { ...base, displayName: 'e2e', testMatch: ['<rootDir>/test/e2e/**/*.test.ts'] },

@@ -37,7 +37,8 @@ export async function readPage(
   const sortings = await Promise.all(order.map((ordering) => sortingOf(index, ordering, query, merged !== undefined)));
   const clauses = sortings.find((each) => each.clauses)?.clauses;
   const sorted = {
-    query: clauses ? summed(query, clauses) : query,
+    // Without `track_scores`, a sort script reads `_score` as 0.
+    ...(clauses ? { query: summed(query, clauses), track_scores: true } : { query }),
     sort: [...sortings.map(({ sort }) => sort), 'urn'],
   };
   const start = offset + limit < MAX_WINDOW ? { from: offset, search_after: after } : await skip(index, sorted, offset);

@@ -3,23 +3,36 @@ import type { JsonObject } from '#base/json';
 import { checkUrn, compileModel, loadModel, type Model } from '#model/registry';
 import type { ReadScope } from '#core/access';
 import type { Criterion, SearchQuery } from '#core/catalog';
-import { buildDocument, searchSchema } from '#core/indexing';
-import { createSearchTables, documentStore, searchReader } from './index.js';
+import { buildDocument, searchSchema, type SearchDocument } from '#core/indexing';
+import { createSearchTables, documentStore, searchReader, type SearchReader } from './index.js';
 
 export const coreModel = compileModel(loadModel([]).definition);
 
 export type Aspects = Record<string, JsonObject>;
 
+/** Puts another reader in the place of SQLite's. The documents are kept up to date. */
+export type Substitute = (
+  reader: SearchReader,
+  model: Model,
+  documents: ReadonlyMap<string, SearchDocument>,
+) => SearchReader;
+
 /** An index in memory that holds these entities. */
-export function indexOf(entities: Record<string, Aspects> = {}, model: Model = coreModel, file = ':memory:') {
-  const db = new Database(file);
+export function indexOf(entities: Record<string, Aspects> = {}, model: Model = coreModel, substitute?: Substitute) {
+  const db = new Database(':memory:');
   createSearchTables(db);
-  const [writer, reader] = [documentStore(db), searchReader(db, model)];
+  const [writer, own, documents] = [documentStore(db), searchReader(db, model), new Map<string, SearchDocument>()];
+  const reader = substitute?.(own, model, documents) ?? own;
+  const store = (urn: string, document?: SearchDocument) => {
+    writer.put(urn, document);
+    if (document) documents.set(urn, document);
+    else documents.delete(urn);
+  };
   const put = (urn: string, aspects: Aspects = {}) => {
     const checked = checkUrn(model, urn);
     if (!checked.ok) throw new Error(checked.error);
     const { entity, key } = checked.value;
-    writer.put(
+    store(
       urn,
       buildDocument(searchSchema(model), urn, new Map([[entity.keyAspect.name, key], ...Object.entries(aspects)])),
     );
@@ -32,7 +45,7 @@ export function indexOf(entities: Record<string, Aspects> = {}, model: Model = c
     reader,
     put,
     search,
-    remove: (urn: string) => writer.put(urn, undefined),
+    remove: (urn: string) => store(urn),
     /** Best first. */
     names: (...args: Parameters<typeof search>) => search(...args).results.map(({ name }) => name),
   };

@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import type { SearchQuery } from '#core/catalog';
-import { dataset, described, indexOf, ownedBy, REMOVED, tagList, type Aspects } from './index.fixture.js';
+import { dataset, described, indexOf, ownedBy, REMOVED, runs, tagList, type Aspects } from './catalogs.js';
 
 describe('paging', () => {
   const entity = fc.record({
@@ -43,7 +43,7 @@ describe('paging', () => {
         } while (cursor);
         expect(seen).toEqual([...expected]);
       }),
-      { seed: 4, numRuns: 60 },
+      { seed: 4, numRuns: runs(60) },
     );
   });
 

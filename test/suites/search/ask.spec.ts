@@ -1,15 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, describe, expect, it } from '@jest/globals';
+import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import type { JsonObject } from '#base/json';
 import type { ReadScope } from '#core/access';
-import { criterionOf } from '#core/catalog';
-import { dbt, siblings } from '../assets.fixture.js';
-import { readingTables, table, TestLog, TestReplica, upstreams } from '../replica.fixture.js';
-import type { IndexQuestion } from './ask.js';
-import { storedVectors, VectorFile } from './vector-file.js';
+import { criterionOf, type Question } from '#core/catalog';
+import { dbt, siblings } from '../../../libs/storage/sqlite/assets.fixture.js';
+import { readingTables, runs, table, TestLog, TestReplica, upstreams } from './catalogs.js';
 
 const schema = (columns: string): JsonObject => ({ fields: columns.split(' ').map((fieldPath) => ({ fieldPath })) });
 
@@ -21,7 +16,7 @@ function logOf(tables: Record<string, string>): TestLog {
 
 function asking(log: TestLog) {
   const { index } = new TestReplica().follow(log);
-  const ask = (text: string, rest: Partial<IndexQuestion> = {}, scope: ReadScope = null) =>
+  const ask = (text: string, rest: Partial<Question> = {}, scope: ReadScope = null) =>
     index.ask({ text, limit: 10, ...rest }, scope);
   return { ask, names: (...args: Parameters<typeof ask>) => ask(...args).results.map(({ name }) => name) };
 }
@@ -163,7 +158,7 @@ describe('a limited caller', () => {
       for (const text of questions)
         expect(limited.ask(text, {}, readingTables(...Object.keys(own)))).toEqual(alone.ask(text));
     });
-    fc.assert(property, { seed: 19, numRuns: 15 });
+    fc.assert(property, { seed: 19, numRuns: runs(15) });
   });
 
   it('finds the part of an asset that it may read', () => {
@@ -176,58 +171,5 @@ describe('a limited caller', () => {
     const scope = readingTables('a', 'b');
     expect(ask('salary grade', {}, scope).results.map(({ names }) => names)).toEqual([[table('a'), table('b')]]);
     expect(ask('secret', {}, scope).results).toEqual([]);
-  });
-});
-
-describe('meaning', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'cadastre-test-'));
-  afterAll(() => rmSync(folder, { recursive: true }));
-  const [near, far] = [Float32Array.of(1, 0), Float32Array.of(0, 1)];
-
-  it('finds an asset without a word of the question, by names that the caller may read', () => {
-    const path = join(folder, 'near');
-    const file = new VectorFile(path, 'model');
-    for (const name of ['a', 'b', 'c', 'd']) file.put({ urn: table(name), text: name }, far);
-    file.put({ urn: table('twin'), text: 'twin' }, near);
-    const log = logOf({ a: 'x', b: 'x', c: 'x', d: 'x', twin: 'x', new: 'x' });
-    const { ask } = asking(log.write(table('twin'), 'siblings', siblings(table('a'))));
-    const meaning = { path, vector: near };
-    expect(ask('wages', { meaning })).toMatchObject({
-      results: [{ names: expect.arrayContaining([table('a')]) }],
-      unembedded: 1,
-    });
-    expect(ask('wages', { meaning }, readingTables('a', 'b', 'c', 'd'))).toEqual({ results: [], unembedded: 0 });
-    file.close();
-  });
-
-  it('keeps vectors until their text or the model changes, or their entity goes', () => {
-    const path = join(folder, 'kept');
-    const [a, b] = [
-      { urn: 'a', text: 'one' },
-      { urn: 'b', text: 'two' },
-    ];
-    const first = new VectorFile(path, 'model');
-    for (const passage of [a, b]) first.put(passage, near);
-    first.close();
-    const again = new VectorFile(path, 'model');
-    expect(again.outdated([a, { ...b, text: 'three' }])).toEqual([{ urn: 'b', text: 'three' }]);
-    again.keepOnly(['a']);
-    expect([...storedVectors(path)].map(([urn, vector]) => [urn, ...vector])).toEqual([['a', 127, 0]]);
-    again.close();
-    const other = new VectorFile(path, 'other');
-    expect(other.outdated([a])).toEqual([a]);
-    other.close();
-  });
-
-  it('offers each changed text after the place that was read, however often the last document is replaced', () => {
-    const log = logOf({ 'shop.orders': 'OrderId' });
-    const replica = new TestReplica().follow(log);
-    let after = 0;
-    for (let round = 0; round < 1005; round++) {
-      replica.follow(log.write(table('shop.orders'), 'datasetProperties', { description: `Round ${round}` }));
-      const { passages, through } = replica.index.passages({ after, limit: 10 }, null);
-      expect(passages).toEqual([{ urn: table('shop.orders'), text: `shop orders: Round ${round}: order id` }]);
-      after = through;
-    }
   });
 });

@@ -1,6 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { column, readingTables, table, TestLog, TestReplica } from '../replica.fixture.js';
-import { not, tagList, where } from './index.fixture.js';
+import { column, not, readingTables, table, tagList, TestLog, TestReplica, where } from './catalogs.js';
 
 const TEAS = 'urn:li:dataProduct:7c1';
 const assertion = (id: string) => `urn:li:assertion:${id}`;

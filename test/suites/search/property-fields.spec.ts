@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { dataset, indexOf, not, where, type Aspects } from './index.fixture.js';
+import { dataset, indexOf, not, where, type Aspects } from './catalogs.js';
 
 const property = (id: string) => `urn:li:structuredProperty:io.demo.${id}`;
 const field = (id: string) => `structuredProperties.io.demo.${id}`;

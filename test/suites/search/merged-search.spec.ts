@@ -1,7 +1,7 @@
-import { copyOf, dbt, decided, siblings, tagged } from '../assets.fixture.js';
-import { compareReplicas } from '../compare.js';
-import { described, readingTables, table, TestLog, TestReplica } from '../replica.fixture.js';
-import { not, where } from './index.fixture.js';
+import { copyOf, dbt, decided, siblings, tagged } from '../../../libs/storage/sqlite/assets.fixture.js';
+import { described } from '../../../libs/storage/sqlite/replica.fixture.js';
+import { compareReplicas } from '../../../libs/storage/sqlite/compare.js';
+import { not, readingTables, table, TestLog, TestReplica, where } from './catalogs.js';
 
 const [ORDERS, MODEL, USERS] = [table('shop.orders'), dbt('shop.orders'), table('shop.users')];
 const [POSTGRES, DBT] = ['postgres', 'dbt'].map((name) => `urn:li:dataPlatform:${name}`);

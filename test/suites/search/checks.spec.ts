@@ -4,10 +4,10 @@ import { compileModel, loadModel } from '#model/registry';
 import type { BoundModel } from '#core/catalog';
 import { PluginSet } from '#core/plugin-sdk';
 import { loadPlugins } from '#core/plugins';
-import { dataset, dbt, siblings, tagged } from '../assets.fixture.js';
-import { compareReplicas } from '../compare.js';
-import { column, table, TestLog, TestReplica } from '../replica.fixture.js';
-import { searchReader } from './index.js';
+import { dataset, dbt, siblings, tagged } from '../../../libs/storage/sqlite/assets.fixture.js';
+import { compareReplicas } from '../../../libs/storage/sqlite/compare.js';
+import { column, runs, table, TestLog, TestReplica } from './catalogs.js';
+import { searchReader } from '../../../libs/storage/sqlite/search/index.js';
 
 const [OWNED, PII] = ['productionTablesHaveAnOwner', 'piiColumnsHaveADescription'];
 const owner = (name) => ({ owners: [{ owner: `urn:li:corpuser:${name}`, type: 'DATAOWNER' }] });
@@ -153,7 +153,7 @@ describe('what a check sees', () => {
           expect(find('erroredChecks:*', scope)).toEqual([]);
         }
       }),
-      { seed: 1, numRuns: 40 },
+      { seed: 1, numRuns: runs(40) },
     );
   });
 });

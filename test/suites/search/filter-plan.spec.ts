@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { CONDITIONS, type Criterion } from '#core/catalog';
-import { columns, dataset, indexOf, not, ownedBy, REMOVED, tagList, where, type Aspects } from './index.fixture.js';
+import { columns, dataset, indexOf, not, ownedBy, REMOVED, runs, tagList, where, type Aspects } from './catalogs.js';
 
 const [DB, SCHEMA] = ['urn:li:container:db', 'urn:li:container:schema'];
 const [ALL, SALES, EMEA] = ['urn:li:domain:all', 'urn:li:domain:sales', 'urn:li:domain:emea'];
@@ -131,7 +131,7 @@ describe('filters', () => {
       fc.property(fc.array(fc.array(answerable, { minLength: 1, maxLength: 2 }), { maxLength: 2 }), (filter) => {
         expect(index.names({ filter })).toEqual(index.names({ filter, urns: Object.keys(ENTITIES) }));
       }),
-      { seed: 3, numRuns: 600 },
+      { seed: 3, numRuns: runs(600) },
     );
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { columns, dataset, described, indexOf, ownedBy, tagList, where } from './index.fixture.js';
+import { columns, dataset, described, indexOf, ownedBy, tagList, where } from './catalogs.js';
 
 const marks = ({ field, value, ranges }) => [field, value, ...ranges.map((range) => value.slice(...range))];
 

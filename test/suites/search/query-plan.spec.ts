@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { Failure } from '#base/errors';
-import { columns, dataset, indexOf, REMOVED, tagList } from './index.fixture.js';
+import { columns, dataset, indexOf, REMOVED, runs, tagList } from './catalogs.js';
 
 const table = (name: string, platform: string, more = {}, aspects = {}) => ({
   [dataset(name, platform)]: { datasetProperties: { name, ...more }, ...aspects },
@@ -145,7 +145,7 @@ describe("DataHub's query syntax", () => {
     }));
     fc.assert(
       fc.property(query, ({ text, names }) => expect(found(`/q ${text}`)).toEqual(names)),
-      { seed: 4, numRuns: 150 },
+      { seed: 4, numRuns: runs(150) },
     );
   });
 
@@ -173,7 +173,7 @@ describe("DataHub's query syntax", () => {
           expect(error).toBeInstanceOf(Failure);
         }
       }),
-      { seed: 5, numRuns: 500 },
+      { seed: 5, numRuns: runs(500) },
     );
   });
 });

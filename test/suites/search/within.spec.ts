@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { columns, dataset, indexOf, not, where } from './index.fixture.js';
+import { columns, dataset, indexOf, not, where } from './catalogs.js';
 
 const [FARMING, FRUIT, STONE] = ['1', '2', '3'].map((id) => `urn:li:domain:${id}`);
 const [DB, SCH, LIBRARY, OTHER] = ['db', 'sch', 'lib', 'other'].map((id) => `urn:li:container:${id}`);

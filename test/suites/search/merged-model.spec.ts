@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
-import { dataset, tagged } from '../assets.fixture.js';
-import { compareReplicas } from '../compare.js';
-import { TestLog, TestReplica } from '../replica.fixture.js';
-import { where } from './index.fixture.js';
+import { dataset, tagged } from '../../../libs/storage/sqlite/assets.fixture.js';
+import { compareReplicas } from '../../../libs/storage/sqlite/compare.js';
+import { runs, TestLog, TestReplica, where } from './catalogs.js';
 
 // Random writes go to a replica and to a plain map. Searches of the one must give what a scan of the other does.
 
@@ -234,6 +233,6 @@ it('filters and merges as a naive model does, for callers who may read only part
     }
     expect(compareReplicas(replica.db, new TestReplica().follow(log).db)).toEqual([]);
   });
-  fc.assert(property, { seed: 7, numRuns: 25, endOnFailure: true });
+  fc.assert(property, { seed: 7, numRuns: runs(25), endOnFailure: true });
   expect(partAssets).toBeGreaterThan(20);
 }, 60_000);

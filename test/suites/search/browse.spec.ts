@@ -1,4 +1,4 @@
-import { dataset, indexOf, REMOVED, tagList } from './index.fixture.js';
+import { dataset, indexOf, REMOVED, tagList } from './catalogs.js';
 
 const platform = (name) => `urn:li:dataPlatform:${name}`;
 const on = (name) => ({ dataPlatformInstance: { platform: platform(name) } });

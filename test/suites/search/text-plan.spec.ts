@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { compileModel, loadModel } from '#model/registry';
-import { columns, dataset, described, indexOf, ownedBy, REMOVED, tagList } from './index.fixture.js';
+import { columns, dataset, described, indexOf, ownedBy, REMOVED, runs, tagList } from './catalogs.js';
 
 const named = (...names: string[]) => indexOf(Object.fromEntries(names.map((name) => [dataset(name), {}])));
 
@@ -87,7 +87,7 @@ describe('words', () => {
         expect(page.results).toHaveLength(page.total);
         expect(index.reader.autocomplete({ text, limit: 2 }, null).length).toBeLessThan(3);
       }),
-      { seed: 1, numRuns: 300 },
+      { seed: 1, numRuns: runs(300) },
     );
     expect(index.search('many different words -no "a b" tag:x 订单 '.repeat(5000)).total).toBe(0);
   });
@@ -121,7 +121,7 @@ describe('ranking', () => {
         index.put(dataset('t'), { datasetProperties: { name: text } });
         expect(index.search(text).results[0]?.urn).toBe(dataset('t'));
       }),
-      { seed: 2, numRuns: 200 },
+      { seed: 2, numRuns: runs(200) },
     );
   });
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { parseCriterion, searchSchema } from '#core/indexing';
-import { columns, coreModel, dataset, indexOf, not, tagList, where } from './index.fixture.js';
+import { columns, coreModel, dataset, indexOf, not, tagList, where } from './catalogs.js';
 
 const edited = (fieldPath: string) => ({
   editableSchemaMetadata: {
