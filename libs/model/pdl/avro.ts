@@ -1,5 +1,5 @@
 import { quote } from '#base/errors';
-import { isJsonObject, memberOf, type Json, type JsonObject } from '#base/json';
+import { isJsonObject, memberOf, withoutNulls, type Json, type JsonObject } from '#base/json';
 import type { Declaration, Mention } from './declaration.js';
 import { readJson } from './json-value.js';
 import type { Documented, Field, NamedType, Type } from './schema.js';
@@ -176,14 +176,6 @@ function urnClassOf({ Urn: mark, java }: JsonObject): string | undefined {
 function defaultOf(value: Json, type: Type): Json {
   const first = type.kind === 'union' ? type.members[0]?.type : undefined;
   return first ? { ['name' in first ? first.name : first.kind]: withoutNulls(value) } : withoutNulls(value);
-}
-
-function withoutNulls(value: Json): Json {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([key, item]) => (item == null ? [] : [[key, withoutNulls(item)]])),
-  );
 }
 
 function documented(schema: JsonObject): Documented {

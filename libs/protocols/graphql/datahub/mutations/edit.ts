@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { GraphQLResolveInfo } from 'graphql';
 import { Failure, quote } from '#base/errors';
-import { jsonPointer, type Json, type JsonObject } from '#base/json';
+import { jsonPointer, withoutNulls, type Json, type JsonObject } from '#base/json';
 import { COLUMN_TYPE, encodeUrnPart, formatUrn } from '#base/urn';
 import type { Located } from '#core/catalog';
 import { EDIT_RUN_PREFIX, type PlainProposal, type Rejected } from '#core/events';
@@ -172,15 +172,6 @@ export type Entries = readonly { key: string; value?: string | null }[];
 
 export function mapOf(entries: Entries | null | undefined): JsonObject | undefined {
   return entries ? Object.fromEntries(entries.map(({ key, value }) => [key, value ?? ''])) : undefined;
-}
-
-/** DataHub's clients send null for whatever they leave unset. */
-function withoutNulls(value: Json): Json {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([name, member]) => (member == null ? [] : [[name, withoutNulls(member)]])),
-  );
 }
 
 function failureOf(culprits: readonly Rejected[]): Failure {
