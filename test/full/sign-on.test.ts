@@ -90,12 +90,14 @@ async function statuses(headers: object) {
   return (await Promise.all(servers.map(read))).map(({ status }) => status);
 }
 
-async function newBrowser() {
+async function newProfile() {
   await context?.close();
   context = await browser.newContext({ baseURL: proxy.url, ignoreHTTPSErrors: true, locale: 'en-US' });
   context.setDefaultTimeout(60_000);
-  return context.newPage();
+  return context;
 }
+
+const newBrowser = async () => (await newProfile()).newPage();
 
 async function logIn(page: Page, account: string) {
   await page.getByLabel('Account').fill(account);
@@ -108,13 +110,23 @@ async function sessionCookie() {
   return cookie;
 }
 
-/** In a new browser. */
-async function signIn(account: string, path = '/ui/tokens') {
-  const page = await newBrowser();
-  await page.goto(`/auth/sign-in?${new URLSearchParams({ return: path })}`);
-  await logIn(page, account);
-  await see(button(page, /^Sign out/));
-  return { page, secret: (await sessionCookie()).value };
+/** The whole flow with the browser's cookies, but without a page, which costs far more. */
+async function visitProvider(account: string, query = {}) {
+  const form = await context.request.get('/auth/sign-in', { params: query });
+  return context.request.post(form.url(), { form: { account } });
+}
+
+/** In a new profile. Gives the session's secret. */
+async function signIn(account: string) {
+  await newProfile();
+  await visitProvider(account);
+  return (await sessionCookie()).value;
+}
+
+async function open(path = '/ui/tokens') {
+  const page = await context.newPage();
+  await page.goto(path);
+  return page;
 }
 
 async function startDescribing(page: Page, text: string) {
@@ -168,7 +180,8 @@ describe('a browser, behind a TLS proxy in front of two brokers', () => {
   });
 
   it('is refused once its session has expired, and keeps what was typed through a new sign-in', async () => {
-    const { page, secret } = await signIn('ana', ORDERS_PAGE);
+    const secret = await signIn('ana');
+    const page = await open(ORDERS_PAGE);
     await startDescribing(page, 'Typed before lunch.');
     await page.evaluate('window.neverReloaded = true');
     await expireSessions();
@@ -186,38 +199,27 @@ describe('a browser, behind a TLS proxy in front of two brokers', () => {
   });
 
   it.each([
-    [
-      'a session',
-      'ben',
-      async (tab: Page) => {
-        await tab.goto('/auth/sign-in?prompt&return=/ui/tokens');
-        await logIn(tab, 'ben');
-        await see(button(tab, 'Sign out ben'));
-      },
-    ],
+    ['a session', 'ben', () => visitProvider('ben', { prompt: '' })],
     [
       'a pasted token',
       'pat',
-      async (tab: Page) => {
-        await tab.goto('/health');
-        await tab.evaluate((token) => localStorage.setItem('cadastre.token', token), pasted.pat);
-      },
+      (page: Page) => page.evaluate((token) => localStorage.setItem('cadastre.token', token), pasted.pat),
     ],
   ])(
     'never writes as the next person, who has %s, from a tab that has missed the change',
     async (_how, next, change) => {
-      const { page } = await signIn('ana');
-      await page.addInitScript(`addEventListener('storage', (event) => event.stopImmediatePropagation())`);
-      await page.goto(ORDERS_PAGE);
-      await button(page, 'Add tag').click();
-      await page.keyboard.type('left-open');
-      const option = page.getByRole('option', { name: /left-open/ });
-      await see(option);
-      await change(await context.newPage());
-      const [refusal] = await Promise.all([page.waitForResponse(/proposals|entities/), option.dispatchEvent('click')]);
-      expect(refusal.status()).toBe(401);
+      await signIn('ana');
+      const page = await open();
+      await see(page.getByText('You have no tokens'));
+      await page.getByLabel('What it is for').fill('left open');
+      await change(page);
+      const posted = page.waitForResponse(
+        (reply) => reply.url().endsWith('/tokens') && reply.request().method() === 'POST',
+      );
+      await button(page, 'Make a token').click();
+      expect((await posted).status()).toBe(401);
       await see(button(page, `Sign out ${next}`));
-      expect((await aspectsOf(ORDERS)).globalTags).toBeUndefined();
+      expect(await database.query(`SELECT FROM credentials WHERE name = 'left open'`)).toEqual([]);
     },
   );
 
@@ -276,22 +278,22 @@ describe('refusals', () => {
   });
 
   it.each([
-    ['guest', '"guest" has no role in this catalog'],
-    ['unverified', 'its email is not verified'],
-    ['<b>nobody</b>', 'access_denied: <b>nobody</b>'],
-  ])('of %s', async (account, reason) => {
-    const page = await newBrowser();
-    await page.goto('/auth/sign-in');
-    await logIn(page, account);
-    await see(page.getByRole('alert').getByText(reason));
+    ['guest', 403, 'has no role in this catalog'],
+    ['unverified', 401, 'its email is not verified'],
+    ['<b>nobody', 401, 'access_denied: &#60;b&#62;nobody'],
+  ])('of %s', async (account, status, reason) => {
+    await newProfile();
+    const refusal = await visitProvider(account);
+    expect([refusal.status(), await refusal.text()]).toEqual([status, expect.stringContaining(reason)]);
     expect(await sessionCookie()).toBeUndefined();
     expect(await aspectsOf(user('guest'))).toBeUndefined();
     expect(coordinator.output.stderr).toContain('oidc.roles gives none to \\"visitors\\"');
   });
 
   it('of a post from another site, or from another origin of this one, and of a way back to another site', async () => {
-    const { page, secret } = await signIn('ana', `${provider.url}/ui`);
-    expect(page.url()).toBe(`${proxy.url}/`);
+    const page = await newBrowser();
+    expect((await visitProvider('ana', { return: `${provider.url}/ui` })).url()).toBe(`${proxy.url}/`);
+    const secret = (await sessionCookie()).value;
     const form = `<form method="post" action="${proxy.url}/api/v1/sign-out"><button>Post</button></form>`;
     const other = createServer((_request, reply) => reply.writeHead(200, { 'content-type': 'text/html' }).end(form));
     await once(other.listen(0, '127.0.0.1'), 'listening');
@@ -339,7 +341,8 @@ describe('a person', () => {
   });
 
   it('makes a token in the app, uses it from the command line, and revokes it, which ends its stream', async () => {
-    const { page } = await signIn('ana');
+    await signIn('ana');
+    const page = await open();
     await page.getByLabel('What it is for').fill('<i>laptop</i>');
     await button(page, 'Make a token').click();
     const token = await page.getByRole('status').locator('code').textContent();
@@ -370,7 +373,7 @@ describe('a person', () => {
   });
 
   it('has tokens that never do more than the person may', async () => {
-    const { secret } = await signIn('cyd');
+    const secret = await signIn('cyd');
     const make = (headers: object, days = 1) => brokers[0].post('/api/v1/tokens', { name: 'script', days }, headers);
     const { id, token } = (await make(asPage(secret, 'cyd'))).body;
     secrets.push(token);
@@ -386,7 +389,7 @@ describe('a person', () => {
 
     // Another account of the same name is neither the token's owner nor the source of its groups.
     accounts.namesake = { preferred_username: 'cyd', groups: ['analysts'] };
-    const namesake = asPage((await signIn('namesake')).secret, 'cyd');
+    const namesake = asPage(await signIn('namesake'), 'cyd');
     expect((await brokers[0].request('DELETE', `/api/v1/tokens/${id}`, undefined, namesake)).status).toBe(404);
     expect(await rights()).toEqual([user('cyd'), 'READ', 'WRITE']);
 
@@ -394,10 +397,8 @@ describe('a person', () => {
     await signIn('cyd');
     expect(await rights()).toEqual([user('cyd'), 'READ']);
     accounts.cyd = { ...accounts.cyd, groups: [] };
-    const page = await newBrowser();
-    await page.goto('/auth/sign-in');
-    await logIn(page, 'cyd');
-    await see(page.getByText('has no role'));
+    await newProfile();
+    expect((await visitProvider('cyd')).status()).toBe(403);
     expect(await rights()).toEqual([user('cyd')]);
 
     const endAll = (who: string) =>
@@ -409,7 +410,7 @@ describe('a person', () => {
 });
 
 it("keeps secrets and their hashes out of the change log, an export and the servers' logs", async () => {
-  const { secret } = await signIn('ana');
+  const secret = await signIn('ana');
   const hashOf = (text: string) => createHash('sha256').update(text).digest('hex');
   const shown = await Promise.all(
     ['/api/v1/export', '/sync/delta?after=0&limit=10000'].map((path) => coordinator.get(path, bearer(pasted.root))),
@@ -424,7 +425,9 @@ it("keeps secrets and their hashes out of the change log, an export and the serv
 });
 
 it('lets a session go on reading while the coordinator is down, and says that a sign-out failed', async () => {
-  const { page, secret } = await signIn('ana');
+  const secret = await signIn('ana');
+  const page = await open();
+  await see(page.getByText('You have no tokens'));
   expect(await statuses(bearer(secret))).toEqual([200, 200, 200]);
   await coordinator.stop();
   servers = brokers;

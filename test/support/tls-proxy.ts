@@ -6,12 +6,15 @@ import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
+import { findProgram } from '../../scripts/services/prerequisite.js';
 
 /** An ingress on loopback. It ends TLS, rewrites `Host`, and gives each request to the next of `targets`. */
 export async function startTlsProxy(folder: string) {
   const [key, cert] = ['proxy.key', 'proxy.crt'].map((name) => join(folder, name));
   const making = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=127.0.0.1';
-  execFileSync('openssl', [...making.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
+  execFileSync(findProgram('openssl', 'OpenSSL'), [...making.split(' '), '-keyout', key, '-out', cert], {
+    stdio: 'ignore',
+  });
   const targets: string[] = [];
   let count = 0;
   const server = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (request, reply) => {

@@ -31,7 +31,13 @@ export function SessionEnded({ session }: { session: Session }): ReactNode {
   useEffect(() => dialog.current?.showModal(), []);
   const leaving = useMutation({ mutationFn: signOut });
   return (
-    <dialog ref={dialog} className="sign-in" aria-label="Your session has ended" closedby="none">
+    <dialog
+      ref={dialog}
+      className="sign-in"
+      aria-label="Your session has ended"
+      closedby="none"
+      onClose={({ currentTarget }) => currentTarget.showModal()}
+    >
       <div className="panel stack">
         <img src={logo} alt="" width={36} height={36} />
         <header className="page-heading">

@@ -38,9 +38,10 @@ export async function signInWith(token: string): Promise<void> {
   recheckSession();
 }
 
-/** Throws, and changes nothing, if the server could not end the session. */
-export async function signOut({ signOn }: Session): Promise<void> {
-  if (signOn) await call('POST /api/v1/sign-out', {});
+/** Throws, and changes nothing, if the server could not end the session in use. A pasted token needs no server. */
+export async function signOut({ signOn, session }: Session): Promise<void> {
+  if (session) await call('POST /api/v1/sign-out', {});
+  else if (signOn) await call('POST /api/v1/sign-out', {}).catch(console.warn);
   storeToken(undefined);
   announceSignOut();
   forgetPage();
