@@ -9,6 +9,7 @@ import { Copier } from '../mirror/copier.js';
 import { MirrorPass, type Progress } from '../mirror/mirror.js';
 import { ProgressFile } from '../mirror/progress-file.js';
 import { progressNotes } from '../mirror/progress-notes.js';
+import type { Scope } from '../mirror/scope.js';
 import { openSides, readScope, withSourceOptions, type SourceOptions } from '../mirror/source-options.js';
 import { countsLine, emptyTally, isComplete, leftOutLines, tallyLines } from '../mirror/tally.js';
 import { note, print, printJson } from '../terminal/print.js';
@@ -38,9 +39,12 @@ async function run(client: Client, options: MirrorOptions): Promise<void> {
   if (limited)
     throw new Failure('forbidden', `${actor ?? 'the caller'} may not read every entity here, which a mirror needs`);
 
-  for (let isFirst = true; ; isFirst = false) {
+  // Outside the loop, so that `--follow` does not wait for a mistyped address to come back.
+  let scope: Scope | undefined = await readScope(sides, options);
+  if (!options.json) await print(leftOutLines(scope));
+  for (; ; scope = undefined) {
     try {
-      await runPass(client, sides, file, options, isFirst);
+      await runPass(client, sides, scope ?? (await readScope(sides, options)), file, options);
     } catch (error) {
       if (!options.follow || !(isFailure(error, 'unavailable') || isFailure(error, 'overloaded'))) throw error;
       note(`warning: ${error.message}. Trying again in ${options.interval} s`);
@@ -53,11 +57,10 @@ async function run(client: Client, options: MirrorOptions): Promise<void> {
 async function runPass(
   client: Client,
   sides: CatalogPair,
+  scope: Scope,
   file: ProgressFile,
   options: MirrorOptions,
-  isFirst: boolean,
 ): Promise<void> {
-  const scope = await readScope(sides, options);
   const job = [sides.source.base, sides.local.base, scope.types, options.delete];
   const [resumed, save] = [await file.load(job), file.saver(job)];
   if (resumed) note(`Resuming from ${file.path}, after ${progressLine(resumed)}`);
@@ -76,7 +79,7 @@ async function runPass(
 
   if (!options.follow && !isComplete(tally)) process.exitCode = 1;
   if (options.json) return printJson({ ...tally, leftOut: scope.leftOut }, 'oneLine');
-  await print([...(isFirst ? leftOutLines(scope) : []), ...tallyLines(tally)]);
+  await print([...tallyLines(tally), ...(tally.deleted > 0 ? [`Run of the deletes: ${runId}`] : [])]);
 }
 
 function progressLine({ current, tally }: Progress): string {

@@ -44,7 +44,7 @@ export class CatalogPair {
       const [source, local] = [sources.get(urn), locals.get(urn)];
       if (source instanceof Failure || local instanceof Failure) {
         const fault = [source, local].find((side) => side instanceof Failure)?.message;
-        return { urn, fault, isAtSource: source !== undefined, aspects: [], newestPoints: [] };
+        return { urn, fault, isAtSource: source instanceof Map, aspects: [], newestPoints: [] };
       }
       const pairsOf = (names: readonly string[]): Pair[] =>
         names

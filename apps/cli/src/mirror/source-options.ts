@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { Option, type Command } from 'commander';
 import { Failure } from '#base/errors';
+import { readTextFile } from '#base/text-file';
 import { positiveNumber, repeatable, type ConnectionOptions } from '../client-command.js';
 import { systemCause } from '../ingest/sources.js';
 import { note } from '../terminal/print.js';
@@ -52,8 +52,8 @@ export async function readScope({ source, local }: CatalogPair, options: ScopeOp
 
 function tokenIn(file: string): string {
   try {
-    return readFileSync(file, 'utf8');
+    return readTextFile(file);
   } catch (error) {
-    throw new Failure('unauthenticated', `${file}: ${systemCause(error)}`);
+    throw new Failure('unauthenticated', error instanceof Failure ? error.message : `${file}: ${systemCause(error)}`);
   }
 }
