@@ -28,17 +28,12 @@ export function clusterStore(db: Database): ClusterStore {
     .prepare<[number], string>('DELETE FROM search_clusters WHERE id = ? RETURNING names')
     .pluck();
   const deleteName = db.prepare('DELETE FROM search_cluster_names WHERE urn = ?');
-  const assetsOf = db
-    .prepare<[number], number>(`SELECT id FROM search_documents WHERE cluster = ? AND role = ${ASSET}`)
-    .pluck();
-  const release = db.prepare(
-    `UPDATE search_documents SET role = ${ALONE}, cluster = NULL, group_key = NULL, twin = NULL WHERE cluster = ?`,
+  const documentsOf = db.prepare<[number], { id: number; role: number }>(
+    'SELECT id, role FROM search_documents WHERE cluster = ?',
   );
+  const documentOf = db.prepare<[object], number>(`SELECT id FROM search_documents WHERE ${ofName}`).pluck();
   const insertCluster = db.prepare('INSERT INTO search_clusters (is_pair, names) VALUES (?, ?)');
   const insertName = db.prepare('INSERT INTO search_cluster_names VALUES (?, ?)');
-  const enrol = 'UPDATE search_documents SET cluster = @id, group_key = @key, twin = @twin';
-  const enrolName = db.prepare(`${enrol}, role = @role WHERE ${ofName}`);
-  const enrolAsset = db.prepare(`${enrol} WHERE id = @document`);
 
   return {
     keepTerms: (urn, terms) => keepTerms.run({ urn, terms }),
@@ -48,23 +43,31 @@ export function clusterStore(db: Database): ClusterStore {
       if (id === undefined) return [];
       const urns = (JSON.parse(deleteCluster.get(id) ?? '[]') as Cluster).map((name) => name.urn);
       for (const name of urns) deleteName.run(name);
-      for (const document of assetsOf.all(id)) rows.remove(document);
-      release.run(id);
+      for (const document of documentsOf.all(id)) {
+        if (document.role === ASSET) rows.remove(document.id);
+        else rows.enrol(document.id, ALONE);
+      }
       return urns;
     },
     add(cluster) {
       const groups = storedGroups(cluster);
       const isPair = cluster.length === 2 && groups.length === 1;
-      const id = insertCluster.run(Number(isPair), JSON.stringify(cluster)).lastInsertRowid;
+      const id = Number(insertCluster.run(Number(isPair), JSON.stringify(cluster)).lastInsertRowid);
       const twinOf = (urn: string): string | null => (isPair && cluster.find((name) => name.urn !== urn)?.urn) || null;
       const merged = new Set(groups.flatMap(({ urns }) => urns));
       for (const [position, { urn }] of cluster.entries()) {
         insertName.run(urn, id);
-        enrolName.run({ id, urn, key: String(position), twin: twinOf(urn), role: merged.has(urn) ? MERGED : ALONE });
+        const document = documentOf.get({ urn });
+        if (document === undefined) continue;
+        rows.enrol(document, merged.has(urn) ? MERGED : ALONE, {
+          cluster: id,
+          key: String(position),
+          twin: twinOf(urn),
+        });
       }
       for (const { key, urns } of groups) {
         const row = assetDocument(db, urns);
-        if (row) enrolAsset.run({ id, key, twin: twinOf(row.urn), document: rows.insert(row, ASSET) });
+        if (row) rows.insert(row, ASSET, { cluster: id, key, twin: twinOf(row.urn) });
       }
     },
   };

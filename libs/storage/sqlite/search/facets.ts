@@ -4,17 +4,23 @@ import { FIELDS } from './expressions.js';
 import type { SqlSession } from './session.js';
 import { fieldPath, sql } from './sql.js';
 
-const COMMA = ','.charCodeAt(0);
-const ZERO = '0'.charCodeAt(0);
-
 /** One pass over the hits gives their number and the counts of every field that has facet ids. */
 export function countValues(session: SqlSession, hits: Hits, fields: readonly string[]): Tally {
   if (fields.length === 0) return { total: session.count(hits), counts: new Map() };
   const [[total, ids] = [0, null]] = session.rows<[number, string | null]>(
     session.select(sql`count(*), group_concat(d.facet_ids)`, hits),
   );
+  return { total, counts: countsOf(session, hits, fields, tally(ids ?? '')) };
+}
+
+/** `byId` says how many of the hits have each facet id. */
+export function countsOf(
+  session: SqlSession,
+  hits: Hits,
+  fields: readonly string[],
+  byId: ReadonlyMap<number, number>,
+): Counts {
   const counts: Counts = new Map(fields.map((name) => [name, new Map<string, number>()]));
-  const byId = tally(ids ?? '');
   const used = sql`SELECT id, field, value FROM search_facet_values
     WHERE id IN (SELECT value FROM json_each(${JSON.stringify([...byId.keys()])}))
       AND +field IN (SELECT value FROM json_each(${JSON.stringify([...counts.keys()])}))`;
@@ -22,18 +28,12 @@ export function countValues(session: SqlSession, hits: Hits, fields: readonly st
     counts.get(field)?.set(value, byId.get(id) ?? 0);
   for (const name of fields)
     if (!hasFacetIds(session.schema, name)) counts.set(name, countFromFields(session, hits, name));
-  return { total, counts };
+  return counts;
 }
 
-/** Counts a list of numbers with commas between them, without making a string of each. */
-function tally(list: string): Map<number, number> {
-  const counts = new Map<number, number>();
-  let id = 0;
-  for (let at = 0; at <= list.length; at++) {
-    const code = at < list.length ? list.charCodeAt(at) : COMMA;
-    if (code === COMMA) counts.set(id, (counts.get(id) ?? 0) + 1);
-    id = code === COMMA ? 0 : id * 10 + code - ZERO;
-  }
+/** Takes numbers with commas between them. */
+export function tally(list: string, counts = new Map<number, number>()): Map<number, number> {
+  for (const id of list.split(',').map(Number)) counts.set(id, (counts.get(id) ?? 0) + 1);
   return counts;
 }
 

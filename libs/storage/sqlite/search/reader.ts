@@ -16,9 +16,10 @@ import {
 } from '#core/search';
 import { ask, type IndexQuestion } from '../ask/ask.js';
 import { passages, passageUrns, type PassagePage } from '../ask/passages.js';
+import { CachingSession } from './cache/session.js';
 import { createTemporaryTables } from './regrouping.js';
 import { checkResults, latestValues } from './replica-facts.js';
-import { SqlSession } from './session.js';
+import type { SqlSession } from './session.js';
 import { sql } from './sql.js';
 
 /** A port's queries with the caller reduced to a scope. Arguments and results can cross threads. Each call reads one snapshot. */
@@ -40,7 +41,7 @@ export function searchReader(db: Database, model: Model): SearchReader {
   const schema = searchSchema(model);
   createTemporaryTables(db);
   const inSnapshot = <Query, Answer>(answer: (session: SqlSession, query: Query) => Answer) =>
-    db.transaction((query: Query, scope: ReadScope) => answer(new SqlSession(db, schema, scope), query));
+    db.transaction((query: Query, scope: ReadScope) => answer(new CachingSession(db, schema, scope), query));
   return {
     search: inSnapshot(search),
     autocomplete: inSnapshot(autocomplete),

@@ -13,7 +13,7 @@ import {
   type Tally,
 } from '#core/search';
 import { checkInterrupt, interruptible, notInterrupted } from '../interrupt.js';
-import { compileScope } from '../read-scope.js';
+import { compileScope, type CompiledScope } from '../read-scope.js';
 import { conditionSql } from './conditions.js';
 import { FIELDS, IS_ASSET, matching, someFields, TABLE_SETS } from './expressions.js';
 import { countValues } from './facets.js';
@@ -27,6 +27,8 @@ import { MERGED } from './tables.js';
 interface Assets {
   readonly shown: Sql;
   readonly temporary: boolean;
+  /** As `Regrouping.shown`. Absent if the stored assets are the caller's. */
+  readonly groups?: ReadonlySet<string>;
 }
 
 const MAX_MATERIALIZED = 50;
@@ -41,24 +43,25 @@ type RowFunction = (text: string) => boolean | string | null;
 const functionsOf = new WeakMap<Database, RowFunction[]>();
 const statementsOf = new WeakMap<Database, LRUCache<string, Statement>>();
 
-/** One caller's view of the index for one query. Documents are only read through `select`, which applies the scope. */
+/** One caller's view of the index for one query. Rows are only read with `where`, which applies the scope. */
 export class SqlSession implements Session {
   private readonly functions: RowFunction[];
   /** Absent if the caller may read everything. */
-  readonly mayRead?: Predicate;
-  private readonly scopeId?: number;
+  readonly scope?: CompiledScope;
+  /** Whether the query has prepared more hits than are worth listing. */
+  protected isBroad = false;
   private readonly inScope: readonly Sql[];
   private readonly assets = new Map<Merging, Assets>();
 
   constructor(
-    private readonly db: Database,
+    protected readonly db: Database,
     readonly schema: SearchSchema,
     scope: ReadScope,
   ) {
     this.functions = functionsOf.get(db) ?? defineFunctions(db);
     this.functions.length = 0;
-    if (scope) ({ admits: this.mayRead, id: this.scopeId } = compileScope(db, scope));
-    this.inScope = this.mayRead ? [this.test(sql`d.urn`, this.mayRead)] : [];
+    if (scope) this.scope = compileScope(db, scope);
+    this.inScope = this.scope ? [this.test(sql`d.urn`, this.scope.admits)] : [];
   }
 
   /** A condition that runs a function on some text of each row. */
@@ -71,13 +74,17 @@ export class SqlSession implements Session {
     return sql`search_call(${this.functions.push(rowFunction) - 1}, ${text})`;
   }
 
-  select(columns: Sql, { match, conditions: stated, merged }: Hits, ...more: Sql[]): Sql {
-    const conditions = [...stated.map((condition) => conditionSql(this, condition)), ...more];
-    const { shown, temporary } = merged ? this.assetsOf(merged) : { shown: sql`NOT ${IS_ASSET}`, temporary: false };
-    const where = joinSql([INTERRUPTIBLE, shown, ...this.inScope, ...conditions], ' AND ');
-    if (!temporary) return sql`SELECT ${columns} FROM ${matching('search', match)} AND ${where}`;
-    const both = TABLE_SETS.map((tables) => sql`SELECT d.* FROM ${matching(tables, match)}`);
+  select(columns: Sql, hits: Hits, ...more: Sql[]): Sql {
+    const where = this.where(hits, more);
+    if (!this.hasTemporary(hits)) return sql`SELECT ${columns} FROM ${matching('search', hits.match)} AND ${where}`;
+    const both = TABLE_SETS.map((tables) => sql`SELECT d.* FROM ${matching(tables, hits.match)}`);
     return sql`SELECT ${columns} FROM (${joinSql(both, ' UNION ALL ')}) d WHERE ${where}`;
+  }
+
+  /** The rows of `select` that come from the temporary tables. */
+  temporaryRows<Row extends unknown[]>(columns: () => Sql, hits: Hits): Row[] {
+    if (!this.hasTemporary(hits)) return [];
+    return this.rows(sql`SELECT ${columns()} FROM ${matching('regrouped', hits.match)} AND ${this.where(hits)}`);
   }
 
   rows<Row extends unknown[]>({ text, parameters }: Sql): Row[] {
@@ -121,6 +128,7 @@ export class SqlSession implements Session {
     const [[count, ids] = [0, '[]']] = this.rows<[number, string]>(
       sql`SELECT count(*), json_group_array(id) FROM (${found})`,
     );
+    this.isBroad ||= count > MAX_MATERIALIZED;
     if (!isCostly && count > MAX_MATERIALIZED) return hits;
     return { ...hits, match: EVERYTHING, conditions: [{ kind: 'found', ids }] };
   }
@@ -163,21 +171,32 @@ export class SqlSession implements Session {
   }
 
   /** A pair is one asset if the caller may read both names, and otherwise the readable one is alone. */
-  private assetsOf(merging: Merging): Assets {
+  assetsOf(merging: Merging): Assets {
     const withRemoved = merging === 'withRemoved';
-    const known = this.mayRead || withRemoved ? this.assets.get(merging) : STORED_ASSETS;
+    const known = this.scope || withRemoved ? this.assets.get(merging) : STORED_ASSETS;
     if (known) return known;
-    const mayRead = this.mayRead ?? (() => true);
+    const mayRead = this.scope?.admits ?? (() => true);
     const { shown, temporary } = regroup(
       this.db,
-      JSON.stringify([merging, this.scopeId]),
+      JSON.stringify([merging, this.scope?.id]),
       ({ urn, removed }) => (withRemoved || !removed) && mayRead(urn),
     );
     const condition = sql`CASE WHEN d.cluster IS NULL THEN TRUE
       WHEN d.twin IS NOT NULL THEN ${this.test(sql`d.twin`, mayRead)} = ${IS_ASSET}
       ELSE ${this.test(sql`d.cluster || ' ' || d.group_key`, (group) => shown.has(group))} END`;
-    this.assets.set(merging, { shown: condition, temporary });
-    return { shown: condition, temporary };
+    const assets = { shown: condition, temporary, groups: shown };
+    this.assets.set(merging, assets);
+    return assets;
+  }
+
+  private hasTemporary({ merged }: Hits): boolean {
+    return merged !== undefined && this.assetsOf(merged).temporary;
+  }
+
+  private where({ conditions, merged }: Hits, more: readonly Sql[] = []): Sql {
+    const shown = merged ? this.assetsOf(merged).shown : sql`NOT ${IS_ASSET}`;
+    const stated = conditions.map((condition) => conditionSql(this, condition));
+    return joinSql([INTERRUPTIBLE, shown, ...this.inScope, ...stated, ...more], ' AND ');
   }
 }
 

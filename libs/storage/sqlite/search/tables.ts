@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { MARK_LENGTH } from '#core/indexing';
 
 /** Rises with any change to the tables or to what is written into them, so that replicas rebuild. */
-export const SEARCH_FORMAT = 6;
+export const SEARCH_FORMAT = 7;
 
 /** The roles of a document. That of a name which is not part of a stored asset counts in every search. */
 export const ALONE = 0;
@@ -42,11 +42,13 @@ export interface DocumentRow {
 
 export function createSearchTables(db: Database): void {
   db.exec(`
-    -- Narrow, because a broad query reads one row for each match. A changed document gets a new id.
+    -- Narrow, because a broad query reads one row for each match. A changed document gets a new id, which no other has had.
     CREATE TABLE search_documents (${DOCUMENT_COLUMNS}) STRICT;
     CREATE UNIQUE INDEX search_documents_by_urn ON search_documents (urn, role = ${ASSET});
     CREATE INDEX search_documents_by_cluster ON search_documents (cluster) WHERE cluster IS NOT NULL;
     CREATE TABLE search_fields (id INTEGER PRIMARY KEY, fields TEXT) STRICT;
+    -- The latest documents to be removed, or to join or leave a cluster. Readers follow it to keep their caches.
+    CREATE TABLE search_journal (entry INTEGER PRIMARY KEY, id INTEGER) STRICT;
 
     -- Each Cluster as JSON. A pair is two names of which neither is soft-deleted.
     CREATE TABLE search_clusters (id INTEGER PRIMARY KEY AUTOINCREMENT, is_pair INTEGER, names TEXT) STRICT;
@@ -74,9 +76,11 @@ export function createSearchTables(db: Database): void {
   `);
 }
 
-/** Deletes the postings of replaced and removed documents. */
+/** Deletes the postings of replaced and removed documents. The highest id stays listed, so that it is not given out again. */
 export function sweepStalePostings(db: Database): void {
-  db.exec('DELETE FROM search_postings WHERE rowid IN (SELECT id FROM search_stale); DELETE FROM search_stale');
+  db.exec(`
+    DELETE FROM search_postings WHERE rowid IN (SELECT id FROM search_stale);
+    DELETE FROM search_stale WHERE id < (SELECT max(id) FROM search_stale)`);
 }
 
 /**

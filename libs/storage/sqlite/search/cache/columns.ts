@@ -1,0 +1,120 @@
+// A value for each document, by its position. They lie outside the heap, so the garbage collector never walks them.
+
+type Numbers = Uint8Array | Uint32Array | Float64Array;
+
+const FIRST_CAPACITY = 256;
+
+/** Reads as 0 where nothing was set. */
+export class NumberColumn<Values extends Numbers> {
+  values: Values;
+
+  constructor(private readonly Kind: new (length: number) => Values) {
+    this.values = new Kind(FIRST_CAPACITY);
+  }
+
+  at(position: number): number {
+    return this.values[position] ?? 0;
+  }
+
+  set(position: number, value: number): void {
+    this.reserve(position + 1);
+    this.values[position] = value;
+  }
+
+  reserve(length: number): void {
+    if (length <= this.values.length) return;
+    const larger = new this.Kind(Math.ceil(length * 1.5));
+    larger.set(this.values);
+    this.values = larger;
+  }
+}
+
+/** Lists of whole numbers. They are set once, in the order of their positions. */
+export class ListColumn {
+  private readonly items = new NumberColumn(Uint32Array);
+  private readonly starts = new NumberColumn(Uint32Array);
+  private highest = 0;
+
+  set(position: number, list: readonly number[]): void {
+    let end = this.starts.at(position);
+    for (const item of list) {
+      this.items.set(end++, item);
+      this.highest = Math.max(this.highest, item);
+    }
+    this.starts.set(position + 1, end);
+  }
+
+  /** How often each number occurs in the lists at these positions. */
+  tally(positions: Uint32Array): Map<number, number> {
+    const [items, starts] = [this.items.values, this.starts.values];
+    const counts = new Uint32Array(this.highest + 1);
+    const seen: number[] = [];
+    for (const position of positions) {
+      for (let at = starts[position] ?? 0, end = starts[position + 1] ?? 0; at < end; at++) {
+        const item = items[at] ?? 0;
+        const count = counts[item] ?? 0;
+        if (count === 0) seen.push(item);
+        counts[item] = count + 1;
+      }
+    }
+    return new Map(seen.map((item) => [item, counts[item] ?? 0]));
+  }
+}
+
+/** Texts as UTF-8, so that they compare as in SQLite. A text that is replaced keeps its room. */
+export class TextColumn {
+  private bytes = Buffer.alloc(FIRST_CAPACITY);
+  private used = 0;
+  private readonly starts = new NumberColumn(Uint32Array);
+  private readonly ends = new NumberColumn(Uint32Array);
+
+  set(position: number, text: string): void {
+    const most = this.used + 3 * text.length;
+    if (most > this.bytes.length) {
+      const larger = Buffer.alloc(Math.ceil(most * 1.5));
+      this.bytes.copy(larger, 0, 0, this.used);
+      this.bytes = larger;
+    }
+    this.starts.set(position, this.used);
+    if (text !== '') this.used += this.bytes.write(text, this.used);
+    this.ends.set(position, this.used);
+  }
+
+  at(position: number): string {
+    return this.bytes.toString('utf8', this.starts.at(position), this.ends.at(position));
+  }
+
+  bytesAt(position: number): Buffer {
+    return this.bytes.subarray(this.starts.at(position), this.ends.at(position));
+  }
+
+  /** Negative if the text at the position sorts before the other. */
+  compare(position: number, other: Buffer): number {
+    const { bytes } = this;
+    const start = this.starts.at(position);
+    const length = this.ends.at(position) - start;
+    for (let at = 0, shared = Math.min(length, other.length); at < shared; at++) {
+      const difference = (bytes[start + at] ?? 0) - (other[at] ?? 0);
+      if (difference !== 0) return difference;
+    }
+    return length - other.length;
+  }
+
+  includes(position: number, part: Buffer): boolean {
+    const { bytes } = this;
+    for (let from = this.starts.at(position), last = this.ends.at(position) - part.length; from <= last; from++) {
+      let at = 0;
+      while (at < part.length && bytes[from + at] === part[at]) at++;
+      if (at === part.length) return true;
+    }
+    return false;
+  }
+
+  /** In code points, as SQLite's `length` counts. */
+  lengthAt(position: number): number {
+    let length = 0;
+    for (let at = this.starts.at(position), end = this.ends.at(position); at < end; at++)
+      if (((this.bytes[at] ?? 0) & 0xc0) !== 0x80) length++;
+    return length;
+  }
+}

@@ -1,0 +1,118 @@
+import { LRUCache } from 'lru-cache';
+import type { CompiledScope } from '../../read-scope.js';
+import { ListColumn, NumberColumn, TextColumn } from './columns.js';
+
+/** The columns of `search_documents` that change while a document keeps its id. */
+export type Membership = [role: number, twin: string | null, group: string | null];
+
+export type CachedRow = [
+  id: number,
+  urn: string,
+  type: string,
+  removed: number,
+  weight: number,
+  nameTerms: string,
+  facetIds: string,
+  ...Membership,
+];
+
+/** In place of a role: the document was replaced or removed. */
+export const GONE = 255;
+
+/** What a document's cluster is: see `search_clusters`. */
+export const [NO_CLUSTER, PAIR, LARGER] = [0, 1, 2];
+
+const [UNKNOWN, ADMITTED, REFUSED] = [0, 1, 2];
+const MAX_SCOPES = 32;
+
+type Verdicts = Record<'urns' | 'partners', NumberColumn<Uint8Array>>;
+
+/** `search_documents` in memory, in the order of ids. A document's position in that order never changes. */
+export class CachedDocuments {
+  size = 0;
+  readonly ids = new NumberColumn(Float64Array);
+  readonly urns = new TextColumn();
+  /** Each is an index into `typeNames`. */
+  readonly types = new NumberColumn(Uint32Array);
+  readonly typeNames: string[] = [];
+  readonly removed = new NumberColumn(Uint8Array);
+  readonly weights = new NumberColumn(Float64Array);
+  readonly nameTerms = new TextColumn();
+  readonly facetIds = new ListColumn();
+  readonly roles = new NumberColumn(Uint8Array);
+  readonly clusters = new NumberColumn(Uint8Array);
+  /** In a pair, the other name. In a larger cluster, its id, a space and the group's key. */
+  readonly partners = new TextColumn();
+  /** At least that of any document. */
+  maxWeight = 0;
+  private readonly verdicts = new LRUCache<number, Verdicts>({
+    max: MAX_SCOPES,
+    memoMethod: () => ({ urns: new NumberColumn(Uint8Array), partners: new NumberColumn(Uint8Array) }),
+  });
+
+  get lastId(): number {
+    return this.size === 0 ? 0 : this.ids.at(this.size - 1);
+  }
+
+  append([id, urn, type, removed, weight, nameTerms, facetIds, role, twin, group]: CachedRow): void {
+    const position = this.size++;
+    if (!this.typeNames.includes(type)) this.typeNames.push(type);
+    this.ids.set(position, id);
+    this.urns.set(position, urn);
+    this.types.set(position, this.typeNames.indexOf(type));
+    this.removed.set(position, removed);
+    this.weights.set(position, weight);
+    this.maxWeight = Math.max(this.maxWeight, weight);
+    this.nameTerms.set(position, nameTerms);
+    this.facetIds.set(position, JSON.parse(`[${facetIds}]`) as number[]);
+    this.setMembership(position, [role, twin, group]);
+  }
+
+  update(id: number, membership: Membership): void {
+    const position = this.positionOf(id);
+    if (position < 0) return;
+    this.setMembership(position, membership);
+    for (const { partners } of this.verdicts.values()) partners.set(position, UNKNOWN);
+  }
+
+  /** Those that it has, in the same order. Rising ids are found soonest. */
+  positionsOf(ids: readonly number[]): Uint32Array {
+    const positions = new Uint32Array(ids.length);
+    const known = this.ids.values;
+    let [count, next] = [0, 0];
+    for (const id of ids) {
+      const position = known[next] === id ? next : this.positionOf(id);
+      if (position < 0) continue;
+      positions[count++] = position;
+      next = position + 1;
+    }
+    return positions.subarray(0, count);
+  }
+
+  /** Whether a caller may read the URN that a column has at a position. A scope is asked once about each. */
+  admittedIn(column: keyof Verdicts, { id, admits }: CompiledScope): (position: number) => boolean {
+    const [verdicts, texts] = [this.verdicts.memo(id)[column], this[column]];
+    return (position) => {
+      if (verdicts.at(position) === UNKNOWN) verdicts.set(position, admits(texts.at(position)) ? ADMITTED : REFUSED);
+      return verdicts.at(position) === ADMITTED;
+    };
+  }
+
+  private setMembership(position: number, [role, twin, group]: Membership): void {
+    this.roles.set(position, role);
+    this.clusters.set(position, twin !== null ? PAIR : group !== null ? LARGER : NO_CLUSTER);
+    this.partners.set(position, twin ?? group ?? '');
+  }
+
+  private positionOf(id: number): number {
+    const known = this.ids.values;
+    let low = 0;
+    let high = this.size;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((known[middle] ?? 0) < id) low = middle + 1;
+      else high = middle;
+    }
+    return known[low] === id ? low : -1;
+  }
+}

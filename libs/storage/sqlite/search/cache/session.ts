@@ -1,0 +1,36 @@
+import type { Hits, Page, PageRequest, Tally } from '#core/search';
+import { countsOf, tally } from '../facets.js';
+import { SqlSession } from '../session.js';
+import { sql } from '../sql.js';
+import { cachedDocuments } from './catch-up.js';
+import { find, type Found } from './found.js';
+import { rankedPage, scoreRequestOf } from './ranked-page.js';
+
+/**
+ * Gives the same answers as `SqlSession`, which reads a row for each hit. For a broad query it asks the full-text index for ids alone,
+ * and counts and ranks those in a copy of the documents that each connection keeps in memory.
+ */
+export class CachingSession extends SqlSession {
+  private readonly found = new WeakMap<Hits, Found>();
+
+  override countValues(hits: Hits, fields: readonly string[]): Tally {
+    if (!this.isBroad) return super.countValues(hits, fields);
+    const { documents, positions } = this.find(hits);
+    const temporary = this.temporaryRows<[string]>(() => sql`d.facet_ids`, hits);
+    const total = positions.length + temporary.length;
+    if (fields.length === 0) return { total, counts: new Map() };
+    const byId = tally(temporary.join(), documents.facetIds.tally(positions));
+    return { total, counts: countsOf(this, hits, fields, byId) };
+  }
+
+  override page(hits: Hits, request: PageRequest): Page {
+    const byScore = this.isBroad && scoreRequestOf(request);
+    return byScore ? rankedPage(this, hits, this.find(hits), byScore) : super.page(hits, request);
+  }
+
+  private find(hits: Hits): Found {
+    const found = this.found.get(hits) ?? find(this, cachedDocuments(this.db), hits);
+    this.found.set(hits, found);
+    return found;
+  }
+}
