@@ -37,6 +37,8 @@ export interface SearchDocument {
 
 /** Bounds the work that one value can cause. The stored aspect is never cut. */
 const MAX_VALUE_LENGTH = 100_000;
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
+const NO_FIELDS: Fields = new Map();
 const ENDS_IN_ENVIRONMENT = new Set(['dataset', 'dataFlow', 'mlModel', 'mlModelDeployment', 'mlModelGroup']);
 
 /** Takes all of an entity's versioned aspects by name, after read mutators. Without any, it has no document. */
@@ -52,8 +54,11 @@ export function buildDocument(
   const texts: { source: Source; values: string[] }[] = [];
   const derived = new Map<string, readonly string[]>();
   let weight = 1;
+  let aspectName: string | undefined;
+  let aspect: JsonObject | undefined;
   for (const source of entity.sources) {
-    const aspect = aspects.get(source.aspectName);
+    // The sources of one aspect are neighbours.
+    if (source.aspectName !== aspectName) aspect = aspects.get((aspectName = source.aspectName));
     if (!aspect) continue;
     const { leaf } = source;
     const values = textsOf(leaf.valuesIn(aspect));
@@ -90,12 +95,20 @@ export function labelOf(urn: string): string {
 
 export function encodeFields(fields: Fields): string {
   let text = '';
-  for (const [name, values] of fields) text += `,${JSON.stringify(name)}:${JSON.stringify(values)}`;
-  return `{${text.slice(1)}}`;
+  fields.forEach((values, name) => {
+    const list = values.length === 1 ? `[${quoted(values[0] ?? '')}]` : JSON.stringify(values);
+    text += `${text === '' ? '' : ','}${quoted(name)}:${list}`;
+  });
+  return `{${text}}`;
 }
 
 export function decodeFields(text: string): Fields {
   return new Map(Object.entries(JSON.parse(text) as Record<string, string[]>));
+}
+
+/** Starting the serialiser costs more than a short text does. */
+function quoted(text: string): string {
+  return NEEDS_NO_ESCAPE.test(text) ? `"${text}"` : JSON.stringify(text);
 }
 
 function textsOf(values: readonly Json[]): string[] {
@@ -106,6 +119,7 @@ function textsOf(values: readonly Json[]): string[] {
 }
 
 function byField(pairs: readonly (readonly [field: string, value: Json | undefined])[]): Fields {
+  if (pairs.length === 0) return NO_FIELDS;
   const fields = new Map<string, string[]>();
   for (const [field, own] of groupBy(pairs, ([name]) => name)) {
     const values = textsOf(own.map(([, value]) => value ?? null));
@@ -136,8 +150,10 @@ function namesIn(urn: string, texts: SearchDocument['texts']): Set<string> {
   const named = texts.filter(({ source }) => source.nameRank !== undefined);
   named.sort((a, b) => (a.source.nameRank ?? 0) - (b.source.nameRank ?? 0));
   const parts = partsOf(urn);
-  const spellingsOf = (name: string): string[] => (parts.includes(name) ? [readableKeyPart(urn, name), name] : [name]);
-  return new Set(named.flatMap(({ values }) => values.flatMap(spellingsOf)));
+  const names = new Set<string>();
+  for (const { values } of named)
+    for (const name of values) names.add(parts.includes(name) ? readableKeyPart(urn, name) : name).add(name);
+  return names;
 }
 
 function readableKeyPart(urn: string, part: string): string {

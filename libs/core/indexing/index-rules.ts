@@ -12,7 +12,8 @@ import { searchSchema } from './search-schema.js';
  * that is there, so adding a type or an aspect costs nothing.
  */
 export class IndexRules {
-  private readonly noted = new Set<string>();
+  /** Aspect names by entity type. */
+  private readonly noted = new Map<string, Set<string>>();
 
   constructor(
     private readonly status: StatusStore,
@@ -20,11 +21,11 @@ export class IndexRules {
   ) {}
 
   note(entityType: string, aspectName: string): void {
-    const kind = `${entityType} ${aspectName}`;
-    if (this.noted.has(kind)) return;
+    const noted = this.noted.get(entityType);
+    if (noted?.has(aspectName)) return;
     const hash = hashOfRules(this.bound, entityType, aspectName);
     this.status.putRules({ entityType, aspectName, hash });
-    this.noted.add(kind);
+    this.noted.set(entityType, (noted ?? new Set<string>()).add(aspectName));
   }
 
   /** Must follow an aborted commit. */

@@ -29,8 +29,8 @@ export interface IndexStore {
 
 /** The current value of each versioned aspect, and each point, as stored. */
 export interface ValueStore {
-  /** No value removes the key. `derived` says that a user's side effect wrote it. */
-  put(key: AspectKey, stored: StoredAspect | undefined, derived: boolean): void;
+  /** No value removes the key. `derived` says that a user's side effect wrote it. Gives whether the key had a value. */
+  put(key: AspectKey, stored: StoredAspect | undefined, derived: boolean): boolean;
   /** Of the versioned aspects that an entity has, sorted, but for those that could not be indexed at all. */
   aspectNames(urn: string): string[];
   get(urn: string, aspectName: string): string | undefined;
@@ -45,8 +45,8 @@ export interface DocumentStore {
 
 /** Edges and deletions, each with the sequences between which it held. */
 export interface GraphStore {
-  /** From `sequence` on, the aspect states these edges and no others. An edge may be listed twice. */
-  putEdges(key: AspectKey, sequence: number, edges: readonly StatedEdge[]): void;
+  /** From `sequence` on, the aspect states these edges and no others. An edge may be listed twice. With `isNew` it stated none before. */
+  putEdges(key: AspectKey, sequence: number, edges: readonly StatedEdge[], isNew?: boolean): void;
   /** From `sequence` on, the aspect gives its entity these columns. */
   putFieldPaths(key: AspectKey, sequence: number, fieldPaths: readonly string[]): void;
   /** From `sequence` on, the aspect marks its entity as deleted in this way, or not at all. */

@@ -129,7 +129,7 @@ export class Indexer {
     const { values, graph } = this.store;
     const entityType = entityTypeOf(urn);
     this.rules.note(entityType, aspectName);
-    values.put(key, stored, cause === 'derived');
+    const isNew = !values.put(key, stored, cause === 'derived');
     const spec = this.specOf(key);
     if (!spec) return;
 
@@ -139,9 +139,10 @@ export class Indexer {
     const hasLinks = statesNameLinks(urn, aspectName);
     if (!hasEdges && !hasLinks && !searched) return;
     const value = this.indexedValue({ urn, entityType, aspectName }, stored?.value);
-    if (hasEdges) graph.putEdges(key, this.sequence, value ? statedEdges(urn, entity, aspect, value) : []);
+    if (hasEdges) graph.putEdges(key, this.sequence, value ? statedEdges(urn, entity, aspect, value) : [], isNew);
     if (statesFieldPaths(aspectName)) graph.putFieldPaths(key, this.sequence, fieldPathsOf(value));
-    if (hasLinks) this.store.links.put(key, this.sequence, value ? nameLinks(urn, aspectName, value) : []);
+    const links = hasLinks && value ? nameLinks(urn, aspectName, value) : [];
+    if (links.length > 0 || (hasLinks && !isNew)) this.store.links.put(key, this.sequence, links);
     const why = value && whyTooManyColumnLinks(aspectName, value);
     if (why) this.store.status.putUnindexed(key, this.sequence, { why, whole: false });
     // An entity whose creation is rolled back is left as if it had never been, and not as deleted.

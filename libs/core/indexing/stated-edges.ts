@@ -23,7 +23,9 @@ export function statesEdges(aspect: AspectSpec): boolean {
 
 /** The edges that one value of an aspect states. The same edge may come more than once. */
 export function statedEdges(urn: string, entity: EntitySpec, aspect: AspectSpec, value: JsonObject): StatedEdge[] {
-  const annotated = aspect.relationships.flatMap((field) => annotatedEdges(urn, entity, field, value));
+  const annotated: StatedEdge[] = [];
+  for (const field of aspect.relationships) addAnnotated(annotated, urn, entity, field, value);
+  if (!statesColumnLinks(aspect.name)) return annotated;
   const betweenColumns = columnLinks(urn, aspect.name, value).map(({ upstream, downstream, via }): StatedEdge => {
     const flow = isColumn(upstream) && isColumn(downstream) ? 1 : 0;
     return { source: downstream, target: upstream, name: COLUMN_RELATIONSHIP, via, flow };
@@ -58,15 +60,22 @@ function impliedEdges(
   return implied;
 }
 
-function annotatedEdges(source: string, entity: EntitySpec, field: RelationshipField, value: JsonObject): StatedEdge[] {
+function addAnnotated(
+  edges: StatedEdge[],
+  source: string,
+  entity: EntitySpec,
+  field: RelationshipField,
+  value: JsonObject,
+): void {
   const targets = field.valuesIn(value);
+  if (targets.length === 0) return;
   const vias = field.via?.valuesIn(value) ?? [];
-  return targets.flatMap((target, at) => {
-    if (!isUrn(target)) return [];
+  for (const [at, target] of targets.entries()) {
+    if (!isUrn(target)) continue;
     const via = vias.length === targets.length ? vias[at] : undefined;
     const flow = flowOf(entity, field, entityTypeOf(target));
-    return [{ source, target, name: field.name, via: isUrn(via) ? via : undefined, flow }];
-  });
+    edges.push({ source, target, name: field.name, via: isUrn(via) ? via : undefined, flow });
+  }
 }
 
 /** As in DataHub, lineage is a property of source type, name and target type, and the first field to claim those decides. */

@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { analyse, termsOf, wordsOf } from './words.js';
+import { analyse, isUnspaced, termsOf, wordsOf } from './words.js';
 
 it.each([
   ['db.sales.CustomerOrders', ['db', 'sales', 'customer', 'orders']],
@@ -10,15 +10,21 @@ it.each([
   ['客户orders', ['客', '户', 'orders']],
 ])('cuts %s into terms', (text, terms) => expect(termsOf(text)).toEqual(terms));
 
-it('finds the same terms in a document as in a query', () => {
-  const piece = fc.oneof(
-    fc.constantFrom('a', 'bcd', 'E', 'FGH', '1', '_', 'x'.repeat(40)),
-    fc.string({ unit: 'binary', maxLength: 1 }),
-  );
+const ascii = fc.constantFrom('a', 'bcd', 'E', 'FGH', '1', '23', '_', ' ', 'x'.repeat(40));
+
+it.each([
+  ['ASCII', ascii],
+  ['any', fc.oneof(ascii, fc.string({ unit: 'binary', maxLength: 1 }))],
+])('finds the same terms in a document as in a query, in %s text', (_, piece) => {
   fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const text = pieces.join('');
-      expect(analyse(text).terms).toEqual(wordsOf(text).flatMap(({ parts }) => parts.map((part) => part.text)));
+      const words = wordsOf(text);
+      const cut = words.filter(({ parts, start, end }) => parts.length > 1 && !isUnspaced(text.slice(start, end)));
+      expect(analyse(text)).toEqual({
+        terms: words.flatMap(({ parts }) => parts.map((part) => part.text)),
+        joined: cut.map((word) => word.text),
+      });
     }),
     { seed: 6, numRuns: 2000 },
   );

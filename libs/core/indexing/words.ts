@@ -1,3 +1,5 @@
+import { analyseAscii, MAX_TERM_LENGTH, type Analysis } from './ascii-words.js';
+
 /** A piece of text that is searched for as one. */
 export interface Term {
   /** Folded. */
@@ -11,8 +13,6 @@ export interface Term {
 export interface Word extends Term {
   readonly parts: readonly Term[];
 }
-
-const MAX_TERM_LENGTH = 64;
 
 /** Scripts that put no spaces between words. Each character is a term, and neighbours are matched as a phrase. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`;
@@ -29,8 +29,6 @@ const CHARACTER = /\p{sc=Hangul}[\u1160-\u11ff]*|\P{M}[\p{M}\uff9e\uff9f]*/gu;
 const PART_BOUNDARY =
   /(?=\p{Lu})(?<=\p{Ll}\p{M}*)|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\p{N})|(?<=\p{N})(?=\p{L}{3})/u;
 const PLAIN = /^(?:[A-Za-z][a-z]*|[A-Z]+|[0-9]+)$/;
-/** Finds what is not ASCII, or may be a `PART_BOUNDARY`. */
-const NEEDS_CARE = /[\u0080-\uffff]|[A-Z](?:(?<=[a-z].)|[A-Z][a-z]{2})|\d(?:(?<=[A-Za-z]{3}.)|[A-Za-z]{3})/;
 const NOT_ASCII = /[\u0080-\uffff]/;
 /** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and variation selectors. Other marks spell words. */
 const ACCENTS = /(?=\p{M})[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]/gu;
@@ -56,13 +54,12 @@ export function wordsOf(text: string): Word[] {
   );
 }
 
-/** The terms of a text, and as `joined` each word that was cut into several. Plain ASCII takes a quicker way to them. */
-export function analyse(text: string): { terms: string[]; joined: string[] } {
+export function analyse(text: string): Analysis {
   const clean = withoutNoise(text);
-  const plain = NEEDS_CARE.test(clean) ? undefined : (clean.toLowerCase().match(ASCII_WORD) ?? ([] as string[]));
-  if (plain?.every((term) => term.length <= MAX_TERM_LENGTH)) return { terms: plain, joined: [] };
+  const ascii = analyseAscii(clean);
+  if (ascii) return ascii;
   const [terms, joined] = [[] as string[], [] as string[]];
-  for (const written of clean.match(wordPatternFor(clean)) ?? []) {
+  for (const written of clean.match(WORD) ?? []) {
     const word = toWord(written, 0);
     for (const part of word.parts) terms.push(part.text);
     if (word.parts.length > 1 && !isUnspaced(written)) joined.push(word.text);

@@ -9,6 +9,13 @@ export const EVERYTHING = '_all';
 
 export const SIMPLE_URN = /^urn:li:[a-z]\w*:([^()]+)$/;
 const NAME_TAILS = 3;
+const UNDERSCORE = '_'.charCodeAt(0);
+const DIGITS = '0123456789abcdefghijklmnopqrstuv';
+
+interface Hash {
+  readonly high: number;
+  readonly low: number;
+}
 
 const presenceKeys = new Map<string, string>();
 
@@ -69,8 +76,9 @@ export function keysOfName(name: string): string[] {
 }
 
 /** 64 bits from two multiplicative hashes: among ten million values, one lookup in 10^12 meets a stranger. */
-export function hashOf(text: string, [high, low]: readonly [number, number] = [0x11c9dc5, 0]): [number, number] {
-  low ^= text.length;
+export function hashOf(text: string, seed: Hash = { high: 0x11c9dc5, low: 0 }): Hash {
+  let high = seed.high;
+  let low = seed.low ^ text.length;
   for (let at = 0; at < text.length; at++) {
     const unit = text.charCodeAt(at);
     high = Math.imul(high ^ unit, 0x9e3779b1);
@@ -78,19 +86,20 @@ export function hashOf(text: string, [high, low]: readonly [number, number] = [0
     low = Math.imul(low + unit, 0x85ebca6b);
     low ^= low >>> 13;
   }
-  return [high, low];
+  return { high, low };
 }
 
 function key(kind: string, field: string, value = ''): string {
-  const [high, low] = hashOf(value, hashOf(field, hashOf(kind)));
-  return `_${digits(high)}${digits(low)}`;
+  const { high, low } = hashOf(value, hashOf(field, hashOf(kind)));
+  // prettier-ignore
+  return String.fromCharCode(
+    UNDERSCORE,
+    digit(high), digit(high >>> 5), digit(high >>> 10), digit(high >>> 15), digit(high >>> 20), digit(high >>> 25), digit(high >>> 30),
+    digit(low), digit(low >>> 5), digit(low >>> 10), digit(low >>> 15), digit(low >>> 20), digit(low >>> 25), digit(low >>> 30),
+  );
 }
 
-/** 32 bits as seven letters and digits, several times faster than `toString(32)`. */
-function digits(bits: number): string {
-  const digit = (shift: number): number => {
-    const value = (bits >>> shift) & 31;
-    return value < 10 ? 48 + value : 87 + value;
-  };
-  return String.fromCharCode(digit(0), digit(5), digit(10), digit(15), digit(20), digit(25), digit(30));
+/** The code of a letter or digit for the last five bits. Several times faster than `toString(32)`. */
+function digit(bits: number): number {
+  return DIGITS.charCodeAt(bits & 31);
 }

@@ -47,27 +47,31 @@ export function stepsAlong(types: TypeIndex, start: Type, path: readonly string[
 }
 
 export function leafAt(steps: readonly Step[]): Leaf {
+  const walk = steps.reduceRight<Walk>(walkInto, (value, values) => void values.push(value));
   return {
     path: steps.map(({ segment }) => segment),
     valuesIn: (aspect) => {
       const values: Json[] = [];
-      collect(aspect, steps, 0, values);
+      walk(aspect, values);
       return values;
     },
   };
 }
 
-function collect(value: Json | undefined, steps: readonly Step[], at: number, values: Json[]): void {
-  if (value === undefined || value === null) return;
-  const step = steps[at];
-  if (!step) values.push(value);
-  else if (step.selects === 'items') {
-    if (Array.isArray(value)) for (const item of value) collect(item, steps, at + 1, values);
-  } else if (!isJsonObject(value)) return;
-  else if (step.selects === 'field' || step.selects === 'member') {
-    collect(getOwn(value, step.segment) ?? step.default, steps, at + 1, values);
-  } else {
-    for (const item of step.selects === 'keys' ? Object.keys(value) : Object.values(value))
-      collect(item, steps, at + 1, values);
-  }
+/** Adds the leaves below a value to a list. */
+type Walk = (value: NonNullable<Json>, values: Json[]) => void;
+
+function walkInto(rest: Walk, { segment, selects, default: fallback }: Step): Walk {
+  const walkEach = (items: readonly (Json | undefined)[], values: Json[]): void => {
+    for (const item of items) if (item !== undefined && item !== null) rest(item, values);
+  };
+  if (selects === 'items') return (value, values) => Array.isArray(value) && walkEach(value, values);
+  if (selects === 'keys') return (value, values) => isJsonObject(value) && walkEach(Object.keys(value), values);
+  if (selects === 'values') return (value, values) => isJsonObject(value) && walkEach(Object.values(value), values);
+  const isInherited = segment in Object.prototype;
+  return (value, values) => {
+    if (!isJsonObject(value)) return;
+    const member = (isInherited ? getOwn(value, segment) : value[segment]) ?? fallback;
+    if (member !== undefined && member !== null) rest(member, values);
+  };
 }

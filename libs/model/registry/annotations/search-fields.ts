@@ -73,15 +73,14 @@ function entriesAt(steps: readonly Step[]): Leaf {
   const maps = leafAt(steps.slice(0, -1));
   return {
     path: steps.map(({ segment }) => segment),
-    valuesIn: (aspect) =>
-      maps
-        .valuesIn(aspect)
-        .flatMap((map) => (isJsonObject(map) ? Object.entries(map) : []))
-        .flatMap(([key, value]) =>
-          (Array.isArray(value) ? value : [value]).map(
-            (item) => `${key}=${typeof item === 'string' ? item : stringifyJson(item)}`,
-          ),
-        ),
+    valuesIn(aspect) {
+      const entries: string[] = [];
+      for (const map of maps.valuesIn(aspect).filter(isJsonObject))
+        for (const [key, value] of Object.entries(map))
+          for (const item of Array.isArray(value) ? value : [value])
+            entries.push(`${key}=${typeof item === 'string' ? item : stringifyJson(item)}`);
+      return entries;
+    },
   };
 }
 

@@ -20,9 +20,9 @@ export interface LinkedName extends Name {
 }
 
 /** A condition that is false for most nodes, and for none that has another name. */
-export function mayBeLinked(node: string): string {
-  return `(EXISTS (SELECT 1 FROM name_links WHERE owner = ${node}.id AND until > @at)
-    OR EXISTS (SELECT 1 FROM name_links WHERE other = ${node}.id AND until > @at))`;
+export function mayBeLinked(node: string, at = '@at'): string {
+  return `(EXISTS (SELECT 1 FROM name_links WHERE owner = ${node}.id AND until > ${at})
+    OR EXISTS (SELECT 1 FROM name_links WHERE other = ${node}.id AND until > ${at}))`;
 }
 
 /**

@@ -43,7 +43,7 @@ export function* dumpPostings(db: Database): Iterable<Entry> {
     'SELECT term, json_group_array(doc) FROM search_instances GROUP BY term',
   );
   for (const [term, ids] of terms.raw().iterate()) {
-    const [hash] = hashOf(term);
+    const hash = hashOf(term).high;
     for (const id of JSON.parse(ids) as number[]) sums.set(id, ((sums.get(id) ?? 0) + hash) | 0);
   }
   const documents = db.prepare<[], [string, number]>(`SELECT ${LABEL}, id FROM search_documents ${BY_LABEL}`);

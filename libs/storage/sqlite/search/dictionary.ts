@@ -10,6 +10,7 @@ export interface Dictionary {
 }
 
 const MAX_CACHED = 200_000;
+const MIN_SPELLED_LENGTH = 3;
 
 /**
  * Caches what it has written, which saves most statements. A stamp in the database changes with each addition, so
@@ -52,7 +53,7 @@ export function openDictionary(db: Database): Dictionary {
       return id;
     },
     addSpelling(term) {
-      if (spellings.has(term) || !isSpellable(term)) return;
+      if (term.length < MIN_SPELLED_LENGTH || spellings.has(term) || !isSpellable(term)) return;
       insertSpelling.run(term.length, term);
       spellings.add(term);
       cached++;

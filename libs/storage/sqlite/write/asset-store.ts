@@ -19,7 +19,7 @@ export interface AssetChanges {
 export function assetStore(db: Database): AssetStore & AssetChanges {
   registerReadScopes(db);
   const clusters = clusterStore(db);
-  const isLinked = db.prepare(`SELECT 1 FROM nodes n WHERE n.urn = @urn AND ${mayBeLinked('n')}`);
+  const isLinked = db.prepare(`SELECT 1 FROM nodes n WHERE n.urn = ? AND ${mayBeLinked('n', String(WHOLE_VIEW.at))}`);
   const forgetNames = db.prepare('DELETE FROM current_names WHERE node = (SELECT id FROM nodes WHERE urn = ?)');
   const putNames = db.prepare('INSERT INTO current_names VALUES (?, ?)');
   const changed = new Set<string>();
@@ -37,7 +37,7 @@ export function assetStore(db: Database): AssetStore & AssetChanges {
   return {
     noteLink: (urn) => changed.add(urn),
     noteDocument(urn, terms) {
-      if (entityTypeOf(urn) !== 'dataset' || !isLinked.get({ ...WHOLE_VIEW, urn })) return;
+      if (entityTypeOf(urn) !== 'dataset' || !isLinked.get(urn)) return;
       changed.add(urn);
       if (terms !== undefined) clusters.keepTerms(urn, terms);
     },

@@ -23,6 +23,7 @@ export function graphStore(db: Database, nodes: Nodes): GraphStore {
   const beginRemoval = db.prepare(
     `INSERT OR IGNORE INTO removals (node, until, aspect, since, hard) VALUES (?, ${FOREVER}, ?, ?, ?)`,
   );
+  const isRemoved = db.prepare(`SELECT 1 FROM removals WHERE node = ? AND until = ${FOREVER} AND aspect = ?`);
   const endRemoval = db.prepare(
     `UPDATE OR IGNORE removals SET until = ? WHERE node = ? AND until = ${FOREVER} AND aspect = ?`,
   );
@@ -44,11 +45,12 @@ export function graphStore(db: Database, nodes: Nodes): GraphStore {
     },
     putRemoval({ urn, aspectName }, sequence, removal) {
       const node = nodes.idOf(urn);
-      if (removal) beginRemoval.run(node, aspectName, sequence, Number(removal === 'hard'));
+      if (removal) return void beginRemoval.run(node, aspectName, sequence, Number(removal === 'hard'));
+      if (!isRemoved.get(node, aspectName)) return;
       // If one already ends here, the open one began here too and never held.
-      else if (endRemoval.run(sequence, node, aspectName).changes === 0) dropRemoval.run(node, aspectName);
+      if (endRemoval.run(sequence, node, aspectName).changes === 0) dropRemoval.run(node, aspectName);
     },
-    putEdges({ urn, aspectName }, sequence, edges) {
+    putEdges({ urn, aspectName }, sequence, edges, isNew) {
       const node = nodes.idOf(urn);
       const wanted = new Map<string, EdgeRow>();
       for (const { source, target, name, via, flow } of edges) {
@@ -61,7 +63,7 @@ export function graphStore(db: Database, nodes: Nodes): GraphStore {
         };
         wanted.set(identityOf(row), row);
       }
-      for (const row of holding.all(node, aspectName)) {
+      for (const row of isNew ? [] : holding.all(node, aspectName)) {
         if (!wanted.delete(identityOf(row))) endEdge.run(sequence, row.id);
       }
       for (const { source, target, name, via, flow } of wanted.values()) {

@@ -16,8 +16,9 @@ import { valueStore } from './value-store.js';
 export function indexStore(db: Database, nodes: Nodes): IndexStore {
   const assets = assetStore(db);
   const searchesElsewhere = hasOutbox(db);
+  let mayHaveNotes = db.prepare('SELECT 1 FROM unindexed').get() !== undefined;
   const store: IndexStore = {
-    values: valueStore(db, nodes),
+    values: valueStore(db, nodes, () => mayHaveNotes),
     documents: documentStore(db, (urn, terms) => assets.noteDocument(urn, terms), searchesElsewhere),
     graph: graphStore(db, nodes),
     links: linkStore(db, nodes, (urn) => assets.noteLink(urn)),
@@ -25,14 +26,14 @@ export function indexStore(db: Database, nodes: Nodes): IndexStore {
     checks: checkStore(db),
     traits: traitStore(db, nodes),
     derived: derivedStore(db, nodes),
-    status: statusStore(db, nodes),
+    status: statusStore(db, nodes, () => (mayHaveNotes = true)),
     trim: (through) => deleteTrimmed(db, through),
     purge: (change) => deletePurged(db, nodes.idOf(change.urn), change),
   };
   return searchesElsewhere ? withOutbox(store, db, nodes) : store;
 }
 
-function statusStore(db: Database, nodes: Nodes): StatusStore {
+function statusStore(db: Database, nodes: Nodes, onNote: () => void): StatusStore {
   const putRules = db.prepare(
     `INSERT INTO index_rules VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET hash = 'mixed' WHERE hash != excluded.hash`,
   );
@@ -49,7 +50,9 @@ function statusStore(db: Database, nodes: Nodes): StatusStore {
     rules: () => rules.all(),
     markHistoryStale: (sequence) => markStale.run(sequence),
     countPluginFailure: (plugin, sequence, message) => countFailure.run(plugin, sequence, message),
-    putUnindexed: ({ urn, aspectName, pointId }, sequence, { why, whole }) =>
-      putUnindexed.run(nodes.idOf(urn), aspectName, pointId, sequence, Number(whole), why),
+    putUnindexed({ urn, aspectName, pointId }, sequence, { why, whole }) {
+      onNote();
+      putUnindexed.run(nodes.idOf(urn), aspectName, pointId, sequence, Number(whole), why);
+    },
   };
 }

@@ -2,14 +2,16 @@ import type { Database } from 'better-sqlite3';
 import type { ValueStore } from '#core/indexing';
 import type { Nodes } from './nodes.js';
 
-export function valueStore(db: Database, nodes: Nodes): ValueStore {
+/** `mayHaveNotes` is false only while the table `unindexed` is empty. */
+export function valueStore(db: Database, nodes: Nodes, mayHaveNotes: () => boolean): ValueStore {
   const statementsFor = (table: string) => ({
     remove: db.prepare(`DELETE FROM ${table} WHERE node = ? AND aspect = ? AND point_id = ?`),
-    write: db.prepare(`
-      INSERT INTO ${table} (node, aspect, point_id, sequence, version, time, actor, system_metadata, derived, value)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-      ON CONFLICT DO UPDATE SET sequence = excluded.sequence, version = excluded.version, time = excluded.time,
-        actor = excluded.actor, system_metadata = excluded.system_metadata, derived = excluded.derived, value = excluded.value`),
+    insert: db.prepare(`
+      INSERT INTO ${table} (sequence, version, time, actor, system_metadata, derived, value, node, aspect, point_id)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`),
+    update: db.prepare(`
+      UPDATE ${table} SET sequence = ?, version = ?, time = ?, actor = ?, system_metadata = ?, derived = ?, value = ?
+      WHERE node = ? AND aspect = ? AND point_id = ?`),
   });
   const [aspects, points] = [statementsFor('aspects'), statementsFor('points')];
   const namesOf = db
@@ -30,12 +32,13 @@ export function valueStore(db: Database, nodes: Nodes): ValueStore {
 
   return {
     put({ urn, aspectName, pointId }, stored, derived) {
-      const { remove, write } = pointId === '' ? aspects : points;
+      const { remove, insert, update } = pointId === '' ? aspects : points;
       const node = nodes.idOf(urn);
-      dropNote.run(node, aspectName, pointId);
-      if (!stored) return void remove.run(node, aspectName, pointId);
+      if (mayHaveNotes()) dropNote.run(node, aspectName, pointId);
+      if (!stored) return remove.run(node, aspectName, pointId).changes > 0;
       const { sequence, version, time, actor, systemMetadata, value } = stored;
-      write.run(node, aspectName, pointId, sequence, version, time, actor, systemMetadata, Number(derived), value);
+      const row = [sequence, version, time, actor, systemMetadata, Number(derived), value, node, aspectName, pointId];
+      return insert.run(...row).changes === 0 && update.run(...row).changes > 0;
     },
     aspectNames: (urn) => namesOf.all(nodes.idOf(urn)),
     columnsOf: (urn) => columns.all(nodes.idOf(urn)),
