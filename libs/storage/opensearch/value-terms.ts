@@ -70,7 +70,7 @@ export function sortBucketOf(field: string): string {
 
 /** Scripts read a number several times faster than a keyword. */
 export function numberFor(name: string): number {
-  return hashOf(name)[0] >>> 1;
+  return hashOf(name).high >>> 1;
 }
 
 /** A dot would make it a path. */

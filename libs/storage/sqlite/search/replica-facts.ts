@@ -49,7 +49,7 @@ export function checkResults(
 }
 
 function resultOf(session: SqlSession, check: string, column: Sql, urn: Sql, names: Sql): Sql {
-  const { mayRead } = session;
+  const mayRead = session.scope?.admits;
   const seesColumns = mayRead
     ? session.test(sql`r.column_entities`, (urns) => (JSON.parse(urns) as string[]).every((urn) => mayRead(urn)))
     : sql`TRUE`;
