@@ -14,7 +14,13 @@ function filesUnder(folder) {
 }
 
 const hash = createHash('sha256');
-for (const file of ['package-lock.json', 'tsconfig.json', 'rolldown.config.js', ...filesUnder('apps'), ...filesUnder('libs')].sort()) {
+for (const file of [
+  'package-lock.json',
+  'tsconfig.json',
+  'rolldown.config.js',
+  ...filesUnder('apps'),
+  ...filesUnder('libs'),
+].sort()) {
   if (existsSync(file)) hash.update(file).update(readFileSync(file));
 }
 const sources = hash.digest('hex');

@@ -1,21 +1,13 @@
 // Installs what the full tests need before any of them is on the clock, then runs them against one shared Postgres and OpenSearch.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { installClient } from '../test/support/datahub.js';
-import { installEmbeddings } from '../test/support/embeddings.js';
 import { SHARED_OPENSEARCH } from '../test/support/opensearch.js';
 import { SHARED_POSTGRES } from '../test/support/postgres.js';
-import { installKafka } from './services/kafka.js';
-import { installOpenSearch, startOpenSearch } from './services/opensearch.js';
+import './install-for-tests.js';
+import { startOpenSearch } from './services/opensearch.js';
 import { startPostgres } from './services/postgres.js';
 
 try {
-  await Promise.all([
-    installKafka(),
-    installOpenSearch(),
-    installEmbeddings(),
-    ...(['datahub', 'datahub-actions', 'datahub-mcp', 'dbt'] as const).map(installClient),
-  ]);
   const [postgres, openSearch] = await Promise.all([startPostgres(), startOpenSearch()]);
   const jest = spawn('npm', ['run', '--silent', 'jest', '--', ...process.argv.slice(2), '--selectProjects', 'full'], {
     stdio: 'inherit',
