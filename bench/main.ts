@@ -11,6 +11,7 @@ import { measureNightly } from './nightly.js';
 import { measureQuestions } from './questions.js';
 import { measureCatalog, measureRestart } from './reads.js';
 import { asJson, asText } from './report.js';
+import { measureScale } from './scale.js';
 import { measureSearchable } from './searchable.js';
 import { measureSubscriptions } from './subscriptions.js';
 import { percentile } from './timing.js';
@@ -47,6 +48,7 @@ const PARTS: Record<string, () => Promise<Figures>> = {
   lite: () => installClient('datahub-lite').then(() => measureLite(size / 2)),
   ask: () => measureQuestions(size * 10),
   assets: () => measureAssets(size * 10),
+  scale: () => measureScale(size * 10),
   large: async () =>
     Object.fromEntries(
       Object.entries(await measureCatalog(size * 10, 'large')).map(([name, value]) => [`large.${name}`, value]),
@@ -54,7 +56,7 @@ const PARTS: Record<string, () => Promise<Figures>> = {
 };
 
 /** Each of these takes longer than all the others together, and runs only if `--only` names it. */
-const ON_REQUEST = ['lite', 'openlineage'];
+const ON_REQUEST = ['lite', 'openlineage', 'scale'];
 const chosen = options.only ?? Object.keys(PARTS).filter((name) => !ON_REQUEST.includes(name));
 
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));

@@ -53,6 +53,8 @@ import { CoordinatorClient } from './remote/coordinator-client.js';
 import { Forwarder } from './remote/forwarder.js';
 import { remoteCredentials } from './remote/remote-credentials.js';
 import { REMOTE_PORTS } from './remote/remote-ports.js';
+import { SearchStore } from './search/search-store.js';
+import { searchStore } from './search/search-store.provider.js';
 import { Site } from './web/site.js';
 import { WebController } from './web/web.controller.js';
 
@@ -60,13 +62,14 @@ const manager: Provider = {
   provide: ReplicaManager,
   inject: [Settings, LogSource, Logger, Shutdown, LiveModel],
   async useFactory(
-    { data, models, role }: Settings,
+    { data, models, role, searchUrl }: Settings,
     log: LogSource,
     logger: Logger,
     shutdown: Shutdown,
     liveModel: LiveModel,
   ) {
-    const replica = await Replica.open(join(data, 'replica'), { modelFolders: models }, (why) =>
+    const options = { modelFolders: models, outbox: searchUrl !== undefined };
+    const replica = await Replica.open(join(data, 'replica'), options, (why) =>
       logger.warn('the stored replica cannot be used, and will be rebuilt', { why }),
     );
     const beforeShowing = role === 'broker' ? modelFromReplica(replica, liveModel, models) : undefined;
@@ -92,9 +95,9 @@ const follower: Provider = {
 const PORTS: Provider[] = [
   { provide: FollowerFeed, useExisting: Follower },
   { provide: Graph, inject: [ReplicaManager, Settings], useFactory: replicaGraph },
-  { provide: Search, inject: [ReplicaManager, Settings], useFactory: replicaSearch },
+  { provide: Search, inject: [ReplicaManager, Settings, SearchStore], useFactory: replicaSearch },
   { provide: Twins, inject: [ReplicaManager, Settings, ProposalSink], useFactory: replicaTwins },
-  { provide: Checks, inject: [ReplicaManager, Settings, Catalog], useFactory: replicaChecks },
+  { provide: Checks, inject: [ReplicaManager, Settings, Catalog, SearchStore], useFactory: replicaChecks },
   { provide: Preview, useClass: ImpactPreview },
   { provide: Questions, useClass: ReplicaQuestions },
   { provide: Profiles, useClass: AssetProfiles },
@@ -128,6 +131,7 @@ const credentials: Provider = {
     ...PORTS,
     manager,
     follower,
+    searchStore,
     Following,
     Freshness,
     FreshnessHook,

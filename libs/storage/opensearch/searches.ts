@@ -1,4 +1,4 @@
-import { refusal, unavailable, type ErrorCause } from './connection.js';
+import { unavailable, type ErrorCause } from './connection.js';
 import { QUICK, type Indices } from './indices.js';
 
 const MAX_REFUSED_LISTED = 100;
@@ -15,7 +15,7 @@ export interface RefusedDocuments {
   readonly some: readonly { readonly urn: string; readonly why: string }[];
 }
 
-/** Runs searches on the live index. An answer that lacks a shard is a failure; an error that lies in a query is given as it is. */
+/** Runs searches on the live index. An answer that lacks a shard is a failure; the error of one search is given as it is. */
 export async function searchAll(
   { connection, alias }: Indices,
   bodies: readonly object[],
@@ -31,17 +31,18 @@ export async function searchAll(
   };
   let answers = await attempt();
   // A rebuild may have replaced the index in the middle of the search.
-  if (answers.some(isIncomplete)) answers = await attempt();
-  const failed = answers.find(isIncomplete);
-  if (!failed) return answers;
-  if (failed.error?.type === 'index_not_found_exception') throw noIndexYet();
-  throw failed.error
-    ? refusal(failed.status ?? 500, { type: failed.error.type })
-    : unavailable('could not search every shard');
+  if (answers.some((answer) => isPartial(answer) || isGone(answer))) answers = await attempt();
+  if (answers.some(({ error }) => error?.type === 'index_not_found_exception')) throw noIndexYet();
+  if (answers.some(isPartial)) throw unavailable('could not search every shard');
+  return answers;
 }
 
-function isIncomplete({ status, error, timed_out: timedOut, _shards: shards }: Answer): boolean {
-  return error ? status !== 400 : timedOut === true || (shards !== undefined && shards.successful < shards.total);
+function isPartial({ timed_out: timedOut, _shards: shards }: Answer): boolean {
+  return timedOut === true || (shards !== undefined && shards.successful < shards.total);
+}
+
+function isGone({ status = 200 }: Answer): boolean {
+  return status === 404 || status >= 500;
 }
 
 export function noIndexYet(): Error {

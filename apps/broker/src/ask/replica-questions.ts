@@ -8,7 +8,7 @@ import { Questions, type Question } from '#core/catalog';
 import { Embedder } from '#storage/sqlite';
 import { Settings } from '#server/settings';
 import { ReplicaManager } from '../follow/replica-manager.js';
-import { queryOf } from '../reads/replica-reads.js';
+import { SearchStore } from '../search/search-store.js';
 import { Embeddings } from './embeddings.js';
 
 /** Answers from the index, and with `--embeddings` by meaning too. */
@@ -18,6 +18,7 @@ export class ReplicaQuestions extends Questions implements OnModuleInit, BeforeA
 
   constructor(
     private readonly manager: ReplicaManager,
+    private readonly store: SearchStore,
     private readonly settings: Settings,
     private readonly logger: Logger,
     private readonly metrics: Registry,
@@ -40,6 +41,6 @@ export class ReplicaQuestions extends Questions implements OnModuleInit, BeforeA
 
   async ask(question: Question, principal: Principal): Promise<Answers> {
     const meaning = await this.embeddings?.meaningOf(question.text);
-    return queryOf(this.manager, 'ask', this.settings.queryTimeout)({ ...question, meaning }, principal);
+    return this.store.queryOf('ask')({ ...question, meaning }, principal);
   }
 }

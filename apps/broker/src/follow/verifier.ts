@@ -4,12 +4,13 @@ import { Failure, messageOf } from '#base/errors';
 import type { Verdict } from '#core/api';
 import { LogSource, type TrimHold } from '#core/catalog';
 import { isCorruption, type ReplicaFile } from '#storage/sqlite';
+import { SearchStore } from '../search/search-store.js';
 import { Follower } from './follower.js';
 import { ReplicaManager } from './replica-manager.js';
 
 const CATCH_UP_TIMEOUT_MS = 60_000;
 
-/** Compares the live replica with one rebuilt from the log, while the live one goes on following. */
+/** Compares the live replica, and OpenSearch if it is used, with a replica rebuilt from the log, while the live one goes on following. */
 @Injectable()
 export class Verifier {
   private readonly enqueue = oneAtATime();
@@ -18,25 +19,30 @@ export class Verifier {
     private readonly manager: ReplicaManager,
     private readonly follower: Follower,
     private readonly log: LogSource,
+    private readonly search: SearchStore,
   ) {}
 
   verify(repair: boolean): Promise<Verdict> {
     return this.enqueue(async () => {
-      const verdict = await this.compare();
+      const { sequence, problems, inSearch } = await this.compare();
+      const verdict = { sequence, problems: [...problems, ...inSearch] };
       if (!repair) return verdict;
-      const repaired = verdict.problems.length > 0;
-      if (repaired) await this.manager.rebuild();
-      return { ...verdict, repaired };
+      // The replica first, since this broker may be the one that fills the new index.
+      if (problems.length > 0) await this.manager.rebuild();
+      if (inSearch.length > 0) await this.search.external?.rebuild();
+      return { ...verdict, repaired: verdict.problems.length > 0 };
     });
   }
 
-  private async compare(): Promise<Verdict> {
+  private async compare(): Promise<Verdict & { inSearch: string[] }> {
     const rebuilt = await this.manager.replica.draft('verify', await this.log.model());
     const hold = await this.manager.holdTrims('verify');
     try {
       await this.manager.replay(rebuilt, hold);
       await this.awaitLive(rebuilt.state.cursor.sequence);
-      return await this.manager.withoutSwap((live) => this.compareWith(live, rebuilt, hold));
+      const verdict = await this.manager.withoutSwap((live) => this.compareWith(live, rebuilt, hold));
+      const inSearch = await this.search.external?.compare(rebuilt, () => this.manager.replay(rebuilt, hold));
+      return { ...verdict, inSearch: inSearch ?? [] };
     } finally {
       await hold.release();
       await rebuilt.remove();

@@ -2,15 +2,18 @@ import { Failure } from '#base/errors';
 import type { Catalog, Checks } from '#core/catalog';
 import type { Settings } from '#server/settings';
 import type { ReplicaManager } from '../follow/replica-manager.js';
+import type { SearchStore } from '../search/search-store.js';
 import { queryOf } from './replica-reads.js';
 
-export function replicaChecks(manager: ReplicaManager, { queryTimeout }: Settings, catalog: Catalog): Checks {
-  const [checksOf, summaries] = [
-    queryOf(manager, 'assetChecks', queryTimeout),
-    queryOf(manager, 'summaries', queryTimeout),
-  ];
+export function replicaChecks(
+  manager: ReplicaManager,
+  { queryTimeout }: Settings,
+  catalog: Catalog,
+  store: SearchStore,
+): Checks {
+  const [checksOf, summaries] = [store.queryOf('assetChecks'), queryOf(manager, 'summaries', queryTimeout)];
   return {
-    scorecard: queryOf(manager, 'scorecard', queryTimeout),
+    scorecard: store.queryOf('scorecard'),
     async assetChecks(name, principal) {
       const { urn } = await catalog.locateFor(principal, 'READ', name);
       const checks = await checksOf(urn, principal);

@@ -5,6 +5,7 @@ import type { AspectSource, Graph, Search } from '#core/catalog';
 import { isCorruption, type IndexReader, type Replica } from '#storage/sqlite';
 import type { Settings } from '#server/settings';
 import type { ReplicaManager } from '../follow/replica-manager.js';
+import type { SearchStore } from '../search/search-store.js';
 
 export function replicaAspects(manager: ReplicaManager): AspectSource {
   const read: Replica['readKeys'] = (from) => noticingDamage(manager, () => manager.replica.readKeys(from));
@@ -16,11 +17,11 @@ export function replicaAspects(manager: ReplicaManager): AspectSource {
   };
 }
 
-export function replicaSearch(manager: ReplicaManager, { queryTimeout }: Settings): Search {
+export function replicaSearch(manager: ReplicaManager, { queryTimeout }: Settings, store: SearchStore): Search {
   return {
-    search: queryOf(manager, 'search', queryTimeout),
-    autocomplete: queryOf(manager, 'autocomplete', queryTimeout),
-    browse: queryOf(manager, 'browse', queryTimeout),
+    search: store.queryOf('search'),
+    autocomplete: store.queryOf('autocomplete'),
+    browse: store.queryOf('browse'),
     assetNames: queryOf(manager, 'assetNames', queryTimeout),
     summaries: queryOf(manager, 'summaries', queryTimeout),
   };
