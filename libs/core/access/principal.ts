@@ -92,11 +92,3 @@ export function requireOperation(principal: Principal, operation: Operation): vo
 export function operationsOf(principal: Principal): Operation[] {
   return OPERATIONS.filter((operation) => principal.canRun(operation));
 }
-
-/** By names alone. */
-export function permissionsOf(principal: Principal, urn?: string): { operations: Operation[]; actions: Action[] } {
-  return {
-    operations: operationsOf(principal),
-    actions: ACTIONS.filter((action) => urn !== undefined && principal.can(action, urn)),
-  };
-}

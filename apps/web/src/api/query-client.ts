@@ -26,5 +26,7 @@ export const queryClient: QueryClient = new QueryClient({
 
 /** Reads see earlier writes, so after a write it is enough to ask again for whatever is on the page. */
 export function refreshAll(): Promise<void> {
-  return queryClient.invalidateQueries({ predicate: ({ queryKey: [kind] }) => kind !== 'model' && kind !== 'session' });
+  // Who the user is stays. What they may do with an entity can follow from its owners, tags and domain.
+  const stays = ([kind, urn]: readonly unknown[]): boolean => kind === 'model' || (kind === 'session' && !urn);
+  return queryClient.invalidateQueries({ predicate: ({ queryKey }) => !stays(queryKey) });
 }
