@@ -116,9 +116,12 @@ describe('without Docker', () => {
   }
 
   it(
-    'npm run services prints where Postgres and Kafka are, and stops them',
+    'npm run services prints where Postgres, Kafka and OpenSearch are, and stops them',
     () =>
-      withScript('services', async ({ CADASTRE_DATABASE_URL, CADASTRE_KAFKA }) => {
+      withScript('services', async ({ CADASTRE_DATABASE_URL, CADASTRE_KAFKA, CADASTRE_SEARCH_URL }) => {
+        expect(await (await fetch(CADASTRE_SEARCH_URL)).json()).toMatchObject({
+          version: { distribution: 'opensearch' },
+        });
         expect(await query(CADASTRE_DATABASE_URL, 'SELECT 1 AS one')).toEqual([{ one: 1 }]);
         expect((await kafkaClient(CADASTRE_KAFKA).withAdmin((admin) => admin.describeCluster())).brokers).toHaveLength(
           1,

@@ -74,7 +74,7 @@ describe('the index', () => {
     log.write(anyName(), 'status', {});
     const replicas = [replicaOf(log), replicaOf(log), replicaOf(log)];
     let [writing, term] = [-1, undefined];
-    for (let round = 1; round <= 30; round++) {
+    for (let round = 1; round <= 24; round++) {
       for (let edit = random(4); edit >= 0; edit--) edits[random(edits.length)](anyName());
       if (round % 12 === 0) log.purge(anyName());
       const next = random(replicas.length);

@@ -1,5 +1,5 @@
 import type { Client } from '@opensearch-project/opensearch';
-import { Failure, messageOf } from '#base/errors';
+import { Failure, messageOf, tlsFaultOf } from '#base/errors';
 
 export interface ConnectionOptions {
   readonly urls: readonly string[];
@@ -74,7 +74,7 @@ export class Connection {
       signal?.throwIfAborted();
       if (timedOut) throw unavailable(`gave no answer in ${timeoutMs / 1000} s`);
       const { name, meta } = error as Error & { meta?: { statusCode: number; body: Body & { error?: ErrorCause } } };
-      if (name !== 'ResponseError' || !meta) throw unavailable(`cannot be reached: ${messageOf(error)}`);
+      if (name !== 'ResponseError' || !meta) throw unavailable(`cannot be reached: ${whyUnreachable(error)}`);
       if (accept.includes(meta.statusCode)) return { status: meta.statusCode, body: meta.body };
       throw refusal(meta.statusCode, meta.body?.error);
     } finally {
@@ -86,6 +86,13 @@ export class Connection {
   close(): Promise<void> {
     return this.client.close();
   }
+}
+
+/** The client keeps only the message of a socket's error. */
+function whyUnreachable(error: unknown): string {
+  const message = messageOf(error);
+  const isUntrusted = /self.signed|unable to (verify|get)/.test(message);
+  return isUntrusted ? `${message}; name its CA's file in --search-tls-ca` : (tlsFaultOf(error) ?? message);
 }
 
 export function unavailable(what: string): Failure {

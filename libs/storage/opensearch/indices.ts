@@ -56,14 +56,20 @@ export class Indices {
 
   /** The index that searches use, with some of its notes as they are this instant. */
   async live(ids: readonly (keyof Notes)[], signal?: AbortSignal): Promise<LiveIndex | undefined> {
-    const { body } = await this.connection.send<{ docs: Found[] }>(
-      (client) => client.mget({ index: this.alias, body: { ids: [...ids] } }),
-      { ...QUICK, signal },
-    );
-    const error = body.docs.find((found) => found.error)?.error;
+    const read = async (): Promise<Found[]> => {
+      const { body } = await this.connection.send<{ docs: Found[] }>(
+        (client) => client.mget({ index: this.alias, body: { ids: [...ids] } }),
+        { ...QUICK, signal },
+      );
+      return body.docs;
+    };
+    let docs = await read();
+    // A rebuild may have replaced the index in the middle of the read.
+    if (docs.some(({ error }) => error)) docs = await read();
+    const error = docs.find((found) => found.error)?.error;
     if (error?.type === 'index_not_found_exception') return undefined;
-    if (error || !body.docs[0]) throw unavailable(`cannot read the index: ${error?.type}`);
-    return { name: body.docs[0]._index, ...Object.fromEntries(body.docs.map((doc) => [doc._id, doc._source?.note])) };
+    if (error || !docs[0]) throw unavailable(`cannot read the index: ${error?.type}`);
+    return { name: docs[0]._index, ...Object.fromEntries(docs.map((doc) => [doc._id, doc._source?.note])) };
   }
 
   /** The aliases of each index, by its name. */
@@ -106,11 +112,12 @@ export class Indices {
     return alias;
   }
 
-  /** In one step, searches move to the index and the one that they used is deleted. It fails if they use another by now. */
+  /** Moves searches to the index, unless they no longer use `replaced`. Deleting that in the same step would fail some of them. */
   promote(index: string, replaced: string | undefined, signal: AbortSignal): Promise<void> {
     // An alias can have only one write index.
     const add = { add: { index, alias: this.alias, is_write_index: true } };
-    return this.changeAliases(replaced ? [add, { remove_index: { index: replaced } }] : [add], signal);
+    const remove = { remove: { index: replaced, alias: this.alias, must_exist: true } };
+    return this.changeAliases(replaced ? [remove, add] : [add], signal);
   }
 
   async drop(index: string, signal: AbortSignal): Promise<void> {

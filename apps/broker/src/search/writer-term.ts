@@ -24,6 +24,7 @@ export class WriterTerm {
   private draft?: IndexWriter;
   private whyRebuild?: string;
   private hasBegun = false;
+  private hasLeftovers = false;
   private checkedAt = -Infinity;
 
   constructor(private readonly context: TermContext) {}
@@ -33,6 +34,7 @@ export class WriterTerm {
     try {
       if (this.hasBegun && performance.now() - this.checkedAt >= CHECK_EVERY_MS) await this.check();
       if (!this.hasBegun) await this.begin();
+      if (this.hasLeftovers) await this.dropUnused();
       const isBehind = await this.advanceLive(sequence);
       return (await this.advanceDraft()) || isBehind;
     } catch (error) {
@@ -44,7 +46,7 @@ export class WriterTerm {
 
   private async begin(): Promise<void> {
     const { indices, signal } = this.context;
-    await this.dropDrafts();
+    await this.dropUnused();
     const found = await indices.live(['progress', 'rules'], signal);
     this.whyRebuild = await this.whyNotContinued(found);
     this.liveName = found?.name;
@@ -94,7 +96,7 @@ export class WriterTerm {
     if (!this.draft) {
       if (!this.whyRebuild || (this.live && isStale())) return false;
       logger.info('filling a new OpenSearch index', { why: this.whyRebuild });
-      await this.dropDrafts();
+      await this.dropUnused();
       this.draft = new IndexWriter(this.context, { name: await indices.create(signal) });
     }
     const { draft } = this;
@@ -107,16 +109,18 @@ export class WriterTerm {
     [this.live, this.liveName, this.draft] = [draft, draft.index.name, undefined];
     this.whyRebuild = whyReplaced(draft, page);
     onAdvanced({ name: draft.index.name, progress: draft.progress });
+    this.hasLeftovers = true;
     onRebuilt();
     return true;
   }
 
-  /** What is listed before the lease is confirmed cannot be the work of a later holder. */
-  private async dropDrafts(): Promise<void> {
+  /** Drops all but the live index. What is listed before the lease is confirmed cannot be the work of a later holder. */
+  private async dropUnused(): Promise<void> {
     const { indices, confirmLease, signal } = this.context;
-    const drafts = [...(await indices.list(signal))].filter(([, aliases]) => !aliases.includes(indices.alias));
-    if (drafts.length > 0) await confirmLease();
-    for (const [name] of drafts) await indices.drop(name, signal);
+    const unused = [...(await indices.list(signal))].filter(([, aliases]) => !aliases.includes(indices.alias));
+    if (unused.length > 0) await confirmLease();
+    for (const [name] of unused) await indices.drop(name, signal);
+    this.hasLeftovers = false;
   }
 }
 

@@ -12,7 +12,7 @@ interface VerifyOptions extends ConnectionOptions {
 
 export function registerVerify(program: Command): void {
   clientCommand(program, 'verify', "check the log, the current aspects and this server's replica")
-    .option('--repair', 'rebuild the replica if it differs')
+    .option('--repair', 'rebuild the replica, or the OpenSearch index, if it differs')
     .action(withClient(run));
 }
 
@@ -29,7 +29,11 @@ async function run(client: Client, { json, repair }: VerifyOptions): Promise<voi
   if (!replica) return print('Replica: not checked, because a coordinator has none. Name a broker with --server.');
   await print(verdictLines('Replica', replica));
   if (replica.problems.length > 0)
-    await print(replica.repaired ? 'The replica has been rebuilt.' : 'To rebuild it, pass --repair.');
+    await print(replica.repaired ? `${whatDiffered(replica)} has been rebuilt.` : 'To rebuild it, pass --repair.');
+}
+
+function whatDiffered({ problems }: Verdict): string {
+  return problems.some((problem) => problem.startsWith('OpenSearch')) ? 'What differed' : 'The replica';
 }
 
 function verdictLines(subject: string, { sequence, problems }: Verdict): string[] {
