@@ -11,11 +11,6 @@ export class ReplacesHidden extends Error {
   }
 }
 
-interface Writing extends Sight {
-  /** The value was made from the stored one, and not by the caller, who must not learn whether a guess was right. */
-  readonly informed?: boolean;
-}
-
 /** It only annotates a column, so removing it does not remove the column. */
 const COLUMN_NOTES = 'com.linkedin.schema.EditableSchemaFieldInfo';
 
@@ -23,8 +18,8 @@ const COLUMN_NOTES = 'com.linkedin.schema.EditableSchemaFieldInfo';
  * What to store for a value from a caller who saw `withoutHidden` of the stored one: the sent value, with the hidden parts where they
  * were. An item that the caller removes, such as a column, takes with it what is hidden inside it.
  */
-export function keepHidden(writing: Writing, stored: JsonObject, sent: JsonObject): JsonObject {
-  return keep(writing, { stored, seen: withoutHidden(writing, stored), sent }, rootOf(writing), []) as JsonObject;
+export function keepHidden(sight: Sight, stored: JsonObject, sent: JsonObject): JsonObject {
+  return keep(sight, { stored, seen: withoutHidden(sight, stored), sent }, rootOf(sight), []) as JsonObject;
 }
 
 /** What is left when such a caller deletes the aspect: its hidden parts, and what they cannot be without. */
@@ -39,34 +34,34 @@ interface Versions<Value = Json> {
   readonly sent: Value;
 }
 
-function keep(writing: Writing, { stored, seen, sent }: Versions, type: Type | undefined, path: string[]): Json {
+function keep(sight: Sight, { stored, seen, sent }: Versions, type: Type | undefined, path: string[]): Json {
   if (seen === stored) return sent;
-  if (jsonEquals(seen, sent) || (writing.informed && jsonEquals(stored, sent))) return stored;
+  if (jsonEquals(seen, sent) || jsonEquals(stored, sent)) return stored;
   if (Array.isArray(stored) && Array.isArray(sent))
-    return keepItems(writing, stored, sent, itemTypeOf(writing.model, type), path);
+    return keepItems(sight, stored, sent, itemTypeOf(sight.model, type), path);
   if (isJsonObject(stored) && isJsonObject(seen) && isJsonObject(sent))
-    return keepParts(writing, { stored, seen, sent }, type, path);
+    return keepParts(sight, { stored, seen, sent }, type, path);
   throw new ReplacesHidden(path);
 }
 
-function keepParts(writing: Writing, all: Versions<JsonObject>, type: Type | undefined, path: string[]): JsonObject {
-  const holder = type && writing.model.resolve(type);
+function keepParts(sight: Sight, all: Versions<JsonObject>, type: Type | undefined, path: string[]): JsonObject {
+  const holder = type && sight.model.resolve(type);
   const kept = { ...all.sent };
   for (const [key, stored] of Object.entries(all.stored)) {
     const [seen, sent, part] = [getOwn(all.seen ?? {}, key), getOwn(all.sent, key), partOf(holder, key)];
     if (stored === undefined || seen === stored) continue;
     if (sent === undefined && holder?.kind === 'union') throw new ReplacesHidden(path);
-    if (isHidden(writing, key)) setOwn(kept, key, stored);
-    else if (sent === undefined) setOwn(kept, key, remainsOf(writing, stored, seen, part.type));
-    else setOwn(kept, key, keep(writing, { stored, seen, sent }, part.type, [...path, key]));
+    if (isHidden(sight, key)) setOwn(kept, key, stored);
+    else if (sent === undefined) setOwn(kept, key, remainsOf(sight, stored, seen, part.type));
+    else setOwn(kept, key, keep(sight, { stored, seen, sent }, part.type, [...path, key]));
   }
   return kept;
 }
 
-function keepItems(writing: Writing, stored: Json[], sent: Json[], type: Type | undefined, path: string[]): Json[] {
-  const seen = stored.map((item) => seenOf(writing, item, type));
+function keepItems(sight: Sight, stored: Json[], sent: Json[], type: Type | undefined, path: string[]): Json[] {
+  const seen = stored.map((item) => seenOf(sight, item, type));
   const hidden = new Set(stored.filter((_, at) => seen[at] === undefined).map(identityOf));
-  const added = sent.filter((item) => seenOf(writing, item, type) !== undefined || !hidden.has(identityOf(item)));
+  const added = sent.filter((item) => seenOf(sight, item, type) !== undefined || !hidden.has(identityOf(item)));
   const shown = seen.filter((item) => item !== undefined);
   const partners = pairItems('', shown, added).pairs.values();
 
@@ -77,10 +72,10 @@ function keepItems(writing: Writing, stored: Json[], sent: Json[], type: Type | 
   for (const [at, item] of stored.entries()) {
     const partner = seen[at] === undefined ? undefined : partners.next().value?.after;
     if (partner === undefined) {
-      (restored[before] ??= []).push(...remainsOfItem(writing, item, seen[at], type));
+      (restored[before] ??= []).push(...remainsOfItem(sight, item, seen[at], type));
       continue;
     }
-    merged.set(partner, keep(writing, { stored: item, seen: seen[at], sent: partner }, type, path));
+    merged.set(partner, keep(sight, { stored: item, seen: seen[at], sent: partner }, type, path));
     before++;
   }
   const items = added.flatMap((item, at) => [...(restored[at] ?? []), merged.get(item) ?? item]);

@@ -50,8 +50,12 @@ export function seenOf(sight: Sight, held: Json, type: Type | undefined): Json |
   return items.every((item, at) => item === held[at]) ? held : items.filter((item) => item !== undefined);
 }
 
-/** Connectors put URNs into plain strings and the keys of maps too, so any text that is one counts. A column is shown with its table. */
-export function isHidden({ model, urn, mayRead }: Sight, text: string, type?: Type): boolean {
+/**
+ * Connectors put URNs into plain strings and the keys of maps too, so any text that is one counts. So does one in quotes, as a Druid
+ * table's properties are stored. A column is shown with its table.
+ */
+export function isHidden({ model, urn, mayRead }: Sight, given: string, type?: Type): boolean {
+  const text = given.startsWith('"urn:') && given.endsWith('"') ? given.slice(1, -1) : given;
   if (!text.startsWith('urn:')) return false;
   const entityType = entityTypeOf(text);
   if (VOCABULARY.has(entityType) || !(model.entities.has(entityType) || (type && model.isUrn(type)))) return false;

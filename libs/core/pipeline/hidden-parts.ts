@@ -29,20 +29,26 @@ export function seenBy(state: State, about: About, stored: JsonObject | undefine
   return sight && stored ? withoutHidden(sight, stored) : stored;
 }
 
-/** The sent value with what the writer could not see of the stored one. It is `sent` itself if that is nothing. */
+/**
+ * The sent value with what the writer could not see of the stored one. Mutators see it as it was sent, beside what the writer saw, and
+ * once more if hidden parts are put back. `named` is then the writer's own part.
+ */
 export function withHiddenKept(
   state: State,
   intent: Intent,
   stored: JsonObject | undefined,
-  sent: AspectValue,
-): AspectValue {
+  proposed: AspectValue,
+  mutate: (value: AspectValue, previous: JsonObject | undefined) => AspectValue,
+): AspectValue & { readonly named?: JsonObject } {
   const sight = sightOf(state, intent);
-  if (!sight) return sent;
+  if (!sight) return mutate(proposed, stored);
   const informed = intent.hiding?.informed;
-  if (!informed) requireReadable(sight, sent.value);
+  if (!informed) requireReadable(sight, proposed.value);
+  const sent = mutate(proposed, informed ? stored : seenBy(state, intent, stored));
   try {
-    const value = stored ? keepHidden({ ...sight, informed }, stored, sent.value) : sent.value;
-    return value === sent.value ? sent : { ...admitValue(intent.aspect, value), warnings: sent.warnings };
+    const whole = stored ? keepHidden(sight, stored, sent.value) : sent.value;
+    if (whole === sent.value) return sent;
+    return { ...mutate(admitValue(intent.aspect, whole), stored), warnings: sent.warnings, named: sent.value };
   } catch (error) {
     throw error instanceof ReplacesHidden ? new Refusal('forbidden', `${intent.aspectName}: ${error.message}`) : error;
   }

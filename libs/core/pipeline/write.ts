@@ -65,11 +65,12 @@ export function write(scope: Scope, intent: Intent, proposed: AspectValue, optio
 
   const previous = live && (live.value === proposed.text ? proposed.value : parseStored(live.value));
   const about = { urn, entityType: entity.name, aspectName, changeType, previous };
-  const whole = options.merged ? proposed : withHiddenKept(scope, intent, previous, proposed);
+  const mutate = (sent: AspectValue, before: JsonObject | undefined): AspectValue =>
+    hooks.mutate(provenance, aspect, before === previous ? about : { ...about, previous: before }, sent);
+  const kept = intent.hiding && !options.merged ? withHiddenKept(scope, intent, previous, proposed, mutate) : undefined;
   // The writer does not state what it could not see.
-  const part = options.part ?? (whole === proposed ? undefined : { named: proposed.value });
-  let { value, text, warnings } = hooks.mutate(provenance, aspect, about, whole);
-  if (whole !== proposed) ({ warnings } = proposed);
+  const part = options.part ?? (kept?.named && { named: kept.named });
+  let { value, text, warnings } = kept ?? mutate(proposed, previous);
   // Keys and points have no items, and an edit function has seen the stored value and decided on all of it.
   const merge = isKey || aspect.timeseries || intent.action.kind === 'edit' ? replaceValue : mergeWrite;
   const merged =

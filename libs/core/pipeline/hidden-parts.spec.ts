@@ -1,0 +1,74 @@
+import { expect, it } from '@jest/globals';
+import { ANONYMOUS, rightsOf } from '#core/access';
+import { catalogWith, given, orders, plugin, propose, upsert } from './given.fixture.js';
+
+const limited = {
+  ...ANONYMOUS,
+  ...rightsOf([
+    { actions: ['READ', 'WRITE'], type: 'dataset', name: orders },
+    { actions: ['READ'], type: '*', name: '*:open*' },
+    { hideReferences: true },
+  ]),
+};
+const tags = (...names: string[]) => ({ tags: names.map((name) => ({ tag: `urn:li:tag:${name}` })) });
+const tagged = () => given(upsert(orders, 'globalTags', tags('secret', 'open')));
+const asLimited = (catalog, proposal) => catalog.commit([[[proposal]]], limited);
+const patching = (op: string, name: string, rest = {}) =>
+  propose('PATCH', orders, 'globalTags', [{ op, path: `/tags/urn:li:tag:${name}`, ...rest }]);
+
+it.each([
+  ['an upsert', upsert(orders, 'globalTags', tags('open2')), tags('secret', 'open2')],
+  ['a patch', patching('remove', 'open'), tags('secret')],
+  ['a patch that names it', patching('remove', 'secret'), tags('secret', 'open')],
+  [
+    'a patch of the whole list',
+    propose('PATCH', orders, 'globalTags', [{ op: 'remove', path: '/tags' }]),
+    tags('secret'),
+  ],
+  ['a delete', propose('DELETE', orders, 'globalTags'), tags('secret')],
+])('keeps a hidden tag through %s', async (_what, proposal, left) => {
+  const catalog = await tagged();
+  expect((await asLimited(catalog, proposal)).errors).toBe('');
+  expect(catalog.value(orders, 'globalTags')).toEqual(left);
+});
+
+it('logs nothing when the writer sends back what they saw', async () => {
+  expect((await asLimited(await tagged(), upsert(orders, 'globalTags', tags('open')))).changes).toEqual([]);
+});
+
+it('answers a right guess at a hidden name as it does a wrong one', async () => {
+  for (const name of ['secret', 'wrong'])
+    expect((await asLimited(await tagged(), upsert(orders, 'globalTags', tags(name)))).errors).toBe(
+      `globalTags: it names "urn:li:tag:${name}", and a role with hideReferences may name only what it may read`,
+    );
+});
+
+it('refuses to replace a hidden container, and does not delete it', async () => {
+  const [hidden, open] = ['secret', 'open'].map((name) => ({ container: `urn:li:container:${name}` }));
+  const catalog = await given(upsert(orders, 'container', hidden));
+  expect((await asLimited(catalog, upsert(orders, 'container', open))).ends).toEqual(['forbidden']);
+  expect((await asLimited(catalog, propose('DELETE', orders, 'container'))).ends).toEqual(['unchanged']);
+  expect(catalog.value(orders, 'container')).toEqual(hidden);
+});
+
+it('keeps a hidden domain in both lists of the aspect', async () => {
+  const domains = (...names: string[]) => ({ domains: names.map((name) => `urn:li:domain:${name}`) });
+  const catalog = await given(upsert(orders, 'domains', domains('secret', 'open')));
+  expect((await asLimited(catalog, upsert(orders, 'domains', domains('open2')))).errors).toBe('');
+  const both = domains('secret', 'open2');
+  expect(catalog.value(orders, 'domains')).toEqual({
+    ...both,
+    domainAssociations: both.domains.map((domain) => ({ domain })),
+  });
+});
+
+it("withholds a plugin's reason if it was shown a hidden reference", async () => {
+  const preCommit = ({ previous }) => previous && `it was ${JSON.stringify(previous)}`;
+  const reasonAfter = async (stored) => {
+    const catalog = catalogWith(plugin('validator', 'globalTags', { preCommit }));
+    await catalog.when(upsert(orders, 'globalTags', stored));
+    return (await asLimited(catalog, upsert(orders, 'globalTags', tags('open2')))).errors;
+  };
+  expect(await reasonAfter(tags('open'))).toContain('urn:li:tag:open');
+  expect(await reasonAfter(tags('secret'))).toMatch(/^globalTags: refused by plugin mine; the reason is withheld/);
+});
