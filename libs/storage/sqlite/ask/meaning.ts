@@ -1,3 +1,4 @@
+import { entityTypeOf } from '#base/urn';
 import { URN } from '#core/indexing';
 import { checkInterrupt } from '../interrupt.js';
 import { FIELDS, IS_ASSET } from '../search/expressions.js';
@@ -14,6 +15,9 @@ export interface Meaning {
 
 /** An asset scores from this many standard deviations above the mean similarity, and this much for each one more. */
 const [THRESHOLD, POINTS] = [1, 1.5];
+
+/** Their columns are those of the tables that they read, so their vectors can tell of hidden ones. */
+const WITH_INPUT_COLUMNS = ['chart', 'dashboard'];
 
 /**
  * What each asset scores for being near the question, by its nearest name. Models spread their similarities differently, so these
@@ -34,10 +38,13 @@ export function meaningOf(
       positions.set(name, population.positionOf(id));
 
   const nearness = new Float32Array(population.size).fill(-Infinity);
+  let withheld = 0;
   for (const [urn, stored] of storedVectors(path)) {
     checkInterrupt();
     const at = positions.get(urn);
-    if (at !== undefined) nearness[at] = Math.max(nearness[at] ?? -Infinity, cosine(vector, stored));
+    if (at === undefined) continue;
+    if (session.hidesReferences && WITH_INPUT_COLUMNS.includes(entityTypeOf(urn))) withheld++;
+    else nearness[at] = Math.max(nearness[at] ?? -Infinity, cosine(vector, stored));
   }
 
   const known = nearness.filter(Number.isFinite);
@@ -45,7 +52,7 @@ export function meaningOf(
   const deviation = Math.sqrt(known.reduce((sum, value) => sum + (value - mean) ** 2, 0) / known.length);
   return {
     points: nearness.map((value) => (deviation > 0 ? POINTS * Math.max(0, (value - mean) / deviation - THRESHOLD) : 0)),
-    unembedded: population.size - known.length,
+    unembedded: population.size - known.length - withheld,
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { groupBy } from '#base/multimap';
 import { assetOf } from '#base/urn';
-import type { ReadScope } from '#core/access';
+import { hidesReferences, type ReadScope } from '#core/access';
 import type { EntitySummary, ImpactReply } from '#core/api';
 import type { ImpactQuery } from '#core/catalog';
 import { traceColumns, type Reached } from '#core/impact';
@@ -13,7 +13,7 @@ import { StoredAssetGraph } from './asset-graph.js';
 import { LineageGraph } from './lineage-graph.js';
 import { DEFAULT_LINEAGE_LIMIT, walk } from './lineage.js';
 import type { Vertex } from './vertices.js';
-import { holds, viewOf, type View } from './visibility.js';
+import { holds, mayRead, viewOf, type View } from './visibility.js';
 
 /** Owners are read from their edges, which have a past. */
 const OWNERS = `
@@ -41,9 +41,11 @@ export function impactOf(db: Database, asked: ImpactQuery, scope: ReadScope): Im
     view,
     assets.map(([vertex]) => vertex),
   );
+  const isShown = (owner: string): boolean => !hidesReferences(scope) || mayRead(db, view.scope, owner);
   return {
     assets: assets.map(([vertex, { urn, distance, columns, traced, gap }]) => {
-      const asset = { urn, names: vertex.names ?? [urn], distance, owners: ownersOf(vertex), columns, traced };
+      const owners = ownersOf(vertex).filter(isShown);
+      const asset = { urn, names: vertex.names ?? [urn], distance, owners, columns, traced };
       return gap ? { ...asset, gap } : asset;
     }),
     truncated,

@@ -1,4 +1,5 @@
 import { groupBy } from '#base/multimap';
+import { assetOf } from '#base/urn';
 import { URN, type CheckResult } from '#core/indexing';
 import { scopeOf, type Measured } from '#core/profile';
 import type { Facts, PointLeaf } from '#core/search';
@@ -15,7 +16,8 @@ export function targetsOf(session: SqlSession, urns: readonly string[], relation
     CROSS JOIN nodes source ON source.urn = wanted.value
     CROSS JOIN edges e ON e.owner = source.id AND e.until = ${FOREVER} AND e.name = ${relationship}
     CROSS JOIN nodes target ON target.id = e.target`);
-  return new Map([...groupBy(edges, ([source]) => source)].map(([urn, own]) => [urn, own.map(([, target]) => target)]));
+  const shown = edges.filter(([, target]) => isShown(session, target));
+  return new Map([...groupBy(shown, ([source]) => source)].map(([urn, own]) => [urn, own.map(([, target]) => target)]));
 }
 
 export function linksAmong(session: SqlSession, urns: readonly string[]): [string, string][] {
@@ -76,5 +78,10 @@ export function latestValues(session: SqlSession, entities: Sql, leaf: PointLeaf
   const latest = preferred ? sql`coalesce(${newest(isPreferred)}, ${newest(isKnown)})` : newest(isKnown);
   const rows = session.rows<[string, string | null]>(sql`SELECT entity.urn, ${latest} FROM (${entities}) entity`);
   const textOf = (json: string): string => (json.startsWith('"') ? (JSON.parse(json) as string) : json);
-  return new Map(rows.flatMap(([urn, json]) => (json === null ? [] : [[urn, textOf(json)]])));
+  const found = rows.flatMap(([urn, json]): [string, string][] => (json === null ? [] : [[urn, textOf(json)]]));
+  return new Map(found.filter(([, text]) => isShown(session, text)));
+}
+
+function isShown({ hidesReferences, scope }: SqlSession, value: string): boolean {
+  return !hidesReferences || !value.startsWith('urn:') || scope?.admits(assetOf(value)) === true;
 }

@@ -1,6 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { LRUCache } from 'lru-cache';
-import type { ReadScope } from '#core/access';
+import { hidesReferences, type ReadScope } from '#core/access';
 import { decodeFields, fold, PLACE, URN, type Fields, type SearchSchema } from '#core/indexing';
 import {
   EVERYTHING,
@@ -48,6 +48,8 @@ export class SqlSession implements Session {
   private readonly functions: RowFunction[];
   /** Absent if the caller may read everything. */
   readonly scope?: CompiledScope;
+  /** Its documents then name nothing hidden, but what it reads from the replica beside them may. */
+  readonly hidesReferences: boolean;
   /** Whether the query has prepared more hits than are worth listing. */
   protected isBroad = false;
   private readonly inScope: readonly Sql[];
@@ -61,6 +63,7 @@ export class SqlSession implements Session {
     this.functions = functionsOf.get(db) ?? defineFunctions(db);
     this.functions.length = 0;
     if (scope) this.scope = compileScope(db, scope);
+    this.hidesReferences = hidesReferences(scope);
     this.inScope = this.scope ? [this.test(sql`d.urn`, this.scope.admits)] : [];
   }
 
