@@ -1,3 +1,4 @@
+import { hidesReferences, type Principal } from '#core/access';
 import type { RejectionCode } from '#core/events';
 
 /** Where a record was in Kafka. */
@@ -30,4 +31,11 @@ export interface NewRejection {
 export interface StoredRejection extends NewRejection {
   /** In commit order, without gaps until a trim. */
   readonly id: number;
+}
+
+/** A reason may quote any part of a proposal or a value, so a role that hides references reads only those that were its own. */
+export function reasonFor(principal: Principal, { actor, reason }: Pick<NewRejection, 'actor' | 'reason'>): string {
+  return actor === principal.actor || !hidesReferences(principal.readScope)
+    ? reason
+    : 'the reason is withheld, because it may name what you may not read';
 }

@@ -1,4 +1,4 @@
-import type { ReadScope } from '#core/access';
+import { hidesReferences, type ReadScope } from '#core/access';
 import type { ListedRejection, RejectionCounts, RejectionFilter } from '#core/api';
 import type { Origin } from '#core/catalog';
 import { inScope } from './read-scope.js';
@@ -57,11 +57,12 @@ export class RejectionSearch {
 
 function conditionsOf(scope: ReadScope, filter: RejectionFilter, before?: number): ReturnType<typeof whereAll> {
   const { runId, pipeline, platform, aspect, find } = filter;
+  const searched = hidesReferences(scope) ? 'urn COLLATE "default"' : `urn COLLATE "default" || ' ' || reason`;
   return whereAll([
     ['id < ?', before],
     [`? AND ${inScope(scope, 'r.urn')}`, scope && true],
     ['aspect_name = ?', aspect],
-    [`strpos(lower(urn COLLATE "default" || ' ' || reason), lower(?)) > 0`, find],
+    [`strpos(lower(${searched}), lower(?)) > 0`, find],
     [`lower(?) = ${PLATFORM}`, platform?.replace(/^urn:li:dataPlatform:/, '')],
     ['run_id = ?', runId],
     ['pipeline = ?', pipeline],

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Principal } from '#core/access';
-import { Rejections, type RejectionsPage, type RejectionsQuery } from '#core/catalog';
+import { reasonFor, Rejections, type RejectionsPage, type RejectionsQuery } from '#core/catalog';
 import { RejectionSearch } from '#storage/postgres';
 
 @Injectable()
@@ -9,9 +9,10 @@ export class LocalRejections extends Rejections {
     super();
   }
 
-  async page({ readScope }: Principal, { limit, cursor, counts, ...filter }: RejectionsQuery): Promise<RejectionsPage> {
+  async page(principal: Principal, { limit, cursor, counts, ...filter }: RejectionsQuery): Promise<RejectionsPage> {
+    const { readScope } = principal;
     const found = await this.search.latest(readScope, { ...filter, limit: limit + 1, before: cursor });
-    const rejections = found.slice(0, limit);
+    const rejections = found.slice(0, limit).map((each) => ({ ...each, reason: reasonFor(principal, each) }));
     return {
       rejections,
       counts: counts ? await this.search.counts(readScope, filter) : undefined,

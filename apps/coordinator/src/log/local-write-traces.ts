@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Failure } from '#base/errors';
 import { forbidden, type Principal } from '#core/access';
-import { Catalog, WriteTraces, type RejectionRange, type TracedRejection } from '#core/catalog';
+import { Catalog, reasonFor, WriteTraces, type RejectionRange, type TracedRejection } from '#core/catalog';
 import { RejectionStore } from '#storage/postgres';
 
 @Injectable()
@@ -32,7 +32,12 @@ export class LocalWriteTraces extends WriteTraces {
     for (const { urn, aspectName, code, reason, actor } of stored) {
       // A reason may quote a stored value, and a trace id can be made up.
       const isShown = actor === principal.actor || readable.has(urn);
-      byUrn.get(urn)?.set(aspectName, { code, reason: isShown ? reason : 'the reason needs READ' });
+      byUrn
+        .get(urn)
+        ?.set(aspectName, {
+          code,
+          reason: isShown ? reasonFor(principal, { actor, reason }) : 'the reason needs READ',
+        });
     }
     return new Map([...normalised].map(([given, urn]) => [given, byUrn.get(urn) ?? new Map()]));
   }
