@@ -16,7 +16,7 @@ const ACTIONS: Readonly<Record<string, string>> = {
 export const UNKNOWN = {
   purged: '(the value was purged)',
   trimmed: '(the value before it was trimmed)',
-  withheld: '(the values are withheld, because a read mutator failed)',
+  withheld: '(the values are withheld, because they are hidden from you or a read mutator failed)',
 };
 export type Unknown = keyof typeof UNKNOWN;
 

@@ -59,7 +59,8 @@ function editLines(change: DiffedChange): Line[] {
     { op, description, aspectName, ...marks },
   ];
   if (kind === 'purge') return only('removed', 'purged from all history');
-  if (withheld !== undefined) return only('changed', 'its values are withheld, because a plugin failed to read them');
+  if (withheld !== undefined)
+    return only('changed', 'its values are withheld, because they are hidden from you or a plugin failed');
   if (erased === 'trimmed')
     return only(value ? 'changed' : 'removed', `${value ? 'changed' : 'deleted'}; the value before it was trimmed`);
   if (!value && !previousValue) return only('changed', 'its values have been erased');
