@@ -1,3 +1,4 @@
+import { appendTo } from '#base/multimap';
 import { partsOf } from '#base/urn';
 import {
   analyse,
@@ -20,23 +21,32 @@ export const GAP = '_';
 /** A document as the full-text index takes it: terms with spaces between them. `onTerm` sees each searchable term. */
 export function postingsOf(document: SearchDocument, onTerm: (term: string) => void): string {
   let [ordered, unordered] = [GAP, ''];
-  const starts = new Set<string>();
+  const starts = new Map<Channel['mark'], string[]>();
   const add = (value: string, words?: Channel, prefixes?: Channel): void => {
     const { terms, joined } = analyse(value);
     if (terms.length === 0) return;
-    if (prefixes) addPrefixes(starts, prefixes, [...terms, ...joined.filter((word) => /^[a-z]+$/.test(word))]);
+    if (prefixes) {
+      for (const term of terms) appendTo(starts, prefixes.mark, term);
+      for (const word of joined) if (/^[a-z]+$/.test(word)) appendTo(starts, prefixes.mark, word);
+    }
     if (!words) return;
     const separator = ` ${words.mark}`;
-    ordered += `${separator}${terms.join(separator)} ${GAP}`;
-    for (const word of joined) unordered += separator + word;
-    for (const term of terms) onTerm(term);
-    for (const word of joined) onTerm(word);
+    for (const term of terms) {
+      ordered += separator + term;
+      onTerm(term);
+    }
+    ordered += ` ${GAP}`;
+    for (const word of joined) {
+      unordered += separator + word;
+      onTerm(word);
+    }
   };
   for (const { source, values } of document.texts)
     if (source.words ?? source.prefixes) for (const value of values) add(value, source.words, source.prefixes);
   for (const part of partsOf(document.urn))
     if (!document.texts.some(({ source, values }) => source.words && values[0] === part)) add(part, URN_CHANNEL);
-  return `${ordered}${unordered} ${[...starts].join(' ')} ${keysOf(document)}`;
+  for (const [mark, terms] of starts) unordered += prefixesOf(mark, terms);
+  return `${ordered}${unordered} ${keysOf(document)}`;
 }
 
 /** Whether a term is a word that a typo could be corrected from or to. */
@@ -48,13 +58,19 @@ export function prefixOf(term: string, length = MAX_PREFIX_LENGTH): string {
   return term.slice(0, length).toWellFormed();
 }
 
-function addPrefixes(starts: Set<string>, { mark }: Channel, terms: readonly string[]): void {
-  for (const term of terms) {
-    for (let length = Math.min(term.length, MAX_PREFIX_LENGTH); length > 0; length--) {
-      const known = starts.size;
-      if (starts.add(mark + prefixOf(term, length)).size === known) break;
-    }
+/** In order, a term shares with no earlier one a longer start than with its neighbour. */
+function prefixesOf(mark: string, terms: string[]): string {
+  const separator = ` ${mark}`;
+  let prefixes = '';
+  let previous = '';
+  for (const term of terms.sort()) {
+    const longest = Math.min(term.length, MAX_PREFIX_LENGTH);
+    let shared = 0;
+    while (shared < longest && term[shared] === previous[shared]) shared++;
+    for (let length = shared + 1; length <= longest; length++) prefixes += separator + prefixOf(term, length);
+    previous = term;
   }
+  return prefixes;
 }
 
 function keysOf({ fields, names, texts, derived, properties }: SearchDocument): string {

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { MARK_LENGTH } from '#core/indexing';
 
 /** Rises with any change to the tables or to what is written into them, so that replicas rebuild. */
-export const SEARCH_FORMAT = 7;
+export const SEARCH_FORMAT = 8;
 
 /** The roles of a document. That of a name which is not part of a stored asset counts in every search. */
 export const ALONE = 0;
@@ -60,7 +60,9 @@ export function createSearchTables(db: Database): void {
     CREATE VIRTUAL TABLE search_postings USING fts5(${POSTINGS_OPTIONS});
     CREATE VIRTUAL TABLE search_vocabulary USING fts5vocab(search_postings, row);
     CREATE VIRTUAL TABLE search_instances USING fts5vocab(search_postings, instance);
-    INSERT INTO search_postings (search_postings, rank) VALUES ('automerge', 8);
+    -- A query seeks each of its terms in each segment, and a selective one does little else. So segments are merged early.
+    INSERT INTO search_postings (search_postings, rank) VALUES ('automerge', 4);
+    INSERT INTO search_postings (search_postings, rank) VALUES ('crisismerge', 8);
     -- A segment is rewritten once this percentage of it is deleted. The default, 10, rewrites the index ten times for each pass over it.
     INSERT INTO search_postings (search_postings, rank) VALUES ('deletemerge', 40);
     -- Room for a whole batch of terms, so that a transaction writes one segment.
@@ -69,7 +71,7 @@ export function createSearchTables(db: Database): void {
     CREATE TABLE search_stale (id INTEGER PRIMARY KEY) STRICT;
 
     -- Dictionaries. They may hold entries that no document uses, so a query checks before it shows one.
-    CREATE TABLE search_facet_values (id INTEGER PRIMARY KEY, field TEXT, value TEXT, UNIQUE (field, value)) STRICT;
+    CREATE TABLE search_facet_values (id INTEGER PRIMARY KEY AUTOINCREMENT, field TEXT, value TEXT, UNIQUE (field, value)) STRICT;
     CREATE TABLE search_spellings (length INTEGER, word TEXT, PRIMARY KEY (length, word)) STRICT, WITHOUT ROWID;
     CREATE TABLE search_dictionary_stamp (id INTEGER PRIMARY KEY, stamp REAL) STRICT;
     INSERT INTO search_dictionary_stamp VALUES (1, 0);

@@ -8,6 +8,7 @@ interface Cache {
   /** The last entry of `search_journal` when it began, and the last that it has applied. */
   readonly since: number;
   through: number;
+  lastFacetId: number;
 }
 
 const ROWS_AT_ONCE = 1000;
@@ -18,6 +19,7 @@ const CHANGED = `SELECT j.id, coalesce(role, ${GONE}), ${MEMBERSHIP}
   FROM search_journal j LEFT JOIN search_documents d ON d.id = j.id WHERE entry > ?`;
 const ADDED = `SELECT id, urn, type, removed, weight, name_terms, facet_ids, role, ${MEMBERSHIP}
   FROM search_documents WHERE id > ? ORDER BY id LIMIT ${ROWS_AT_ONCE}`;
+const ADDED_VALUES = 'SELECT id, field, value FROM search_facet_values WHERE id > ? ORDER BY id';
 
 const caches = new WeakMap<Database, Cache>();
 
@@ -29,13 +31,19 @@ export function cachedDocuments(db: Database): CachedDocuments {
   const [first, last] = statement<[number, number]>(db, JOURNAL_ENDS).raw().get() ?? [1, 0];
   let cache = caches.get(db);
   if (!cache || cache.through < first - 1 || isWasteful(cache, last)) {
-    cache = { documents: new CachedDocuments(), since: last, through: last };
+    cache = { documents: new CachedDocuments(), since: last, through: last, lastFacetId: 0 };
     caches.set(db, cache);
   }
   const { documents } = cache;
   for (const [id, ...membership] of statement<[number, ...Membership]>(db, CHANGED).raw().iterate(cache.through))
     documents.update(id, membership);
   cache.through = last;
+  for (const [id, field, value] of statement<[number, string, string]>(db, ADDED_VALUES)
+    .raw()
+    .iterate(cache.lastFacetId)) {
+    documents.facetValues.set(id, [field, value]);
+    cache.lastFacetId = id;
+  }
   for (let count = ROWS_AT_ONCE; count === ROWS_AT_ONCE;) {
     checkInterrupt();
     const rows = statement<CachedRow>(db, ADDED).raw().all(documents.lastId);

@@ -48,16 +48,16 @@ export class ListColumn {
   tally(positions: Uint32Array): Map<number, number> {
     const [items, starts] = [this.items.values, this.starts.values];
     const counts = new Uint32Array(this.highest + 1);
-    const seen: number[] = [];
-    for (const position of positions) {
+    for (let index = 0; index < positions.length; index++) {
+      const position = positions[index] ?? 0;
       for (let at = starts[position] ?? 0, end = starts[position + 1] ?? 0; at < end; at++) {
         const item = items[at] ?? 0;
-        const count = counts[item] ?? 0;
-        if (count === 0) seen.push(item);
-        counts[item] = count + 1;
+        counts[item] = (counts[item] ?? 0) + 1;
       }
     }
-    return new Map(seen.map((item) => [item, counts[item] ?? 0]));
+    const tally = new Map<number, number>();
+    counts.forEach((count, item) => count > 0 && tally.set(item, count));
+    return tally;
   }
 }
 

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { CompiledScope } from '../../read-scope.js';
+import type { FacetValue } from '../facets.js';
 import { ListColumn, NumberColumn, TextColumn } from './columns.js';
 
 /** The columns of `search_documents` that change while a document keeps its id. */
@@ -24,6 +25,8 @@ export const [NO_CLUSTER, PAIR, LARGER] = [0, 1, 2];
 
 const [UNKNOWN, ADMITTED, REFUSED] = [0, 1, 2];
 const MAX_SCOPES = 32;
+const COMMA = ','.charCodeAt(0);
+const ZERO = '0'.charCodeAt(0);
 
 type Verdicts = Record<'urns' | 'partners', NumberColumn<Uint8Array>>;
 
@@ -39,6 +42,7 @@ export class CachedDocuments {
   readonly weights = new NumberColumn(Float64Array);
   readonly nameTerms = new TextColumn();
   readonly facetIds = new ListColumn();
+  readonly facetValues = new Map<number, FacetValue>();
   readonly roles = new NumberColumn(Uint8Array);
   readonly clusters = new NumberColumn(Uint8Array);
   /** In a pair, the other name. In a larger cluster, its id, a space and the group's key. */
@@ -75,18 +79,21 @@ export class CachedDocuments {
     for (const { partners } of this.verdicts.values()) partners.set(position, UNKNOWN);
   }
 
-  /** Those that it has, in the same order. Rising ids are found soonest. */
-  positionsOf(ids: readonly number[]): Uint32Array {
-    const positions = new Uint32Array(ids.length);
+  /** Of those that it has, given as digits with commas between them. Rising ids are found soonest. */
+  positionsOf(ids: Uint8Array, count: number): Uint32Array {
+    const positions = new Uint32Array(count);
     const known = this.ids.values;
-    let [count, next] = [0, 0];
-    for (const id of ids) {
-      const position = known[next] === id ? next : this.positionOf(id);
+    let found = 0;
+    let next = 0;
+    for (let at = 0; at < ids.length; at++) {
+      let id = 0;
+      for (; at < ids.length && ids[at] !== COMMA; at++) id = id * 10 + (ids[at] ?? ZERO) - ZERO;
+      const position = known[next] === id ? next : known[next + 1] === id ? next + 1 : this.positionOf(id);
       if (position < 0) continue;
-      positions[count++] = position;
+      positions[found++] = position;
       next = position + 1;
     }
-    return positions.subarray(0, count);
+    return positions.subarray(0, found);
   }
 
   /** Whether a caller may read the URN that a column has at a position. A scope is asked once about each. */

@@ -1,42 +1,30 @@
-import { EVERYTHING, textOf, type Hits, type Match } from '#core/search';
-import { interruptible } from '../../interrupt.js';
+import type { Hits } from '#core/search';
 import type { SqlSession } from '../session.js';
-import { sql, Sql } from '../sql.js';
+import { sql } from '../sql.js';
 import { ASSET, MERGED } from '../tables.js';
 import { GONE, NO_CLUSTER, PAIR, type CachedDocuments } from './documents.js';
+import type { Matches } from './matches.js';
 
 /** Some hits, as positions in the cache. Those in the temporary tables are not among them. */
 export interface Found {
-  readonly documents: CachedDocuments;
+  readonly matches: Matches;
   readonly positions: Uint32Array;
 }
 
 type Test = (position: number) => boolean;
 
-const INTERRUPTIBLE = new Sql(interruptible('rowid', 'search_not_interrupted'));
-
 /** What `SqlSession.select` finds. Unless a condition needs more than the cache has, it reads no row. */
-export function find(session: SqlSession, documents: CachedDocuments, hits: Hits): Found {
+export function find(session: SqlSession, matches: Matches, hits: Hits): Found {
+  const { documents } = matches;
   const tests = [shownTest(session, documents, hits)];
   for (const condition of hits.conditions) {
     if (condition.kind !== 'removed')
-      return { documents, positions: positionsIn(session, documents, session.select(sql`d.id`, hits)) };
-    tests.push((position) => documents.removed.at(position) === Number(condition.is));
+      return { matches, positions: matches.positionsIn(session.select(sql`d.id`, hits)) };
+    const [{ values }, wanted] = [documents.removed, Number(condition.is)];
+    tests.push((position) => values[position] === wanted);
   }
   if (session.scope) tests.push(documents.admittedIn('urns', session.scope));
-  return { documents, positions: tests.reduce(keepIf, positionsWith(session, documents, hits.match)) };
-}
-
-/** Every document that has the match, whoever may read it, and some that are gone. */
-export function positionsWith(session: SqlSession, documents: CachedDocuments, match: Match): Uint32Array {
-  if (match === EVERYTHING) return new Uint32Array(documents.size).map((_, position) => position);
-  const ids = sql`SELECT rowid AS id FROM search_postings WHERE search_postings MATCH ${textOf(match)} AND ${INTERRUPTIBLE}`;
-  return positionsIn(session, documents, ids);
-}
-
-function positionsIn(session: SqlSession, documents: CachedDocuments, ids: Sql): Uint32Array {
-  const [list = '[]'] = session.column<string>(sql`SELECT json_group_array(id) FROM (${ids})`);
-  return documents.positionsOf(JSON.parse(list) as number[]);
+  return { matches, positions: tests.reduce(keepIf, matches.positionsWith(hits.match).slice()) };
 }
 
 /** Names, or the documents that stand for the caller's assets. */
@@ -44,8 +32,8 @@ function shownTest(session: SqlSession, documents: CachedDocuments, { merged }: 
   const { roles, clusters, partners } = documents;
   const groups = merged && session.assetsOf(merged).groups;
   if (!groups) {
-    const hidden = merged ? MERGED : ASSET;
-    return (position) => roles.at(position) !== hidden && roles.at(position) !== GONE;
+    const [{ values }, hidden] = [roles, merged ? MERGED : ASSET];
+    return (position) => values[position] !== hidden && values[position] !== GONE;
   }
   const mayReadTwin = session.scope ? documents.admittedIn('partners', session.scope) : () => true;
   return (position) => {
@@ -60,6 +48,9 @@ function shownTest(session: SqlSession, documents: CachedDocuments, { merged }: 
 /** In place, which is several times faster than `filter`. */
 function keepIf(positions: Uint32Array, test: Test): Uint32Array {
   let kept = 0;
-  for (const position of positions) if (test(position)) positions[kept++] = position;
+  for (let at = 0; at < positions.length; at++) {
+    const position = positions[at] ?? 0;
+    if (test(position)) positions[kept++] = position;
+  }
   return positions.subarray(0, kept);
 }

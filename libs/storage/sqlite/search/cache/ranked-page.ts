@@ -4,7 +4,7 @@ import { FIELDS } from '../expressions.js';
 import { scoreOf } from '../score.js';
 import type { SqlSession } from '../session.js';
 import { sql } from '../sql.js';
-import { positionsWith, type Found } from './found.js';
+import type { Found } from './found.js';
 import { tiersOf } from './tiers.js';
 import { Top, type Ranked } from './top.js';
 
@@ -44,20 +44,20 @@ export function rankedPage(session: SqlSession, hits: Hits, found: Found, reques
 }
 
 /** A common word is in many names and in far more descriptions. Once the names fill the page, the rest is never looked up. */
-function addCached(top: Top, session: SqlSession, { documents, positions }: Found, request: ScoreRequest): void {
+function addCached(top: Top, session: SqlSession, { matches, positions }: Found, request: ScoreRequest): void {
+  const { documents } = matches;
   const { ids, urns } = documents;
   const { ranking, after } = request;
   const compare = (position: number, score: number, other: Omit<Ranked, 'id'>): number =>
     other.score - score || urns.compare(position, other.urn);
-  const waiting = new Uint8Array(documents.size);
-  for (const position of positions) waiting[position] = 1;
+  const waiting = flagsAt(positions, documents.size);
   let left = positions.length;
   const tiers = tiersOf(session.schema, documents, ranking);
   for (const [at, { match, takes, scoreAt }] of tiers.entries()) {
     top.best();
     const floor = top.last?.score ?? -Infinity;
     if (left === 0 || tiers.slice(at).every(({ ceiling }) => ceiling < floor)) return;
-    for (const position of match === undefined ? positions : positionsWith(session, documents, match)) {
+    for (const position of match === undefined ? positions : matches.positionsWith(match)) {
       if (!waiting[position] || (takes && !takes(position))) continue;
       waiting[position] = 0;
       left--;
@@ -67,6 +67,12 @@ function addCached(top: Top, session: SqlSession, { documents, positions }: Foun
         top.add({ id: ids.at(position), score, urn: urns.bytesAt(position) });
     }
   }
+}
+
+function flagsAt(positions: Uint32Array, size: number): Uint8Array {
+  const flags = new Uint8Array(size);
+  for (let at = 0; at < positions.length; at++) flags[positions[at] ?? 0] = 1;
+  return flags;
 }
 
 function addTemporary(top: Top, session: SqlSession, hits: Hits, { ranking, after }: ScoreRequest): void {

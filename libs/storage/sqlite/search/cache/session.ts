@@ -4,6 +4,7 @@ import { SqlSession } from '../session.js';
 import { sql } from '../sql.js';
 import { cachedDocuments } from './catch-up.js';
 import { find, type Found } from './found.js';
+import { Matches } from './matches.js';
 import { rankedPage, scoreRequestOf } from './ranked-page.js';
 
 /**
@@ -12,15 +13,17 @@ import { rankedPage, scoreRequestOf } from './ranked-page.js';
  */
 export class CachingSession extends SqlSession {
   private readonly found = new WeakMap<Hits, Found>();
+  private matches?: Matches;
 
   override countValues(hits: Hits, fields: readonly string[]): Tally {
     if (!this.isBroad) return super.countValues(hits, fields);
-    const { documents, positions } = this.find(hits);
+    const { matches, positions } = this.find(hits);
+    const { documents } = matches;
     const temporary = this.temporaryRows<[string]>(() => sql`d.facet_ids`, hits);
     const total = positions.length + temporary.length;
     if (fields.length === 0) return { total, counts: new Map() };
     const byId = tally(temporary.join(), documents.facetIds.tally(positions));
-    return { total, counts: countsOf(this, hits, fields, byId) };
+    return { total, counts: countsOf(this, hits, fields, byId, documents.facetValues) };
   }
 
   override page(hits: Hits, request: PageRequest): Page {
@@ -29,7 +32,8 @@ export class CachingSession extends SqlSession {
   }
 
   private find(hits: Hits): Found {
-    const found = this.found.get(hits) ?? find(this, cachedDocuments(this.db), hits);
+    this.matches ??= new Matches(this, cachedDocuments(this.db));
+    const found = this.found.get(hits) ?? find(this, this.matches, hits);
     this.found.set(hits, found);
     return found;
   }
