@@ -19,7 +19,8 @@ export interface ClusterStore {
 export function clusterStore(db: Database): ClusterStore {
   const rows = documentRows(db);
   const ofName = `urn = @urn AND role != ${ASSET}`;
-  const keepTerms = db.prepare(`INSERT INTO search_terms SELECT id, @terms FROM search_documents WHERE ${ofName}`);
+  // With INSERT … SELECT, SQLite would open a savepoint, and at each of those FTS5 writes a segment.
+  const keepTerms = db.prepare(`INSERT INTO search_terms VALUES (?, ?)`);
   const lacksTerms = db.prepare(
     `SELECT 1 FROM search_documents WHERE ${ofName} AND id NOT IN (SELECT id FROM search_terms)`,
   );
@@ -36,7 +37,10 @@ export function clusterStore(db: Database): ClusterStore {
   const insertName = db.prepare('INSERT INTO search_cluster_names VALUES (?, ?)');
 
   return {
-    keepTerms: (urn, terms) => keepTerms.run({ urn, terms }),
+    keepTerms(urn, terms) {
+      const document = documentOf.get({ urn });
+      if (document !== undefined) keepTerms.run(document, terms);
+    },
     lacksTerms: (urn) => lacksTerms.get({ urn }) !== undefined,
     dissolve(urn) {
       const id = clusterOf.get(urn);
