@@ -11,7 +11,8 @@ interface Cache {
   lastFacetId: number;
 }
 
-const ROWS_AT_ONCE = 1000;
+/** Few, because rows that outlive a collection make the heap grow. */
+const ROWS_AT_ONCE = 100;
 const MEMBERSHIP = `twin, cluster || ' ' || group_key`;
 
 const JOURNAL_ENDS = `SELECT coalesce((SELECT min(entry) FROM search_journal), 1), coalesce((SELECT max(entry) FROM search_journal), 0)`;

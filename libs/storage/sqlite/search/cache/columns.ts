@@ -23,7 +23,7 @@ export class NumberColumn<Values extends Numbers> {
 
   reserve(length: number): void {
     if (length <= this.values.length) return;
-    const larger = new this.Kind(Math.ceil(length * 1.5));
+    const larger = new this.Kind(2 * length);
     larger.set(this.values);
     this.values = larger;
   }
@@ -71,7 +71,7 @@ export class TextColumn {
   set(position: number, text: string): void {
     const most = this.used + 3 * text.length;
     if (most > this.bytes.length) {
-      const larger = Buffer.alloc(Math.ceil(most * 1.5));
+      const larger = Buffer.alloc(2 * most);
       this.bytes.copy(larger, 0, 0, this.used);
       this.bytes = larger;
     }
