@@ -8,6 +8,7 @@ import { keepOf } from '#core/sources';
 import { intentOf, type Intent } from './intent.js';
 import { KeyMap } from './key-map.js';
 import { Refusal } from './refusal.js';
+import { lacksWrite } from './write-access.js';
 import { keyOf } from './write.js';
 
 export interface PlanAction {
@@ -17,6 +18,8 @@ export interface PlanAction {
   readonly keys: readonly AspectKey[];
   /** The length of the values that it writes there. */
   readonly bytes: number;
+  /** Entities that only their traits can allow it. A repeat writes nothing, and must not show by that what is stored. */
+  readonly requires?: readonly string[];
 }
 
 /** Where a plan's reads come from, and where its writes go. */
@@ -26,7 +29,14 @@ interface Stage {
   apply(intent: Intent): void;
 }
 
-export function runPlan(model: Model, { provenance, principal }: Intent, { plan }: PlanAction, stage: Stage): void {
+export function runPlan(
+  model: Model,
+  { provenance, principal }: Intent,
+  { plan, requires = [] }: PlanAction,
+  stage: Stage,
+): void {
+  const denied = requires.find((urn) => !stage.canWrite(urn));
+  if (principal && denied !== undefined) throw named(denied, lacksWrite(principal));
   const keyAspectOf = (urn: string): string => model.entity(entityTypeOf(urn))?.keyAspect.name ?? '';
   // The database takes no NUL, and no stored key has one.
   const textOf = (key: AspectKey): string | undefined => (key.urn.includes('\0') ? undefined : stage.read(key));
@@ -86,13 +96,34 @@ export function rehearse(model: Model, intent: Intent, action: PlanAction, inspe
       bytes += write.action.text.length;
     },
   });
-  return { ...intent, action: { ...action, keys: keys.values(), bytes } };
+  return { ...intent, action: { ...action, keys: keys.values(), bytes, requires: requiredBy(model, intent, action) } };
+}
+
+/** What it writes in an empty catalog without asking whether it may, and no name allows. */
+function requiredBy(model: Model, intent: Intent, action: PlanAction): string[] {
+  const { principal } = intent;
+  if (!principal?.traitRules('WRITE').length) return [];
+  const [urns, values] = [new Set<string>(), new KeyMap<string>()];
+  const canWrite = (urn: string): boolean => principal.can('WRITE', urn);
+  runPlan(model, intent, action, {
+    read: (key) => values.get(key),
+    canWrite,
+    apply(write) {
+      urns.add(write.urn);
+      if (write.action.kind === 'write') values.set(write, write.action.text);
+    },
+  });
+  return [...urns].filter((urn) => !canWrite(urn));
 }
 
 function naming(urn: string, work: () => void): void {
   try {
     work();
   } catch (error) {
-    throw error instanceof Refusal ? new Refusal(error.code, `${error.message} (${urn.slice(0, 300)})`) : error;
+    throw error instanceof Refusal ? named(urn, error) : error;
   }
+}
+
+function named(urn: string, { code, message }: Refusal): Refusal {
+  return new Refusal(code, `${message} (${urn.slice(0, 300)})`);
 }

@@ -326,6 +326,21 @@ describe('like any write', () => {
     expect(ends).toEqual([expect.stringMatching(/^forbidden: .*postgres,a,PROD/), 'applied']);
   });
 
+  it('a grant by owner allows an event on what is owned, and refuses a repeat as it does a new table', async () => {
+    const grants = [
+      ...['dataJob', 'dataFlow', 'dataProcessInstance'].map((type) => ({ actions: ['WRITE'], type, name: '*' })),
+      { actions: ['WRITE'], type: 'dataset', name: '*', owned: true },
+    ];
+    const as = (name) => ({ principal: { ...ANONYMOUS, ...rightsOf(grants, `urn:li:corpuser:${name}`) } });
+    const catalog = await new MemoryCatalog().send(event);
+    const onAbsent = await new MemoryCatalog().try([event], as('ben'));
+    expect(onAbsent).toEqual([expect.stringMatching(/^forbidden: .*postgres,a,PROD/)]);
+    expect([await catalog.try([event], as('ben')), await catalog.try([event], as('ana'))]).toEqual([
+      onAbsent,
+      ['unchanged'],
+    ]);
+  });
+
   it.each([
     ['onRequest', ({ value }) => Promise.resolve(value.owners.length < 2 ? 'needs two owners' : undefined)],
     ['preCommit', ({ value }) => (value.owners.length < 2 ? 'needs two owners' : undefined)],
