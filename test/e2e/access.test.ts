@@ -9,7 +9,7 @@ import { datasource, tablePath } from '../support/tables.js';
 
 type Server = Awaited<ReturnType<typeof startServer>>;
 
-/** The role `limited` may read and write what is named `own_*`. Whatever else there is holds one of two telltale words. */
+/** The role `limited` may read and write what is named `own_*`, and `steward` the same by what it is. Whatever else there is holds one of two telltale words. */
 const own: Subject = { urn: datasetUrn('own_ledger'), table: 'own_ledger' };
 const scratch: Subject = { urn: datasetUrn('own_scratch'), table: 'own_scratch' };
 const hidden: Subject = { urn: datasetUrn('hush_ledger', 'hushdb'), table: 'hush_ledger' };
@@ -23,7 +23,13 @@ const ROLES = `roles:
   limited:
     - { actions: [READ, WRITE], type: dataset, name: '*,own_*' }
     - { actions: [READ, WRITE], type: DATASOURCE, name: 'own_*' }
+  steward:
+    - { actions: [READ], type: dataset, domain: stewarded }
+    - { actions: [WRITE], type: dataset, owned: true }
+    - { actions: [READ, WRITE], type: DATASOURCE, tag: stewarded }
 `;
+const LIMITED = ['limited', 'steward'];
+const [SUBDOMAIN, TEAM] = ['urn:li:domain:x', 'urn:li:corpGroup:stewards'];
 
 const folder = scratchFolder();
 const authFile = join(folder, 'auth.yml');
@@ -34,11 +40,14 @@ const servers: Record<string, Server> = {};
 beforeAll(async () => {
   initAuthFolder(folder);
   writeFileSync(authFile, readFileSync(authFile, 'utf8').replace('roles:\n', ROLES));
-  for (const role of ['admin', 'reader', 'limited', 'blind']) tokens[role] = createToken(authFile, role, [role]);
+  for (const role of ['admin', 'reader', 'blind', ...LIMITED]) tokens[role] = createToken(authFile, role, [role]);
   const secured = ['--auth', authFile, '--log-level', 'debug'];
   servers.serve = await startServer(['serve', ...secured]);
   const following = ['--coordinator', servers.serve.url, '--token-file', join(folder, 'broker.token')];
   servers.broker = await startServer(['broker', ...following, ...secured]);
+  const nesting = mcp(SUBDOMAIN, 'domainProperties', { name: 'classified', parentDomain: 'urn:li:domain:stewarded' });
+  const member = mcp('urn:li:corpuser:steward', 'groupMembership', { groups: [TEAM] });
+  await servers.serve.post('/api/v1/proposals', [nesting, member], as('admin'));
   await fill(own, 'ordinary');
   await fill(hidden, 'classified', own.urn);
   await referToHidden(own.urn);
@@ -61,11 +70,17 @@ async function fill({ urn, table }: Subject, description: string, upstream?: str
       { upstreamType: 'FIELD_SET', upstreams: column(upstream), downstreamType: 'FIELD', downstreams: column(urn) },
     ],
   };
+  const traits = [
+    mcp(urn, 'domains', { domains: [SUBDOMAIN] }),
+    mcp(urn, 'ownership', { owners: [{ owner: TEAM, type: 'NONE' }] }),
+    mcp(`urn:li:druidTable:(druid,${table})`, 'globalTags', { tags: [{ tag: 'urn:li:tag:stewarded' }] }),
+  ];
   const proposals = [
     mcp(urn, 'datasetProperties', { description }),
     mcp(urn, 'datasetProperties', { description }, { changeType: 'CREATE' }),
     mcp(urn, 'datasetProfile', { timestampMillis: 1, messageId: description }),
     mcp(`urn:li:druidTable:(druid,${table})`, 'druidTableSpec', { type: 'datasource', description }),
+    ...(table.startsWith('own_') ? traits : []),
     ...(lineage ? [mcp(urn, 'upstreamLineage', lineage)] : []),
   ].map((proposal) => ({ ...proposal, systemMetadata: { runId: 'load' } }));
   const { status } = await servers.serve.post(
@@ -78,14 +93,12 @@ async function fill({ urn, table }: Subject, description: string, upstream?: str
 
 /** A readable value may name an unreadable entity. What that entity holds must stay hidden. */
 async function referToHidden(urn: string) {
-  const [tag, container, domain] = ['tag', 'container', 'domain'].map((type) => `urn:li:${type}:x`);
+  const [tag, container] = ['tag', 'container'].map((type) => `urn:li:${type}:x`);
   const proposals = [
     mcp(tag, 'tagProperties', { name: 'classified' }),
     mcp(container, 'containerProperties', { name: 'classified' }),
-    mcp(domain, 'domainProperties', { name: 'classified' }),
     mcp(urn, 'globalTags', { tags: [{ tag }] }),
     mcp(urn, 'container', { container }),
-    mcp(urn, 'domains', { domains: [domain] }),
     mcp(urn, 'browsePathsV2', { path: [{ id: container, urn: container }] }),
   ];
   expect((await servers.serve.post('/api/v1/proposals', proposals, as('admin'))).status).toBe(200);
@@ -137,29 +150,35 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
 
   it.each(routesOfKind('one'))('%s needs READ', async (route) => {
     expect((await call(route, 'reader', hidden)).status).toBe(200);
-    expect(await call(route, 'limited', own)).toMatchObject({
-      status: 200,
-      text: expect.not.stringMatching(HIDDEN_ANYTHING),
-    });
-    expect(await call(route, 'limited', hidden)).toMatchObject({
-      status: 403,
-      text: expect.not.stringMatching(HIDDEN_VALUE),
-    });
-    expect((await call(route, 'limited', { urn: datasetUrn('absent'), table: 'absent' })).status).toBe(403);
+    for (const who of LIMITED) {
+      expect(await call(route, who, own)).toMatchObject({
+        status: 200,
+        text: expect.not.stringMatching(HIDDEN_ANYTHING),
+      });
+      expect(await call(route, who, hidden)).toMatchObject({
+        status: 403,
+        text: expect.not.stringMatching(HIDDEN_VALUE),
+      });
+      expect((await call(route, who, { urn: datasetUrn('absent'), table: 'absent' })).status).toBe(403);
+    }
   });
 
   it.each(routesOfKind('named'))('%s leaves out what it was given and may not read', async (route) => {
     expect((await call(route, 'reader', hidden)).text).toMatch(HIDDEN_VALUE);
-    expect((await call(route, 'limited', own)).text).toContain('ordinary');
-    expect((await call(route, 'limited', hidden)).text).not.toMatch(HIDDEN_VALUE);
+    for (const who of LIMITED) {
+      expect((await call(route, who, own)).text).toContain('ordinary');
+      expect((await call(route, who, hidden)).text).not.toMatch(HIDDEN_VALUE);
+    }
   });
 
   it.each(routesOfKind('list'))('%s lists only what may be read', async (route) => {
     expect((await call(route, 'reader')).text).toMatch(HIDDEN_ANYTHING);
-    expect(await call(route, 'limited')).toMatchObject({
-      status: 200,
-      text: expect.not.stringMatching(HIDDEN_ANYTHING),
-    });
+    const [byName, byTraits] = [await call(route, 'limited'), await call(route, 'steward')];
+    for (const reply of [byName, byTraits])
+      expect(reply).toMatchObject({ status: 200, text: expect.not.stringMatching(HIDDEN_ANYTHING) });
+    // A Druid table has an edge to a dataset that was never written, which only a name can grant.
+    const showsOwn = ({ text }) => text.includes('own_ledger') && !/(relationship|lineage)\/scroll/.test(route);
+    expect(showsOwn(byTraits)).toBe(showsOwn(byName));
   });
 
   it.each(routesOfKind('list'))('%s lists nothing without any READ', async (route) => {
@@ -182,6 +201,7 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
     for (const [who, subject] of [
       ['reader', scratch],
       ['limited', hidden],
+      ['steward', hidden],
     ] as const)
       expect(await call(route, who, subject)).toMatchObject({
         status: refusal,
@@ -189,6 +209,8 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
       });
     expect(await head()).toBe(before);
     expect([200, 201, 202]).toContain((await call(route, 'limited', scratch)).status);
+    await fill(scratch, 'ordinary');
+    expect([200, 201, 202]).toContain((await call(route, 'steward', scratch)).status);
   });
 
   it.each(routesOfKind('operation'))('%s needs a grant of its own', async (route) => {
@@ -196,12 +218,19 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
     expect([200, 202]).toContain((await call(route, 'admin', scratch)).status);
   });
 
+  it('tells a caller what an entity’s traits allow, and the same of one that is hidden or absent', async () => {
+    const actionsOn = async (urn: string) =>
+      (await servers[name].get(`/api/v1/whoami?urn=${encodeURIComponent(urn)}`, as('steward'))).body.actions;
+    const urns = [own.urn, `urn:li:schemaField:(${own.urn},id)`, hidden.urn, datasetUrn('absent'), datasetUrn('\0')];
+    expect(await Promise.all(urns.map(actionsOn))).toEqual([['READ', 'WRITE'], ['READ', 'WRITE'], [], [], []]);
+  });
+
   it('counts only the aspects that may be read', async () => {
     const body = { aspect: 'datasetProperties', urnLike: '%ledger%' };
-    const counts = ['reader', 'limited', 'blind'].map(
+    const counts = ['reader', 'limited', 'steward', 'blind'].map(
       async (who) => (await servers[name].post('/aspects?action=getCount', body, as(who))).body.value,
     );
-    expect(await Promise.all(counts)).toEqual([2, 1, 0]);
+    expect(await Promise.all(counts)).toEqual([2, 1, 1, 0]);
   });
 
   it('tells a role that may only write why its own write was rejected, and not why another’s was', async () => {
@@ -221,10 +250,10 @@ describe.each(['serve', 'broker'])('every route, through %s', (name) => {
   });
 
   it('counts only what may be read', async () => {
-    const totals = ['reader', 'limited'].map(
+    const totals = ['reader', ...LIMITED].map(
       async (who) => (await servers[name].get('/api/v1/search?q=ledger', as(who))).body.total,
     );
-    expect(await Promise.all(totals)).toEqual([5, 2]);
+    expect(await Promise.all(totals)).toEqual([5, 2, 2]);
   });
 
   it('shows nothing of an unreadable entity through one that names it', async () => {
