@@ -47,7 +47,7 @@ export function SessionEnded({ session }: { session: Session }): ReactNode {
         <Ways session={session} returnTo={SIGNED_IN_PAGE} target="_blank" />
         {leaving.error && <Failed error={leaving.error} />}
         <button className="link small" onClick={() => leaving.mutate(session)}>
-          Discard it and sign out
+          Discard my edits and sign out
         </button>
       </div>
     </dialog>

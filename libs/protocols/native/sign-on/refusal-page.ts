@@ -10,8 +10,8 @@ const POLICY = `default-src 'none'; style-src 'sha256-${createHash('sha256').upd
 /** A person reads it, and the web app cannot show it: a reason that came in the app's address could be anybody's words. */
 export function sendRefusal(reply: FastifyReply, { code, message }: Failure, retryUrl: string): void {
   const page = `<!doctype html>
-<html lang="en"><meta name="viewport" content="width=device-width"><title>Not signed in · Cadastre</title><style>${STYLE}</style>
-<main><h1>You are not signed in</h1><p role="alert">${escaped(message)}.</p><p><a href="${escaped(retryUrl)}">Try again</a></p></main></html>`;
+<html lang="en"><meta name="viewport" content="width=device-width"><title>Sign-in failed · Cadastre</title><style>${STYLE}</style>
+<main><h1>This sign-in did not work</h1><p role="alert">${escaped(message)}.</p><p><a href="${escaped(retryUrl)}">Try again</a></p></main></html>`;
   void reply
     .status(STATUS_OF[code])
     .type('text/html; charset=utf-8')

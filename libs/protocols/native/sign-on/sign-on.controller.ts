@@ -9,7 +9,7 @@ import { keepAttempt, takeAttempt } from './attempts.js';
 import { sendRefusal } from './refusal-page.js';
 import { returnPathOf } from './return-path.js';
 
-const NOT_BEGUN = 'this sign-in has been used, took too long, or was not begun in this browser at this address';
+const NOT_BEGUN = 'it has been used, took too long, or was not begun in this browser at this address';
 
 /** A browser's way to the OpenID Connect provider, and back. */
 @Controller('auth')
