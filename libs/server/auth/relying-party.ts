@@ -51,7 +51,7 @@ export class RelyingParty {
       // Some providers keep names and groups out of the ID token.
       const asks = claims && this.settings.userInfo && configuration.serverMetadata().userinfo_endpoint;
       const more = asks ? await client.fetchUserInfo(configuration, tokens.access_token, claims.sub) : {};
-      return { ...more, ...claims } as JsonObject;
+      return { ...more, ...claims };
     } catch (error) {
       if (error instanceof client.AuthorizationResponseError || error instanceof client.ResponseBodyError)
         throw refusal(error);
