@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { datasetUrn, mcp, startServer } from '../support/server.js';
+import type { Read } from './checker.js';
 import { settle, untilPublished, untilReady, untilServing, within } from './recovery.js';
 import type { Server } from './servers.js';
 import type { startSubscriber } from './subscriber.js';
-import { type Link, serversOf, type Side, type Topology } from './topologies.js';
+import { type Link, serversOf, type Side, type TOPOLOGIES, type Topology } from './topologies.js';
 import type { startWitness } from './witness.js';
 import type { createWorkload } from './workload.js';
 
@@ -25,10 +26,12 @@ interface Round extends Run, Side {
 interface Kind {
   /** After the first deal, it is in one of this many. */
   readonly every: number;
-  /** Without it, both. */
-  readonly only?: 'cluster' | 'embedded';
+  /** Without it, all. */
+  readonly only?: keyof typeof TOPOLOGIES;
   /** Whose reads may fail meanwhile. Without it, nobody's. */
   readonly excuses?: (round: Round) => Server[];
+  /** Excuses only reads of this way. */
+  readonly excusedWay?: Read['way'];
   /** Breaks something and mends it. It throws if the servers take it wrongly. */
   run(round: Round): Promise<unknown>;
 }
@@ -86,6 +89,36 @@ async function relayLeader({ sides }: Topology) {
   }
   throw new Error('no coordinator holds the lease');
 }
+
+async function searchWriter({ replicas, search }: Topology) {
+  for (const [at, server] of replicas.entries()) {
+    if (await server.metric('cadastre_search_writer')) return { server, link: search.links[at] };
+  }
+  throw new Error('no broker holds the lease');
+}
+
+/** Without OpenSearch, each server stays ready and takes writes, and its searches say what is wrong. */
+async function withoutSearch({ topology, lasting }: Round) {
+  for (const server of topology.replicas) {
+    await server.call('/api/v1/proposals', [mcp('urn:li:tag:meanwhile', 'tagProperties', { name: randomUUID() })]);
+    const { status, text } = await server.send('/api/v1/search?q=probe');
+    assert.ok(status === 503 && text.includes('OpenSearch'), `${server.name} answers a search with ${status} ${text}`);
+    assert.match((await server.json('/ready')).warnings?.search ?? '', /OpenSearch/, `${server.name} does not warn`);
+  }
+  await lasting();
+}
+
+/** Waits until the broker that is not `writer` has taken over, and finds a new write. */
+async function takenOver({ topology }: Round, writer: Server) {
+  const other = topology.replicas.find((server) => server !== writer);
+  const name = `heir${randomBytes(8).toString('hex')}`;
+  await other.call('/api/v1/proposals', [mcp('urn:li:tag:heir', 'tagProperties', { name })]);
+  await within(`${other.name} does not take over the writing`, async () => {
+    assert.equal((await other.json(`/api/v1/search?q=${name}&correct=false`)).total, 1);
+  });
+}
+
+const SEARCH_FAULT = { only: 'opensearch', excuses: everyone, excusedWay: 'search' } as const;
 
 export const KINDS: Record<string, Kind> = {
   'kill-coordinator': { every: 2, excuses: theSide, run: ({ coordinator, lasting }) => killed(coordinator, lasting) },
@@ -161,6 +194,34 @@ export const KINDS: Record<string, Kind> = {
     async run({ coordinator }) {
       const second = startServer(coordinator.command).then((started) => started.kill());
       await assert.rejects(second, /in use/, 'a second server was not refused the folder');
+    },
+  },
+
+  'kill-opensearch': {
+    ...SEARCH_FAULT,
+    every: 2,
+    run: (round) => round.topology.search.crash(() => withoutSearch(round)),
+  },
+  'cut-opensearch': {
+    ...SEARCH_FAULT,
+    every: 1,
+    run: (round) => cut(round.topology.search.links, () => withoutSearch(round)),
+  },
+  /** The broker that writes comes back to find that the other has taken over. */
+  'cut-search-writer': {
+    ...SEARCH_FAULT,
+    every: 1,
+    async run(round) {
+      const { server, link } = await within('nobody writes to OpenSearch', () => searchWriter(round.topology));
+      await cut([link], () => takenOver(round, server));
+    },
+  },
+  /** The lease goes too. */
+  'lose-index': {
+    ...SEARCH_FAULT,
+    every: 1,
+    async run({ topology: { search } }) {
+      assert.equal((await fetch(`${search.url}/cadastre-*`, { method: 'DELETE' })).status, 200);
     },
   },
 

@@ -27,10 +27,12 @@ if (![options.seed, options.rounds].every(Number.isInteger) || options.rounds < 
 const chosen: string[] = options.faults?.split(',') ?? Object.keys(KINDS);
 for (const kind of chosen) if (!Object.hasOwn(KINDS, kind)) program.error(`--faults: no kind is called "${kind}"`);
 
-const kindsOf = (topology: string) =>
-  Object.fromEntries(
-    Object.entries(KINDS).filter(([kind, { only = topology }]) => chosen.includes(kind) && only === topology),
-  );
+/** `opensearch` has the servers of `embedded`, so beside that one it is spared the faults that they share. */
+function kindsOf(topology: string) {
+  const shares = topology !== 'opensearch' || options.only !== undefined;
+  const applies = (only?: string) => (only === undefined ? shares : only === topology);
+  return Object.fromEntries(Object.entries(KINDS).filter(([kind, { only }]) => chosen.includes(kind) && applies(only)));
+}
 
 function tally(names: readonly string[], always: readonly string[] = []): string {
   const counts = new Map(always.map((name) => [name, 0]));
@@ -53,7 +55,7 @@ async function playRounds(run: Run, kinds: typeof KINDS, say: (line: string) => 
       const round = { ...run, ...topology.sides[random(topology.sides.length)], lasting: () => sleep(lastingMs) };
       played.push(name);
       await sleep(300 + random(600));
-      const endExcuse = workload.excuse(name, kinds[name].excuses?.(round) ?? []);
+      const endExcuse = workload.excuse(name, kinds[name].excuses?.(round) ?? [], kinds[name].excusedWay);
       await kinds[name].run(round);
       const mended = performance.now();
       await untilServing(topology);

@@ -74,6 +74,11 @@ export async function settle({ topology, workload, witness }: Run) {
     await within(`${server.name} reports a lag`, async () =>
       assert.equal(await server.metric('cadastre_replica_lag'), 0),
     );
+    if (topology.search) {
+      await within(`${server.name} reports a lag of OpenSearch`, async () =>
+        assert.equal(await server.metric('cadastre_search_lag'), 0),
+      );
+    }
     await compare(server, [...current.values()]);
   }
 }

@@ -1,6 +1,7 @@
 import { cp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startKafka } from '../../scripts/services/kafka.js';
+import { startOpenSearch } from '../../scripts/services/opensearch.js';
 import { startPostgres } from '../../scripts/services/postgres.js';
 import { findProgram, runToEnd } from '../../scripts/services/prerequisite.js';
 import { cuttableLink } from '../support/cuttable-link.js';
@@ -25,6 +26,12 @@ export interface Topology {
   readonly replicas: Server[];
   readonly postgres?: { crash(whileDown: () => Promise<unknown>): Promise<void>; run(sql: string): Promise<unknown> };
   readonly kafka?: ReturnType<typeof kafkaClient> & { link: Link };
+  readonly search?: {
+    readonly url: string;
+    /** From each replica, in the same order. */
+    readonly links: Link[];
+    crash(whileDown: () => Promise<unknown>): Promise<void>;
+  };
   backUp(): Promise<void>;
   /** Puts the backup back, while the coordinators are stopped. */
   restore(): Promise<void>;
@@ -34,12 +41,13 @@ export interface Topology {
 const WEBHOOKS = ['--webhook-allow', '127.0.0.1', '--webhook-timeout', '1s'];
 
 /** `serve`, and a lone broker to which it pushes. */
-async function embedded(): Promise<Topology> {
+async function embedded(serveArgs: string[] = [], brokerArgs: string[] = []): Promise<Topology> {
   const group = serverGroup();
   const toBroker = await cuttableLink(() => broker.url);
-  const serve = await group.add('serve', 'serve', ['--push-to', toBroker.url, ...WEBHOOKS]);
+  const serve = await group.add('serve', 'serve', ['--push-to', toBroker.url, ...WEBHOOKS, ...serveArgs]);
   const toServe = await cuttableLink(serve.url);
-  const broker = await group.add('lone-broker', 'broker', ['--coordinator', toServe.url, '--follow', 'push']);
+  const following = ['--coordinator', toServe.url, '--follow', 'push'];
+  const broker = await group.add('lone-broker', 'broker', [...following, ...brokerArgs]);
   const backup = join(group.folder, 'backup');
   return {
     group,
@@ -112,6 +120,22 @@ async function cluster(): Promise<Topology> {
   };
 }
 
-export const TOPOLOGIES = { cluster, embedded };
+/** As `embedded`, and both servers search in one OpenSearch, each over a link of its own. Either may be the one that writes. */
+async function opensearch(): Promise<Topology> {
+  const node = await startOpenSearch();
+  const links = [await cuttableLink(node.url), await cuttableLink(node.url)];
+  const servers = await embedded(...links.map(({ url }) => ['--search-url', url]));
+  return {
+    ...servers,
+    search: { url: node.url, links, crash: node.restart },
+    async stop() {
+      await servers.stop();
+      for (const link of links) link.close();
+      await node.stop();
+    },
+  };
+}
+
+export const TOPOLOGIES = { cluster, embedded, opensearch };
 
 export const serversOf = ({ sides }: Topology) => sides.flatMap(({ coordinator, broker }) => [coordinator, broker]);

@@ -65,7 +65,7 @@ export function createWorkload(
     wrongReplies: [] as string[],
   };
   const [latest, sent] = [new Map<string, number>(), new Map<string, number>()];
-  const excuses = new Map<Server, { fault: string; until: number }>();
+  const excuses = new Map<Server, { fault: string; until: number; way?: Read['way'] }>();
   const servers = serversOf(topology);
   const pick = <Item>(items: readonly Item[]) => items[random(items.length)];
   const raise = (counts: Map<string, number>, { urn, count }: Count) =>
@@ -80,8 +80,8 @@ export function createWorkload(
     const [began, acknowledged] = [performance.now(), latest.get(first) ?? 0];
     const { path, counts } = QUESTIONS[way](entities);
     const reply = await server.call(path).catch((error) => {
-      const { fault, until = 0 } = excuses.get(server) ?? {};
-      const excuse = began < until ? fault : undefined;
+      const { fault, until = 0, way: excused = way } = excuses.get(server) ?? {};
+      const excuse = began < until && way === excused ? fault : undefined;
       noteUnless([503], error);
       notes.failedReads.push({ server: server.name, way, why: describe(error), excuse });
     });
@@ -154,8 +154,8 @@ export function createWorkload(
       await loops;
     },
     /** Lets reads of these servers fail, until the function that it gives is called. */
-    excuse(fault: string, affected: Server[]) {
-      const excuse = { fault, until: Infinity };
+    excuse(fault: string, affected: Server[], way?: Read['way']) {
+      const excuse = { fault, until: Infinity, way };
       for (const server of affected) excuses.set(server, excuse);
       return () => void (excuse.until = performance.now() + EXCUSE_LASTS_MS);
     },
