@@ -19,7 +19,7 @@ export function registerSearchMetrics(registry: Registry, watch: IndexWatch, wri
     });
   gauge('up', 'Whether OpenSearch answers', () => watch.outage === undefined);
   gauge('lag', 'Changes known to be in the log that searches do not see; NaN while that is unknown', () => watch.lag);
-  gauge('writer', 'Whether this broker holds the lease on writing', () => writer.holdsLease);
+  gauge('writer', 'Whether this broker holds the lease on writing', () => writer.holdsLease && !writer.faults.lease);
   gauge('refused', 'Documents that OpenSearch refused, which searches miss', () => watch.refused.count);
 
   const counter = (name: string, help: string): Counter => new Counter({ name, help, registers });
