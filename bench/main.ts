@@ -7,6 +7,7 @@ import { measureAssets } from './assets.js';
 import { measureClient, measureLite } from './client.js';
 import { measureFloor } from './floor.js';
 import { measureLineageEvents } from './lineage-events.js';
+import { measureMirror } from './mirror.js';
 import { measureNightly } from './nightly.js';
 import { measureQuestions } from './questions.js';
 import { measureCatalog, measureRestart } from './reads.js';
@@ -49,6 +50,7 @@ const PARTS: Record<string, () => Promise<Figures>> = {
   ask: () => measureQuestions(size * 10),
   assets: () => measureAssets(size * 10),
   scale: () => measureScale(size * 10),
+  mirror: () => measureMirror(size * 10),
   large: async () =>
     Object.fromEntries(
       Object.entries(await measureCatalog(size * 10, 'large')).map(([name, value]) => [`large.${name}`, value]),

@@ -36,6 +36,7 @@ const TARGETS: readonly Target[] = [
     pairs: ['coordinatorMb', 'brokerMb'].map((name) => [`late.${name}`, `early.${name}`]),
     atMost: 1.2,
   },
+  { key: 'mirrorPeakMb', pairs: [['large.mirrorPeakMb'], ['large.comparePeakMb']], atMost: 250 },
   { key: 'serveIdleMb', pairs: [['serveIdleMb']], atMost: 450 },
   { key: 'appPeakMb', pairs: [['large.coordinatorPeakMb'], ['large.brokerPeakMb']], atMost: 500 },
   ...['searchable', 'batch', 'rebuild'].map((load): Target => ({
