@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, request as forward } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
+import { canonicalText } from '#core/diff';
 import { Client } from '../../apps/cli/src/client.js';
 import { Comparison } from '../../apps/cli/src/mirror/compare.js';
 import { Copier } from '../../apps/cli/src/mirror/copier.js';
@@ -368,10 +369,14 @@ it('mirrors the demo from one Cadastre to another, is killed halfway, resumes, a
 
   // The two commands share their reading, so the logs are compared too.
   const [there, here] = await Promise.all([server, second].map(currentValues));
-  expect(here).toEqual(expect.arrayContaining(there));
+  const unlike = [...there].filter(([text]) => !here.has(text)).map(([, aspectName]) => aspectName);
+  // Recipes are left out, and a Druid table's spec holds the time of its write.
+  expect([...new Set(unlike)].filter((name) => !name.startsWith('dataHub'))).toEqual(['druidTableSpec']);
 });
 
 async function currentValues({ get }) {
   const { body } = await get('/api/v1/export?current=true');
-  return body.map(({ entityUrn, aspectName, aspect }) => ({ entityUrn, aspectName, aspect }));
+  return new Map(
+    body.map(({ entityUrn, aspectName, aspect }) => [canonicalText([entityUrn, aspectName, aspect]), aspectName]),
+  );
 }
