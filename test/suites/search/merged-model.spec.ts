@@ -234,5 +234,5 @@ it('filters and merges as a naive model does, for callers who may read only part
     expect(compareReplicas(replica.db, new TestReplica().follow(log).db)).toEqual([]);
   });
   fc.assert(property, { seed: 7, numRuns: runs(25), endOnFailure: true });
-  expect(partAssets).toBeGreaterThan(20);
-}, 60_000);
+  expect(partAssets).toBeGreaterThan(runs(20));
+});

@@ -25,7 +25,6 @@ export interface Aggregation<Key = string, Buckets = { key: Key; doc_count: numb
 export interface Response<Found = Aggregation> {
   readonly hits: { readonly total: { readonly value: number }; readonly hits: Hit[] };
   readonly aggregations: Readonly<Record<string, Found | undefined>>;
-  readonly suggest: Readonly<Record<string, { options: { text: string }[] }[] | undefined>>;
 }
 
 export type Send = <Found = Aggregation>(body: object) => Promise<Response<Found>>;

@@ -115,7 +115,7 @@ export class ScopedIndex {
     if (!(await this.mayHold(match, names))) return;
     const [urn] = await this.list(names, 'names', ({ sort }) => sort[0], 1);
     throw new Failure(
-      'unsupported',
+      'tooLarge',
       `you may read only some names of the asset of ${urn}, which has more than ${MAX_LISTED_NAMES}, and search on OpenSearch cannot merge those: search without merging, or ask for access to all its names`,
     );
   }
