@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { getCaughtUp } from '../support/caught-up.js';
 import { schemaOf, tagsOf } from '../support/proposals.js';
 import { datasetUrn, mcp, startServer } from '../support/server.js';
 
@@ -26,7 +27,7 @@ export function describeFilterRoutes(storeArgs: string[]) {
   });
   afterAll(() => server?.stop());
 
-  const native = (query: Record<string, string>) => server.get(`/api/v1/search?${new URLSearchParams(query)}`);
+  const native = (query: Record<string, string>) => getCaughtUp(server, `/api/v1/search?${new URLSearchParams(query)}`);
   const found = async (query: Record<string, string>) => (await native(query)).body.results.map(({ urn }) => urn);
 
   /** Each gives the URNs of datasets, or the text of the error. */

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { getCaughtUp } from '../support/caught-up.js';
 import { ownerOf, schemaOf, tagsOf, upstreamOf } from '../support/proposals.js';
 import { datasetUrn, mcp, startServer } from '../support/server.js';
 
@@ -26,7 +27,7 @@ export function describeSearchRoutes(storeArgs: string[]) {
     await server?.stop();
   });
 
-  const search = async (query: string) => (await server.get(`/api/v1/search?${query}`)).body;
+  const search = async (query: string) => (await getCaughtUp(server, `/api/v1/search?${query}`)).body;
   const found = async (query: string) => (await search(query)).results.map(({ urn }) => urn);
   const action = (name: string, body: object) => broker.post(`/entities?action=${name}`, body);
   const aspectsOf = async (urn: string) => (await server.get(`/api/v1/entities/${encode(urn)}`)).body.aspects;

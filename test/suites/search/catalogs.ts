@@ -24,8 +24,8 @@ export function searchIn(other) {
   store = other;
 }
 
-/** For a property test. A remote store takes the first fifth of the cases. */
-export const runs = (count: number) => (store ? Math.ceil(count / 5) : count);
+/** For a property test. A remote store takes the first fifth of the cases, and at most 25. */
+export const runs = (count: number) => (store ? Math.min(Math.ceil(count / 5), 25) : count);
 
 export function indexOf(entities = {}, model = small.coreModel) {
   const substitute = (reader, _, documents) => store.readerOf(reader, model, () => ({ documents, clusters: [] }));

@@ -14,6 +14,7 @@ describe('access rules', () => {
       pointId: '',
       version: 1,
       time: 1,
+      actor: OWNERS[0],
       runId: NO_RUN,
       systemMetadata: '{}',
     };
@@ -21,7 +22,8 @@ describe('access rules', () => {
       ...rest,
       ...stored,
       sequence: at + 1,
-      id: `${at}`,
+      id: `id${at + 1}`,
+      previousId: at > 0 ? `id${at}` : '',
       previousSequence: null,
       endsRequest: true,
     }));
