@@ -74,12 +74,16 @@ export async function startOpenSearch({ heapMb = 512, optimized }: OpenSearchOpt
       'cluster.routing.allocation.disk.threshold_enabled: false',
     ],
   };
-  for (const [name, lines] of Object.entries(files)) await writeFile(join(folder, name), `${lines.join('\n')}\n`);
+  // A folder of its own, since OpenSearch merges every log4j2.properties below it, and the copy of the programs holds one.
+  const config = join(folder, 'config');
+  await mkdir(config);
+  if (owner) await chown(config, owner.uid, owner.gid);
+  for (const [name, lines] of Object.entries(files)) await writeFile(join(config, name), `${lines.join('\n')}\n`);
 
   const env = {
     PATH: process.env.PATH,
     OPENSEARCH_JAVA_HOME: join(installed, 'lib/jvm'),
-    OPENSEARCH_PATH_CONF: folder,
+    OPENSEARCH_PATH_CONF: config,
     OPENSEARCH_TMPDIR: folder,
   };
   const daemon = await startRestartable({
