@@ -238,16 +238,28 @@ describe('delete', () => {
     ).toEqual([days[2], days[0]]);
   });
 
-  it('leaves none of a platform of 12,000 datasets', async () => {
-    const urns = Array.from({ length: 12_000 }, (_, at) => datasetUrn(`table_${at}`, 'teradata'));
+  // The client lists everything first, and then sends one request for each, so only the listing depends on how many there are.
+  it('finds all of a platform of 12,000 datasets, and leaves none of several pages', async () => {
+    const urns = Array.from({ length: 12_000 }, (_, at) =>
+      datasetUrn(`table_${at}`, 'teradata').replace('PROD', at % 30 ? 'PROD' : 'DEV'),
+    );
     for (let at = 0; at < urns.length; at += 2000)
       await server.write(...urns.slice(at, at + 2000).map((urn) => mcp(urn, 'status', { removed: false })));
     const total = async () =>
       (await server.get('/api/v1/search?filter=platform:teradata&includeDeleted&limit=0')).body.total;
     await eventually(async () => expect(await total()).toBe(12_000));
-    await client.cli('delete', '--platform', 'teradata', '--hard', '--force', '--workers', '16');
-    await eventually(async () => expect(await total()).toBe(0));
-  }, 600_000);
+    expect(await client.py`sorted(graph.get_urns_by_filter(platform="teradata"))`).toEqual(urns.toSorted());
+    const hardDelete = (...args) => client.cli('delete', '--platform', 'teradata', '--hard', '--force', ...args);
+    expect(await hardDelete('--dry-run')).toContain('Would delete 12000 entities');
+
+    expect(await hardDelete('--env', 'DEV', '--batch-size', '150', '--workers', '16')).toContain(
+      'deleted 400 entities',
+    );
+    expect(
+      await client.py`list(graph.get_urns_by_filter(platform="teradata", env="DEV", status=RemovedStatusFilter.ALL))`,
+    ).toEqual([]);
+    expect(await total()).toBe(11_600);
+  }, 240_000);
 
   it('deletes a container with all below it', async () => {
     await client.cli('delete', '--urn', DB, '--recursive');

@@ -22,20 +22,16 @@ export type ClientSession = Awaited<ReturnType<typeof startClient>>;
 /** DataHub's real client in one long-lived Python process, since loading it takes seconds. Call it one at a time. */
 export async function startClient(server: string) {
   const home = scratchFolder();
-  const child = spawn(
-    await installClient('datahub'),
-    ['-B', fileURLToPath(new URL('python/session.py', import.meta.url))],
-    {
-      cwd: home,
-      env: {
-        PATH: process.env.PATH,
-        HOME: home,
-        PYTHONUTF8: '1',
-        DATAHUB_TELEMETRY_ENABLED: 'false',
-        DATAHUB_GMS_URL: server,
-      },
+  const child = spawn(await installClient('datahub'), [fileURLToPath(new URL('python/session.py', import.meta.url))], {
+    cwd: home,
+    env: {
+      PATH: process.env.PATH,
+      HOME: home,
+      PYTHONUTF8: '1',
+      DATAHUB_TELEMETRY_ENABLED: 'false',
+      DATAHUB_GMS_URL: server,
     },
-  );
+  });
   let log = '';
   child.stderr.setEncoding('utf8').on('data', (text) => (log = (log + text).slice(-4000)));
   const ended = once(child, 'close');
