@@ -1,14 +1,13 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { parse } from 'yaml';
 import { startKafka, type KafkaPorts, type LocalKafka } from '../../scripts/services/kafka.js';
 import { datahubIngest } from '../support/datahub.js';
+import { smokeTest } from '../support/image.js';
 import { jsonRecord, kafkaClient, kafkaSink, untilReady, type Server } from '../support/kafka.js';
-import { createDatabase, query, type TestDatabase } from '../support/postgres.js';
+import { startScript } from '../support/npm-script.js';
+import { createDatabase, type TestDatabase } from '../support/postgres.js';
 import { datasetUrn, eventually, mcp, ROOT, runCli, scratchFolder, startServer } from '../support/server.js';
 
 describe('docker-compose.yml, as plain processes', () => {
@@ -62,6 +61,13 @@ describe('docker-compose.yml, as plain processes', () => {
     expect(ports.filter((port) => !port.startsWith('127.0.0.1:'))).toEqual([]);
   });
 
+  it("passes the workflow's smoke test, which fails for a token that may not write", async () => {
+    const brokers = [servers['broker-1'].url, servers['broker-2'].url];
+    const as = (name: string) => ({ CADASTRE_TOKEN: readFileSync(here(`/auth/${name}.token`), 'utf8').trim() });
+    expect(await smokeTest(brokers, as('admin'))).toContain('Each of 2 brokers');
+    await expect(smokeTest(brokers, as('broker'))).rejects.toThrow('refused a write');
+  });
+
   it("takes DataHub's Kafka sink, which has no token, with access control on", async () => {
     const urn = datasetUrn('compose.orders');
     const files = { 'records.json': JSON.stringify([mcp(urn, 'datasetProperties', { description: 'From the host' })]) };
@@ -96,56 +102,21 @@ describe('docker-compose.yml, as plain processes', () => {
   });
 });
 
-describe('without Docker', () => {
-  /** Runs an npm script, less its set-up step, until it says that it is running; then `use`; then stops it. */
-  async function withScript(script: string, use: (printed: Record<string, string>) => Promise<void>): Promise<void> {
-    const npm = spawn('npm', ['run', '--silent', '--ignore-scripts', script], { cwd: ROOT });
-    const exited = once(npm, 'exit');
-    let output = '';
-    for (const stream of [npm.stdout, npm.stderr]) stream.setEncoding('utf8').on('data', (text) => (output += text));
-    const printed = () => Object.fromEntries([...output.matchAll(/^(\w+)=(.*)$/gm)].map((line) => line.slice(1)));
-    try {
-      await eventually(() => expect(output).toContain('Running.'), 200_000);
-      await use(printed());
-    } finally {
-      npm.kill('SIGTERM');
+it('npm run cluster starts a coordinator and two brokers that follow Kafka, and stops them', async () => {
+  const { printed, stop } = await startScript('cluster');
+  try {
+    const urn = datasetUrn('cluster.orders');
+    await kafkaClient(printed.CADASTRE_KAFKA).produce([jsonRecord(mcp(urn, 'status', { removed: false }))]);
+    for (const broker of [printed.BROKER_1, printed.BROKER_2]) {
+      const read = async (path: string) => (await fetch(broker + path)).text();
+      await eventually(async () =>
+        expect(await read('/metrics')).toMatch(/^cadastre_replica_changes_total\{way="kafka"\} [1-9]/m),
+      );
+      await eventually(async () =>
+        expect(await read(`/api/v1/entities/${encodeURIComponent(urn)}`)).toContain('"removed":false'),
+      );
     }
-    expect(await exited).toEqual([0, null]);
-    for (const [, port] of output.matchAll(/127\.0\.0\.1:(\d+)/g))
-      await expect(once(connect(Number(port), '127.0.0.1'), 'connect')).rejects.toMatchObject({ code: 'ECONNREFUSED' });
+  } finally {
+    await stop();
   }
-
-  it(
-    'npm run services prints where Postgres, Kafka and OpenSearch are, and stops them',
-    () =>
-      withScript('services', async ({ CADASTRE_DATABASE_URL, CADASTRE_KAFKA, CADASTRE_SEARCH_URL }) => {
-        expect(await (await fetch(CADASTRE_SEARCH_URL)).json()).toMatchObject({
-          version: { distribution: 'opensearch' },
-        });
-        expect(await query(CADASTRE_DATABASE_URL, 'SELECT 1 AS one')).toEqual([{ one: 1 }]);
-        expect((await kafkaClient(CADASTRE_KAFKA).withAdmin((admin) => admin.describeCluster())).brokers).toHaveLength(
-          1,
-        );
-      }),
-    240_000,
-  );
-
-  it(
-    'npm run cluster adds a coordinator and two brokers that follow Kafka',
-    () =>
-      withScript('cluster', async ({ CADASTRE_KAFKA, BROKER_1, BROKER_2 }) => {
-        const urn = datasetUrn('cluster.orders');
-        await kafkaClient(CADASTRE_KAFKA).produce([jsonRecord(mcp(urn, 'status', { removed: false }))]);
-        for (const broker of [BROKER_1, BROKER_2]) {
-          const read = async (path: string) => (await fetch(broker + path)).text();
-          await eventually(async () =>
-            expect(await read('/metrics')).toMatch(/^cadastre_replica_changes_total\{way="kafka"\} [1-9]/m),
-          );
-          await eventually(async () =>
-            expect(await read(`/api/v1/entities/${encodeURIComponent(urn)}`)).toContain('"removed":false'),
-          );
-        }
-      }),
-    240_000,
-  );
-});
+}, 240_000);
