@@ -1,13 +1,30 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
-import { compileModel } from '#model/registry';
-import { builtInModel, load, probeFiles } from '../../model/registry/model.fixture.js';
+import { compileModel, loadModel } from '#model/registry';
 import { hiddenRemains, keepHidden, referencesIn, withoutHidden } from './index.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'cadastre-model-'));
+writeFileSync(join(folder, 'entity-registry.yml'), 'id: probes\nentities: [{ name: dataset, aspects: [probe] }]');
+writeFileSync(
+  join(folder, 'Probe.pdl'),
+  `namespace t
+  import com.linkedin.common.Urn
+  @Aspect = { "name": "probe" } record Probe {
+    one: optional Urn  many: array[Urn] = []  byName: map[string, Urn] = {}  either: optional union[Urn, int]
+    steps: array[Step] = []  note: optional string  @Code = true script: optional string
+  }
+  record Step { name: string  reads: Urn  writes: optional Urn }`,
+);
+const model = compileModel(loadModel([folder]).definition);
+rmSync(folder, { recursive: true });
 
 const table = (name: string) => `urn:li:dataset:(urn:li:dataPlatform:hive,${name},PROD)`;
 const column = (urn: string, name = 'id') => `urn:li:schemaField:(${urn},${name})`;
 const [own, open, secret] = ['own', 'open', 'secret'].map(table);
 const mayRead = (urn: string) => !urn.includes('secret') && !urn.includes('schemaField');
-const sight = (aspectName: string, model = builtInModel) => ({ model, urn: own, aspectName, mayRead });
+const sight = (aspectName: string) => ({ model, urn: own, aspectName, mayRead });
 const tags = (...names: string[]) => ({ tags: names.map((name) => ({ tag: `urn:li:tag:${name}` })) });
 const edge = (upstreams: string[], rest = {}) => ({
   upstreamType: 'FIELD_SET',
@@ -16,16 +33,6 @@ const edge = (upstreams: string[], rest = {}) => ({
   downstreams: [column(own)],
   ...rest,
 });
-
-const custom = compileModel(
-  load(
-    probeFiles(
-      `one: optional Urn  many: array[Urn] = []  byName: map[string, Urn] = {}  either: optional union[Urn, int]
-       steps: array[Step] = []  note: optional string  @Code = true script: optional string`,
-      'record Step { name: string  reads: Urn  writes: optional Urn }',
-    ),
-  ).definition,
-);
 
 describe('what a caller sees', () => {
   it('follows the schema of a custom aspect', () => {
@@ -42,7 +49,7 @@ describe('what a caller sees', () => {
       script: 'SELECT 1',
       unknown: [{ of: secret, kept: 'urn:ogc:secret' }],
     };
-    expect(withoutHidden(sight('probe', custom), stored)).toEqual({
+    expect(withoutHidden(sight('probe'), stored)).toEqual({
       many: [open, column(open)],
       byName: { b: open },
       steps: [{ name: 'b', reads: open }],
@@ -56,7 +63,7 @@ describe('what a caller sees', () => {
   });
 
   it('is the stored object if nothing is hidden, with platforms, actors and the parts of its own URN', () => {
-    const blind = { ...sight('probe', custom), urn: column(secret), mayRead: () => false };
+    const blind = { ...sight('probe'), urn: column(secret), mayRead: () => false };
     const stored = { many: ['urn:li:dataPlatform:hive', secret, column(secret, 'other')] };
     expect(withoutHidden(blind, stored)).toBe(stored);
     const deprecation = { deprecated: true, note: '', actor: 'urn:li:corpuser:secret' };
@@ -110,7 +117,7 @@ describe('what a write keeps', () => {
     ['either', { either: { string: secret } }, { either: { int: 1 } }],
     ['script', { script: 'old' }, { script: 'new' }],
   ])('refuses to replace the hidden %s', (field, stored, sent) => {
-    expect(() => keepHidden(sight('probe', custom), stored, sent)).toThrow(`${field} holds a value that is hidden`);
+    expect(() => keepHidden(sight('probe'), stored, sent)).toThrow(`${field} holds a value that is hidden`);
   });
 
   it('gives the writer back what they sent, and loses no hidden reference', () => {
@@ -124,7 +131,7 @@ describe('what a write keeps', () => {
         steps: some().map((reads) => ({ name: reads.slice(-12), reads })),
       };
     };
-    const [probe, shown] = [sight('probe', custom), ['a', 'b', 'c'].map(table)];
+    const [probe, shown] = [sight('probe'), ['a', 'b', 'c'].map(table)];
     const secretsIn = (value = {}) => [...referencesIn(probe, value)].filter((urn) => !mayRead(urn)).sort();
     for (let round = 0; round < 300; round++) {
       const [stored, sent] = [valueOf([table('secret1'), ...shown, table('secret2')]), valueOf(shown)];
