@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import Sqlite from 'better-sqlite3';
+import { Connection } from '#storage/opensearch';
 import { cuttableLink } from '../support/cuttable-link.js';
 import { startGuardedProxy } from '../support/guarded-proxy.js';
 import { createSearchSpace } from '../support/opensearch.js';
@@ -129,6 +130,12 @@ describe('a write', () => {
     expect(await found(broker, 'okapi')).toHaveLength(3);
     await eventually(async () => expect(await warnings(broker)).toEqual({}));
   });
+});
+
+it('trusts no certificate that it was not given, and says which flag gives one', async () => {
+  const connection = await Connection.open({ urls: [proxy.url], auth: { username: 'cadastre', password: PASSWORD } });
+  await expect(connection.send((client) => client.info())).rejects.toThrow(/self.signed.*--search-tls-ca/);
+  await connection.close();
 });
 
 describe('verify', () => {
