@@ -199,7 +199,7 @@ describe('a browser, behind a TLS proxy in front of two brokers', () => {
   });
 
   it.each([
-    ['a session', 'ben', () => visitProvider('ben', { prompt: '' })],
+    ['a session', 'ben', () => context.clearCookies({ domain: 'localhost' }).then(() => visitProvider('ben'))],
     [
       'a pasted token',
       'pat',
