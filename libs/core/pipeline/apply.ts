@@ -6,7 +6,7 @@ import { withdrawEdits } from '#core/sources';
 import { admitValue } from './aspect-value.js';
 import { liveColumnSlots } from './column-deletes.js';
 import { requireConditions } from './conditions.js';
-import { mayWithdraw, remainsFor, seenBy } from './hidden-parts.js';
+import { mayWithdraw, remainsFor, requireReadable, seenBy } from './hidden-parts.js';
 import type { Intent } from './intent.js';
 import { deletedVersion, nextVersion } from './overlay.js';
 import { runPlan, type PlanAction } from './plan.js';
@@ -86,6 +86,8 @@ function deleteAspect(scope: Scope, intent: Intent, live: Slot & { readonly valu
 }
 
 function applyPlan(scope: Scope, intent: Intent, action: PlanAction): Applied {
+  for (const sent of action.sent ?? [])
+    if (sent.action.kind === 'write') requireReadable(scope, sent, sent.action.value);
   const writes: Write[] = [];
   runPlan(scope.bound.model, intent, action, {
     read: (key) => scope.overlay.live(key)?.value,

@@ -41,9 +41,10 @@ export function withHiddenKept(
   mutate: (value: AspectValue, previous: JsonObject | undefined) => AspectValue,
 ): AspectValue & { readonly named?: JsonObject } {
   const sight = sightOf(state, intent);
-  if (!sight) return mutate(proposed, stored);
   const informed = intent.hiding?.informed;
-  if (!informed) requireReadable(sight, proposed.value);
+  // A plan replaces no point but its own, such as the one that holds its state.
+  if (!sight || (informed && intent.aspect.timeseries)) return mutate(proposed, stored);
+  if (!informed) requireReadable(state, intent, proposed.value);
   const sent = mutate(proposed, informed ? stored : seenBy(state, intent, stored));
   try {
     const whole = stored ? keepHidden(sight, stored, sent.value) : sent.value;
@@ -72,7 +73,9 @@ export function mayWithdraw(state: State, about: About, before: JsonObject, afte
 }
 
 /** Otherwise the outcome of a write would say whether a guessed name is the hidden one. */
-function requireReadable(sight: Sight, value: JsonObject): void {
+export function requireReadable(state: State, about: About, value: JsonObject): void {
+  const sight = sightOf(state, about);
+  if (!sight) return;
   // It asks about all, so that one load brings what decides them.
   const [unreadable] = [...referencesIn(sight, value)].filter((urn) => !sight.mayRead(urn));
   if (unreadable === undefined) return;

@@ -20,6 +20,8 @@ export interface PlanAction {
   readonly bytes: number;
   /** Entities that only their traits can allow it. A repeat writes nothing, and must not show by that what is stored. */
   readonly requires?: readonly string[];
+  /** For a writer who hides references, its writes in an empty catalog: what they name comes from that writer alone. */
+  readonly sent?: readonly Intent[];
 }
 
 /** Where a plan's reads come from, and where its writes go. */
@@ -76,6 +78,7 @@ export function runPlan(
 /** Runs a plan against an empty catalog, and shows each write to `inspect`. */
 export function rehearse(model: Model, intent: Intent, action: PlanAction, inspect: (write: Intent) => void): Intent {
   const [keys, values] = [new KeyMap<AspectKey>(), new KeyMap<string>()];
+  const sent: Intent[] = [];
   let bytes = 0;
   const touch = ({ urn, aspectName, pointId }: AspectKey): void => {
     const key = { urn, aspectName, pointId };
@@ -94,9 +97,11 @@ export function rehearse(model: Model, intent: Intent, action: PlanAction, inspe
       if (write.action.kind !== 'write') return;
       values.set(write, write.action.text);
       bytes += write.action.text.length;
+      if (write.hiding) sent.push(write);
     },
   });
-  return { ...intent, action: { ...action, keys: keys.values(), bytes, requires: requiredBy(model, intent, action) } };
+  const requires = requiredBy(model, intent, action);
+  return { ...intent, action: { ...action, keys: keys.values(), bytes, sent, requires } };
 }
 
 /** What it writes in an empty catalog without asking whether it may, and no name allows. */

@@ -341,6 +341,29 @@ describe('like any write', () => {
     ]);
   });
 
+  it('a role that hides references follows a run, keeps a hidden owner, and may not name one', async () => {
+    const grants = ['dataJob', 'dataFlow', 'dataProcessInstance', 'dataset'].map((type) => ({
+      actions: ['READ', 'WRITE'],
+      type,
+      name: '*',
+    }));
+    const seesBen = { actions: ['READ'], type: 'corpuser', name: '*:ben' };
+    const as = { principal: { ...ANONYMOUS, ...rightsOf([...grants, seesBen, { hideReferences: true }]) } };
+    const catalog = await new MemoryCatalog().send(event);
+    const next = runOf('next', 'load');
+    const owning = (eventType, second, name) => next(eventType, second, { outputs: [table('a', owners(name))] });
+    const events = [owning('START', 2, 'ben'), owning('COMPLETE', 3, 'ben')];
+    expect(await catalog.try(events, as)).toEqual(['applied', 'applied']);
+    expect(catalog.value(A, 'ownership').owners.map(({ owner }) => owner)).toEqual([
+      'urn:li:corpuser:ana',
+      'urn:li:corpuser:ben',
+    ]);
+    for (const name of ['ana', 'nobody'])
+      expect(await catalog.try([owning('COMPLETE', 4, name)], as)).toEqual([
+        expect.stringContaining(`forbidden: ownership: it names "urn:li:corpuser:${name}"`),
+      ]);
+  });
+
   it.each([
     ['onRequest', ({ value }) => Promise.resolve(value.owners.length < 2 ? 'needs two owners' : undefined)],
     ['preCommit', ({ value }) => (value.owners.length < 2 ? 'needs two owners' : undefined)],
