@@ -80,7 +80,9 @@ function withdraw(scope: Scope, intent: Intent, paths: readonly (readonly string
 function deleteAspect(scope: Scope, intent: Intent, live: Slot & { readonly value: string }): Applied {
   const remains = intent.hiding && remainsFor(scope, intent, parseStored(live.value));
   if (!remains) return { writes: [remove(scope, intent, live)], version: live.version };
-  const rewrite = { ...intent, changeType: 'UPSERT', hiding: undefined } as const;
+  // Like any delete, it takes an item whoever stated it and leaves no edit behind. Only a script's write does that.
+  const provenance = { ...intent.provenance, source: { kind: 'script', name: scope.stamp.actor } } as const;
+  const rewrite = { ...intent, changeType: 'UPSERT', provenance, hiding: undefined } as const;
   const applied = write(scope, rewrite, admitValue(intent.aspect, remains), { part: {} });
   return { ...applied, warnings: [`${intent.aspectName}: what is hidden from you stays`] };
 }

@@ -43,12 +43,12 @@ export function catalogWith(...plugins) {
   let [head, time] = [1, 1000];
 
   /** Decides and keeps a group of requests, each a list of units. */
-  async function commit(group, principal = ANONYMOUS) {
+  async function commit(group, principal = ANONYMOUS, { edit = false } = {}) {
     const requests = [];
     for (const units of group) {
       requests.push({
         actor: principal.actor,
-        units: await Promise.all(units.map((unit) => check(bound, unit, principal, time))),
+        units: await Promise.all(units.map((unit) => check(bound, unit, principal, time, { edit }))),
       });
     }
     let loads = 0;

@@ -1,4 +1,4 @@
-import { expect, it } from '@jest/globals';
+import { describe, expect, it } from '@jest/globals';
 import { ANONYMOUS, rightsOf } from '#core/access';
 import { catalogWith, given, orders, plugin, propose, upsert } from './given.fixture.js';
 
@@ -30,6 +30,37 @@ it.each([
   const catalog = await tagged();
   expect((await asLimited(catalog, proposal)).errors).toBe('');
   expect(catalog.value(orders, 'globalTags')).toEqual(left);
+});
+
+describe('beside edits', () => {
+  const inRun = (proposal) => ({ ...proposal, systemMetadata: { runId: 'nightly' } });
+  const ingest = inRun(upsert(orders, 'globalTags', tags('secret', 'open')));
+  async function edited() {
+    const catalog = await given(ingest);
+    const edit = upsert(orders, 'globalTags', tags('secret', 'open', 'secret2', 'open2'));
+    await catalog.commit([[[edit]]], ANONYMOUS, { edit: true });
+    return catalog;
+  }
+
+  it.each([false, true])('a delete takes all that the writer sees, until the next run (edit: %s)', async (edit) => {
+    const catalog = await edited();
+    await catalog.commit([[[inRun(propose('DELETE', orders, 'globalTags'))]]], limited, { edit });
+    expect(catalog.value(orders, 'globalTags')).toEqual(tags('secret', 'secret2'));
+    await catalog.when(ingest);
+    expect(catalog.value(orders, 'globalTags')).toEqual(tags('secret', 'open', 'secret2'));
+  });
+
+  it.each([
+    [['tags', 'urn:li:tag:open2'], 'applied', tags('secret', 'open', 'secret2')],
+    [['tags', 'urn:li:tag:secret2'], 'unchanged', tags('secret', 'open', 'secret2', 'open2')],
+    [[], 'forbidden', tags('secret', 'open', 'secret2', 'open2')],
+  ])('a withdrawal at %j is %s', async (path, end, left) => {
+    const catalog = await edited();
+    const headers = { 'Withdraw-Edits': JSON.stringify([path]) };
+    const withdrawal = propose('PATCH', orders, 'globalTags', [], { headers });
+    expect((await catalog.commit([[[withdrawal]]], limited, { edit: true })).ends).toEqual([end]);
+    expect(catalog.value(orders, 'globalTags')).toEqual(left);
+  });
 });
 
 it('logs nothing when the writer sends back what they saw', async () => {
