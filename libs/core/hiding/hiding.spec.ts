@@ -70,6 +70,16 @@ describe('what a caller sees', () => {
     expect(withoutHidden(sight('deprecation'), deprecation)).toBe(deprecation);
   });
 
+  it.each(['corpGroup', 'corpUser'])('is all of a value that a %s stamped', (type) => {
+    const stored = { terms: [], auditStamp: { time: 1, actor: `urn:li:${type}:secret` } };
+    expect(withoutHidden(sight('glossaryTerms'), stored)).toBe(stored);
+  });
+
+  it('is all of a description that only begins with a URN', () => {
+    const stored = { description: `${secret} feeds this table` };
+    expect(withoutHidden(sight('editableDatasetProperties'), stored)).toBe(stored);
+  });
+
   it('has a column transform only with all of its upstreams, and no entry that lost them all', () => {
     const stored = [[open], [open, secret], [secret]].map((urns) => edge(urns, { transformOperation: 'a + b' }));
     expect(withoutHidden(sight('upstreamLineage'), { upstreams: [], fineGrainedLineages: stored })).toEqual({

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '#base/json';
-import { assetOf, entityTypeOf, partsOf } from '#base/urn';
+import { assetOf, entityTypeOf, parseUrn, partsOf } from '#base/urn';
 import type { Type } from '#model/pdl';
 import type { Model } from '#model/registry';
 import { itemTypeOf, partOf, type Part } from './parts.js';
@@ -17,6 +17,9 @@ const CODE_PLACEHOLDER = '(hidden)';
 
 /** Words of the model more than entities. No schema or owner could be shown without them. */
 const VOCABULARY = new Set(['dataPlatform', 'dataType', 'entityType', 'ownershipType']);
+
+/** Connectors stamp values with groups too, and some spell the type `corpUser`. */
+const ACTING_TYPE = /^corp(user|group)$/i;
 
 /**
  * A value without code and without the URNs that the caller may not read. What cannot be without one goes too, as an upstream goes
@@ -58,7 +61,8 @@ export function isHidden({ model, urn, mayRead }: Sight, given: string, type?: T
   const text = given.startsWith('"urn:') && given.endsWith('"') ? given.slice(1, -1) : given;
   if (!text.startsWith('urn:')) return false;
   const entityType = entityTypeOf(text);
-  if (VOCABULARY.has(entityType) || !(model.entities.has(entityType) || (type && model.isUrn(type)))) return false;
+  const isReference = (type && model.isUrn(type)) || (model.entities.has(entityType) && parseUrn(text).ok);
+  if (VOCABULARY.has(entityType) || !isReference) return false;
   const subject = assetOf(text);
   return !isWithin(urn, subject) && !mayRead(subject);
 }
@@ -87,6 +91,6 @@ function seenOfObject(sight: Sight, held: JsonObject, type: Type | undefined): J
 
 function seenOfPart(sight: Sight, item: Json, { type, required, isCode, isActor }: Part): Json | undefined {
   if (isCode && item !== '') return required && typeof item === 'string' ? CODE_PLACEHOLDER : undefined;
-  if (isActor && typeof item === 'string' && entityTypeOf(item) === 'corpuser') return item;
+  if (isActor && typeof item === 'string' && ACTING_TYPE.test(entityTypeOf(item))) return item;
   return seenOf(sight, item, type);
 }
