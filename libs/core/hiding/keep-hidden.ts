@@ -59,7 +59,7 @@ function keepParts(sight: Sight, all: Versions<JsonObject>, type: Type | undefin
 }
 
 function keepItems(sight: Sight, stored: Json[], sent: Json[], type: Type | undefined, path: string[]): Json[] {
-  const seen = stored.map((item) => seenOf(sight, item, type));
+  const seen = stored.map((item) => seenOf(sight, item, type) ?? asEmptyAssignment(sight, item, sent, type));
   const hidden = new Set(stored.filter((_, at) => seen[at] === undefined).map(identityOf));
   const added = sent.filter((item) => seenOf(sight, item, type) !== undefined || !hidden.has(identityOf(item)));
   const shown = seen.filter((item) => item !== undefined);
@@ -80,6 +80,14 @@ function keepItems(sight: Sight, stored: Json[], sent: Json[], type: Type | unde
   }
   const items = added.flatMap((item, at) => [...(restored[at] ?? []), merged.get(item) ?? item]);
   return items.concat(restored[added.length] ?? []);
+}
+
+/** A property is assigned once, so the values that a caller gives to one of which they saw none must join the hidden ones. */
+function asEmptyAssignment(sight: Sight, stored: Json, sent: Json[], type: Type | undefined): Json | undefined {
+  if (!isJsonObject(stored) || stored.propertyUrn === undefined || !Array.isArray(stored.values)) return undefined;
+  const isSame = (item: Json): boolean =>
+    isJsonObject(item) && item.propertyUrn === stored.propertyUrn && jsonEquals(item.attribution, stored.attribution);
+  return sent.some(isSame) ? seenOf(sight, { ...stored, values: [] }, type) : undefined;
 }
 
 function identityOf(item: Json): string {

@@ -47,7 +47,7 @@ describe('beside edits', () => {
     await catalog.commit([[[inRun(propose('DELETE', orders, 'globalTags'))]]], limited, { edit });
     expect(catalog.value(orders, 'globalTags')).toEqual(tags('secret', 'secret2'));
     await catalog.when(ingest);
-    expect(catalog.value(orders, 'globalTags')).toEqual(tags('secret', 'open', 'secret2'));
+    expect(catalog.value(orders, 'globalTags')).toEqual(tags('secret', 'secret2', 'open'));
   });
 
   it.each([
@@ -80,6 +80,23 @@ it('refuses to replace a hidden container, and does not delete it', async () => 
   expect((await asLimited(catalog, upsert(orders, 'container', open))).ends).toEqual(['forbidden']);
   expect((await asLimited(catalog, propose('DELETE', orders, 'container'))).ends).toEqual(['unchanged']);
   expect(catalog.value(orders, 'container')).toEqual(hidden);
+});
+
+it('adds to a property of which all values are hidden', async () => {
+  const propertyUrn = 'urn:li:structuredProperty:open';
+  const [valueType, entityType] = ['urn:li:dataType:datahub.urn', 'urn:li:entityType:datahub.dataset'];
+  const assigned = (...names: string[]) => ({
+    properties: [{ propertyUrn, values: names.map((name) => ({ string: `urn:li:corpuser:${name}` })) }],
+  });
+  const definition = { qualifiedName: 'open', valueType, cardinality: 'MULTIPLE', entityTypes: [entityType] };
+  const catalog = await given(
+    upsert(valueType, 'dataTypeInfo', { qualifiedName: 'datahub.urn' }),
+    upsert(entityType, 'entityTypeInfo', { qualifiedName: 'datahub.dataset' }),
+    upsert(propertyUrn, 'propertyDefinition', definition),
+    upsert(orders, 'structuredProperties', assigned('secret')),
+  );
+  expect((await asLimited(catalog, upsert(orders, 'structuredProperties', assigned('open')))).errors).toBe('');
+  expect(catalog.value(orders, 'structuredProperties')).toEqual(assigned('secret', 'open'));
 });
 
 it('keeps a hidden domain in both lists of the aspect', async () => {
