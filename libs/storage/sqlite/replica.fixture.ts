@@ -167,8 +167,8 @@ export class TestReplica {
   readonly index: IndexReader;
   readonly keys: KeyReader;
 
-  constructor(boundModel = bound(), path = ':memory:') {
-    this.db = createDatabase(path);
+  constructor(boundModel = bound(), path = ':memory:', outbox = false) {
+    this.db = createDatabase(path, outbox);
     this.writer = new ReplicaWriter(this.db, boundModel);
     this.keys = keyReader(this.db);
     this.index = indexReader(this.db, () => boundModel.model);

@@ -5,6 +5,7 @@ import { afterAll, expect, it } from '@jest/globals';
 import type { ReadScope } from '#core/access';
 import { watchFlag } from '../interrupt.js';
 import { bound, described, plugin, table, TestLog, TestReplica } from '../replica.fixture.js';
+import { checkStore } from '../write/check-store.js';
 import { PrivateIndex } from './private-index.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'cadastre-private-'));
@@ -15,20 +16,20 @@ const NAMES = [{ entityType: '*', urnGlob: '*open*' }];
 const TRAITS = { names: [{ entityType: 'dataset', urnGlob: '*' }], tag: OPEN };
 const SCOPE: ReadScope = [...NAMES, TRAITS, { hideReferences: true }];
 
-function opened(name: string, model = bound()) {
+function opened(name: string, model = bound(), outbox = false) {
   const path = join(folder, name);
-  const [log, replica] = [new TestLog(), new TestReplica(model, path)];
+  const [log, replica] = [new TestLog(), new TestReplica(model, path, outbox)];
   const fresh = () => new PrivateIndex(path, model, SCOPE);
   const search = (index: PrivateIndex, query = {}) => {
     replica.follow(log);
     index.catchUp();
     return index.reader.search({ limit: 1000, ...query }, SCOPE);
   };
-  return { log, fresh, search };
+  return { log, replica, fresh, search };
 }
 
-it('answers after any writes as an index that was built afresh does', () => {
-  const { log, fresh, search } = opened('random');
+it.each([false, true])('answers after any writes as an index that was built afresh does (outbox: %s)', (outbox) => {
+  const { log, fresh, search } = opened(`random-${outbox}`, bound(), outbox);
   const tables = ['open1', 'open2', 'open3', 'maybe1', 'maybe2'].map(table);
   let seed = 7;
   const pick = (items) => items[(seed = (seed * 48271) % 2147483647) % items.length];
@@ -79,6 +80,25 @@ it('indexes values after read mutators, and goes on from where an interrupted bu
   expect(search(index, { text: 'masked' }).total).toBe(510);
   expect(read.length - stopAt).toBe(10);
   expect(search(index, { text: 'private' }).total).toBe(0);
+});
+
+it('finds words where the replica keeps no text index', () => {
+  const { log, fresh, search } = opened('bare', bound(), true);
+  log.write(table('open1'), 'datasetProperties', described('revenue'));
+  log.write(table('open2'), 'siblings', { siblings: [table('open1')], primary: true });
+  const { results } = search(fresh(), { text: 'revenue', merge: true });
+  expect(results.map(({ urn }) => urn)).toEqual([table('open2')]);
+});
+
+it("gives a check's outcome without what it found", () => {
+  const { log, replica, fresh } = opened('checks');
+  const urn = table('open');
+  replica.follow(log.write(urn, 'status', { removed: false }));
+  const asset = { names: [urn], columnEntities: [], withColumns: true };
+  checkStore(replica.db).put(asset, 'mine', { outcome: 'failed', problems: ['it reads secret'] });
+  expect(fresh().reader.checkResults({ check: 'mine', assets: [[urn]] }, SCOPE)).toEqual([
+    { outcome: 'failed', problems: [expect.stringContaining('is withheld')] },
+  ]);
 });
 
 it('does not say what a readable assertion checks, if that is hidden', () => {
