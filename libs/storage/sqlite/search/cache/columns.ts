@@ -2,7 +2,7 @@
 
 type Numbers = Uint8Array | Uint32Array | Float64Array;
 
-const FIRST_CAPACITY = 256;
+const FIRST_CAPACITY = 8;
 
 /** Reads as 0 where nothing was set. */
 export class NumberColumn<Values extends Numbers> {

@@ -14,6 +14,10 @@ import { CachingSession } from './session.js';
 
 class AlwaysCaching extends CachingSession {
   isBroad = true;
+
+  prepared(hits, isCostly) {
+    return isCostly ? super.prepared(hits, isCostly) : hits;
+  }
 }
 
 const PLATFORMS = ['postgres', 'dbt', 'trino'];
