@@ -103,8 +103,7 @@ export class OpenSearchStore implements SearchStore, OnModuleInit, OnApplication
       // The shared documents hold the references that such a caller may not even match.
       if (hidesReferences(principal.readScope)) return inReplica(query, principal);
       await this.awaitIndex(principal);
-      const ask = (signal: AbortSignal): Promise<unknown> =>
-        this.reader()[name](query as never, principal.readScope, signal);
+      const ask = (signal: AbortSignal): Promise<unknown> => this.reader()[name](query, principal.readScope, signal);
       return (await this.within(principal, ask)) as Awaited<ReturnType<Asking<Name>>>;
     };
   }
