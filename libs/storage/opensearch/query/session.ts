@@ -98,7 +98,7 @@ export class RemoteSession implements Session, Ranker {
     return this.reads.lookUp(
       ['targets', urns, relationship],
       () => this.index.askReplica('targetsOf', { urns, relationship }),
-      new Map(),
+      new Map<string, string[]>(),
     );
   }
 
@@ -111,7 +111,7 @@ export class RemoteSession implements Session, Ranker {
       const urns = await this.listUrns(entities);
       return urns.length > 0 ? this.index.askReplica('latestValues', { urns, leaf }) : new Map();
     };
-    return this.reads.lookUp(['latest', entities, leaf], load, new Map());
+    return this.reads.lookUp(['latest', entities, leaf], load, new Map<string, string>());
   }
 
   problemsOf(check: string, assets: Hits): string[] | undefined {
