@@ -29,22 +29,27 @@ const PIECE_PATCHES = 2000;
 const PIECE_LENGTH = LIMITS.requestBytes / 8;
 
 /** What the catalog would refuse: for lack of permission, or by a rule of the model or a plugin. */
-export async function refusalsOf(
-  { dryRun, principal }: Writes,
-  changes: readonly PlannedChange[],
-): Promise<SheetRemark[]> {
+export async function refusalsOf(writes: Writes, changes: readonly PlannedChange[]): Promise<SheetRemark[]> {
   const refusals: SheetRemark[][] = [];
   for (const piece of inPieces(changes)) {
-    const records = piece.map(({ urn: entityUrn, aspectName, value: json }) => ({
-      entityUrn,
-      changeType: 'PATCH',
-      aspectName,
-      aspect: { json },
-    }));
-    const { results } = await dryRun.preview(principal, { records, atomic: false, edit: true });
+    const results = await preview(writes, piece);
+    // A patch that is refused before any state is read keeps the others from being judged.
+    const unjudged = piece.filter((_, at) => results[at]?.code === 'aborted');
     refusals.push(remarksOn(piece, results));
+    if (unjudged.length > 0) refusals.push(remarksOn(unjudged, await preview(writes, unjudged)));
   }
   return refusals.flat();
+}
+
+/** Atomic, as the write will be: an owner may hand an asset over and label it in the same row. */
+async function preview({ dryRun, principal }: Writes, piece: readonly Patch[]): Promise<readonly ProposalResult[]> {
+  const records = piece.map(({ urn: entityUrn, aspectName, value: json }) => ({
+    entityUrn,
+    changeType: 'PATCH',
+    aspectName,
+    aspect: { json },
+  }));
+  return (await dryRun.preview(principal, { records, atomic: true, edit: true })).results;
 }
 
 /** Writes them as one run of edits, and gives its id if it logged anything. Each piece is atomic. */
@@ -90,7 +95,9 @@ function remarksOn(piece: readonly Patch[], results: readonly ProposalResult[]):
 function* inPieces(changes: readonly PlannedChange[]): Generator<Patch[]> {
   let [piece, length]: [Patch[], number] = [[], 0];
   for (const patch of patchesOf(changes)) {
-    if (piece.length >= PIECE_PATCHES || length >= PIECE_LENGTH) {
+    const isFull = piece.length >= PIECE_PATCHES || length >= PIECE_LENGTH;
+    // One of an entity's patches may end the writer's access to it.
+    if (isFull && patch.urn !== piece.at(-1)?.urn) {
       yield piece;
       [piece, length] = [[], 0];
     }
