@@ -369,14 +369,18 @@ it('mirrors the demo from one Cadastre to another, is killed halfway, resumes, a
 
   // The two commands share their reading, so the logs are compared too.
   const [there, here] = await Promise.all([server, second].map(currentValues));
-  const unlike = [...there].filter(([text]) => !here.has(text)).map(([, aspectName]) => aspectName);
-  // Recipes are left out, and a Druid table's spec holds the time of its write.
-  expect([...new Set(unlike)].filter((name) => !name.startsWith('dataHub'))).toEqual(['druidTableSpec']);
+  const recipes = ['dataHubIngestionSourceInfo', 'dataHubExecutionRequestInput'];
+  expect(there.size).toBeGreaterThan(before + 50);
+  expect([...there].filter(([text, name]) => here.has(text) === recipes.includes(name))).toEqual([]);
 });
 
 async function currentValues({ get }) {
   const { body } = await get('/api/v1/export?current=true');
   return new Map(
-    body.map(({ entityUrn, aspectName, aspect }) => [canonicalText([entityUrn, aspectName, aspect]), aspectName]),
+    body.map(({ entityUrn, aspectName, aspect }) => {
+      // A Druid table's spec holds the time of its write.
+      const value = aspectName === 'druidTableSpec' ? { ...aspect.json, updateTime: null } : aspect;
+      return [canonicalText([entityUrn, aspectName, value]), aspectName];
+    }),
   );
 }
