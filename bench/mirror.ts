@@ -99,8 +99,10 @@ async function answer(request: IncomingMessage, datasets: number): Promise<strin
   if (url.includes('/batchGet'))
     return side === 'empty' ? '[]' : `[${(JSON.parse(body) as { urn: string }[]).map(entityText).join(',')}]`;
   if (url.endsWith('getTimeseriesAspectValues')) {
-    const { endTimeMillis = POINTS_EVERY, limit } = JSON.parse(body) as { endTimeMillis?: number; limit: number };
-    const values = Array.from({ length: Math.min(limit, endTimeMillis) }, (_, n) => ({
+    const asked = JSON.parse(body) as { urn: string; endTimeMillis?: number; limit: number };
+    const { urn, endTimeMillis = POINTS_EVERY, limit } = asked;
+    const length = numberOf(urn) % POINTS_EVERY === 0 ? Math.min(limit, endTimeMillis) : 0;
+    const values = Array.from({ length }, (_, n) => ({
       aspect: { value: `{"timestampMillis":${endTimeMillis - n},"rowCount":${n + POINTS_EVERY - endTimeMillis}}` },
     }));
     return JSON.stringify({ value: { values } });

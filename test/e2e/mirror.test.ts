@@ -283,6 +283,25 @@ describe('from DataHub', () => {
     for (const urn of [corrupt, invalid]) hub.remove(urn);
   });
 
+  it('does not take a failed query of points for no points, nor pass over what is listed and not given', async () => {
+    const jobs = ['a', 'b'].map((name) => `urn:li:dataJob:(urn:li:dataFlow:(datahub,a,prod),${name})`);
+    const state = { formatVersion: '1.0', serde: 'utf-8' };
+    const point = { timestampMillis: 1, pipelineName: 'a', platformInstanceId: '', config: '', runId: 'r', state };
+    for (const urn of jobs) hub.addPoint(urn, 'datahubIngestionCheckpoint', point);
+    hub.failingQueries.add('newest').add('range');
+    await expect(mirror({}, ['dataJob'])).rejects.toThrow(/query failed.*--exclude dataJob.datahubIngestionCheckpoint/);
+    await expect(differences(orders)).rejects.toMatchObject({ code: 'unavailable' });
+    hub.failingQueries.delete('range');
+    await mirror({}, ['dataJob']);
+    hub.failingQueries.clear();
+    for (const urn of jobs) expect(await pointsOf(urn, 'datahubIngestionCheckpoint')).toHaveLength(1);
+
+    const listed = datasetUrn('listed');
+    hub.put(listed, 'status', { removed: false });
+    hub.onRequest = async (route) => route.endsWith('batchGet') && hub.remove(listed);
+    expect(await differences(listed)).toMatchObject([{ kind: 'unreadable' }]);
+  });
+
   it('goes on with --follow through a new token, and stops with its place kept when the token has expired', async () => {
     const [tokenFile, stateFile] = [join(scratch, 'token'), join(scratch, 'follow.json')];
     const flags = ['--follow', '--interval', '0', '--source-token-file', tokenFile, '--state', stateFile];

@@ -71,6 +71,8 @@ export async function startDataHub() {
     disclosed: new Set(),
     /** URNs whose stored JSON does not parse. */
     corrupt: new Set(),
+    /** Which queries of the timeseries index fail: that of the `newest` points, and that of a `range`. */
+    failingQueries: new Set(),
     /** Runs before each request, and may throw one of the two refusals below. */
     onRequest: async (_path) => undefined,
     /** RateLimitFilter.java; ThrottleResponseHeaderWriter.java rounds the seconds down. */
@@ -132,7 +134,8 @@ export async function startDataHub() {
 
   /**
    * `getEntityBatch` of v3/controller/EntityController.java. A request that names no known aspect gets all of them. An
-   * entity with none is left out, and one bad row fails the whole request. A point has no audit stamp.
+   * entity with none is left out, and one bad row fails the whole request. A point has no audit stamp. If the query
+   * for points fails, `batchGetAspectValues` of ElasticSearchTimeseriesAspectService.java logs that and gives none.
    */
   function batchGet(wanted, query) {
     const bodies = wanted.map(({ urn, ...named }) => {
@@ -146,7 +149,7 @@ export async function startDataHub() {
           rows
             .get(urn)
             ?.get(name)
-            ?.at(version - 1) ?? newestFirst(urn, name)[0];
+            ?.at(version - 1) ?? (hub.failingQueries.has('newest') ? undefined : newestFirst(urn, name)[0]);
         if (!found) continue;
         hub.disclosed.add(`${urn} ${name}`);
         body[name] = query.get('systemMetadata') === 'true' ? found : { value: found.value };
@@ -170,6 +173,7 @@ export async function startDataHub() {
    */
   function timeseries({ urn, entity, aspect, startTimeMillis = -Infinity, endTimeMillis = Infinity, limit }) {
     if (!urn || !entity || !aspect) throw restliError(400, 'Parameter is required');
+    if (hub.failingQueries.has('range')) throw restliError(500, 'Search query failed:');
     const values = newestFirst(urn, aspect)
       .filter(({ value }) => value.timestampMillis >= startTimeMillis && value.timestampMillis <= endTimeMillis)
       .slice(0, limit <= POINTS.max ? limit : POINTS.apiDefault)

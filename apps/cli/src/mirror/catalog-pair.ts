@@ -36,6 +36,7 @@ export class CatalogPair {
       read(this.source, type.source, urns),
       read(this.local, type.local, urns),
     ]);
+    if (type.source) await this.source.addOmittedPoints(type.source, sources);
     const namesOf = (kind: 'versioned' | 'timeseries'): string[] => [
       ...new Set([...(type.source?.[kind] ?? []), ...(type.local?.[kind] ?? [])]),
     ];

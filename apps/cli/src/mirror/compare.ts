@@ -40,6 +40,7 @@ export interface CompareOptions {
   readonly onProgress: (type: string, done: number, total: number) => void;
 }
 
+const NOT_GIVEN = 'the source lists it, but does not give it: it may just have been deleted';
 const COLUMNS = { missing: 'missing', olderHere: 'differ', newerHere: 'differ', onlyHere: 'onlyHere' } as const;
 
 /** Reads every value of both catalogs. It keeps only counts, and hands over each difference as it is found. */
@@ -58,7 +59,10 @@ export class Comparison {
       if (type.source) {
         for await (const { urns, after, total } of walkUrns(sides.source, type.name)) {
           for (const entity of await sides.entities(type, urns))
-            if (entity.isAtSource || entity.fault !== undefined) await this.compareEntity(type, entity);
+            await this.compareEntity(
+              type,
+              entity.isAtSource ? entity : { ...entity, fault: entity.fault ?? NOT_GIVEN },
+            );
           if (!type.local) countUnknown(this.totals, type.name, urns.length);
           this.options.onProgress(type.name, after.offset, total);
         }

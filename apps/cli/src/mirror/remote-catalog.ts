@@ -128,6 +128,26 @@ export class RemoteCatalog {
     });
   }
 
+  /**
+   * Adds the newest points that `aspects` has left out. DataHub gives none, and no error, when that query of its index fails.
+   * So if no entity has one, the first is asked by the route that does fail, and the rest too if that finds a point.
+   */
+  async addOmittedPoints({ name: entityType, timeseries }: EntityType, found: Found): Promise<void> {
+    const entities = [...found].flatMap(([urn, aspects]) => (aspects instanceof Map ? { urn, aspects } : []));
+    for (const aspectName of timeseries) {
+      if (entities.some(({ aspects }) => aspects.has(aspectName))) continue;
+      for (const [at, { urn, aspects }] of entities.entries()) {
+        const [newest] = await this.points({ entityType, urn, aspectName }, {}, 1).catch((error: unknown) => {
+          if (!isFailure(error, 'invalid')) throw error;
+          const advice = `Check its search index, or give --exclude ${entityType}.${aspectName}`;
+          throw new Failure('unavailable', `${error.message}, for the points of ${urn}. ${advice}`);
+        });
+        if (newest) aspects.set(aspectName, newest);
+        else if (at === 0) break;
+      }
+    }
+  }
+
   private async read<Body>(schema: z.ZodType<Body>, path: string, body?: Json): Promise<Body> {
     const parsed = schema.safeParse(await this.endpoint.read(path, body));
     if (parsed.success) return parsed.data;
