@@ -25,10 +25,12 @@ async function startGateway() {
     url: '',
     target: '',
     beforeWrite: async () => undefined,
+    isLimited: false,
     stop: () => proxy.close().closeAllConnections(),
   };
   const proxy = createServer(async (request, reply) => {
     if (request.url.startsWith('/api/v1/proposals')) await gate.beforeWrite();
+    if (gate.isLimited && request.url === '/api/v1/whoami') return void reply.end('{"auth":true,"limited":true}');
     const { method, headers } = request;
     const onward = forward(gate.target + request.url, { method, headers }, (answer) =>
       answer.pipe(reply.writeHead(answer.statusCode, answer.headers)),
@@ -360,6 +362,18 @@ describe('a request to the source', () => {
     hub.managesOperations = false;
     await expect(open([])).rejects.toThrow(/403\. .*Manage System Operations/);
     hub.managesOperations = true;
+  });
+
+  it('is not made with a token that sees only a part of a Cadastre, on either side', async () => {
+    gateway.isLimited = true;
+    for (const [from, to] of [
+      [gateway.url, second.url],
+      [second.url, gateway.url],
+    ]) {
+      const scope = readScope(openSides(from, { server: to, rate: 1e6 }), {});
+      await expect(scope).rejects.toThrow(`the token for ${gateway.url} may not read every entity`);
+    }
+    gateway.isLimited = false;
   });
 });
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { Failure, isFailure } from '#base/errors';
+import { isFailure } from '#base/errors';
 import { clientCommand, wholeNumber, withClient } from '../client-command.js';
 import type { Client } from '../client.js';
 import { newRunId } from '../ingest/ingest.js';
@@ -35,9 +35,6 @@ export function registerMirror(program: Command): void {
 async function run(client: Client, options: MirrorOptions): Promise<void> {
   const sides = openSides(options.from, options);
   const file = new ProgressFile([sides.source.base, sides.local.base], options.state);
-  const { limited, actor } = await client.call('GET /api/v1/whoami', {});
-  if (limited)
-    throw new Failure('forbidden', `${actor ?? 'the caller'} may not read every entity here, which a mirror needs`);
 
   // Outside the loop, so that `--follow` does not wait for a mistyped address to come back.
   let scope: Scope | undefined = await readScope(sides, options);

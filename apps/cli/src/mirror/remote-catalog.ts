@@ -93,6 +93,16 @@ export class RemoteCatalog {
     }
   }
 
+  /** A Cadastre lists only what its caller may read. DataHub refuses the whole list instead, and lacks this route. */
+  async requireWholeView(): Promise<void> {
+    const caller = await this.endpoint.read('/api/v1/whoami').catch((error: unknown) => {
+      if (!(error instanceof Failure) || error.code === 'unavailable') throw error;
+      return undefined;
+    });
+    if (memberOf(caller, 'limited') === true)
+      throw new Failure('forbidden', `the token for ${this.base} may not read every entity there, and must`);
+  }
+
   /** From DataHub's database, in its collation, soft-deleted ones too. */
   async urns(entity: string, start: number, count: number): Promise<{ entities: string[]; total: number }> {
     return (await this.read(urnPage, '/entities?action=listUrns', { entity, start, count })).value;

@@ -47,7 +47,9 @@ export function openSides(url: string, options: SourceOptions): CatalogPair {
 }
 
 export async function readScope({ source, local }: CatalogPair, options: ScopeOptions): Promise<Scope> {
-  return scopeOf(await source.types(), await local.types(), options);
+  const scope = scopeOf(await source.types(), await local.types(), options);
+  for (const side of [source, local]) await side.requireWholeView();
+  return scope;
 }
 
 function tokenIn(file: string): string {
