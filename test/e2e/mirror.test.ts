@@ -37,6 +37,8 @@ async function startGateway() {
     );
     request.pipe(onward.on('error', () => reply.destroy()));
   });
+  // A command does not repeat its first request, so that must not meet a connection that is just being closed.
+  proxy.keepAliveTimeout = 0;
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   gate.url = `http://127.0.0.1:${proxy.address().port}`;
   return gate;
@@ -46,7 +48,11 @@ beforeAll(async () => {
   [hub, server, second, gateway] = await Promise.all([startDataHub(), startServer(), startServer(), startGateway()]);
   gateway.target = server.url;
 });
-afterEach(() => (hub.onRequest = gateway.beforeWrite = async () => undefined));
+afterEach(() => {
+  hub.onRequest = gateway.beforeWrite = async () => undefined;
+  hub.failingQueries.clear();
+  gateway.isLimited = false;
+});
 afterAll(async () => {
   await Promise.all([hub.stop(), server.stop(), second.stop(), gateway.stop()]);
   rmSync(scratch, { recursive: true, force: true });
@@ -373,7 +379,6 @@ describe('a request to the source', () => {
       const scope = readScope(openSides(from, { server: to, rate: 1e6 }), {});
       await expect(scope).rejects.toThrow(`the token for ${gateway.url} may not read every entity`);
     }
-    gateway.isLimited = false;
   });
 });
 

@@ -206,6 +206,7 @@ export async function startDataHub() {
     );
     reply.writeHead(status, { 'content-type': 'application/json', ...headers }).end(body && stringifyJson(body));
   });
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   hub.url = `http://127.0.0.1:${server.address().port}`;
   return hub;
