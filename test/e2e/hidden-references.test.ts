@@ -297,4 +297,11 @@ describe('a role with hideReferences', () => {
     await put('own_glob', { team: 'books' });
     expect(await propertiesFor('admin')).toEqual({ copyOf: secretTable('hush'), team: 'books' });
   });
+
+  it('keeps it when it deletes the references to a tag', async () => {
+    const order = { urn: 'urn:li:tag:own_gold', dryRun: false };
+    expect((await servers[0].post('/entities?action=deleteReferences', order, as('own_glob'))).status).toBe(200);
+    const { tags } = await read('admin', ledger, 'globalTags');
+    expect(tags).toEqual(FIRST.listed.map((word) => ({ tag: `urn:li:tag:${word}` })));
+  });
 });
