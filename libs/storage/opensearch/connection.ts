@@ -27,7 +27,7 @@ export interface Reply<Body> {
   readonly body: Body;
 }
 
-type Sent = Promise<{ statusCode: number | null; body: unknown }> & { abort(): void };
+type Sent = Promise<{ statusCode: number | null; body: unknown }> & { abort(): unknown };
 
 const TIMEOUT_MS = 60_000;
 const GRACE_MS = 1000;
@@ -61,7 +61,8 @@ export class Connection {
     signal?.throwIfAborted();
     const sent = request(this.client);
     let timedOut = false;
-    const abort = (): void => sent.abort();
+    // `abort` gives back the request, and Node throws the rejection of whatever a listener returns.
+    const abort = (): void => void sent.abort();
     // In two parts, so that a process which was itself held up still reads an answer that has come.
     let deadline = setTimeout(() => {
       deadline = setTimeout(() => ((timedOut = true), abort()), GRACE_MS);
