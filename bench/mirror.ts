@@ -22,6 +22,8 @@ const POINTS = 'datasetProfile';
 /** One dataset in this many has as many points, so that each has ten values on average. */
 const POINTS_EVERY = 250;
 const VALUES_PER_DATASET = VERSIONED.length + 1;
+/** Without a limit, the peak would only show how long V8 leaves garbage lying. A command that outgrows it fails. */
+const HEAP_LIMIT = '--max-old-space-size=64';
 const REPORT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
 
 const urnOf = (n: number): string => `urn:li:dataset:(urn:li:dataPlatform:hive,warehouse.table_${n},PROD)`;
@@ -54,7 +56,16 @@ export async function measureMirror(aspects: number): Promise<Figures> {
 }
 
 async function runCommand(args: readonly string[]): Promise<Ended> {
-  const command = ['--import', REPORT_USAGE, 'dist/apps/cli/src/main.js', ...args, '--json', '--rate', '1000000'];
+  const command = [
+    HEAP_LIMIT,
+    '--import',
+    REPORT_USAGE,
+    'dist/apps/cli/src/main.js',
+    ...args,
+    '--json',
+    '--rate',
+    '1000000',
+  ];
   const child = spawn(process.execPath, command, { stdio: ['ignore', 'pipe', 'pipe'] });
   const notes = text(child.stderr);
   let last = '';
