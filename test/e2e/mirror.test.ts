@@ -76,7 +76,7 @@ async function differences(urn) {
   const { sides, scope } = await open(['dataset']);
   const found = [];
   await new Comparison(sides, { onProgress() {}, onDifference: async (each) => void found.push(each) }).run(scope);
-  return found.filter((each) => each.urn === urn).map(({ urn: _urn, ...rest }) => rest);
+  return found.flatMap(({ urn: about, ...rest }) => (about === urn ? rest : []));
 }
 
 const cli = (...args) => [...args, '--server', gateway.url, '--rate', '100000'];

@@ -73,8 +73,8 @@ export async function startDataHub() {
     corrupt: new Set(),
     /** Which queries of the timeseries index fail: that of the `newest` points, and that of a `range`. */
     failingQueries: new Set(),
-    /** Runs before each request, and may throw one of the two refusals below. */
-    onRequest: async (_path) => undefined,
+    /** Is given each request's path first, and may throw one of the two refusals below. */
+    onRequest: async () => undefined,
     /** RateLimitFilter.java; ThrottleResponseHeaderWriter.java rounds the seconds down. */
     throttled: () => new Refusal(429, { error: 'Rate limit exceeded' }, { 'retry-after': '0' }),
     /** GlobalControllerExceptionHandler.java, on AsyncRequestTimeoutException. */

@@ -140,7 +140,7 @@ function* requestsOf<Item>(
     if (text === undefined) continue;
     if (request.size >= PROPOSALS_PER_REQUEST || (request.size > 0 && size + text.length > CHARACTERS_PER_REQUEST)) {
       yield request;
-      [request, size] = [new Map(), 0];
+      [request, size] = [new Map<Item, string>(), 0];
     }
     request.set(item, text);
     size += text.length;

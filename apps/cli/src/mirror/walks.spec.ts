@@ -19,7 +19,10 @@ it('gives every URN that stays, however the list shifts between pages, and where
       const catalog = {
         async urns(_type, start, count) {
           const list = [...present].sort((a, b) => b - a).map(String);
-          for (const id of toggles.pop() ?? []) (stays.delete(id), present.delete(id) || present.add(id));
+          for (const id of toggles.pop() ?? []) {
+            stays.delete(id);
+            if (!present.delete(id)) present.add(id);
+          }
           return { entities: list.slice(start, start + count), total: list.length };
         },
       };

@@ -32,12 +32,10 @@ export class LocalWriteTraces extends WriteTraces {
     for (const { urn, aspectName, code, reason, actor } of stored) {
       // A reason may quote a stored value, and a trace id can be made up.
       const isShown = actor === principal.actor || readable.has(urn);
-      byUrn
-        .get(urn)
-        ?.set(aspectName, {
-          code,
-          reason: isShown ? reasonFor(principal, { actor, reason }) : 'the reason needs READ',
-        });
+      byUrn.get(urn)?.set(aspectName, {
+        code,
+        reason: isShown ? reasonFor(principal, { actor, reason }) : 'the reason needs READ',
+      });
     }
     return new Map([...normalised].map(([given, urn]) => [given, byUrn.get(urn) ?? new Map()]));
   }

@@ -1,8 +1,8 @@
 import { expect, it } from '@jest/globals';
 import { rightsOf } from '#core/access';
 import { resultOf } from '#core/api';
-import { given, orders, pii, propose, upsert } from '../pipeline/given.fixture.js';
-import { refusalsOf } from './write-changes.js';
+import { given, orders, pii, propose, upsert } from '../../libs/core/pipeline/given.fixture.js';
+import { refusalsOf } from '../../libs/core/sheet/write-changes.js';
 
 const ANA = 'urn:li:corpuser:ana';
 const owner = { actor: ANA, ...rightsOf([{ actions: ['WRITE'], type: 'dataset', name: '*', owned: true }], ANA) };
