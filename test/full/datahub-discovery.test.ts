@@ -253,7 +253,7 @@ describe('delete', () => {
     expect(await hardDelete('--dry-run')).toContain('Would delete 12000 entities');
 
     expect(await hardDelete('--env', 'DEV', '--batch-size', '150', '--workers', '16')).toContain(
-      'deleted 400 entities',
+      'Found 400 dataset urn(s)',
     );
     expect(
       await client.py`list(graph.get_urns_by_filter(platform="teradata", env="DEV", status=RemovedStatusFilter.ALL))`,
