@@ -12,7 +12,7 @@ const WARM_UP = 200;
 const QUERIES = 50;
 const DOCUMENTS_A_REQUEST = 2000;
 const INDEX = 'baseline';
-const TEXTS = { name: 10, description: 1, columns: 2, columnDescriptions: 1, tagNames: 1 };
+const TEXTS = { name: 10, description: 1, columns: 2, columnDescriptions: 1, tagNames: 1, team: 1 };
 const FACETS = ['type', 'platform', 'origin', 'container', 'owners', 'tags', 'subTypes'];
 
 /** A word that nearly every dataset has, with the default facets. Given a rig, a bare OpenSearch is asked in turn with the broker. */
@@ -77,6 +77,7 @@ function documentOf(dataset: number): Record<string, unknown> {
     columns: schemaMetadata.fields.map(({ fieldPath }) => fieldPath),
     columnDescriptions: schemaMetadata.fields.flatMap(({ description }) => description ?? []),
     tagNames: tags,
+    team: datasetProperties.customProperties.team,
     type: 'dataset',
     platform: schemaMetadata.platform,
     origin: 'PROD',

@@ -63,7 +63,7 @@ type Holding<Fields> = Fields & Record<string, unknown>;
 
 /** By aspect. The fields that a search document is made from are named. */
 export interface Values extends Record<string, object> {
-  readonly datasetProperties: Holding<{ name: string; description: string }>;
+  readonly datasetProperties: Holding<{ name: string; description: string; customProperties: { team: string } }>;
   readonly schemaMetadata: Holding<{ platform: string; fields: Column[] }>;
   readonly subTypes: { typeNames: string[] };
   readonly container: { container: string };
