@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import pg from 'pg';
 import { Database, HeadWatch, LogTransaction, long } from '#storage/postgres';
+import { MIGRATIONS } from '../../libs/storage/postgres/migrate.js';
 import { startPgBouncer } from '../../scripts/services/pgbouncer.js';
 import { startPostgres } from '../../scripts/services/postgres.js';
 import { findProgram, runToEnd } from '../../scripts/services/prerequisite.js';
@@ -49,7 +50,7 @@ describe('behind PgBouncer in transaction mode', () => {
   it('two coordinators start together, share writes without an error, and start again', async () => {
     const bouncer = await pooled('pooled');
     const [one, two] = await Promise.all([coordinator(bouncer.url), coordinator(bouncer.url)]);
-    expect(await query(bouncer.url, 'SELECT FROM migrations')).toHaveLength(3);
+    expect(await query(bouncer.url, 'SELECT FROM migrations')).toHaveLength(MIGRATIONS.length);
     await Promise.all(
       [one, two, one, two].map(async (server, writer) => {
         for (let n = 0; n < 25; n++) {
@@ -82,7 +83,7 @@ describe('behind PgBouncer in transaction mode', () => {
     await eventually(async () => expect(await locks()).toHaveLength(3));
     await holder.query('SELECT pg_sleep(2.5); COMMIT');
     await opening;
-    expect([await locks(), await query(url, 'SELECT FROM migrations')]).toEqual([[], [{}, {}, {}]]);
+    expect([await locks(), await query(url, 'SELECT FROM migrations')]).toEqual([[], MIGRATIONS.map(() => ({}))]);
   });
 
   it('the head is polled, and no session is left listening or with a prepared statement', async () => {
