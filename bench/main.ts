@@ -57,7 +57,7 @@ const PARTS: Record<string, () => Promise<Figures>> = {
     ),
 };
 
-/** Each of these takes longer than all the others together, and runs only if `--only` names it. */
+/** These take the longest, and run only if `--only` names them. */
 const ON_REQUEST = ['lite', 'openlineage', 'scale'];
 const chosen = options.only ?? Object.keys(PARTS).filter((name) => !ON_REQUEST.includes(name));
 
