@@ -29,24 +29,25 @@ export function measureScale(count: number): Promise<Figures> {
     rig.atEnd(() => node.stop());
     const [databaseUrl, data] = [await rig.database(), rig.folder()];
     const coordinator = await rig.cadastre('coordinator', '--database-url', databaseUrl);
-    const log = await intoLog(coordinator, databaseUrl, count);
+    const figures: Record<string, number> = {};
+    // A stage takes up to a quarter of an hour, so its figures are shown at once.
+    const keep = (stage: Figures): void => {
+      console.error(`  ${JSON.stringify(stage)}`);
+      for (const [name, value] of Object.entries(stage)) figures[`scale.${name}`] = value;
+    };
+    keep(await intoLog(coordinator, databaseUrl, count));
 
     const flags = ['--coordinator', coordinator.url, '--data', data, '--search-url', node.url];
     const started = performance.now();
     const broker = await rig.cadastre('broker', ...flags);
-    const replica = await intoReplica(broker, await headOf(coordinator), started, count);
-    await untilSearchable(broker, count);
-    const search = await intoNewIndex(broker, node.url, count);
-    const figures = {
-      ...log,
-      ...replica,
+    keep(await intoReplica(broker, await headOf(coordinator), started, count));
+    keep(await intoIndex(broker, node.url, count));
+    keep({
       'replica.mbAMillion': forAMillion(sizeOf(join(data, 'replica')) / MB, count),
-      ...search,
-      ...(await queryTimes(coordinator, broker, count / ASPECTS_A_DATASET)),
-      'log.peakMb': coordinator.memoryMb().peak,
       'replica.peakMb': broker.memoryMb().peak,
-    };
-    return Object.fromEntries(Object.entries(figures).map(([name, value]) => [`scale.${name}`, value]));
+    });
+    keep(await queryTimes(coordinator, broker, count / ASPECTS_A_DATASET));
+    return figures;
   });
 }
 
@@ -68,6 +69,7 @@ async function intoLog(coordinator: Running, databaseUrl: string, count: number)
     'log.coordinatorCpuAMillion': forAMillion(coordinatorSeconds, count),
     'log.postgresCpuAMillion': forAMillion(serversCpuSeconds() - all - coordinatorSeconds, count),
     'log.mbAMillion': forAMillion(Number(size?.bytes) / MB, count),
+    'log.peakMb': coordinator.memoryMb().peak,
   };
 }
 
@@ -81,22 +83,21 @@ async function intoReplica(broker: Running, head: number, started: number, count
   };
 }
 
-/** As after the loss of the index, so that the replica is at rest and the JVM is warm. */
-async function intoNewIndex(broker: Running, url: string, count: number): Promise<Figures> {
+/** From the moment that the replica has caught up. */
+async function intoIndex(broker: Running, url: string, count: number): Promise<Figures> {
   const stats = async (): Promise<NodeStats> => {
     const { nodes } = (await (await fetch(`${url}/_nodes/stats`)).json()) as { nodes: Record<string, NodeStats> };
     return Object.values(nodes)[0] as NodeStats;
   };
-  const rebuilds = (): Promise<number> => metricOf(broker, 'cadastre_search_rebuilds_total');
-  const [before, own, earlier] = [await stats(), broker.cpuSeconds(), await rebuilds()];
-  assert.ok((await fetch(`${url}/cadastre-v*-*`, { method: 'DELETE' })).ok);
-  const seconds = await secondsOf(() =>
-    until('a new index is in use', async () => (await rebuilds()) > earlier, MAX_WAIT_MS),
-  );
+  const isFilled = async (): Promise<boolean> => (await metricOf(broker, 'cadastre_search_rebuilds_total')) > 0;
+  const [before, own] = [await stats(), broker.cpuSeconds()];
+  const seconds = await secondsOf(async () => {
+    await until('an index is in use', isFilled, MAX_WAIT_MS);
+    await untilSearchable(broker, count);
+  });
   const brokerSeconds = broker.cpuSeconds() - own;
   assert.ok((await fetch(`${url}/_flush`, { method: 'POST' })).ok);
   const { process, jvm, indices } = await stats();
-  await untilSearchable(broker, count);
   const openSearchSeconds = (process.cpu.total_in_millis - before.process.cpu.total_in_millis) / 1000;
   return {
     'index.rate': count / seconds,
