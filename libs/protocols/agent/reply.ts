@@ -64,10 +64,6 @@ export function listed(label: string, items: readonly string[]): string {
   return items.length > 0 ? `${label}: ${[...new Set(items)].join(', ')}` : '';
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function timeOf(time: number): string {
   const date = new Date(Number(time));
   return Number.isNaN(date.getTime()) ? String(time) : date.toISOString().replace(/\.\d+Z$/, 'Z');

@@ -1,4 +1,5 @@
 import { groupBy } from '#base/multimap';
+import { countedWith } from '#base/plurals';
 import { assetOf, decodeUrnPart, entityTypeOf, partsOf } from '#base/urn';
 import { breaksIn, isAlarm, subjectOf } from '#core/alerts';
 import type { Impact, NotedChange } from '#core/api';
@@ -21,6 +22,8 @@ export interface Message {
 
 const MAX_CHARACTERS = 200;
 const MAX_LISTED = 5;
+
+const counted = countedWith((count) => count.toLocaleString('en'));
 
 /** What changed, who did it, what it reaches and who owns that. Alarms come first. */
 export function messageOf(notice: Notice, publicUrl: string | undefined, maxAssets: number): Message {
@@ -50,7 +53,7 @@ export function messageOf(notice: Notice, publicUrl: string | undefined, maxAsse
 function titleOf({ delivery: { changes }, totals }: Notice, names: Names): string {
   const [first] = changes;
   const alarm = changes.find(isAlarm);
-  const size = `${counted(totals.changes, 'change')} to ${counted(totals.entities, 'entity', 'entities')}`;
+  const size = `${counted(totals.changes, 'change')} to ${counted(totals.entities, 'entity')}`;
   if (!alarm)
     return first && totals.entities === 1
       ? `${counted(totals.changes, 'change')} to ${names.of(subjectOf(first))}`
@@ -171,8 +174,4 @@ function literal(text: string): string {
   return (characters.length > MAX_CHARACTERS ? `${characters.slice(0, MAX_CHARACTERS - 1).join('')}…` : text)
     .replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, ' ')
     .replace(/<(?=[!@#]|at\b|[a-z]+:\/\/)|@(?=channel|here|everyone|all)|\](?=\()|\{(?=\{)/gi, '$&\u200b');
-}
-
-function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }

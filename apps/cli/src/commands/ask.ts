@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
+import { counted } from '#base/plurals';
 import type { SearchHit } from '#core/api';
 import { FIELD_PATHS } from '#core/indexing';
 import { clientCommand, positiveNumber, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { note, print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';
-import { counted } from '../terminal/words.js';
 
 interface AskOptions extends ConnectionOptions {
   readonly type?: string[];

@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
+import { counted } from '#base/plurals';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { feedLine } from '../log/change-lines.js';
 import { followFeed, readFeed, type FeedQuery } from '../log/feed.js';
 import { entityLines, NetChanges, totalsLine } from '../log/net-changes.js';
 import { print, printJson } from '../terminal/print.js';
-import { counted } from '../terminal/words.js';
 
 const TAIL = 10;
 

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { Failure } from '#base/errors';
+import { counted } from '#base/plurals';
 import type { CheckTally, Scorecard, ScoredGroup } from '#core/api';
 import { clientCommand, positiveNumber, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';
-import { counted, indented } from '../terminal/words.js';
+import { indented } from '../terminal/words.js';
 
 interface ChecksOptions extends ConnectionOptions {
   readonly query?: string;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '#base/plurals';
 import { clientCommand, withClient } from '../client-command.js';
 import type { Client } from '../client.js';
 import { Comparison, type Difference, type Outcome } from '../mirror/compare.js';
@@ -7,7 +8,6 @@ import { openSides, readScope, withSourceOptions, type SourceOptions } from '../
 import { leftOutLines, unknownLines } from '../mirror/tally.js';
 import { print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';
-import { counted } from '../terminal/words.js';
 
 interface CompareOptions extends SourceOptions {
   readonly with: string;

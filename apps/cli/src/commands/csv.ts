@@ -3,6 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { Option, type Command } from 'commander';
 import { Failure, isFailure } from '#base/errors';
+import { counted } from '#base/plurals';
 import { clientCommand, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { systemCause } from '../ingest/sources.js';
@@ -10,7 +11,6 @@ import { reportLines, reportTotals, type OnConflict } from '../sheets/report-lin
 import { canAsk, confirm } from '../terminal/confirm.js';
 import { note, print, printJson, write } from '../terminal/print.js';
 import { saveFile } from '../terminal/save-file.js';
-import { counted } from '../terminal/words.js';
 
 interface ExportOptions extends ConnectionOptions {
   readonly type?: string[];

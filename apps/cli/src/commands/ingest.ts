@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { Failure } from '#base/errors';
+import { counted } from '#base/plurals';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { ingest } from '../ingest/ingest.js';
@@ -8,7 +9,6 @@ import { startProgress } from '../ingest/progress.js';
 import { findSources } from '../ingest/sources.js';
 import { countsLine, faultLine, reasonLines, runsLine, succeeded, type Tally } from '../ingest/tally.js';
 import { note, print, printJson } from '../terminal/print.js';
-import { counted } from '../terminal/words.js';
 
 interface IngestOptions extends ConnectionOptions {
   readonly runId?: string;

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { Failure } from '#base/errors';
+import { counted } from '#base/plurals';
 import type { LineageDirection } from '#core/catalog';
 import { clientCommand, positiveNumber, wholeNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
@@ -7,7 +8,6 @@ import { dot, edgesCsv, mermaid, tree } from '../lineage/formats.js';
 import { impactCsv, impactJson, impactTables, impactTotal } from '../lineage/impact.js';
 import { warnOfRunsUnderWay } from '../log/runs-under-way.js';
 import { note, print, printJson } from '../terminal/print.js';
-import { counted } from '../terminal/words.js';
 
 const FORMATS = { tree, csv: edgesCsv, mermaid, dot };
 
@@ -45,7 +45,7 @@ async function printLineage(client: Client, options: LineageOptions, urn: string
   const { json, format, depth, limit, asOf, column, direction = 'upstream' } = options;
   const merge = options.merge ?? !(json || format === 'csv');
   const lineage = await client.call('GET /api/v1/lineage/:urn', { urn, column, direction, depth, limit, asOf, merge });
-  if (lineage.truncated) warnOfCut(counted(lineage.nodes.length, 'entity', 'entities'));
+  if (lineage.truncated) warnOfCut(counted(lineage.nodes.length, 'entity'));
   if (json) return printJson(lineage);
   await print(FORMATS[format](lineage, direction));
   if (format !== 'tree' || lineage.edges.length > 0 || lineage.truncated) return;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import { counted } from '#base/plurals';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { canAsk, confirm } from '../terminal/confirm.js';
 import { print, printJson } from '../terminal/print.js';
-import { counted } from '../terminal/words.js';
 
 interface PurgeOptions extends ConnectionOptions {
   readonly aspect?: string;

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { Failure, isFailure } from '#base/errors';
+import { counted } from '#base/plurals';
 import type { ListedRun } from '#core/api';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
@@ -9,7 +10,7 @@ import { runHeading, runNote, runTotals } from '../log/run-lines.js';
 import { canAsk, confirm } from '../terminal/confirm.js';
 import { print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';
-import { counted, timeText } from '../terminal/words.js';
+import { timeText } from '../terminal/words.js';
 
 interface ListOptions extends ConnectionOptions {
   readonly limit: number;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '#base/plurals';
 import { partsOf } from '#base/urn';
 import type { SearchHit, SearchPage } from '#core/api';
 import type { Arguments } from '#core/api/client';
@@ -7,7 +8,6 @@ import { clientCommand, positiveNumber, repeatable, withClient, type ConnectionO
 import type { Client } from '../client.js';
 import { note, print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';
-import { counted } from '../terminal/words.js';
 
 interface SearchOptions extends ConnectionOptions {
   readonly type?: string[];

@@ -1,11 +1,12 @@
 import { Option, type Command } from 'commander';
 import { Failure } from '#base/errors';
+import { counted } from '#base/plurals';
 import type { DeliveryFormat, ListedSubscription, SubscriptionFilter } from '#core/api';
 import { clientCommand, repeatable, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { note, print, printJson } from '../terminal/print.js';
 import { table } from '../terminal/table.js';
-import { counted, timeText } from '../terminal/words.js';
+import { timeText } from '../terminal/words.js';
 
 interface AddOptions
   extends
@@ -78,7 +79,7 @@ async function add(client: Client, options: AddOptions, name: string): Promise<v
   if (added.warning) note(`warning: ${added.warning}`);
   if (added.assets === 0) note('warning: no asset matches now; those that come to match will be watched');
   if (options.json) return printJson(added);
-  const watched = added.assets === undefined ? 'every asset' : counted(added.assets, 'entity', 'entities');
+  const watched = added.assets === undefined ? 'every asset' : counted(added.assets, 'entity');
   await print(
     `Added ${name}, which watches ${watched} after sequence ${added.sequence}. Try it with "cadastre subscriptions test ${name}".`,
   );

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
+import { counted } from '#base/plurals';
 import { repeatable } from '../client-command.js';
-import { counted } from '../terminal/words.js';
 
 const authOption = (): Option =>
   new Option('--auth <file>', 'file of principals and roles').env('CADASTRE_AUTH').makeOptionMandatory();

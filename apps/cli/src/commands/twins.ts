@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { counted } from '#base/plurals';
 import type { TwinDecision, TwinsPage } from '#core/api';
 import { clientCommand, positiveNumber, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { print, printJson } from '../terminal/print.js';
-import { counted, indented } from '../terminal/words.js';
+import { indented } from '../terminal/words.js';
 
 interface ListOptions extends ConnectionOptions {
   readonly limit: number;

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { isFailure } from '#base/errors';
+import { counted } from '#base/plurals';
 import type { Verdict } from '#core/api';
 import { clientCommand, withClient, type ConnectionOptions } from '../client-command.js';
 import type { Client } from '../client.js';
 import { print, printJson } from '../terminal/print.js';
-import { counted, indented } from '../terminal/words.js';
+import { indented } from '../terminal/words.js';
 
 interface VerifyOptions extends ConnectionOptions {
   readonly repair?: boolean;

@@ -1,7 +1,7 @@
+import { counted } from '#base/plurals';
 import type { AffectedAsset } from '#core/api';
 import { kindOf, nameIn } from '../lineage/labels.js';
 import { printable } from '../terminal/print.js';
-import { counted } from '../terminal/words.js';
 import type { GateReport, JudgedBreak, Remark } from './report.js';
 import { allowanceOf, firstOf, summaryOf } from './summary.js';
 

@@ -1,6 +1,6 @@
+import { counted } from '#base/plurals';
 import { entityTypeOf } from '#base/urn';
 import { nameIn } from '../lineage/labels.js';
-import { counted } from '../terminal/words.js';
 import type { GateReport, JudgedBreak } from './report.js';
 
 /** The verdict in one sentence, which holds nothing from the files or the catalog. */

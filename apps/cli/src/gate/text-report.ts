@@ -1,6 +1,7 @@
+import { counted } from '#base/plurals';
 import { impactTables } from '../lineage/impact.js';
 import { labelOf } from '../lineage/labels.js';
-import { counted, indented } from '../terminal/words.js';
+import { indented } from '../terminal/words.js';
 import type { GateReport, JudgedBreak, Remark } from './report.js';
 import { allowanceOf, firstOf, summaryOf } from './summary.js';
 

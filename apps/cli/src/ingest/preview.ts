@@ -1,7 +1,8 @@
+import { counted } from '#base/plurals';
 import type { Impact, ProposalsReply } from '#core/api';
 import { impactTables } from '../lineage/impact.js';
 import { entityLines, NetChanges, totalsLine, type EntityChange } from '../log/net-changes.js';
-import { counted, indented } from '../terminal/words.js';
+import { indented } from '../terminal/words.js';
 
 /** `downstream` is absent if the server has no lineage to ask. */
 type BrokenEntity = Pick<Impact, 'urn' | 'breaking'> & Partial<Impact>;

@@ -1,6 +1,7 @@
 import { groupBy } from '#base/multimap';
+import { counted } from '#base/plurals';
 import type { ProposalResult } from '#core/api';
-import { counted, indented } from '../terminal/words.js';
+import { indented } from '../terminal/words.js';
 import type { Entry, FileFault } from './entries.js';
 
 /** Memory stays bounded however many proposals go wrong; the counts are always whole. */

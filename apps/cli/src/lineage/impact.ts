@@ -1,8 +1,8 @@
+import { counted } from '#base/plurals';
 import { entityTypeOf } from '#base/urn';
 import type { AffectedAsset, ImpactReply } from '#core/api';
 import { columnUrn } from '#core/indexing';
 import { table } from '../terminal/table.js';
-import { counted } from '../terminal/words.js';
 import { csv } from './formats.js';
 import { kindOf, nameIn } from './labels.js';
 

@@ -1,7 +1,8 @@
+import { counted } from '#base/plurals';
 import type { LoggedChange, ValueChange } from '#core/api';
 import type { Difference } from '#core/diff';
 import { NO_RUN } from '#core/events';
-import { counted, timeText } from '../terminal/words.js';
+import { timeText } from '../terminal/words.js';
 
 const MARKS = { added: '+', removed: '-', changed: '~' };
 const ACTIONS: Readonly<Record<string, string>> = {

@@ -1,8 +1,9 @@
 import type { JsonObject } from '#base/json';
+import { counted } from '#base/plurals';
 import { entityTypeOf } from '#base/urn';
 import type { ValueChange } from '#core/api';
 import { diffAspect, type Difference } from '#core/diff';
-import { counted, indented } from '../terminal/words.js';
+import { indented } from '../terminal/words.js';
 import { differenceLines, UNKNOWN, unknownOf, type Unknown } from './change-lines.js';
 
 const DIFFERENCES_PER_ASPECT = 20;
@@ -69,6 +70,6 @@ export function entityLines({ urn, change, aspects }: EntityChange, inFull = fal
 
 export function totalsLine(entities: readonly EntityChange[], points: number): string {
   const count = (kind: EntityChange['change']): number => entities.filter(({ change }) => change === kind).length;
-  const totals = `${counted(count('created'), 'entity', 'entities')} created, ${count('changed')} changed, ${count('deleted')} deleted`;
+  const totals = `${counted(count('created'), 'entity')} created, ${count('changed')} changed, ${count('deleted')} deleted`;
   return points > 0 ? `${totals}; ${counted(points, 'timeseries point')}` : totals;
 }

@@ -1,6 +1,6 @@
+import { counted } from '#base/plurals';
 import type { RollbackReply } from '#core/api';
 import { NO_RUN } from '#core/events';
-import { counted } from '../terminal/words.js';
 import { authorOf } from './change-lines.js';
 import { entityLines, NetChanges } from './net-changes.js';
 
@@ -27,5 +27,5 @@ export function rollbackLines({ changes, conflicts, restored, deleted, kept }: R
 }
 
 export function rollbackTotals({ entities, restored, deleted, kept }: RollbackReply): string {
-  return `${counted(restored, 'value')} restored and ${deleted} deleted in ${counted(entities, 'entity', 'entities')}; ${kept} kept`;
+  return `${counted(restored, 'value')} restored and ${deleted} deleted in ${counted(entities, 'entity')}; ${kept} kept`;
 }

@@ -1,5 +1,6 @@
+import { counted } from '#base/plurals';
 import type { ListedRun, RunSummary } from '#core/api';
-import { counted, timeText } from '../terminal/words.js';
+import { timeText } from '../terminal/words.js';
 
 const STATES = { rolledBack: 'rolled back', wentOn: 'rolled back, then went on', reinstated: 'rollback undone' };
 
@@ -26,7 +27,7 @@ export function runHeading(run: ListedRun): string[] {
 export function runTotals({ entities, breaking, uncompared, trimmed }: RunSummary, rejections: number): string[] {
   const breaks = counted(breaking, uncompared + trimmed > 0 ? 'known breaking change' : 'breaking change');
   return [
-    `In the whole run: ${counted(entities, 'entity', 'entities')}, ${breaks}, ${counted(rejections, 'stored rejection')}`,
+    `In the whole run: ${counted(entities, 'entity')}, ${breaks}, ${counted(rejections, 'stored rejection')}`,
     ...(trimmed > 0 ? [`${counted(trimmed, 'change')} trimmed away, and not shown`] : []),
     ...(rejections > 0 ? ['"cadastre rejections --run-id" lists the rejections'] : []),
   ];

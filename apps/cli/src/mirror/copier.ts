@@ -1,3 +1,4 @@
+import { batchesBySize } from '#base/bytes';
 import { Failure } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import type { ProposalResult } from '#core/api';
@@ -117,10 +118,16 @@ export class Copier {
     const post = async (texts: readonly string[]): Promise<readonly ProposalResult[]> =>
       (await this.client.call('POST /api/v1/proposals', { atomic: false, edit }, `[${texts.join(',')}]`)).results;
     const results = new Map<Item, ProposalResult>();
-    for (const request of requestsOf(items, proposalOf)) {
-      const sent = [...request.keys()];
-      for (const [at, result] of (await resultsOf(post, [...request.values()])).entries())
-        results.set(sent[at] as Item, result);
+    const proposals = proposalsOf(items, proposalOf);
+    for (const request of batchesBySize(
+      proposals,
+      ({ text }) => text.length,
+      CHARACTERS_PER_REQUEST,
+      PROPOSALS_PER_REQUEST,
+    )) {
+      const texts = request.map(({ text }) => text);
+      for (const [at, result] of (await resultsOf(post, texts)).entries())
+        results.set(request[at]?.item as Item, result);
     }
     return results;
   }
@@ -130,20 +137,13 @@ function holdsEdits({ aspectName, local }: Pair): boolean {
   return local !== undefined && originOf(aspectName, local).holdsEdits === true;
 }
 
-function* requestsOf<Item>(
+/** Makes each text only when it is asked for, so that a request's worth is held at a time. */
+function* proposalsOf<Item>(
   items: readonly Item[],
   proposalOf: (item: Item) => string | undefined,
-): Generator<Map<Item, string>> {
-  let [request, size] = [new Map<Item, string>(), 0];
+): Generator<{ item: Item; text: string }> {
   for (const item of items) {
     const text = proposalOf(item);
-    if (text === undefined) continue;
-    if (request.size >= PROPOSALS_PER_REQUEST || (request.size > 0 && size + text.length > CHARACTERS_PER_REQUEST)) {
-      yield request;
-      [request, size] = [new Map<Item, string>(), 0];
-    }
-    request.set(item, text);
-    size += text.length;
+    if (text !== undefined) yield { item, text };
   }
-  if (request.size > 0) yield request;
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { groupBy } from '#base/multimap';
-import { counted, indented } from '../terminal/words.js';
+import { counted } from '#base/plurals';
+import { indented } from '../terminal/words.js';
 import type { Reason, Scope } from './scope.js';
 
 /** Memory stays bounded however much goes wrong; the counts are always whole. */
@@ -63,7 +64,7 @@ export function countsLine({ entities, copied, edits, unchanged, kept, deleted, 
     ...(deleted > 0 ? [`${deleted} deleted`] : []),
     `${failed} failed`,
   ];
-  return `${counted(entities, 'entity', 'entities')}: ${counts.join(', ')}`;
+  return `${counted(entities, 'entity')}: ${counts.join(', ')}`;
 }
 
 export function leftOutLines({ leftOut }: Pick<Scope, 'leftOut'>): string[] {
@@ -71,7 +72,7 @@ export function leftOutLines({ leftOut }: Pick<Scope, 'leftOut'>): string[] {
 }
 
 export function unknownLines({ unknown }: Pick<Tally, 'unknown'>): string[] {
-  const lines = Object.entries(unknown).map(([name, count]) => `${name} (${counted(count, 'entity', 'entities')})`);
+  const lines = Object.entries(unknown).map(([name, count]) => `${name} (${counted(count, 'entity')})`);
   if (lines.length === 0) return [];
   return [
     'The model here lacks:',

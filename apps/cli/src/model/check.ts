@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { counted } from '#base/plurals';
 import { compileModel, judgeChange, ModelError, type LoadedModel } from '#model/registry';
 import { loadPlugins } from '#core/plugins';
 import { print, printJson } from '../terminal/print.js';
-import { counted } from '../terminal/words.js';
 import { loadFolders, reportModelErrors, reportWarnings } from './load.js';
 
 export interface CheckOptions {

@@ -1,5 +1,5 @@
+import { counted } from '#base/plurals';
 import type { SheetChange, SheetRemark, SheetReport } from '#core/api';
-import { counted } from '../terminal/words.js';
 
 export type OnConflict = 'keep' | 'overwrite';
 

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '#base/errors';
 import { stringifyJson } from '#base/json';
+import { counted } from '#base/plurals';
 import { CATALOG_PATH, describeTable, planTables, type PlanStep, type TableId, type TableMetadata } from '#core/tables';
 import type { Client } from '../client.js';
 import { note } from '../terminal/print.js';
-import { counted, indented } from '../terminal/words.js';
+import { indented } from '../terminal/words.js';
 import { readFolder } from './read-folder.js';
 
 export interface Plan {

@@ -1,7 +1,3 @@
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}
-
 /** In the form that `--as-of` and `--since` take. */
 export function timeText(time: number): string {
   return new Date(time).toISOString();

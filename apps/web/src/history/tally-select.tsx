@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { pluralOf } from '#base/plurals';
 import type { Tally } from '#core/api';
 import { useAddress } from '../address.js';
-import { pluralOf } from '../ui/names.js';
 
 interface TallySelectProps {
   readonly label: string;

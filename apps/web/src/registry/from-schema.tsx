@@ -1,4 +1,5 @@
 import { Shapes } from 'lucide-react';
+import { pluralOf } from '#base/plurals';
 import type { EntityData } from '../api/entities.js';
 import { profileWith } from '../profile/profile.js';
 import {
@@ -10,7 +11,7 @@ import {
   relationshipsTab,
   type Tab,
 } from '../profile/tabs.js';
-import { pluralOf, withoutHash, words } from '../ui/names.js';
+import { withoutHash, words } from '../ui/names.js';
 import { Preview } from '../ui/preview.js';
 import type { EntityEntry } from './entity-registry.js';
 import type { EntityView } from './entity-view.js';

@@ -1,4 +1,5 @@
 import { columnName } from '#base/columns';
+import { countedWith } from '#base/plurals';
 import { decodeUrnPart, entityTypeOf, partsOf } from '#base/urn';
 
 const ACRONYMS = /\b(ml|id|url|urn|sql|sla|slo|json|api|db)(s?)\b/g;
@@ -14,14 +15,7 @@ export function words(identifier: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function pluralOf(noun: string): string {
-  if (/[^aeiou]y$/.test(noun)) return `${noun.slice(0, -1)}ies`;
-  return /(s|x|ch|sh)$/.test(noun) ? `${noun}es` : `${noun}s`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${count === 1 ? noun : pluralOf(noun)}`;
-}
+export const counted = countedWith((count) => count.toLocaleString());
 
 /** The environment in the key of a dataset, a model or a pipeline, and of a pipeline's job. */
 export function environmentOf(urn: string): string | undefined {

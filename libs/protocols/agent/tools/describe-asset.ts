@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import { plainPath } from '#base/columns';
+import { columnName } from '#base/columns';
 import { isJsonObject, stringifyJson, type Json } from '#base/json';
+import { counted } from '#base/plurals';
 import { entityTypeOf } from '#base/urn';
 import type { AssetColumn, AssetProfile, ForeignKey, Label } from '#core/api';
 import { fold } from '#core/indexing';
 import { activeIncidents, MAX_EXAMINED } from '../failures.js';
 import { HIDDEN, referToHidden } from '../hidden.js';
 import { namer, resolveAsset } from '../names.js';
-import { counted, cut, listed, row, timeOf } from '../reply.js';
+import { cut, listed, row, timeOf } from '../reply.js';
 import { parsePastTime, pastTime } from '../since.js';
 import { asset, offset, tool, type Context } from '../tool.js';
 
@@ -48,7 +49,7 @@ export const describeAsset = tool({
     const profile = await context.profiles.profile({ urn, asOf, merge: true }, context.principal);
     const nameOf = await namer(context, urnsIn(profile));
     const columns = profile.columns.filter(
-      ({ fieldPath }) => wanted?.some((text) => fold(plainPath(fieldPath)).includes(fold(text))) ?? true,
+      ({ fieldPath }) => wanted?.some((text) => fold(columnName(fieldPath)).includes(fold(columnName(text)))) ?? true,
     );
     const { isRemoved, details = [], sql }: PresentState = asOf ? {} : await presentState(context, profile);
     const incidents = asOf || wanted ? undefined : await activeIncidents(context, profile.names);
@@ -87,8 +88,8 @@ async function overview(context: Context, profile: AssetProfile, nameOf: NameOf)
     foreignKeys.map(({ foreignDataset }) => foreignDataset),
   );
   const keyLine = ({ columns, foreignDataset, foreignColumns }: ForeignKey, at: number): string =>
-    `foreign key: (${columns.map(plainPath).join(', ')}) references ` +
-    (hidden[at] ? HIDDEN : `${foreignDataset} (${foreignColumns.map(plainPath).join(', ')})`);
+    `foreign key: (${columns.map(columnName).join(', ')}) references ` +
+    (hidden[at] ? HIDDEN : `${foreignDataset} (${foreignColumns.map(columnName).join(', ')})`);
   return [
     listed('also known as', names.slice(1)),
     deprecationText(deprecation, Infinity),
@@ -122,7 +123,7 @@ function columnLine(column: AssetColumn, nameOf: NameOf, maxText: number): strin
   const traits = [type && cut(type, maxText), isKey && 'key', isPartition && 'partition', nullable && 'nullable'];
   const text = description?.text ?? documentation[0]?.text;
   return row(
-    `column ${plainPath(fieldPath)}`,
+    `column ${columnName(fieldPath)}`,
     traits.filter(Boolean).join(', '),
     deprecationText(column.deprecation, maxText),
     ...labelsOf(column, nameOf),

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { Failure } from '#base/errors';
+import { counted } from '#base/plurals';
 import { resultOf } from '#core/api';
 import { EDIT_RUN_PREFIX } from '#core/events';
 import { planEdits } from '#core/sheet';
 import { resolveAsset } from '../names.js';
-import { counted, cut, listed, row } from '../reply.js';
+import { cut, listed, row } from '../reply.js';
 import { asset, column, Refusal, tool } from '../tool.js';
 
 /** As an edit, its author may undo it without the grant to roll back. */

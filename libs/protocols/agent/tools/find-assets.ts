@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { Failure, type Result } from '#base/errors';
+import { counted } from '#base/plurals';
 import type { SearchHit } from '#core/api';
 import { UNASKED_TYPES } from '#core/ask';
 import type { Selection } from '#core/catalog';
 import { checkEntityType, FIELD_PATHS, filterOf, parseCriterion, searchSchema } from '#core/indexing';
 import { assetLine } from '../names.js';
-import { counted, listed, row, type Reply } from '../reply.js';
+import { listed, row, type Reply } from '../reply.js';
 import { offset, tool, type Context } from '../tool.js';
 
 const MAX_RESULTS = 25;

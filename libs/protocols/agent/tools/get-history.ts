@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { Failure } from '#base/errors';
+import { counted } from '#base/plurals';
 import { changesSince, differencesOf, trimNotes, whenAndWho } from '../changes.js';
 import { resolveAsset } from '../names.js';
-import { counted, row, timeOf } from '../reply.js';
+import { row, timeOf } from '../reply.js';
 import { parsePastTime, pastTime } from '../since.js';
 import { asset, offset, tool } from '../tool.js';
 

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { Failure } from '#base/errors';
 import { groupBy } from '#base/multimap';
+import { counted } from '#base/plurals';
 import type { AffectedAsset, ImpactReply } from '#core/api';
 import { labelOf } from '#core/indexing';
 import { namer, resolveAsset } from '../names.js';
 import { whyNoLineage } from '../no-lineage.js';
-import { counted, listed, row } from '../reply.js';
+import { listed, row } from '../reply.js';
 import { asset, column, offset, tool, type Context } from '../tool.js';
 
 const MAX_ASSETS = 2000;

@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { columnMatcher, plainPath } from '#base/columns';
+import { columnMatcher, columnName } from '#base/columns';
 import { didYouMean, Failure, quote } from '#base/errors';
 import { isJsonObject, type Json, type JsonObject } from '#base/json';
+import { counted } from '#base/plurals';
 import { differencesOf } from '../changes.js';
 import { resolveAsset } from '../names.js';
 import { whyNoLineage } from '../no-lineage.js';
-import { counted, row } from '../reply.js';
+import { row } from '../reply.js';
 import { asset, column, offset, tool, type Context } from '../tool.js';
 import { impactLines, notesOn } from './lineage.js';
 
@@ -103,7 +104,7 @@ async function recordsOf(context: Context, given: Input): Promise<JsonObject[]> 
   );
   const [missing] = best ? lacking(best.value) : touched;
   if (!best || missing !== undefined) {
-    const known = fieldsOf(best?.value ?? {}).map((field) => plainPath(pathOf(field)));
+    const known = fieldsOf(best?.value ?? {}).map((field) => columnName(pathOf(field)));
     throw new Failure('invalid', `${urn} has no column ${quote(missing ?? '')}.${didYouMean(missing ?? '', known)}`);
   }
   return [upsert(best.urn, 'schemaMetadata', { ...best.value, fields: changedFields(fieldsOf(best.value), given) })];

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { unlessFailure } from '#base/errors';
+import { counted } from '#base/plurals';
 import type { LoggedChange } from '#core/api';
 import { criterionOf, type LineageEdge } from '#core/catalog';
 import { changesSince, differencesOf, isBreaking, isCreation, trimNotes, whenAndWho } from '../changes.js';
 import { activeIncidents, failedAssertions, failedRuns, MAX_EXAMINED, troubleLine } from '../failures.js';
 import { namer, resolveAsset } from '../names.js';
 import { whyNoLineage } from '../no-lineage.js';
-import { counted, row, timeOf } from '../reply.js';
+import { row, timeOf } from '../reply.js';
 import { parsePastTime, pastTime } from '../since.js';
 import { asset, column, offset, tool, type Context } from '../tool.js';
 import { requireKnown } from './lineage.js';
