@@ -1,4 +1,5 @@
 import { ok, quote, refused, type Result } from '#base/errors';
+import { parseIsoTime } from '#base/time';
 
 /** A place in the log: just after a sequence, or as it stood at a time in epoch milliseconds. */
 export type Moment = { readonly sequence: number } | { readonly time: number };
@@ -10,7 +11,7 @@ export function parseMoment(text: string): Result<Moment> {
   if (/^\d{1,15}$/.test(text)) return ok({ sequence: Number(text) });
   // A plus sign that was not percent-encoded arrives as a space.
   const iso = text.replace(/ (?=\d\d:\d\d$)/, '+');
-  const time = ISO_TIME.test(iso) ? Date.parse(iso) : NaN;
+  const time = ISO_TIME.test(iso) ? parseIsoTime(iso) : NaN;
   return Number.isNaN(time)
     ? refused(`${quote(text)} is neither a sequence nor an ISO time with a zone, such as 2026-01-31T09:00:00Z`)
     : ok({ time });

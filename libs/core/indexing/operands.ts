@@ -1,4 +1,5 @@
 import { ok, quote, refused, type Result } from '#base/errors';
+import { parseIsoTime } from '#base/time';
 import type { FieldInfo } from './search-schema.js';
 
 export const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
@@ -24,8 +25,5 @@ export function checkOperand({ name, kind, valueType }: FieldInfo, value: string
 
 /** In UTC, unless the text has a zone. */
 function timeOf(text: string): number {
-  const day = text.slice(0, 10);
-  // `Date` takes 31 February for 3 March.
-  if (!ISO_TIME.test(text) || new Date(day).getUTCDate() !== Number(day.slice(8))) return NaN;
-  return Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
+  return ISO_TIME.test(text) ? parseIsoTime(/T[\d:.]+$/.test(text) ? `${text}Z` : text) : NaN;
 }

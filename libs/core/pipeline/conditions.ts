@@ -1,4 +1,5 @@
 import { quote } from '#base/errors';
+import { parseIsoTime } from '#base/time';
 import type { Slot } from '#core/events';
 import { Refusal } from './refusal.js';
 
@@ -25,7 +26,7 @@ export function readConditions(headers: Readonly<Record<string, string>> | undef
     return value;
   };
   const instant = (name: string): number | undefined =>
-    read(name, /^\d{4}-.*T.*(Z|[+-]\d\d:\d\d)$/, Date.parse, 'an ISO time such as 2026-01-02T03:04:05Z');
+    read(name, /^\d{4}-.*T.*(Z|[+-]\d\d:\d\d)$/, parseIsoTime, 'an ISO time such as 2026-01-02T03:04:05Z');
   return {
     version: read('If-Version-Match', /^(-1|\d{1,16})$/, Number, 'a version, or -1 for none'),
     modifiedSince: instant('If-Modified-Since'),

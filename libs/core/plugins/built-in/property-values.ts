@@ -1,4 +1,5 @@
 import { quote } from '#base/errors';
+import { parseIsoTime } from '#base/time';
 import { parseUrn } from '#core/plugin-sdk';
 
 export type PropertyValue = { string?: string; double?: number | bigint | string };
@@ -32,8 +33,7 @@ function isNumeric(text: string): boolean {
 }
 
 function isDate(text: string): boolean {
-  const time = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) : NaN;
-  return !Number.isNaN(time) && new Date(time).toISOString().startsWith(text);
+  return /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(parseIsoTime(text));
 }
 
 function urnProblem(text: string, allowedTypes: string[]): string | undefined {

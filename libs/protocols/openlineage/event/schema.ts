@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '#base/errors';
+import { parseIsoTime } from '#base/time';
 
 // Only what is mapped is declared. Parsing drops the rest, so no other facet can reach the log.
 
@@ -9,10 +10,7 @@ const TIME =
 /** Epoch milliseconds, with microseconds as a fraction. A time without a zone is UTC. */
 function instantOf(text: string): number {
   const [, day, clock, fraction = '', hours = '+00', minutes = '00'] = TIME.exec(text) ?? [];
-  const midnight = new Date(`${day}T00:00Z`);
-  // Date reads 30 February as a day in March.
-  if (midnight.getUTCDate() !== Number(day?.slice(-2))) return NaN;
-  return Date.parse(`${day}T${clock}${hours}:${minutes}`) + Number(fraction.padEnd(6, '0').slice(0, 6)) / 1000;
+  return parseIsoTime(`${day}T${clock}${hours}:${minutes}`) + Number(fraction.padEnd(6, '0').slice(0, 6)) / 1000;
 }
 
 const instant = z.string().transform(instantOf).pipe(z.number('must be an ISO time such as 2026-01-02T03:04:05Z'));
