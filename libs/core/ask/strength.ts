@@ -1,4 +1,4 @@
-import { plainPath } from '#base/columns';
+import { columnName } from '#base/columns';
 import { entityTypeOf } from '#base/urn';
 import { ENTITY_NAME, ENTITY_TYPE, FIELD_PATHS, labelOf, URN, wordsOf, type Fields, type Term } from '#core/indexing';
 import { unitsOf } from './question.js';
@@ -57,7 +57,7 @@ export function combined(inName: number, inColumn: number, inContext: number): n
 }
 
 export function columnsIn(fields: Fields): string[] {
-  return [...new Set(fields.get(FIELD_PATHS)?.map(plainPath))];
+  return [...new Set(fields.get(FIELD_PATHS)?.map(columnName))];
 }
 
 /** A dataset's name without its database and schema. */

@@ -1,4 +1,5 @@
 import { columnName } from '#base/columns';
+import { decodeUrnPart } from '#base/urn';
 import type { Criterion } from '#core/catalog';
 import { FIELD_PATHS, fold, NUMBER, URN, wildcardTest, type FieldInfo, type SearchSchema } from '#core/indexing';
 import { checkInterrupt } from './interrupt.js';
@@ -130,7 +131,7 @@ function valuePredicate(check: Check): (stored: string) => boolean {
 /** A value as people see it: a column's plain name, or the end of a tag's or an owner's URN. */
 export function plainForm(field: string, stored: string): string {
   if (COLUMN_FIELDS.includes(field)) return columnName(stored);
-  return field === URN ? stored : (SIMPLE_URN.exec(stored)?.[1] ?? stored);
+  return field === URN ? stored : decodeUrnPart(SIMPLE_URN.exec(stored)?.[1] ?? stored);
 }
 
 /** Whether a piece of text is looked for in `plainForm`. One that has some of the syntax is looked for in the value as stored. */

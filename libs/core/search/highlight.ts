@@ -1,8 +1,10 @@
+import { columnName } from '#base/columns';
 import { decodeUrnPart, partsOf } from '#base/urn';
 import type { FieldMatch } from '#core/api';
 import {
   ENTITY_NAME,
   ENTITY_TYPE,
+  FIELD_PATHS,
   fold,
   inflections,
   isProse,
@@ -54,7 +56,7 @@ export function highlighter(schema: SearchSchema, selected: Selected): (fields: 
   };
   const bestIn = (fields: Fields, field: string, partial: boolean): Evidence[] => {
     const all = (fields.get(field) ?? [])
-      .flatMap((value) => evidenceIn(field, readable(fields, value), partial))
+      .flatMap((value) => evidenceIn(field, readable(fields, field, value), partial))
       .sort(byStrength);
     const best = all.slice(0, MAX_MATCHES_PER_FIELD).filter((each) => !all[0] || !isLessThan(each, all[0]));
     return isProse(field) ? best.flatMap((each) => evidenceIn(field, plainAround(each), partial)) : best;
@@ -69,8 +71,9 @@ export function highlighter(schema: SearchSchema, selected: Selected): (fields: 
   };
 }
 
-/** A value that is a part of the entity's key is shown as its name is, without a URN's escapes. */
-function readable(fields: Fields, value: string): string {
+/** A column, or a part of the entity's key, is shown as its name is: without a URN's escapes or a path's type notes. */
+function readable(fields: Fields, field: string, value: string): string {
+  if (field === FIELD_PATHS) return columnName(value);
   const isEscaped = value.includes('%') && !value.startsWith('urn:');
   return isEscaped && fields.get(URN)?.some((urn) => partsOf(urn).includes(value)) ? decodeUrnPart(value) : value;
 }

@@ -1,4 +1,5 @@
-import { plainPath } from '#base/columns';
+import { columnName } from '#base/columns';
+import { decodeUrnPart } from '#base/urn';
 import { fold, labelOf, termsOf, URN } from '#core/indexing';
 
 // A key is a term that stands for a whole value. Keys live in the full-text index beside the words, so one query
@@ -38,10 +39,10 @@ export function looseKey(field: string, loose: string): string {
   return key('~', field, loose);
 }
 
-/** What a person would type for a value: `snowflake` for the platform's URN, `email` for a column path. */
+/** What a person would type for a value: `snowflake` for the platform's URN, `email` for a column path, `SUM(t)` for `SUM%28t%29`. */
 export function looseForm(value: string): string {
-  if (value.startsWith('urn:')) return fold(SIMPLE_URN.exec(value)?.[1] ?? labelOf(value));
-  return fold(plainPath(value));
+  if (value.startsWith('urn:')) return fold(decodeUrnPart(SIMPLE_URN.exec(value)?.[1] ?? labelOf(value)));
+  return fold(columnName(value));
 }
 
 /** The keys under which a name is found, from the strictest to the loosest. */

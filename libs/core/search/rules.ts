@@ -1,5 +1,5 @@
 import { Failure, quote } from '#base/errors';
-import { entityTypeOf, parseUrn } from '#base/urn';
+import { decodeUrnPart, entityTypeOf, parseUrn } from '#base/urn';
 import type { Criterion } from '#core/catalog';
 import {
   checkOperand,
@@ -69,7 +69,10 @@ function resolve(session: Session, criterion: Criterion): Rule {
     return equalityRule(session, fields, condition === 'IEQUAL' ? condition : 'EQUAL', values, negated);
   if (condition === 'MATCHES') {
     const named = values.flatMap((pattern) => urnsNamedLike(session, pattern, fields));
-    return { checks: [...checksOf(fields, condition, values), ...checksOf(fields, 'EQUAL', named)], negated };
+    return {
+      checks: [...checksOf(fields, condition, withDecoded(values)), ...checksOf(fields, 'EQUAL', named)],
+      negated,
+    };
   }
   if (!/^(GREATER|LESS)/.test(condition)) return { checks: checksOf(fields, condition, values), negated };
   const bounds = values.map((value) => operandOf(field, value));
@@ -95,7 +98,15 @@ function equalityRule(
   if (field.kind === 'path') return { checks: pathChecks(session, fields, comparison, values), negated };
   if (comparison === 'EQUAL') return { checks: checksOf(fields, comparison, values), negated };
   const named = values.slice(0, MAX_KEYS).flatMap((value) => urnsNamed(session, value, fields));
-  return { checks: [...checksOf(fields, comparison, values), ...checksOf(fields, 'EQUAL', named)], negated };
+  return {
+    checks: [...checksOf(fields, comparison, withDecoded(values)), ...checksOf(fields, 'EQUAL', named)],
+    negated,
+  };
+}
+
+/** Stored names are compared without a URN's escapes, so a value that was copied with them is tried without them too. */
+function withDecoded(values: readonly string[]): string[] {
+  return [...new Set(values.flatMap((value) => (value.startsWith('urn:') ? value : [value, decodeUrnPart(value)])))];
 }
 
 /** What is below a container is what browsing shows there, whatever a stored path says: `datahub delete --recursive` takes it. */

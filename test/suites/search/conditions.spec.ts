@@ -62,6 +62,42 @@ describe('a typed filter', () => {
   });
 });
 
+describe('a name with parentheses or commas', () => {
+  const index = indexOf({
+    [dataset('escaped')]: { ...columns('SUM%28t%29', 'MAX%28a%2Cb%29'), globalTags: tagList('cost%28eur%29') },
+    [dataset('typed')]: columns('[version=2.0].[type=int].SUM%28t%29'),
+    [dataset('plain')]: columns('SUM(t)', 'MAX(a,b)'),
+    [dataset('other')]: columns('sum_t'),
+    [dataset('plan%28old%29')]: {},
+  });
+
+  it.each([
+    ['column:SUM(t)', ['escaped', 'plain', 'typed']],
+    ['column:sum%28t%29', ['escaped', 'plain', 'typed']],
+    ['column:max(a,b)', ['escaped', 'plain']],
+    ['column:MAX%28a%2Cb%29', ['escaped', 'plain']],
+    ['column:max(*', ['escaped', 'plain']],
+    ['column:max%28*', ['escaped', 'plain']],
+    ['column:=SUM(t)', ['plain']],
+    ['column:* -column:SUM(t)', ['other']],
+    ['tag:cost(eur)', ['escaped']],
+    ['tag:cost%28eur%29', ['escaped']],
+    ['tag:*(eur)', ['escaped']],
+    ['tag:cost%28*', ['escaped']],
+    ['id:plan(old)', ['plan(old)']],
+    ['id:plan(*', ['plan(old)']],
+  ])('is found by %s, escaped or not', (text, names) => {
+    expect(index.names(text).sort()).toEqual(names);
+  });
+
+  it('is shown by its plain name where it matched', () => {
+    const shown = index
+      .search({ text: 'column:SUM(t) sum', highlight: true })
+      .results.map(({ matches }) => matches[0]?.value);
+    expect(shown).toEqual(['SUM(t)', 'SUM(t)', 'SUM(t)']);
+  });
+});
+
 describe('the edits of a column', () => {
   const found = (aspects) => {
     const index = indexOf({ [dataset('visits')]: aspects });

@@ -1,4 +1,4 @@
-import { plainPath } from '#base/columns';
+import { columnName } from '#base/columns';
 import { counted, guessName, words } from '../ui/names.js';
 
 interface Comparison {
@@ -78,7 +78,7 @@ function sentenceOf(info: AssertionInfo, rule: Rule, columns: string): string | 
   const ofField = rule.fieldValuesAssertion ?? rule.fieldMetricAssertion;
   const interval = rule.schedule?.fixedInterval;
   if (ofField)
-    return measured(ofField.metric ?? ofField.transform?.type, plainPath(ofField.field?.path ?? ''), ofField);
+    return measured(ofField.metric ?? ofField.transform?.type, columnName(ofField.field?.path ?? ''), ofField);
   if (rule.rowCountTotal) return compared('Row count', rule.rowCountTotal);
   if (rule.rowCountChange) return compared('Change in row count', rule.rowCountChange);
   if (info.sqlAssertion) return compared(rule.type === 'METRIC_CHANGE' ? 'Change in SQL result' : 'SQL result', rule);

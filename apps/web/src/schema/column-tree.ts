@@ -1,4 +1,4 @@
-import { plainPath } from '#base/columns';
+import { columnName } from '#base/columns';
 import { groupBy } from '#base/multimap';
 import type { Column } from '../registry/entity-view.js';
 
@@ -17,7 +17,7 @@ export interface ColumnRow {
 
 /** Puts each column under the nearest one whose path is a prefix of its own. Siblings keep their order. */
 export function columnTree(columns: readonly Column[]): ColumnRow[] {
-  const entries = columns.map((column) => ({ column, path: plainPath(column.fieldPath) }));
+  const entries = columns.map((column) => ({ column, path: columnName(column.fieldPath) }));
   const byPath = new Map(entries.toReversed().map((entry) => [entry.path, entry]));
   const byFieldPath = new Map(entries.toReversed().map((entry) => [entry.column.fieldPath, entry]));
   const children = groupBy(entries, ({ column, path }) => {

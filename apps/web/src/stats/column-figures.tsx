@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { plainPath } from '#base/columns';
+import { columnName } from '#base/columns';
 import type { Long } from '../api/timeseries.js';
 import { formatCount, rounded } from './figures.js';
 
@@ -51,7 +51,7 @@ export function ColumnFigures({ label, fields }: { label: string; fields: readon
         <tbody>
           {fields.map((field, at) => (
             <tr key={at}>
-              <td className="strong">{plainPath(field.fieldPath)}</td>
+              <td className="strong">{columnName(field.fieldPath)}</td>
               {figures.map(({ heading, isText, of }) => (
                 <td key={heading} className={isText && 'text'}>
                   {of(field) ?? <span className="muted">–</span>}

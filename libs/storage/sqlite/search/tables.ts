@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { MARK_LENGTH } from '#core/indexing';
 
 /** Rises with any change to the tables or to what is written into them, so that replicas rebuild. */
-export const SEARCH_FORMAT = 8;
+export const SEARCH_FORMAT = 9;
 
 /** The roles of a document. That of a name which is not part of a stored asset counts in every search. */
 export const ALONE = 0;
