@@ -162,6 +162,14 @@ describe('purge', () => {
 });
 
 describe('trim', () => {
+  it.each(['20231114', '1699920000', 1699920000000])('does not take the time %p for a sequence', async (before) => {
+    expect((await server.post('/api/v1/trim', { before })).body).toMatchObject({
+      status: 400,
+      detail: expect.stringContaining('write 2023-11-14T00:00:00.000Z'),
+    });
+    expect((await server.get(`/api/v1/alarms?since=${before}`)).status).toBe(400);
+  });
+
   it('drops old versions and old points, keeps what is current, and tells readers who are behind', async () => {
     const urn = datasetUrn('shop.trimmed');
     await inRun('old', tags(urn, 'one'), profile(urn, 2));

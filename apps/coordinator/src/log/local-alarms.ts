@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Failure } from '#base/errors';
 import type { Principal } from '#core/access';
 import { isAlarm, noted, subjectOf } from '#core/alerts';
 import type { Input, NotedChange, Reply } from '#core/api';
@@ -24,6 +25,9 @@ export class LocalAlarms extends Alarms {
   async recent(principal: Principal, query: Input<'GET /api/v1/alarms'>): Promise<Reply<'GET /api/v1/alarms'>> {
     const { since = { time: Date.now() - WEEK_MS }, limit } = query;
     const after = 'sequence' in since ? since.sequence : await this.reader.lastSequenceBy(since.time);
+    const head = await this.reader.head();
+    if (after > head.sequence)
+      throw new Failure('invalid', `sequence ${after} is beyond the head of the log, ${head.sequence}`);
     const suspects = { after, mayAlarm: true, scope: principal.readScope, newestFirst: true, limit: PAGE };
     const found: NotedChange[] = [];
     let more = true;

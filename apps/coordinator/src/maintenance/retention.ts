@@ -4,6 +4,7 @@ import { pause } from '#base/async';
 import { Failure, messageOf } from '#base/errors';
 import { stringifyJson } from '#base/json';
 import { Logger } from '#base/logger';
+import { parseIsoTime } from '#base/time';
 import { requireOperation, requirePermitted, SYSTEM, type Principal } from '#core/access';
 import type { Holder } from '#core/api';
 import { Catalog, type Purged, type Trimmed, type TrimOrder } from '#core/catalog';
@@ -31,6 +32,8 @@ import { Writer } from '../writer/writer.js';
 
 const NO_PROVENANCE = { runId: NO_RUN, systemMetadata: '{}' };
 const MAX_RETENTION_STEP_MS = 3_600_000;
+/** A time this recent asks for everything to be trimmed, however it is read. */
+const PRESENT_MS = 60_000;
 
 /** The two ways in which the log loses something. Both are logged, so that every replica does the same. */
 @Injectable()
@@ -163,6 +166,7 @@ async function logTrim(
     return (await reader.changes({ after: trimmedThrough, through, kinds, limit: 0 })).more;
   };
 
+  if ('sequence' in before && before.sequence > sequence + 1) refuseIfTime(before.sequence);
   await holds.dropExpired();
   const asked = await requestEndBy(
     log.sql,
@@ -175,6 +179,18 @@ async function logTrim(
   await moveHorizon(log, through);
   log.appendControl({ kind: 'trim', actor, value: stringifyJson({ through }) });
   return { sequence: log.head.sequence, trimmedThrough: through, holders };
+}
+
+/** A sequence beyond the head trims everything, which somebody who wrote 20260131 or a reply's `time` did not mean. */
+function refuseIfTime(sequence: number): void {
+  const digits = String(sequence);
+  const date = /^(20\d\d)(\d\d)(\d\d)$/.exec(digits)?.slice(1).join('-') ?? '';
+  const time = /^1[6-9]\d{8}(\d{3})?$/.test(digits) ? Number(digits.padEnd(13, '0')) : parseIsoTime(date);
+  if (time < Date.now() - PRESENT_MS)
+    throw new Failure(
+      'invalid',
+      `before: ${sequence} is a sequence beyond the head of the log. If it is a time, write ${new Date(time).toISOString()}`,
+    );
 }
 
 function namesOf(holders: readonly Holder[]): string {
