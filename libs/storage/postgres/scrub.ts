@@ -20,6 +20,11 @@ const OLDER_TRANSACTIONS = `
 /** A rewrite copies the dead rows that someone might still see, and records from which transaction on it did. */
 const IS_REWRITTEN = 'SELECT FROM pg_class WHERE oid = $1::regclass AND age(relfrozenxid) <= age($2::xid)';
 
+/** Names the segment by its last byte. Before Postgres 14, no number can be subtracted from a `pg_lsn`. */
+const END_SEGMENT = `
+  SELECT pg_walfile_name((to_hex(last_byte >> 32) || '/' || to_hex(last_byte & 4294967295))::pg_lsn) AS name
+  FROM (SELECT (pg_switch_wal() - '0/0'::pg_lsn)::bigint - 1 AS last_byte) AS ended`;
+
 /** Does as much of a scrub as holds nobody up for long. Says why, if the tables' files may still hold the erased values. */
 export async function cleanUpAfterPurge(database: Database): Promise<string | undefined> {
   await dropValueStatistics(database).catch(() => database.query(long(`ANALYZE ${TABLES.join()}`)));
@@ -98,7 +103,7 @@ async function overwriteWal(database: Database): Promise<void> {
   const endSegment = async (): Promise<string> => {
     // A segment with nothing in it would not be ended.
     await database.query('SELECT txid_current()');
-    const [ended] = await database.query<{ name: string }>(long('SELECT pg_walfile_name(pg_switch_wal() - 1) AS name'));
+    const [ended] = await database.query<{ name: string }>(long(END_SEGMENT));
     return ended?.name ?? '';
   };
   const last = await endSegment();
