@@ -92,10 +92,10 @@ export const serverSettings = {
     schema: durationMs.prefault('1h'),
   },
   queryTimeout: {
-    description: 'how long a search, lineage walk, scroll or GraphQL request may take, such as 2m; 30s unless set',
+    description: 'how long a search, lineage walk, scroll or GraphQL request may take',
     argument: 'duration',
     roles: ['serve', 'broker'],
-    schema: durationMs.refine((ms) => ms <= 86_400_000, 'must be at most 1d').default(30_000),
+    schema: durationMs.refine((ms) => ms <= 86_400_000, 'must be at most 1d').prefault('30s'),
   },
   embeddings: {
     description: 'answer questions by meaning too, with this model: a name on the Hugging Face hub, or a folder',

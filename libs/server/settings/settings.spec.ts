@@ -46,6 +46,15 @@ describe('settings', () => {
     expect(() => parse(role, args, environment)).toThrow(message);
   });
 
+  it('show in the help only defaults that their flags would take', () => {
+    const shown = withSettings(new Command(), 'serve').options.flatMap(({ long, description }) => {
+      const fallback = /\(default (\S+); /.exec(description)?.[1];
+      return fallback ? [long, fallback] : [];
+    });
+    expect(shown).toContain('--query-timeout');
+    expect(parse('serve', shown)).toEqual(parse('serve', []));
+  });
+
   it('are all in the manual', () => {
     const manual = readFileSync('docs/settings.md', 'utf8');
     expect(ALL_SETTINGS.map(({ flag }) => flag).filter((flag) => !new RegExp(`\`${flag}[ \`]`).test(manual))).toEqual(
