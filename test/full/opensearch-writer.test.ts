@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { Failure } from '#base/errors';
 import { auditIndex, Connection, Indices, IndexWriter, refusedDocuments, WriterLease } from '#storage/opensearch';
+import { IndexWatch } from '../../apps/broker/src/search/index-watch.js';
 import { WriterTerm } from '../../apps/broker/src/search/writer-term.js';
 import { seeded } from '../../bench/catalog.js';
 import { siblings } from '../../libs/storage/sqlite/assets.fixture.js';
@@ -107,6 +108,22 @@ describe('the index', () => {
     );
     await writeAll(indices, restored);
     expect(await problems(indices, restored)).toEqual([]);
+  });
+
+  it('is replaced after a restore that keeps its cursor, but not the documents written since', async () => {
+    const [lost, restored] = [0, 1].map(() => new TestLog().write(table('kept'), 'status', {}));
+    const indices = newIndices();
+    await writeAll(indices, lost);
+    const replica = replicaOf(lost.write(table('lost'), 'status', {}));
+    const changedDocuments = async (after) => ({ ...(await replica.changedDocuments(after)), isLast: false });
+    await new WriterTerm(contextOf(indices, lost, { ...replica, changedDocuments })).advance(lost.head);
+
+    const manager = { on: () => undefined, head: restored.head, state: { cursor: { sequence: restored.head } } };
+    const freshness = { probe: async () => restored.head };
+    const watch = new IndexWatch(indices, manager, freshness, { info: () => undefined }, () => undefined);
+    expect(await watch.behind(0)).toBe('unknown');
+    await writeAll(indices, restored);
+    expect([await problems(indices, restored), await watch.behind(0)]).toEqual([[], 0]);
   });
 
   it('takes no write from an earlier writer, nor comes back by one once it is deleted', async () => {

@@ -7,6 +7,8 @@ import { DOCUMENT_FORMAT, INDEX_DEFINITION } from './mapping.js';
 export interface Progress {
   /** Searches see every change through this one. */
   readonly cursor: Cursor;
+  /** Some documents may be of this later state. A restored log can lack it, though it has the cursor. */
+  readonly begun?: Cursor;
   /** The sequence at which the filling began. The index has never held what was purged by then. */
   readonly builtAt: number;
   /** Whether some documents follow an earlier model's rules. */

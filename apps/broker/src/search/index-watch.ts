@@ -2,6 +2,7 @@ import { pause, Signal } from '#base/async';
 import { Failure, messageOf } from '#base/errors';
 import type { Logger } from '#base/logger';
 import type { Behind } from '#core/catalog';
+import type { Cursor } from '#core/events';
 import { noIndexYet, refusedDocuments, type Indices, type LiveIndex, type RefusedDocuments } from '#storage/opensearch';
 import type { ReplicaManager } from '../follow/replica-manager.js';
 import type { Freshness } from '../reads/freshness.js';
@@ -46,8 +47,7 @@ export class IndexWatch {
 
   /** Absent unless the index is of this log. */
   get sequence(): number | undefined {
-    const cursor = this.live?.progress?.cursor;
-    return cursor?.id === this.foreign ? undefined : cursor?.sequence;
+    return latestOf(this.live)?.id === this.foreign ? undefined : this.live?.progress?.cursor.sequence;
   }
 
   start(): void {
@@ -116,7 +116,7 @@ export class IndexWatch {
     const before = this.live;
     try {
       const live = await this.indices.live(['progress'], signal);
-      if (await this.isForeign(live)) this.foreign = live?.progress?.cursor.id;
+      if (await this.isForeign(live)) this.foreign = latestOf(live)?.id;
       // What this broker wrote meanwhile is newer.
       if (this.live === before) this.show(live);
       this.noteOutage(undefined);
@@ -126,7 +126,7 @@ export class IndexWatch {
   }
 
   private async isForeign(live: LiveIndex | undefined): Promise<boolean> {
-    const cursor = live?.progress?.cursor;
+    const cursor = latestOf(live);
     if (!cursor || cursor.id === this.foreign) return false;
     const known = this.manager.head ?? 0;
     const head = cursor.sequence > known ? await this.freshness.probe() : known;
@@ -156,4 +156,9 @@ export class IndexWatch {
     for (const { urn, why } of this.refused.some.filter(({ urn }) => !logged.has(urn)))
       this.logger.warn('OpenSearch refused a document, so searches miss it', { urn, why, count: this.refused.count });
   }
+}
+
+/** The latest state that some document of the index may be of. */
+function latestOf(live: LiveIndex | undefined): Cursor | undefined {
+  return live?.progress?.begun ?? live?.progress?.cursor;
 }

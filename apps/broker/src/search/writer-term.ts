@@ -57,10 +57,10 @@ export class WriterTerm {
 
   private async whyNotContinued(found: LiveIndex | undefined): Promise<string | undefined> {
     if (!found?.progress) return found ? 'the index has no cursor' : 'there is no index';
-    const { cursor } = found.progress;
+    const { cursor, begun } = found.progress;
     const { log, outbox, signal } = this.context;
     try {
-      await log.page({ after: cursor, limit: 1, signal });
+      for (const after of begun ? [cursor, begun] : [cursor]) await log.page({ after, limit: 1, signal });
     } catch (error) {
       if (isFailure(error, 'conflict')) return error.message;
       throw error;

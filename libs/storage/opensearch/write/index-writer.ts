@@ -60,6 +60,7 @@ export class IndexWriter {
       this.builtAt ||= page.cursor.sequence;
       if (page.status.completeAfter > (this.progress?.cursor.sequence ?? this.builtAt))
         throw new Failure('conflict', 'a purge has erased changes that were still to be written');
+      await this.writeBegun(target, page);
       await this.writeRules(target, page.status.rules);
       await this.writeDocuments(target, page);
       if (page.isLast) {
@@ -82,6 +83,15 @@ export class IndexWriter {
 
   get hasMixedRules(): boolean {
     return Object.values(this.rules).includes(MIXED);
+  }
+
+  /** An index that has no cursor yet is never continued, so it needs none of this. */
+  private async writeBegun(target: BulkTarget, { cursor, documents, gone }: OutboxPage): Promise<void> {
+    if (!this.progress || documents.length + gone.length === 0) return;
+    if (cursor.sequence <= (this.progress.begun ?? this.progress.cursor).sequence) return;
+    const progress = { ...this.progress, begun: cursor };
+    await writeNote(target, 'progress', progress);
+    this.progress = progress;
   }
 
   private async writeRules(target: BulkTarget, current: Notes['rules']): Promise<void> {
