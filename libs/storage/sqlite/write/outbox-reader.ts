@@ -29,7 +29,8 @@ export function readOutbox(db: Database, documentOf: DocumentOf, after: OutboxPl
   const builder = new DocumentBuilder(db, documentOf);
   const taken: Row[] = [];
   for (const row of rows.slice(0, MAX_PAGE_ENTITIES)) {
-    if (builder.length > MAX_PAGE_LENGTH) break;
+    // A cluster may fill the page by itself, and would then be built again for each of its names.
+    if (builder.length > MAX_PAGE_LENGTH && !builder.done.has(row[2])) break;
     builder.add(row[2]);
     taken.push(row);
   }
@@ -55,8 +56,8 @@ export function documentIds(db: Database, documentOf: DocumentOf, urns: readonly
 class DocumentBuilder {
   readonly documents: OutgoingDocument[] = [];
   readonly gone: string[] = [];
+  readonly done = new Set<string>();
   length = 0;
-  private readonly done = new Set<string>();
 
   constructor(
     private readonly db: Database,
