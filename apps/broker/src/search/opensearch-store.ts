@@ -130,6 +130,8 @@ export class OpenSearchStore implements SearchStore, OnModuleInit, OnApplication
     try {
       return await ask(signal ? AbortSignal.any([signal, query.signal]) : query.signal);
     } finally {
+      // One that failed may still have requests to make.
+      query.abort();
       clearTimeout(timer);
       this.running.delete(query);
     }

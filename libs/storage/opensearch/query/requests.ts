@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader';
+import { oneAtATime } from '#base/async';
 import { Failure } from '#base/errors';
 
 export interface SearchBackend {
@@ -31,9 +32,13 @@ export type Send = <Found = Aggregation>(body: object) => Promise<Response<Found
 
 const TOO_COMPLEX = /too_many_(nested_)?clauses|maxClauseCount|too_complex_to_determinize|too_many_buckets/;
 
-/** The searches of one query. Those that are sent at once travel together, up to `maxBatchSize`. */
+/**
+ * The searches of one query. Those that are sent at once travel together, up to `maxBatchSize`, and one batch after another: a query
+ * may make thousands, and OpenSearch refuses everyone's once a thousand are waiting.
+ */
 export function sender(backend: SearchBackend, maxBatchSize: number, signal?: AbortSignal): Send {
-  const loader = new DataLoader((bodies: readonly object[]) => backend.msearch(bodies, signal), {
+  const enqueue = oneAtATime();
+  const loader = new DataLoader((bodies: readonly object[]) => enqueue(() => backend.msearch(bodies, signal)), {
     cache: false,
     maxBatchSize,
   });
