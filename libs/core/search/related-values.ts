@@ -106,7 +106,7 @@ function ofColumns(name: string): Finder {
     const field = session.schema.fields.get(name);
     const narrows = field && check && check.values.length <= MAX_KEYS;
     const wanted = narrows ? candidatesOf(session.schema, { ...check, field }).match : EVERYTHING;
-    const hasFewerTables = among && session.count(matching(havingField(name)), among.total + 1) > among.total;
+    const hasFewerTables = among && session.exceeds(matching(havingField(name)), among.total);
     const columns = hasFewerTables ? columnsOf(namesOf(session, among.hits)) : matching(wanted);
     const byTable = columnEntityLabels(session, name, columns);
     return mapValues(byTable, (columns) => [...new Set(columns.map(({ label }) => label))]);

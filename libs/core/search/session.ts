@@ -14,6 +14,8 @@ export interface Session {
 
   /** Stops counting at `max`, if that is given. */
   count(hits: Hits, max?: number): number;
+  /** For choosing between two ways to read: a remote store starts on neither until it knows. */
+  exceeds(hits: Hits, count: number): boolean;
   /** In the order of their bytes. */
   urns(hits: Hits, max?: number): string[];
   /** In the order of their URNs. With `only`, they may lack all fields but those and the URN. */

@@ -1,8 +1,31 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, it } from '@jest/globals';
+import { compileModel, loadModel } from '#model/registry';
+import { presenceKey } from '#core/search';
+import { openSearchReader } from './reader.js';
 import { sender } from './requests.js';
 
 // What a query asks of OpenSearch. `test/full/search-suite.test.ts` has what it answers.
+
+const model = compileModel(loadModel([]).definition);
+
+/** It lists nothing, and counts as `countOf` says. */
+function readerCounting(countOf: (body) => number) {
+  const sent = [];
+  const answer = (body) => ({
+    hits: { total: { value: countOf(body) }, hits: [] },
+    aggregations: Object.fromEntries(Object.entries(body.aggs ?? {}).map(([name, { filters }]) => [name, { buckets: filters?.filters.map(() => ({ doc_count: countOf(body) })) ?? [], doc_count_error_upper_bound: 0 }])),
+  });
+  const msearch = async (bodies) => (sent.push(...bodies), bodies.map(answer));
+  return { sent, reader: openSearchReader({ msearch }, async () => [], model) };
+}
+
+it("does not read every tagged column for the facets of a few hits", async () => {
+  const { sent, reader } = readerCounting(({ aggs }) => (aggs ? 3 : 1000));
+  await reader.search({ facets: ['tags'], limit: 10 }, null);
+  const aboutColumns = sent.filter(({ query }) => JSON.stringify(query).includes(presenceKey('tags')));
+  expect(aboutColumns.map(({ size, track_total_hits: upTo }) => ({ size, upTo }))).toEqual([{ size: 0, upTo: 1 }, { size: 0, upTo: 4 }]);
+});
 
 it('sends one batch of searches at a time', async () => {
   const running: number[] = [];

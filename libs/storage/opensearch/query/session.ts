@@ -30,11 +30,11 @@ export class RemoteSession implements Session, Ranker {
   }
 
   count(hits: Hits, max?: number): number {
-    return this.reads.lookUp(
-      ['count', hits, max],
-      async () => this.index.count(await this.index.queryOf(hits), max),
-      0,
-    );
+    return this.reads.lookUp(['count', hits, max], () => this.countHits(hits, max), 0);
+  }
+
+  exceeds(hits: Hits, count: number): boolean {
+    return this.reads.require(['count', hits, count + 1], () => this.countHits(hits, count + 1)) > count;
   }
 
   urns(hits: Hits, max?: number): string[] {
@@ -138,6 +138,10 @@ export class RemoteSession implements Session, Ranker {
         return this.reads.require(['best', hits, topics], () => bestOf(this.index, hits, topics, count));
       },
     };
+  }
+
+  private async countHits(hits: Hits, max?: number): Promise<number> {
+    return this.index.count(await this.index.queryOf(hits), max);
   }
 
   private async listUrns(hits: Hits, max?: number): Promise<string[]> {

@@ -104,6 +104,10 @@ export class SqlSession implements Session {
     return this.column<number>(sql`SELECT count(*) FROM (${this.select(sql`1`, hits)} LIMIT ${max})`)[0] ?? 0;
   }
 
+  exceeds(hits: Hits, count: number): boolean {
+    return this.count(hits, count + 1) > count;
+  }
+
   urns(hits: Hits, max = -1): string[] {
     return this.column(sql`${this.select(sql`d.urn`, hits)} ORDER BY +d.urn LIMIT ${max}`);
   }
