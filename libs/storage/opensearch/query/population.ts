@@ -38,7 +38,8 @@ export async function spreadOf(index: ScopedIndex, hits: Hits, size: number, pla
   const { inNames, inColumns, elsewhere, whole } = await havingOf(index, hits, population, places);
   const common = isCommon(size, size) && isCommon(await sumOfBest(index, population, inColumns), size);
   const count = await sumOfBest(index, population, [...inNames, ...inColumns, ...(common ? [] : elsewhere), whole]);
-  return { count, isCommon: common };
+  // Assets may have been added since `size` was counted, and a topic of more than all would weigh less than nothing.
+  return { count: Math.min(count, size), isCommon: common };
 }
 
 /** `dis_max` is `combined`, and a hit's named queries say how much it has each topic outside its columns. */

@@ -14,17 +14,33 @@ function readerCounting(countOf: (body) => number) {
   const sent = [];
   const answer = (body) => ({
     hits: { total: { value: countOf(body) }, hits: [] },
-    aggregations: Object.fromEntries(Object.entries(body.aggs ?? {}).map(([name, { filters }]) => [name, { buckets: filters?.filters.map(() => ({ doc_count: countOf(body) })) ?? [], doc_count_error_upper_bound: 0 }])),
+    aggregations: Object.fromEntries(
+      Object.entries(body.aggs ?? {}).map(([name, { filters }]) => [
+        name,
+        { buckets: filters?.filters.map(() => ({ doc_count: countOf(body) })) ?? [], doc_count_error_upper_bound: 0 },
+      ]),
+    ),
   });
   const msearch = async (bodies) => (sent.push(...bodies), bodies.map(answer));
   return { sent, reader: openSearchReader({ msearch }, async () => [], model) };
 }
 
-it("does not read every tagged column for the facets of a few hits", async () => {
+it('does not read every tagged column for the facets of a few hits', async () => {
   const { sent, reader } = readerCounting(({ aggs }) => (aggs ? 3 : 1000));
   await reader.search({ facets: ['tags'], limit: 10 }, null);
   const aboutColumns = sent.filter(({ query }) => JSON.stringify(query).includes(presenceKey('tags')));
-  expect(aboutColumns.map(({ size, track_total_hits: upTo }) => ({ size, upTo }))).toEqual([{ size: 0, upTo: 1 }, { size: 0, upTo: 4 }]);
+  expect(aboutColumns.map(({ size, track_total_hits: upTo }) => ({ size, upTo }))).toEqual([
+    { size: 0, upTo: 1 },
+    { size: 0, upTo: 4 },
+  ]);
+});
+
+it('gives no word a negative weight, though the catalog grows during the question', async () => {
+  const { sent, reader } = readerCounting(({ aggs }) => (aggs ? 1000 : 10));
+  await reader.ask({ text: 'orders', limit: 10 }, null);
+  const boosts = [...JSON.stringify(sent).matchAll(/"boost":([^,}]+)/g)].map(([, boost]) => Number(boost));
+  expect(Math.min(...boosts)).toBeGreaterThan(0);
+  expect(boosts).not.toEqual([]);
 });
 
 it('sends one batch of searches at a time', async () => {
