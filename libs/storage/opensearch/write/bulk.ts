@@ -1,3 +1,4 @@
+import { batchesBySize } from '#base/bytes';
 import { describe, refusal, type Connection, type ErrorCause } from '../connection.js';
 import { standIn, type OutgoingDocument } from './outbox.js';
 
@@ -14,18 +15,27 @@ interface Item {
   readonly index: { readonly status: number; readonly error?: ErrorCause };
 }
 
+type Refused = [OutgoingDocument, ErrorCause];
+
+/**
+ * A node answers 429 to a request that is larger than a tenth of its heap, however often it is sent. These fit the smallest usual
+ * heap, of 512 MB. A larger document than `BATCH_BYTES` travels alone.
+ */
+const [BATCH_BYTES, MAX_DOCUMENT_BYTES] = [8 * 2 ** 20, 32 * 2 ** 20];
+
+const bytesOf = ({ json }: OutgoingDocument): number => Buffer.byteLength(json);
+
 /** Writes all, but leaves a document of a later version as it is. One that OpenSearch refuses is replaced by a stand-in. */
 export async function writeAll(target: BulkTarget, writes: readonly OutgoingDocument[]): Promise<void> {
-  const refused = await send(target, writes);
+  const refused = writes.filter((write) => bytesOf(write) > MAX_DOCUMENT_BYTES).map(tooLarge);
+  const fitting = writes.filter((write) => bytesOf(write) <= MAX_DOCUMENT_BYTES);
+  for (const batch of batchesBySize(fitting, bytesOf, BATCH_BYTES)) refused.push(...(await send(target, batch)));
   const standIns = refused.map(([document, error]) => standIn(document, describe(error)));
   const [again] = await send(target, standIns);
   if (again) throw refusal(400, again[1]);
 }
 
-async function send(
-  target: BulkTarget,
-  writes: readonly OutgoingDocument[],
-): Promise<[OutgoingDocument, ErrorCause][]> {
+async function send(target: BulkTarget, writes: readonly OutgoingDocument[]): Promise<Refused[]> {
   if (writes.length === 0) return [];
   const { connection, alias, version, signal } = target;
   const lines = writes.map(({ id, json }) => {
@@ -46,10 +56,14 @@ async function send(
   });
 }
 
-async function sendInHalves(target: BulkTarget, writes: readonly OutgoingDocument[]): ReturnType<typeof send> {
+async function sendInHalves(target: BulkTarget, writes: readonly OutgoingDocument[]): Promise<Refused[]> {
   if (writes.length > 1) {
     const half = writes.length >> 1;
     return [...(await send(target, writes.slice(0, half))), ...(await send(target, writes.slice(half)))];
   }
-  return writes.map((write) => [write, { type: 'too large', reason: `${Buffer.byteLength(write.json)} bytes` }]);
+  return writes.map(tooLarge);
+}
+
+function tooLarge(write: OutgoingDocument): Refused {
+  return [write, { type: 'too large', reason: `${bytesOf(write)} bytes` }];
 }
