@@ -1,10 +1,9 @@
 export { auditIndex } from './audit.js';
 export { Connection } from './connection.js';
-export { documentId, storedDocuments, type StoredDocument } from './document.js';
-export { Indices, type LiveIndex, type Progress } from './indices.js';
-export { DOCUMENT_FORMAT, INDEX_DEFINITION } from './mapping.js';
+export { storedDocuments } from './document.js';
+export { Indices, type LiveIndex } from './indices.js';
+export { INDEX_DEFINITION } from './mapping.js';
 export { openSearchReader, type FactSource, type OpenSearchReader } from './query/reader.js';
-export type { SearchBackend } from './query/requests.js';
 export { noIndexYet, refusedDocuments, searchAll, type RefusedDocuments } from './searches.js';
 export { IndexWriter, type WriterContext } from './write/index-writer.js';
 export { WriterLease } from './write/lease.js';

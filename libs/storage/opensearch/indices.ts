@@ -26,7 +26,6 @@ export interface Notes {
 
 export type LiveIndex = { readonly name: string } & Partial<Notes>;
 
-export const NOTE_IDS: readonly (keyof Notes)[] = ['progress', 'rules', 'repair'];
 export const QUICK: SendOptions = { timeoutMs: 5000 };
 export const ONE_COPY_IF_POSSIBLE = { auto_expand_replicas: '0-1' };
 
