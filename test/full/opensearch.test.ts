@@ -132,6 +132,13 @@ describe('a write', () => {
   });
 });
 
+it('answers 413 to a search that is too large for OpenSearch', async () => {
+  proxy.rules.maxBodyLength = 1000;
+  const { status, text } = await serve.get('/api/v1/search?q=okapi');
+  proxy.rules.maxBodyLength = Infinity;
+  expect([status, text]).toEqual([413, expect.stringContaining('raise http.max_content_length')]);
+});
+
 it('trusts no certificate that it was not given, and says which flag gives one', async () => {
   const connection = await Connection.open({ urls: [proxy.url], auth: { username: 'cadastre', password: PASSWORD } });
   await expect(connection.send((client) => client.info())).rejects.toThrow(/self.signed.*--search-tls-ca/);

@@ -35,6 +35,13 @@ describe('what only SQLite answers', () => {
     expect(() => total('walnut', ...names.slice(0, 3))).toThrow(`only some names of the asset of ${table(names[0])}`);
   });
 
+  it('is a query of more clauses than OpenSearch takes', () => {
+    const scope = Array.from({ length: 1100 }, (_, at) => ({ entityType: 'dataset', urnGlob: `${at}*` }));
+    expect(() => indexOf({ [table('a')]: {} }).search('', scope)).toThrow(
+      expect.objectContaining({ code: 'tooLarge', message: expect.stringContaining('max_clause_count') }),
+    );
+  });
+
   it('is a role that hides references', () => {
     expect(() => indexOf().search('a', [{ hideReferences: true }])).toThrow(
       'OpenSearch cannot answer a role with hideReferences',

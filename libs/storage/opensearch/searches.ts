@@ -1,3 +1,4 @@
+import { Failure } from '#base/errors';
 import { unavailable, type ErrorCause } from './connection.js';
 import { QUICK, type Indices } from './indices.js';
 
@@ -23,10 +24,15 @@ export async function searchAll(
 ): Promise<unknown[]> {
   const lines = bodies.map((body) => `{}\n${JSON.stringify(body)}\n`).join('');
   const attempt = async (): Promise<Answer[]> => {
-    const { body } = await connection.send<{ responses: Answer[] }>(
+    const { status, body } = await connection.send<{ responses: Answer[] }>(
       (client) => client.msearch({ index: alias, body: lines as never }),
-      options,
+      { ...options, accept: [413] },
     );
+    if (status === 413)
+      throw new Failure(
+        'tooLarge',
+        `the query, with the caller's access rules, is ${Buffer.byteLength(lines)} bytes, and more than OpenSearch takes: raise http.max_content_length there, or the limit of a proxy before it`,
+      );
     return body.responses;
   };
   let answers = await attempt();

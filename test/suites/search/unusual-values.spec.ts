@@ -136,6 +136,11 @@ describe('text that is syntax elsewhere', () => {
   });
 });
 
+it('finds what is among more than 65,536 URNs', () => {
+  const urns = Array.from({ length: 66_000 }, (_, at) => `urn:li:tag:${at}`);
+  expect(indexOf({ 'urn:li:tag:65999': {}, 'urn:li:tag:other': {} }).names({ urns })).toEqual(['65999']);
+});
+
 describe('a facet of many values', () => {
   const tags = Array.from({ length: 1200 }, (_, at) => `t${String(at).padStart(4, '0')}`);
   const index = indexOf({

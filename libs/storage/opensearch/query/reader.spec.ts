@@ -43,6 +43,15 @@ it('gives no word a negative weight, though the catalog grows during the questio
   expect(boosts).not.toEqual([]);
 });
 
+it('refuses grants that cover too many entities, and sends nothing', async () => {
+  const reader = openSearchReader({}, async () => [Array(250_000), Array(1)], model);
+  const scope = ['a', 'b'].map((name) => ({ names: [], tag: `urn:li:tag:${name}` }));
+  await expect(reader.search({ limit: 10 }, scope)).rejects.toMatchObject({
+    code: 'tooLarge',
+    message: expect.stringContaining('more than 250000 entities'),
+  });
+});
+
 it('sends one batch of searches at a time', async () => {
   const running: number[] = [];
   let unanswered = 0;

@@ -36,6 +36,8 @@ export type OpenSearchReader = {
 
 /** Each search repeats the URNs that a scope admits, so fewer of them travel together. */
 const [MAX_BATCH_SIZE, MAX_BATCH_URNS] = [50, 100_000];
+/** A merged search has the list three times, which then nears the 100 MB that OpenSearch takes. */
+const MAX_ADMITTED = 250_000;
 
 export function openSearchReader(backend: SearchBackend, facts: FactSource, model: Model): OpenSearchReader {
   const schema = searchSchema(model);
@@ -50,7 +52,12 @@ export function openSearchReader(backend: SearchBackend, facts: FactSource, mode
       const askReplica = ((name, asked) => facts(name, asked as never, scope, signal)) as AskReplica;
       const admitted =
         traitRulesOf(scope).length > 0 ? ((await facts('admitted', null as never, scope, signal)) as string[][]) : [];
-      const urns = admitted.reduce((sum, { length }) => sum + length, 1);
+      const urns = admitted.reduce((sum, { length }) => sum + length, 0);
+      if (urns > MAX_ADMITTED)
+        throw new Failure(
+          'tooLarge',
+          `your grants by domain, tag or owner cover more than ${MAX_ADMITTED} entities, which is the limit for a search on OpenSearch: ask for a grant by name`,
+        );
       const send = sender(backend, Math.min(MAX_BATCH_SIZE, Math.ceil(MAX_BATCH_URNS / urns)), signal);
       const index = new ScopedIndex(schema, { scope, admitted }, send, askReplica);
       return replay((reads) => answer(new RemoteSession(index, reads), query));
