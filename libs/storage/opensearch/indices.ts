@@ -88,8 +88,8 @@ export class Indices {
     const index = `${this.alias}-${randomName()}`;
     const { settings, mappings } = INDEX_DEFINITION;
     const body: object = {
-      // The writer refreshes before it moves the cursor.
-      settings: { ...settings, ...ONE_COPY_IF_POSSIBLE, number_of_shards: this.shards, refresh_interval: -1 },
+      // The writer refreshes before it moves the cursor. The interval is for an ingest that it cannot keep up with.
+      settings: { ...settings, ...ONE_COPY_IF_POSSIBLE, number_of_shards: this.shards, refresh_interval: '30s' },
       mappings: { ...mappings, properties: { ...mappings.properties, ...OWN_FIELDS } },
       aliases: { [newFence(index)]: {} },
     };
