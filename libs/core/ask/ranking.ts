@@ -1,3 +1,4 @@
+import { appendTo } from '#base/multimap';
 import { entityTypeOf, partsOf } from '#base/urn';
 import { termsOf, URN, type Fields } from '#core/indexing';
 import { columnsIn, unqualified } from './strength.js';
@@ -11,10 +12,17 @@ export interface Candidate {
 }
 
 interface Placed extends Candidate {
+  /** Its place among the candidates. */
+  readonly order: number;
   readonly urns: readonly string[];
   readonly schemas: readonly string[];
   /** Its columns that look like keys, such as `customer_id`. */
-  readonly keys: ReadonlySet<string>;
+  readonly keys: readonly string[];
+}
+
+interface Neighbour {
+  readonly points: readonly number[];
+  readonly share: number;
 }
 
 /** The share of a neighbour's points that a table gains. */
@@ -36,31 +44,41 @@ export function rank(
   candidates: readonly Candidate[],
   links: readonly (readonly [string, string])[],
 ): { fields: Fields; score: number }[] {
-  const linked = new Set(links.flatMap(([a, b]) => [`${a} ${b}`, `${b} ${a}`]));
-  const closeness = (a: Placed, b: Placed): number => {
-    if (linked.size > 0 && a.urns.some((one) => b.urns.some((other) => linked.has(`${one} ${other}`)))) return JOINED;
-    if (!a.schemas.some((schema) => b.schemas.includes(schema))) return 0;
-    return [...a.keys].some((key) => b.keys.has(key)) ? JOINED : IN_SAME_SCHEMA;
-  };
   const all = candidates.map(placed);
+  const [byUrn, bySchema] = [new Map<string, Placed[]>(), new Map<string, Placed[]>()];
+  for (const one of all) {
+    for (const urn of one.urns) appendTo(byUrn, urn, one);
+    for (const schema of one.schemas) appendTo(bySchema, schema, one);
+  }
+  const linked = new Map<string, Placed[]>();
+  for (const [a, b] of links) {
+    for (const other of byUrn.get(b) ?? []) appendTo(linked, a, other);
+    for (const other of byUrn.get(a) ?? []) appendTo(linked, b, other);
+  }
+  const neighboursOf = (one: Placed): Neighbour[] => {
+    const [joined, keys] = [new Set(one.urns.flatMap((urn) => linked.get(urn) ?? [])), new Set(one.keys)];
+    return [...new Set([...joined, ...one.schemas.flatMap((schema) => bySchema.get(schema) ?? [])])]
+      .sort((a, b) => a.order - b.order)
+      .map((other) => ({
+        points: other.points,
+        share: joined.has(other) || other.keys.some((key) => keys.has(key)) ? JOINED : IN_SAME_SCHEMA,
+      }));
+  };
   return all
-    .map((one) => {
-      const neighbours = all.map((other) => ({ points: other.points, share: closeness(one, other) }));
-      const gain = gainFrom(
-        neighbours.filter(({ share }) => share > 0),
-        one.points,
-      );
-      return { fields: one.fields, urn: one.urns[0] ?? '', score: one.weight * (sum(one.points) + gain) };
-    })
+    .map((one) => ({
+      fields: one.fields,
+      urn: one.urns[0] ?? '',
+      score: one.weight * (sum(one.points) + gainFrom(neighboursOf(one), one.points)),
+    }))
     .sort((a, b) => b.score - a.score || (a.urn < b.urn ? -1 : 1));
 }
 
-function gainFrom(neighbours: readonly { points: readonly number[]; share: number }[], own: readonly number[]): number {
+function gainFrom(neighbours: readonly Neighbour[], own: readonly number[]): number {
   let [covered, total] = [own, 0];
   for (let taken = 0; taken < MAX_NEIGHBOURS; taken++) {
     let best = { points: covered, gain: 0 };
     for (const { points, share } of neighbours) {
-      const gain = share * sum(points.map((value, at) => Math.max(0, value - (covered[at] ?? 0))));
+      const gain = share * points.reduce((more, value, at) => more + Math.max(0, value - (covered[at] ?? 0)), 0);
       if (gain > best.gain) best = { points, gain };
     }
     total += best.gain;
@@ -69,7 +87,7 @@ function gainFrom(neighbours: readonly { points: readonly number[]; share: numbe
   return total;
 }
 
-function placed(candidate: Candidate): Placed {
+function placed(candidate: Candidate, order: number): Placed {
   const { fields } = candidate;
   const urns = fields.get(URN) ?? [];
   const keys = columnsIn(fields)
@@ -77,9 +95,10 @@ function placed(candidate: Candidate): Placed {
     .filter((terms) => terms.length > 1 && KEY_ENDINGS.has(terms.at(-1) ?? ''));
   return {
     ...candidate,
+    order,
     urns,
     schemas: [...(fields.get('container') ?? []), ...urns.flatMap(schemaOf)],
-    keys: new Set(keys.map((terms) => terms.join(''))),
+    keys: keys.map((terms) => terms.join('')),
   };
 }
 

@@ -28,10 +28,15 @@ export function read(text: string, topics: readonly Forms[]): Reading {
   let units = 0;
   for (const word of wordsOf(text)) {
     for (const unit of unitsOf(word)) {
-      const weights = topics.map((forms) => Math.max(forms.get(unit.text) ?? 0, forms.get(word.text) ?? 0));
+      let isFound = false;
+      for (let at = 0; at < topics.length; at++) {
+        const forms = topics[at];
+        const weight = Math.max(forms?.get(unit.text) ?? 0, word.text === unit.text ? 0 : (forms?.get(word.text) ?? 0));
+        if (weight > (best[at] ?? 0)) best[at] = weight;
+        isFound ||= weight > 0;
+      }
       units++;
-      if (weights.some((weight) => weight > 0)) found.push(unit);
-      weights.forEach((weight, at) => (best[at] = Math.max(best[at] ?? 0, weight)));
+      if (isFound) found.push(unit);
     }
   }
   const fit = LEAST_FIT + ((1 - LEAST_FIT) * found.length) / Math.max(units, 1);
@@ -73,8 +78,8 @@ function ownNames(fields: Fields): string[] {
 }
 
 function bestOf(texts: readonly string[], topics: readonly Forms[]): number[] {
-  return texts.reduce(
-    (best, text) => read(text, topics).strengths.map((strength, at) => Math.max(strength, best[at] ?? 0)),
-    topics.map(() => 0),
-  );
+  const best = topics.map(() => 0);
+  for (const text of texts)
+    read(text, topics).strengths.forEach((strength, at) => (best[at] = Math.max(strength, best[at] ?? 0)));
+  return best;
 }

@@ -49,9 +49,15 @@ export function isUnspaced(text: string): boolean {
 /** The one analysis for documents, queries and highlights. No term holds ASCII other than letters and digits. */
 export function wordsOf(text: string): Word[] {
   const clean = withoutNoise(text);
-  return Array.from(clean.matchAll(wordPatternFor(clean)), (found) => toWord(found[0], found.index)).filter(
-    (word) => word.text !== '',
-  );
+  const words: Word[] = [];
+  let at = 0;
+  // Several times faster than `matchAll`, which copies its pattern.
+  for (const written of clean.match(wordPatternFor(clean)) ?? []) {
+    const word = toWord(written, clean.indexOf(written, at));
+    if (word.text !== '') words.push(word);
+    at = word.end;
+  }
+  return words;
 }
 
 export function analyse(text: string): Analysis {

@@ -64,5 +64,9 @@ function isUrn(value: string): boolean {
 }
 
 function mostFrequent(counts: ReadonlyMap<string, number> | undefined, limit: number): [string, number][] {
-  return [...(counts ?? [])].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)).slice(0, Math.max(limit, 0));
+  if (!counts || limit <= 0) return [];
+  // Numbers alone sort many times faster, and a facet may have thousands of values.
+  const least = Float64Array.from(counts.values()).sort().at(-limit) ?? 0;
+  const often = [...counts].filter((entry) => entry[1] >= least);
+  return often.sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1)).slice(0, limit);
 }

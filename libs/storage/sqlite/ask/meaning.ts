@@ -37,7 +37,7 @@ export function meaningOf(
     for (const name of all === null ? [urn] : (JSON.parse(all) as string[]))
       positions.set(name, population.positionOf(id));
 
-  const nearness = new Float32Array(population.size).fill(-Infinity);
+  const nearness = new Float32Array(population.limit).fill(-Infinity);
   let withheld = 0;
   for (const [urn, stored] of storedVectors(path)) {
     checkInterrupt();

@@ -19,7 +19,6 @@ import { passages, passageUrns, type PassagePage } from '../ask/passages.js';
 import { CachingSession } from './cache/session.js';
 import { createTemporaryTables } from './regrouping.js';
 import { checkResults, latestValues } from './replica-facts.js';
-import type { SqlSession } from './session.js';
 import { sql } from './sql.js';
 
 /** A port's queries with the caller reduced to a scope. Arguments and results can cross threads. Each call reads one snapshot. */
@@ -40,7 +39,7 @@ export type SearchReader = Synchronous<Checks & Facts & Omit<Search, 'assetNames
 export function searchReader(db: Database, model: Model): SearchReader {
   const schema = searchSchema(model);
   createTemporaryTables(db);
-  const inSnapshot = <Query, Answer>(answer: (session: SqlSession, query: Query) => Answer) =>
+  const inSnapshot = <Query, Answer>(answer: (session: CachingSession, query: Query) => Answer) =>
     db.transaction((query: Query, scope: ReadScope) => answer(new CachingSession(db, schema, scope), query));
   return {
     search: inSnapshot(search),

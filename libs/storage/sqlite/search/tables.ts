@@ -98,7 +98,7 @@ export function eraseSearchResidue(db: Database): void {
         WHERE word NOT IN (SELECT substr(term, ${MARK_LENGTH + 1}) FROM search_vocabulary WHERE term >= 'a');
       DELETE FROM search_facet_values
         WHERE id NOT IN (SELECT value FROM search_documents, json_each('[' || facet_ids || ']'));
-      UPDATE search_dictionary_stamp SET stamp = 0;
+      UPDATE search_dictionary_stamp SET stamp = CAST(random() AS REAL);
     `);
   })();
 }

@@ -1,8 +1,11 @@
+import { PositionSet } from './position-set.js';
+
 // A value for each document, by its position. They lie outside the heap, so the garbage collector never walks them.
 
 type Numbers = Uint8Array | Uint32Array | Float64Array;
 
 const FIRST_CAPACITY = 8;
+const SPACE = ' '.charCodeAt(0);
 
 /** Reads as 0 where nothing was set. */
 export class NumberColumn<Values extends Numbers> {
@@ -33,28 +36,32 @@ export class NumberColumn<Values extends Numbers> {
 export class ListColumn {
   private readonly items = new NumberColumn(Uint32Array);
   private readonly starts = new NumberColumn(Uint32Array);
-  private highest = 0;
+  /** How often each number occurs in them all. */
+  private readonly totals = new NumberColumn(Uint32Array);
+  private length = 0;
 
   set(position: number, list: readonly number[]): void {
     let end = this.starts.at(position);
     for (const item of list) {
       this.items.set(end++, item);
-      this.highest = Math.max(this.highest, item);
+      this.totals.set(item, this.totals.at(item) + 1);
     }
-    this.starts.set(position + 1, end);
+    this.length = position + 1;
+    this.starts.set(this.length, end);
   }
 
-  /** How often each number occurs in the lists at these positions. */
-  tally(positions: Uint32Array): Map<number, number> {
-    const [items, starts] = [this.items.values, this.starts.values];
-    const counts = new Uint32Array(this.highest + 1);
-    for (let index = 0; index < positions.length; index++) {
-      const position = positions[index] ?? 0;
+  /** How often each number occurs in the lists at these positions. If they are most of them, it subtracts the others. */
+  tally(among: PositionSet): Map<number, number> {
+    const [items, starts, totals] = [this.items.values, this.starts.values, this.totals.values];
+    const isMost = among.size > this.length / 2;
+    const positions = isMost ? PositionSet.below(this.length).difference(among) : among;
+    const [counts, step] = isMost ? [totals.slice(), -1] : [new Uint32Array(totals.length), 1];
+    positions.forEach((position) => {
       for (let at = starts[position] ?? 0, end = starts[position + 1] ?? 0; at < end; at++) {
         const item = items[at] ?? 0;
-        counts[item] = (counts[item] ?? 0) + 1;
+        counts[item] = (counts[item] ?? 0) + step;
       }
-    }
+    });
     const tally = new Map<number, number>();
     counts.forEach((count, item) => count > 0 && tally.set(item, count));
     return tally;
@@ -106,6 +113,20 @@ export class TextColumn {
       let at = 0;
       while (at < part.length && bytes[from + at] === part[at]) at++;
       if (at === part.length) return true;
+    }
+    return false;
+  }
+
+  /** As `includes`, for the text without its spaces. */
+  includesJoined(position: number, part: Buffer): boolean {
+    const { bytes } = this;
+    for (let from = this.starts.at(position), end = this.ends.at(position); from < end; from++) {
+      let matched = 0;
+      for (let at = from; at < end && matched < part.length; at++) {
+        if (bytes[at] === part[matched]) matched++;
+        else if (matched === 0 || bytes[at] !== SPACE) break;
+      }
+      if (matched === part.length) return true;
     }
     return false;
   }

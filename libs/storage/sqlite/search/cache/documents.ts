@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { CompiledScope } from '../../read-scope.js';
 import type { FacetValue } from '../facets.js';
 import { ListColumn, NumberColumn, TextColumn } from './columns.js';
+import { PositionSet } from './position-set.js';
 
 /** The columns of `search_documents` that change while a document keeps its id. */
 export type Membership = [role: number, twin: string | null, group: string | null];
@@ -25,8 +26,6 @@ export const [NO_CLUSTER, PAIR, LARGER] = [0, 1, 2];
 
 const [UNKNOWN, ADMITTED, REFUSED] = [0, 1, 2];
 const MAX_SCOPES = 32;
-const COMMA = ','.charCodeAt(0);
-const ZERO = '0'.charCodeAt(0);
 
 type Verdicts = Record<'urns' | 'partners', NumberColumn<Uint8Array>>;
 
@@ -38,17 +37,18 @@ export class CachedDocuments {
   /** Each is an index into `typeNames`. */
   readonly types = new NumberColumn(Uint32Array);
   readonly typeNames: string[] = [];
-  readonly removed = new NumberColumn(Uint8Array);
+  readonly byType = new Map<string, PositionSet>();
+  readonly removed = new PositionSet();
   readonly weights = new NumberColumn(Float64Array);
   readonly nameTerms = new TextColumn();
   readonly facetIds = new ListColumn();
   readonly facetValues = new Map<number, FacetValue>();
-  readonly roles = new NumberColumn(Uint8Array);
   readonly clusters = new NumberColumn(Uint8Array);
   /** In a pair, the other name. In a larger cluster, its id, a space and the group's key. */
   readonly partners = new TextColumn();
   /** At least that of any document. */
   maxWeight = 0;
+  private readonly byRole = new Map<number, PositionSet>();
   private readonly verdicts = new LRUCache<number, Verdicts>({
     max: MAX_SCOPES,
     memoMethod: () => ({ urns: new NumberColumn(Uint8Array), partners: new NumberColumn(Uint8Array) }),
@@ -64,7 +64,8 @@ export class CachedDocuments {
     this.ids.set(position, id);
     this.urns.set(position, urn);
     this.types.set(position, this.typeNames.indexOf(type));
-    this.removed.set(position, removed);
+    setUnder(this.byType, type).add(position);
+    if (removed) this.removed.add(position);
     this.weights.set(position, weight);
     this.maxWeight = Math.max(this.maxWeight, weight);
     this.nameTerms.set(position, nameTerms);
@@ -75,25 +76,39 @@ export class CachedDocuments {
   update(id: number, membership: Membership): void {
     const position = this.positionOf(id);
     if (position < 0) return;
+    for (const positions of this.byRole.values()) positions.delete(position);
     this.setMembership(position, membership);
     for (const { partners } of this.verdicts.values()) partners.set(position, UNKNOWN);
   }
 
-  /** Of those that it has, given as digits with commas between them. Rising ids are found soonest. */
-  positionsOf(ids: Uint8Array, count: number): Uint32Array {
-    const positions = new Uint32Array(count);
+  withRole(role: number): PositionSet {
+    return setUnder(this.byRole, role);
+  }
+
+  /** Of those that it has. Rising ids are found soonest: one lies no further from the last than their difference. */
+  addPositions(ids: Float64Array, positions: PositionSet): void {
     const known = this.ids.values;
-    let found = 0;
-    let next = 0;
+    let [last, offset] = [0, 0];
     for (let at = 0; at < ids.length; at++) {
-      let id = 0;
-      for (; at < ids.length && ids[at] !== COMMA; at++) id = id * 10 + (ids[at] ?? ZERO) - ZERO;
-      const position = known[next] === id ? next : known[next + 1] === id ? next + 1 : this.positionOf(id);
+      const id = ids[at] ?? 0;
+      if (id < (known[last] ?? 0)) last = offset = 0;
+      const furthest = Math.min(id - offset, this.size) | 0;
+      const position = known[furthest] === id ? furthest : this.positionOf(id, last, furthest);
       if (position < 0) continue;
-      positions[found++] = position;
-      next = position + 1;
+      if (position !== furthest) offset = id - position;
+      positions.add((last = position));
     }
-    return positions.subarray(0, found);
+  }
+
+  /** -1 if it has none. */
+  positionOf(id: number, low = 0, high = this.size): number {
+    const known = this.ids.values;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((known[middle] ?? 0) < id) low = middle + 1;
+      else high = middle;
+    }
+    return known[low] === id ? low : -1;
   }
 
   /** Whether a caller may read the URN that a column has at a position. A scope is asked once about each. */
@@ -106,20 +121,14 @@ export class CachedDocuments {
   }
 
   private setMembership(position: number, [role, twin, group]: Membership): void {
-    this.roles.set(position, role);
+    this.withRole(role).add(position);
     this.clusters.set(position, twin !== null ? PAIR : group !== null ? LARGER : NO_CLUSTER);
     this.partners.set(position, twin ?? group ?? '');
   }
+}
 
-  private positionOf(id: number): number {
-    const known = this.ids.values;
-    let low = 0;
-    let high = this.size;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((known[middle] ?? 0) < id) low = middle + 1;
-      else high = middle;
-    }
-    return known[low] === id ? low : -1;
-  }
+function setUnder<Key>(sets: Map<Key, PositionSet>, key: Key): PositionSet {
+  const set = sets.get(key) ?? new PositionSet();
+  sets.set(key, set);
+  return set;
 }

@@ -6,7 +6,14 @@ import type { SqlSession } from '../session.js';
 import { sql } from '../sql.js';
 import type { Found } from './found.js';
 import { tiersOf } from './tiers.js';
-import { Top, type Ranked } from './top.js';
+import { Top } from './top.js';
+
+/** A document with what it is sorted by. */
+interface Ranked {
+  readonly id: number;
+  readonly score: number;
+  readonly urn: Buffer;
+}
 
 /** A page by falling score alone. */
 export interface ScoreRequest extends Pick<PageRequest, 'limit' | 'offset'> {
@@ -28,7 +35,7 @@ export function scoreRequestOf({ order, limit, offset, after }: PageRequest): Sc
 /** What `readPage` gives. */
 export function rankedPage(session: SqlSession, hits: Hits, found: Found, request: ScoreRequest): Page {
   const { limit, offset } = request;
-  const top = new Top(offset + limit + 1);
+  const top = new Top<Ranked>(offset + limit + 1, (a, b) => b.score - a.score || Buffer.compare(a.urn, b.urn));
   addTemporary(top, session, hits, request);
   addCached(top, session, found, request);
   const best = top.best().slice(offset);
@@ -44,38 +51,31 @@ export function rankedPage(session: SqlSession, hits: Hits, found: Found, reques
 }
 
 /** A common word is in many names and in far more descriptions. Once the names fill the page, the rest is never looked up. */
-function addCached(top: Top, session: SqlSession, { matches, positions }: Found, request: ScoreRequest): void {
+function addCached(top: Top<Ranked>, session: SqlSession, { matches, positions }: Found, request: ScoreRequest): void {
   const { documents } = matches;
   const { ids, urns } = documents;
   const { ranking, after } = request;
   const compare = (position: number, score: number, other: Omit<Ranked, 'id'>): number =>
     other.score - score || urns.compare(position, other.urn);
-  const waiting = flagsAt(positions, documents.size);
-  let left = positions.length;
+  let waiting = positions;
   const tiers = tiersOf(session.schema, documents, ranking);
   for (const [at, { match, takes, scoreAt }] of tiers.entries()) {
     top.best();
     const floor = top.last?.score ?? -Infinity;
-    if (left === 0 || tiers.slice(at).every(({ ceiling }) => ceiling < floor)) return;
-    for (const position of match === undefined ? positions : matches.positionsWith(match)) {
-      if (!waiting[position] || (takes && !takes(position))) continue;
-      waiting[position] = 0;
-      left--;
+    if (waiting.size === 0 || tiers.slice(at).every(({ ceiling }) => ceiling < floor)) return;
+    const matched = match === undefined ? waiting : waiting.intersection(matches.positionsWith(match));
+    const taken = takes ? matched.filter(takes) : matched;
+    waiting = waiting.difference(taken);
+    taken.forEach((position) => {
       const score = scoreAt(position);
-      if (top.last && compare(position, score, top.last) > 0) continue;
+      if (top.last && compare(position, score, top.last) > 0) return;
       if (!after || compare(position, score, after) > 0)
         top.add({ id: ids.at(position), score, urn: urns.bytesAt(position) });
-    }
+    });
   }
 }
 
-function flagsAt(positions: Uint32Array, size: number): Uint8Array {
-  const flags = new Uint8Array(size);
-  for (let at = 0; at < positions.length; at++) flags[positions[at] ?? 0] = 1;
-  return flags;
-}
-
-function addTemporary(top: Top, session: SqlSession, hits: Hits, { ranking, after }: ScoreRequest): void {
+function addTemporary(top: Top<Ranked>, session: SqlSession, hits: Hits, { ranking, after }: ScoreRequest): void {
   const rows = session.temporaryRows<[number, number, Buffer]>(
     () => sql`d.id, ${scoreOf(session.schema, ranking)}, CAST(d.urn AS BLOB)`,
     hits,

@@ -5,6 +5,7 @@ import { autocomplete, browse, search } from '#core/search';
 import { dataset, tagged } from '../../assets.fixture.js';
 import { model, TestLog, TestReplica } from '../../replica.fixture.js';
 import { documentRows } from '../document-rows.js';
+import { columns, described, indexOf } from '../index.fixture.js';
 import { SqlSession } from '../session.js';
 import { sweepStalePostings } from '../tables.js';
 import { cachedDocuments } from './catch-up.js';
@@ -38,7 +39,7 @@ const anyWrite = fc.oneof(
   write('deprecation', fc.record({ deprecated: fc.boolean() })),
   write('tagProperties', fc.record({ name: words }), oneOf('urn:li:tag:gold', 'urn:li:tag:pear')),
   { weight: 3, arbitrary: write('siblings', fc.record({ siblings: fc.array(table, { maxLength: 2 }) })) },
-  write(undefined, fc.constant(null)),
+  write(undefined, oneOf('delete', 'delete', 'purge')),
 );
 
 const named = (urnGlob) => ({ entityType: '*', urnGlob });
@@ -94,14 +95,42 @@ it('counts, ranks and pages as the rows do, for any caller, while the replica ch
       const { log, replica } = started();
       for (const [writes, query, scope] of steps) {
         for (const [urn, aspect, value] of writes) {
-          if (value) log.write(urn, aspect, value);
-          else log.delete(urn);
+          if (aspect) log.write(urn, aspect, value);
+          else log[value](urn);
         }
         expectSameAnswers(replica.follow(log), query, scope);
       }
     }),
     { seed: 21, numRuns: 12, endOnFailure: true },
   );
+});
+
+it('combines long lists as MATCH does, with gaps among the ids', () => {
+  const index = indexOf();
+  const put = (at, edition) => {
+    const [a, b] = [['pear', 'plum'][(at + edition) % 2], ['tree', 'tree', 'pearl'][at % 3]];
+    index.put(dataset(PLATFORMS[at % 3], `${a}_${at}`), { ...described(`${b} ${a}`), ...columns(b, `c${at % 300}`) });
+  };
+  for (const [edition, step] of [1, 3, 7].entries()) {
+    index.db.transaction(() => {
+      for (let at = 0; at < 700; at += step) put(at, edition);
+    })();
+    for (const text of ['pear', 'pear tree', 'tree -plum', '-pear', 'plum OR pearl', 'tree c7', '"tree pear"', 'pea*'])
+      expect(expectSameAnswers(index, { text, limit: 5, facets: 'default' }).total).toBeGreaterThan(0);
+  }
+});
+
+it('has the words of the present, after additions and after each purge', () => {
+  const { log, replica } = started();
+  const words = () => new CachingSession(replica.db, searchSchema(model), null).vocabulary().match(/ \w+berry/g);
+  const describe = (urn, description) => log.write(urn, 'datasetProperties', { description });
+  expect(words()).toBeNull();
+  replica.follow(describe(TABLES[0], 'blueberry'));
+  expect(words()).toEqual([' blueberry']);
+  replica.follow(log.purge(TABLES[0]));
+  expect(words()).toBeNull();
+  replica.follow(describe(TABLES[1], 'mulberry').purge(TABLES[2]));
+  expect(words()).toEqual([' mulberry']);
 });
 
 it('reads only what changed, and starts again when the journal no longer reaches back', () => {

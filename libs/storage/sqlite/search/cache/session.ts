@@ -6,6 +6,7 @@ import { cachedDocuments } from './catch-up.js';
 import { find, type Found } from './found.js';
 import { Matches } from './matches.js';
 import { rankedPage, scoreRequestOf } from './ranked-page.js';
+import { cachedVocabulary } from './vocabulary.js';
 
 /**
  * Gives the same answers as `SqlSession`, which reads a row for each hit. For a broad query it asks the full-text index for ids alone,
@@ -20,7 +21,7 @@ export class CachingSession extends SqlSession {
     const { matches, positions } = this.find(hits);
     const { documents } = matches;
     const temporary = this.temporaryRows<[string]>(() => sql`d.facet_ids`, hits);
-    const total = positions.length + temporary.length;
+    const total = positions.size + temporary.length;
     if (fields.length === 0) return { total, counts: new Map() };
     const byId = tally(temporary.join(), documents.facetIds.tally(positions));
     return { total, counts: countsOf(this, hits, fields, byId, documents.facetValues) };
@@ -31,8 +32,13 @@ export class CachingSession extends SqlSession {
     return byScore ? rankedPage(this, hits, this.find(hits), byScore) : super.page(hits, request);
   }
 
-  private find(hits: Hits): Found {
-    this.matches ??= new Matches(this, cachedDocuments(this.db));
+  override vocabulary(): string {
+    return cachedVocabulary(this.db, () => super.vocabulary());
+  }
+
+  /** It loads the copy, however few the hits. */
+  find(hits: Hits): Found {
+    this.matches ??= new Matches(this.db, this, cachedDocuments(this.db));
     const found = this.found.get(hits) ?? find(this, this.matches, hits);
     this.found.set(hits, found);
     return found;
