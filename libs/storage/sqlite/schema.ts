@@ -3,11 +3,15 @@ import { createSearchTables, SEARCH_FORMAT } from './search/tables.js';
 import { createOutbox, hasOutbox } from './write/outbox.js';
 
 /** Raise it with any change to these tables or to what fills them: a file of another format is rebuilt. */
-const TABLES_FORMAT = 10;
+const TABLES_FORMAT = 11;
 const FORMAT = TABLES_FORMAT * 1000 + SEARCH_FORMAT;
 
 /** The `until` of what still holds. A row holds at the sequences with `since <= sequence < until`. */
 export const FOREVER = Number.MAX_SAFE_INTEGER;
+
+/** SQLite makes several system calls for each page that it writes, and rows of a few kilobytes leave much of a small page unused. */
+const PAGE_BYTES = 16_384;
+const CHECKPOINT_BYTES = 32 * 1024 * 1024;
 
 const VALUE_COLUMNS = `
   node INTEGER NOT NULL, aspect TEXT NOT NULL, point_id TEXT NOT NULL, sequence INTEGER NOT NULL, version INTEGER NOT NULL,
@@ -138,12 +142,14 @@ export function isCorruption(error: unknown): boolean {
 }
 
 function forWriting(db: Database): Database {
+  // It has no effect on a file that has pages already.
+  db.pragma(`page_size = ${PAGE_BYTES}`);
   db.pragma('journal_mode = WAL');
   // A power cut may take the last commits. What stays is a shorter prefix of the log, which the follower extends again.
   db.pragma('synchronous = NORMAL');
   // Many commits walk the whole cache, so a larger one slows small transactions more than it helps large ones.
   db.pragma('cache_size = -16384');
-  db.pragma('wal_autocheckpoint = 8000');
-  db.pragma(`journal_size_limit = ${64 * 1024 * 1024}`);
+  db.pragma(`wal_autocheckpoint = ${CHECKPOINT_BYTES / PAGE_BYTES}`);
+  db.pragma(`journal_size_limit = ${2 * CHECKPOINT_BYTES}`);
   return db;
 }
