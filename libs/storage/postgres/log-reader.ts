@@ -91,6 +91,12 @@ export class LogReader {
     }
   }
 
+  /** The head as the database has it now, and all the changes from a cursor up to it if they are in memory. */
+  async latestAfter(after: Cursor): Promise<Tail> {
+    const head = await this.head();
+    return this.watch?.tailAfter(after) ?? { head, changes: [] };
+  }
+
   /** About `limit` changes after a sequence, going on to the end of the last one's request. */
   wholeRequests(after: number, limit: number): Promise<Change[]> {
     return this.sql.query(PAGE, [after, limit]);

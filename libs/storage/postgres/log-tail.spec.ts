@@ -1,5 +1,5 @@
 import { afterEach, expect, it, jest } from '@jest/globals';
-import { LogTail } from './log-tail.js';
+import { firstRequests, LogTail } from './log-tail.js';
 
 const cursor = (sequence) => ({ sequence, id: `id${sequence}` });
 const commit = (from, to, rest = {}) => ({
@@ -50,12 +50,18 @@ it.each(['purge', 'trim'])('holds no value from before a %s', (kind) => {
 });
 
 it('is bounded in size and age', () => {
-  const large = { value: 'x'.repeat(2_500_000) };
+  const large = { value: 'x'.repeat(3_000_000) };
   const after = tailOf(commit(1, 1, large), commit(2, 2, large), commit(3, 3, large));
   expect([after(cursor(0)), after(cursor(1))]).toEqual([undefined, [2, 3]]);
   expect(tailOf(commit(1, 3, large))(cursor(0))).toBeUndefined();
   jest.spyOn(performance, 'now').mockReturnValue(performance.now() + 1001);
   expect(after(cursor(1))).toBeUndefined();
+});
+
+it('is cut only where a request ends', () => {
+  const { head, changes } = commit(1, 5);
+  const tail = { head, changes: changes.map((it) => ({ ...it, endsRequest: [2, 3, 5].includes(it.sequence) })) };
+  expect([1, 2, 3, 4, 9].map((limit) => firstRequests(tail, limit).changes.length)).toEqual([2, 2, 3, 5, 5]);
 });
 
 it('keeps nothing while nobody follows', () => {

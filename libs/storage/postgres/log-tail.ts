@@ -1,7 +1,8 @@
 import type { Change, Cursor } from '#core/events';
 import type { Head } from './rows.js';
 
-const MAX_BYTES = 6 * 1024 * 1024;
+/** Room for as many usual changes as the replica inside `serve` may be behind. */
+const MAX_BYTES = 8 * 1024 * 1024;
 const CHANGE_BYTES = 500;
 /** Bounds how long another coordinator's commit can go unnoticed if its notification is lost. */
 const FRESH_MS = 1000;
@@ -12,6 +13,12 @@ const WANTED_MS = 3000;
 export interface Tail {
   readonly changes: readonly Change[];
   readonly head: Head;
+}
+
+/** About `limit` of its changes, going on to the end of the last one's request. */
+export function firstRequests({ changes, head }: Tail, limit: number): Tail {
+  const last = changes.findIndex(({ endsRequest }, at) => endsRequest && at + 1 >= limit);
+  return { changes: last < 0 ? changes : changes.slice(0, last + 1), head };
 }
 
 /** This process's latest commits, so that a follower that keeps up costs the database nothing. */

@@ -3,7 +3,7 @@ import { Failure, LIMITS } from '#base/errors';
 import { requireOperation } from '#core/access';
 import { LogSource, type HoldRequest, type LoggedModel, type LogSync, type PageRequest } from '#core/catalog';
 import type { Change, Cursor, Page } from '#core/events';
-import { Holds, LogReader, type Head, type Tail } from '#storage/postgres';
+import { firstRequests, Holds, LogReader, type Head, type Tail } from '#storage/postgres';
 import { ModelLog } from '../writer/model-log.js';
 
 const DEFAULT_LIMIT = 1000;
@@ -21,9 +21,8 @@ export class LocalLog extends LogSource {
 
   async page(request: PageRequest): Promise<Page> {
     const { after, limit = DEFAULT_LIMIT, waitMs = 0, signal } = request;
-    const tail = waitMs > 0 ? await this.reader.waitPast(after, waitMs, signal) : undefined;
-    const { changes, head } =
-      tail?.changes.length && tail.changes.length <= limit ? tail : await this.stored(after, limit);
+    const tail = await (waitMs > 0 ? this.reader.waitPast(after, waitMs, signal) : this.reader.latestAfter(after));
+    const { changes, head } = tail.changes.length > 0 ? firstRequests(tail, limit) : await this.stored(after, limit);
     requireOfThisLog(request, head, changes[0]);
     const through = changes.at(-1)?.sequence ?? after.sequence;
     return { after: after.sequence, through, head: head.sequence, trimmedThrough: head.trimmedThrough, changes };
