@@ -161,6 +161,16 @@ describe('a limited caller', () => {
     fc.assert(property, { seed: 19, numRuns: runs(15) });
   });
 
+  it('gets the shortest names among hundreds that tie, whether it may read an asset in whole or in part', () => {
+    const long = Array.from({ length: 450 }, (_, at) => `long${at}`);
+    const log = logOf(Object.fromEntries([...long, 'p', 'q', 'hidden', 'z', 'y'].map((name) => [name, 'salary'])))
+      .write(table('p'), 'siblings', siblings(table('q'), table('hidden')))
+      .write(table('y'), 'deprecation', { deprecated: true });
+    const scope = [...readingTables('p', 'q', 'y', 'z'), { entityType: 'dataset', urnGlob: '*long*' }];
+    const expected = ['p', 'z', ...long.slice(0, 198)];
+    expect(asking(log).names('salary', { limit: 200 }, scope).sort()).toEqual(expected.sort());
+  });
+
   it('finds the part of an asset that it may read', () => {
     const log = logOf({ a: 'salary', b: 'grade', c: 'secret' }).write(
       table('a'),

@@ -17,7 +17,7 @@ const SMALL_SHARE = 0.005;
 const COMMA = ','.charCodeAt(0);
 const ZERO = '0'.charCodeAt(0);
 
-const NONE = new PositionSet();
+const NO_IDS = new Float64Array();
 
 type Listed = [digits: Buffer | null, count: number];
 
@@ -25,7 +25,8 @@ type Listed = [digits: Buffer | null, count: number];
 export class Matches {
   /** By the text of the match. */
   private readonly known: Map<string, PositionSet>;
-  private readonly longLists = new Set<string>();
+  /** The ids of each term that has been looked up, or null if they are many. */
+  private readonly shortLists = new Map<string, Float64Array | null>([[EVERYTHING, null]]);
 
   constructor(
     private readonly db: Database,
@@ -33,7 +34,7 @@ export class Matches {
     readonly documents: CachedDocuments,
   ) {
     this.known = new Map([
-      [NOTHING, NONE],
+      [NOTHING, new PositionSet()],
       [EVERYTHING, PositionSet.below(documents.size)],
     ]);
   }
@@ -57,9 +58,10 @@ export class Matches {
 
   private read(match: Match): PositionSet {
     const term = termOf(match);
-    if (term !== undefined) return this.positionsOf(idsWithTerm(this.db, term));
+    const ids = this.shortLists.get(textOf(match));
+    if (term !== undefined) return this.positionsOf(ids ? [ids] : idsWithTerm(this.db, term));
     if (typeof match === 'string' || 'terms' in match) return this.positionsIn(idsMatching(match));
-    if (match.kind === 'any') return match.parts.reduce((set, part) => set.union(this.find(part)), NONE);
+    if (match.kind === 'any') return this.readAny(match.parts);
     if ('kept' in match && match.kept === EVERYTHING) return this.find(EVERYTHING).difference(this.find(match.dropped));
     // A phrase is costly for each document that has its terms, so MATCH gets it together with what narrows it.
     if (leavesOf(match).some((leaf) => termOf(leaf) === undefined)) return this.positionsIn(idsMatching(match));
@@ -70,25 +72,30 @@ export class Matches {
     return match.parts.map((part) => this.find(part)).reduce((set, other) => set.intersection(other));
   }
 
+  /** There may be thousands of rare terms, so those share one set. */
+  private readAny(parts: readonly Match[]): PositionSet {
+    const short = this.positionsOf(parts.flatMap((part) => this.shortLists.get(textOf(part)) ?? []));
+    const others = parts.filter((part) => !this.shortLists.get(textOf(part)));
+    return others.reduce((set, part) => set.union(this.find(part)), short);
+  }
+
   private readShortLists(terms: readonly Match[]): void {
-    const unknown = [...new Set(terms.map(textOf))].filter(
-      (text) => !this.known.has(text) && !this.longLists.has(text),
-    );
+    const unknown = [...new Set(terms.map(textOf))].filter((text) => !this.shortLists.has(text));
     if (unknown.length === 0) return;
     const lists = this.session.column<Buffer | null>(sql`SELECT (SELECT CAST(group_concat(rowid) AS BLOB)
       FROM (SELECT rowid FROM search_postings WHERE search_postings MATCH value LIMIT ${SHORT_LIST}))
       FROM json_each(${JSON.stringify(unknown)})`);
     for (const [at, text] of unknown.entries()) {
       const digits = lists[at];
-      const ids = digits && idsIn([digits, SHORT_LIST]);
-      if (ids?.length === SHORT_LIST) this.longLists.add(text);
-      else this.known.set(text, ids ? this.positionsOf([ids]) : NONE);
+      const ids = digits ? idsIn([digits, SHORT_LIST]) : NO_IDS;
+      this.shortLists.set(text, ids.length < SHORT_LIST ? ids : null);
     }
   }
 
   /** A word is looked for in some twenty channels and forms, of which few have it, and MATCH steps through every branch for each hit. */
   private withoutAbsent(match: Match): Match {
-    if (typeof match === 'string' || 'terms' in match) return this.known.get(textOf(match)) === NONE ? NOTHING : match;
+    if (typeof match === 'string' || 'terms' in match)
+      return this.shortLists.get(textOf(match)) === NO_IDS ? NOTHING : match;
     if ('kept' in match) return without(this.withoutAbsent(match.kept), this.withoutAbsent(match.dropped));
     const parts = match.parts.map((part) => this.withoutAbsent(part));
     return match.kind === 'all' ? allOf(parts) : anyOf(parts);
