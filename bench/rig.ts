@@ -122,8 +122,17 @@ function memoryOf(pid: number): { now: number; peak: number } {
   return { now: megabytes('VmRSS'), peak: megabytes('VmHWM') };
 }
 
-function cpuSecondsOf(pid: number): number {
+/** Of a process and of all that it has started, living or not. */
+export function cpuSecondsOf(pid: number): number {
   if (process.platform !== 'linux') return NaN;
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11) ?? [];
-  return (Number(user) + Number(system)) / 100;
+  const ticks = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11, 15) ?? [];
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
+  try {
+    return [...ticks.map((each) => Number(each) / 100), ...children.map(Number).map(cpuSecondsOf)].reduce(
+      (a, b) => a + b,
+    );
+  } catch {
+    // A child has just ended, and its time has passed to this process.
+    return cpuSecondsOf(pid);
+  }
 }

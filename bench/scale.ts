@@ -7,8 +7,8 @@ import { query } from '../test/support/postgres.js';
 import { ASPECTS_A_DATASET, aspects, markOf, mcpOf, seeded, urnOf } from './catalog.js';
 import type { Found } from './found.js';
 import { searchable } from './reads.js';
-import { metricOf, Rig, until, type Running } from './rig.js';
-import { forAMillion, percentile, secondsOf, serversCpuSeconds, timeEach } from './timing.js';
+import { cpuSecondsOf, metricOf, Rig, until, type Running } from './rig.js';
+import { forAMillion, percentile, secondsOf, timeEach } from './timing.js';
 import { headOf, type Figures } from './writes.js';
 
 const HEAP_MB = 2048;
@@ -60,14 +60,16 @@ async function intoLog(coordinator: Running, databaseUrl: string, count: number)
       await coordinator.call('/aspects?action=ingestProposalBatch', body);
     }
   };
-  const [own, all] = [coordinator.cpuSeconds(), serversCpuSeconds()];
+  const [file] = await query<{ text: string }>(databaseUrl, `SELECT pg_read_file('postmaster.pid') AS text`);
+  const postgres = parseInt(file?.text ?? '', 10);
+  const [own, postgresBefore] = [coordinator.cpuSeconds(), cpuSecondsOf(postgres)];
   const seconds = await secondsOf(() => Promise.all(Array.from({ length: CONNECTIONS }, send)));
   const coordinatorSeconds = coordinator.cpuSeconds() - own;
   const [size] = await query<{ bytes: string }>(databaseUrl, 'SELECT pg_database_size(current_database()) AS bytes');
   return {
     'log.rate': count / seconds,
     'log.coordinatorCpuAMillion': forAMillion(coordinatorSeconds, count),
-    'log.postgresCpuAMillion': forAMillion(serversCpuSeconds() - all - coordinatorSeconds, count),
+    'log.postgresCpuAMillion': forAMillion(cpuSecondsOf(postgres) - postgresBefore, count),
     'log.mbAMillion': forAMillion(Number(size?.bytes) / MB, count),
     'log.peakMb': coordinator.memoryMb().peak,
   };
