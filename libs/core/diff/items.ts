@@ -56,6 +56,10 @@ export function pairItems(
   const [field, kind] = KEY_FIELDS.find(([name]) => all.every((item) => memberOf(item, name) !== undefined)) ?? [];
   const noun = NOUNS_BY_ARRAY.get(array) ?? kind ?? 'item';
   const keyOf = (item: Json): string => (field ? fieldKey(item, field) : scalarKey(item));
+  const keyAt = (item: Json, at: number): string => keyOf(item) || `#${at + 1}`;
+  // A first ingest has nothing to pair, and the texts below would be most of its cost.
+  if (before.length === 0)
+    return { pairs: after.map((item, at) => ({ noun, key: keyAt(item, at), after: item })), reordered: false };
 
   const partners = new Map<number, number>();
   const taken = new Set<number>();
@@ -69,9 +73,13 @@ export function pairItems(
     }
   }
 
-  const pair = (item: Json, at: number): Pair => ({ noun, key: keyOf(item) || `#${at + 1}` });
-  const kept = before.map((item, at) => ({ ...pair(item, at), before: item, after: after[partners.get(at) ?? -1] }));
-  const added = after.flatMap((item, at) => (taken.has(at) ? [] : [{ ...pair(item, at), after: item }]));
+  const kept = before.map((item, at) => ({
+    noun,
+    key: keyAt(item, at),
+    before: item,
+    after: after[partners.get(at) ?? -1],
+  }));
+  const added = after.flatMap((item, at) => (taken.has(at) ? [] : [{ noun, key: keyAt(item, at), after: item }]));
   const order = before.flatMap((_item, at) => partners.get(at) ?? []);
   return {
     pairs: [...kept, ...added],

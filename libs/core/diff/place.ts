@@ -20,7 +20,8 @@ export const TOP: Place = { path: '', fields: [], subject: '' };
 
 export function fieldPlace(place: Place, field: string): Place {
   const name = shortened(field);
-  return { ...place, path: place.path ? `${place.path}.${name}` : name, fields: [...place.fields, name] };
+  const { path, fields, subject, item, column } = place;
+  return { path: path ? `${path}.${name}` : name, fields: [...fields, name], subject, item, column };
 }
 
 export function itemPlace(array: Place, pair: Pair): Place {
@@ -85,7 +86,7 @@ function shortened(name: string): string {
 }
 
 function within(name: string, subject: string): string {
-  return [name, subject].filter(Boolean).join(' of ');
+  return name && subject ? `${name} of ${subject}` : name || subject;
 }
 
 /** A long value is cut to the part that starts at `from`. */

@@ -1,4 +1,4 @@
-import { isJsonObject, memberOf, stringifyJson, type Json, type JsonObject } from '#base/json';
+import { isJsonObject, memberOf, stringifyJson, toAsciiJson, type Json, type JsonObject } from '#base/json';
 import { entityTypeOf } from '#base/urn';
 import { diffAspect, type AspectVersions, type Difference, type Noun } from '#core/diff';
 import { columnUrn } from '#core/indexing';
@@ -61,10 +61,13 @@ export function mayHaveEvents(urn: string, aspectName: string): boolean {
 export function entityChangeEvents(change: AspectVersions & { time: number; actor: string }): EntityChangeEvent[] {
   const { urn, aspectName, time, actor } = change;
   const found = isKey(urn, aspectName) ? lifecycleEvent(change) : (READERS.get(aspectName)?.(change) ?? []);
-  return found.map(({ entityUrn = urn, ...rest }) => ({
+  return found.map(({ entityUrn = urn, category, operation, modifier, parameters }) => ({
     entityType: entityTypeOf(entityUrn),
     entityUrn,
-    ...rest,
+    category,
+    operation,
+    modifier,
+    parameters,
     auditStamp: { time, actor },
     version: 0,
   }));
@@ -81,10 +84,7 @@ export function platformEventOf(event: EntityChangeEvent): JsonObject {
 
 /** For a field of bytes, which clients decode in different ways that all agree on ASCII. */
 export function asciiJson(value: object): string {
-  return stringifyJson(value).replace(
-    /[\u0080-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return toAsciiJson(stringifyJson(value));
 }
 
 function isKey(urn: string, aspectName: string): boolean {
