@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ClientKafka } from '@nestjs/microservices';
 import { batchesBySize } from '#base/bytes';
 import type { ClientConfig } from './client-config.js';
@@ -9,6 +10,9 @@ import type { OutgoingRecord } from './records.js';
 const BATCH_BYTES = 900_000;
 const RECORD_OVERHEAD_BYTES = 128;
 const TOO_LARGE = new Set(['MESSAGE_TOO_LARGE', 'RECORD_LIST_TOO_LARGE']);
+
+/** Numbers of records, by the form in which they went. */
+export type Published = Record<'whole' | 'abridged', number>;
 
 /**
  * Publishes records at least once, with their first copies in order. It has one request in flight and does not use
@@ -32,14 +36,21 @@ export class Publisher {
     return this.client.close();
   }
 
-  /** Resolves when every in-sync replica has the records, with the number that had to be abridged. */
-  async publish(records: readonly OutgoingRecord[], isReplaced: () => boolean): Promise<number> {
-    let abridged = 0;
-    for (const batch of batchesBySize(records, sizeOf, BATCH_BYTES)) {
+  /** Resolves when every in-sync replica has the records. Those of the next batch are drawn while Kafka takes this one. */
+  async publish(records: Iterable<OutgoingRecord>, isReplaced: () => boolean): Promise<Published> {
+    const published = { whole: 0, abridged: 0 };
+    const batches = batchesBySize(records, sizeOf, BATCH_BYTES);
+    for (let batch = batches.next(); !batch.done;) {
       if (isReplaced()) throw new Error('another coordinator has taken over');
-      abridged += await this.publishBatch(batch);
+      const [abridged, next] = await Promise.all([
+        this.publishBatch(batch.value),
+        nextTurn().then(() => batches.next()),
+      ]);
+      published.whole += batch.value.length - abridged;
+      published.abridged += abridged;
+      batch = next;
     }
-    return abridged;
+    return published;
   }
 
   /** A topic's real limit may be below the one in our settings, so a refused batch is halved down to its culprit. */

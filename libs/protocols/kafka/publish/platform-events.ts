@@ -9,7 +9,7 @@ import { subjectOf, type SchemaRegistry } from '../schema-registry/schema-regist
 
 const REFUSED_RETRY_MS = 60_000;
 
-type Publish = (records: readonly OutgoingRecord[]) => Promise<void>;
+type Publish = (records: Iterable<OutgoingRecord>) => Promise<void>;
 
 /**
  * Publishes the events of the changes that the relay has just published, before its cursor moves. Brokers follow that relay, so
@@ -31,7 +31,7 @@ export class PlatformEvents {
     const topic = this.kafka.topics.events;
     try {
       const schemaId = (this.schemaId ??= await this.prepare(topic));
-      await publish(changes.flatMap((change) => eventRecords(change, topic, schemaId)));
+      await publish(recordsOfAll(changes, topic, schemaId));
     } catch (error) {
       if (!(error instanceof Denial)) throw error;
       this.refusedUntil = Date.now() + REFUSED_RETRY_MS;
@@ -52,6 +52,14 @@ export class PlatformEvents {
 /** A timeout and a rate limit pass, so they are waited out, and cost no events. */
 function isRefusal(error: unknown): boolean {
   return / answered (?!408|429)4\d\d:/.test(messageOf(error));
+}
+
+function* recordsOfAll(
+  changes: readonly ChangeWithPrevious[],
+  topic: string,
+  schemaId: number,
+): Generator<OutgoingRecord> {
+  for (const change of changes) yield* eventRecords(change, topic, schemaId);
 }
 
 export function eventRecords(change: ChangeWithPrevious, topic: string, schemaId: number): OutgoingRecord[] {

@@ -24,7 +24,7 @@ export interface RelayParts {
   readonly signal: AbortSignal;
 }
 
-type Publish = (records: readonly OutgoingRecord[], countedAs?: string) => Promise<void>;
+type Publish = (records: Iterable<OutgoingRecord>, countedAs?: string) => Promise<void>;
 
 export function changeRelay(
   parts: RelayParts,
@@ -44,9 +44,13 @@ export function changeRelay(
     const timeseries = await registry.register(subjectOf(kafka.topics.timeseries), MCL_SCHEMA.text);
     return async (changes, publish) => {
       const headers = await epochs.headersFor(changes);
-      const recordOf = (change: ChangeWithPrevious): OutgoingRecord | undefined =>
-        changeRecord(change, kafka.topics, change.kind === 'aspect' ? versioned : timeseries, headers);
-      await publish(changes.flatMap((change) => recordOf(change) ?? []));
+      function* records(): Generator<OutgoingRecord> {
+        for (const change of changes) {
+          const record = changeRecord(change, kafka.topics, change.kind === 'aspect' ? versioned : timeseries, headers);
+          if (record) yield record;
+        }
+      }
+      await publish(records());
       await events?.publish(changes, (records) => publish(records, 'kafka-events'));
     };
   });
@@ -89,9 +93,8 @@ function relay<Item>(
           // A server that stops finishes the batch in hand, so that nothing is repeated.
           const isReplaced = (): boolean => ending.aborted && !signal.aborted;
           await handle(items, async (records, countedAs = outbox) => {
-            const abridged = await publisher.publish(records, isReplaced);
-            published.inc({ outbox: countedAs, form: 'whole' }, records.length - abridged);
-            published.inc({ outbox: countedAs, form: 'abridged' }, abridged);
+            const counts = await publisher.publish(records, isReplaced);
+            for (const [form, count] of Object.entries(counts)) published.inc({ outbox: countedAs, form }, count);
           });
         });
       });
