@@ -17,6 +17,7 @@ const TARGETS: readonly Target[] = [
   { key: 'batchVsFloor', pairs: [['batchRate', 'floorRate']], atLeast: 0.7 },
   { key: 'singleVsEcho', pairs: [['singleRate', 'echoRate']], atLeast: 0.4 },
   { key: 'kafkaVsRest', pairs: [['kafkaRate', 'batchRate']], atLeast: 0.7 },
+  { key: 'kafkaWithoutEventsVsRest', pairs: [['kafkaWithoutEventsRate', 'batchRate']] },
   { key: 'unchangedVsFirst', pairs: [['unchangedRate', 'batchRate']], atLeast: 2 },
   { key: 'subscribedVsNone', pairs: [['subscribedRate', 'unsubscribedRate']], atLeast: 0.9 },
   { key: 'rebuildVsFloor', pairs: [['rebuildRate', 'floorRate']], atLeast: 1 },

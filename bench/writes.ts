@@ -61,8 +61,12 @@ export function measureSingles(count: number): Promise<Figures> {
   });
 }
 
+export async function measureKafka(count: number): Promise<Figures> {
+  return { kafkaRate: await kafkaRate(count), kafkaWithoutEventsRate: await kafkaRate(count, '--no-kafka-events') };
+}
+
 /** From the first committed record until the last change is published, so that joining the consumer group is not counted. */
-export function measureKafka(count: number): Promise<Figures> {
+function kafkaRate(count: number, ...flags: string[]): Promise<number> {
   return Rig.with(async (rig) => {
     const kafka = await startKafka();
     rig.atEnd(() => kafka.stop());
@@ -73,6 +77,7 @@ export function measureKafka(count: number): Promise<Figures> {
       await rig.database(),
       '--kafka',
       kafka.hosts,
+      ...flags,
     );
     const consumed = (): Promise<number> => metricOf(coordinator, 'cadastre_proposals_total{status="applied"}');
     let first = 0;
@@ -82,7 +87,7 @@ export function measureKafka(count: number): Promise<Figures> {
       await until('the log is published', async () => (await metricOf(coordinator, 'cadastre_kafka_relay_lag')) === 0);
     });
     assert.ok((await headOf(coordinator)) > changesFor(count));
-    return { kafkaRate: (count - first) / seconds };
+    return (count - first) / seconds;
   });
 }
 
