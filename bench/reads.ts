@@ -4,7 +4,7 @@ import { broadSearchTimes } from './broad-search.js';
 import { ASPECTS_A_DATASET, FAMILY, markOf, seeded, urnOf } from './catalog.js';
 import { timeToFound, type Found } from './found.js';
 import { metricOf, Rig, until, type Running } from './rig.js';
-import { forAMillion, percentile, serversCpuSeconds, timeEach } from './timing.js';
+import { forAMillion, percentile, secondsOf, serversCpuSeconds, timeEach } from './timing.js';
 import { batchBodies, ingestRate, sendBatches, unchangedRate, headOf, type Figures } from './writes.js';
 
 const QUERIES = 300;
@@ -112,11 +112,14 @@ async function queryTimes(broker: Running, datasets: number, head: number): Prom
 async function readsDuringIngest(coordinator: Running, broker: Running, count: number): Promise<Figures> {
   const newBodies = batchBodies(count + 30_000).slice(count / 100);
   let ingesting = true;
-  const ingest = sendBatches(coordinator, newBodies).finally(() => (ingesting = false));
+  const ingest = secondsOf(() => sendBatches(coordinator, newBodies)).finally(() => (ingesting = false));
   const times: number[] = [];
   while (ingesting) times.push(...(await timeEach(1, () => broker.call(entityPath(times.length % FAMILY)))));
-  await ingest;
-  return { readDuringIngestP50Ms: percentile(times, 50), readDuringIngestP95Ms: percentile(times, 95) };
+  return {
+    rateBesideReads: (newBodies.length * 100) / (await ingest),
+    readDuringIngestP50Ms: percentile(times, 50),
+    readDuringIngestP95Ms: percentile(times, 95),
+  };
 }
 
 export function measureRestart(): Promise<Figures> {

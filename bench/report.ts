@@ -74,7 +74,7 @@ export function asText(figures: Figures): string {
     const verdict = bound ? `${value >= atLeast && value <= atMost ? 'meets' : 'MISSES'} ${bound}` : '';
     return `${key.padEnd(24)}${String(round(value)).padEnd(8)}${verdict.padEnd(16)}${from}`;
   });
-  return [...targets, '', ...Object.entries(figures).map(([name, value]) => `${name.padEnd(32)}${round(value)}`)].join(
+  return [...targets, '', ...Object.entries(figures).map(([name, value]) => `${name.padEnd(35)} ${round(value)}`)].join(
     '\n',
   );
 }
