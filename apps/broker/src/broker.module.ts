@@ -25,7 +25,7 @@ import {
 } from '#core/catalog';
 import { Replica } from '#storage/sqlite';
 import { Authenticator } from '#server/auth';
-import { construct, Forwarding, Shutdown, type App } from '#server/http';
+import { construct, Forwarding, KeyReaders, Shutdown, type App } from '#server/http';
 import { Settings } from '#server/settings';
 import { ReplicaQuestions } from './ask/replica-questions.js';
 import { OwnerAlerts } from './alerts/owner-alerts.js';
@@ -77,18 +77,34 @@ const manager: Provider = {
   },
 };
 
+/** Sent, parsed and handed to the replica's thread in a few milliseconds. */
+const PAGE_SIZE_BESIDE_READS = 250;
+
 const follower: Provider = {
   provide: Follower,
-  inject: [Settings, ReplicaManager, LogSource, Logger],
-  useFactory: ({ role, follow, kafka }: Settings, replica: ReplicaManager, log: LogSource, logger: Logger) =>
-    new Follower(replica, log, {
-      polls: role === 'serve' || (follow ?? (kafka ? 'kafka' : 'poll')) === 'poll',
-      onOutage(why) {
-        if (why) logger.warn('the replica cannot follow the coordinator, and keeps trying', { why });
-        else logger.info('the replica follows the coordinator again');
-        replica.progress.notify();
+  inject: [Settings, ReplicaManager, LogSource, KeyReaders, Logger],
+  useFactory(
+    { role, follow, kafka }: Settings,
+    replica: ReplicaManager,
+    log: LogSource,
+    readers: KeyReaders,
+    logger: Logger,
+  ) {
+    const page: LogSource['page'] = (request) =>
+      log.page(readers.arePresent ? { ...request, limit: PAGE_SIZE_BESIDE_READS } : request);
+    return new Follower(
+      replica,
+      { page },
+      {
+        polls: role === 'serve' || (follow ?? (kafka ? 'kafka' : 'poll')) === 'poll',
+        onOutage(why) {
+          if (why) logger.warn('the replica cannot follow the coordinator, and keeps trying', { why });
+          else logger.info('the replica follows the coordinator again');
+          replica.progress.notify();
+        },
       },
-    }),
+    );
+  },
 };
 
 /** What the protocols can see of any broker. */

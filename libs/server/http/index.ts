@@ -6,6 +6,7 @@ export * from './construct.js';
 export { STATUS_OF } from './error-reply.js';
 export * from './forwarding.js';
 export { parseBody } from './json-body.js';
+export * from './key-readers.js';
 export * from './protocol.js';
 export * from './push-target.js';
 export * from './readiness.js';

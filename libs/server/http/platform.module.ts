@@ -5,6 +5,7 @@ import { Backpressure, LiveModel } from '#core/catalog';
 import { Authenticator, FileAuthenticator, NO_AUTH } from '#server/auth';
 import { Settings } from '#server/settings';
 import { Authentication } from './auth/authentication.js';
+import { KeyReaders } from './key-readers.js';
 import { Protocols, type Protocol } from './protocol.js';
 import { Readiness } from './readiness.js';
 import { Shutdown } from './shutdown.js';
@@ -26,6 +27,7 @@ export class PlatformModule {
         useFactory: () => (settings.auth ? new FileAuthenticator(settings.auth, logger) : NO_AUTH),
       },
       Backpressure,
+      KeyReaders,
       LiveModel,
       Readiness,
       Shutdown,

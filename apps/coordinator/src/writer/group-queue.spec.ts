@@ -14,6 +14,19 @@ describe('the group queue', () => {
     expect(queue.bytes).toBe(0);
   });
 
+  it('asks for the size of each group when it forms', async () => {
+    const [sizes, groups] = [[2, 1, 9], []];
+    const queue = new GroupQueue(
+      () => sizes[groups.length],
+      async (group) => {
+        groups.push(group.length);
+        for (const { resolve } of group) resolve();
+      },
+    );
+    await Promise.all(Array.from({ length: 6 }, () => queue.add({ bytes: 1 })));
+    expect(groups).toEqual([2, 1, 3]);
+  });
+
   it('rejects a failed group and goes on with the next', async () => {
     const queue = new GroupQueue(1, async ([{ item, resolve }]) =>
       item.bad ? Promise.reject(new Error('no')) : resolve('yes'),

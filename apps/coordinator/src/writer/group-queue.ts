@@ -13,7 +13,7 @@ export class GroupQueue<Item extends { readonly bytes: number }, Result> {
 
   /** `run` settles each item of its group. If it throws, those that it has not settled are rejected. */
   constructor(
-    private readonly groupBytes: number,
+    private readonly groupBytes: number | (() => number),
     private readonly run: (group: readonly Waiting<Item, Result>[]) => Promise<void>,
   ) {}
 
@@ -38,8 +38,8 @@ export class GroupQueue<Item extends { readonly bytes: number }, Result> {
     // Lets requests that have already reached the process join the first group.
     await new Promise(setImmediate);
     while (this.waiting.length > 0) {
-      let size = 0;
-      const end = this.waiting.findIndex(({ item }, index) => (size += item.bytes) > this.groupBytes && index > 0);
+      let room = typeof this.groupBytes === 'number' ? this.groupBytes : this.groupBytes();
+      const end = this.waiting.findIndex(({ item }, index) => (room -= item.bytes) < 0 && index > 0);
       const group = this.waiting.splice(0, end < 0 ? Infinity : end);
       await this.run(group).catch((error: unknown) => group.forEach(({ reject }) => reject(error)));
       for (const { item } of group) this.bytes -= item.bytes;

@@ -13,6 +13,7 @@ import {
 import type { Proposal } from '#core/events';
 import { keysToPrefetch } from '#core/pipeline';
 import { Database, DataError, HeadWatch, LogTransaction, type Prefetch } from '#storage/postgres';
+import { KeyReaders } from '#server/http';
 import { commitGroup, type Committed } from './commit-group.js';
 import { FrequentReads } from './frequent-reads.js';
 import { GroupQueue, type Waiting } from './group-queue.js';
@@ -22,6 +23,8 @@ import { prepare, type ReadyRequest, type Unit } from './write-request.js';
 
 /** Small enough that, under load, the next group is being parsed and checked while Postgres writes this one. */
 const GROUP_BYTES = 1024 * 1024;
+/** Decided and encoded in a few milliseconds. */
+const GROUP_BYTES_BESIDE_READS = 128 * 1024;
 const QUEUE_BYTES = 48 * 1024 * 1024;
 
 type Job = Waiting<ReadyRequest, Committed>;
@@ -29,7 +32,10 @@ type Job = Waiting<ReadyRequest, Committed>;
 /** Checks proposals, groups them and commits them. Nothing is answered before its transaction has committed. */
 @Injectable()
 export class Writer extends ProposalSink implements BeforeApplicationShutdown {
-  private readonly queue = new GroupQueue<ReadyRequest, Committed>(GROUP_BYTES, (group) => this.commitOrSplit(group));
+  private readonly queue = new GroupQueue<ReadyRequest, Committed>(
+    () => (this.readers.arePresent ? GROUP_BYTES_BESIDE_READS : GROUP_BYTES),
+    (group) => this.commitOrSplit(group),
+  );
   private readonly frequentReads = new FrequentReads();
   private readonly largeDeletes: LargeDeletes;
   private readonly proposals: Counter<'status'>;
@@ -41,6 +47,7 @@ export class Writer extends ProposalSink implements BeforeApplicationShutdown {
     private readonly liveModel: LiveModel,
     private readonly modelLog: ModelLog,
     private readonly backpressure: Backpressure,
+    private readonly readers: KeyReaders,
     metrics: Registry,
   ) {
     super();
