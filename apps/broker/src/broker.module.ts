@@ -33,6 +33,7 @@ import { ReplicaReach } from './alerts/replica-reach.js';
 import { Follower } from './follow/follower.js';
 import { Following } from './follow/following.js';
 import { modelFromReplica } from './follow/model-from-replica.js';
+import { makingWayFor } from './follow/making-way.js';
 import { ReplicaManager } from './follow/replica-manager.js';
 import { pushReceiver, replicaStatus } from './follow/replica-ports.js';
 import { Verifier } from './follow/verifier.js';
@@ -77,34 +78,18 @@ const manager: Provider = {
   },
 };
 
-/** Sent, parsed and handed to the replica's thread in a few milliseconds. */
-const PAGE_SIZE_BESIDE_READS = 250;
-
 const follower: Provider = {
   provide: Follower,
   inject: [Settings, ReplicaManager, LogSource, KeyReaders, Logger],
-  useFactory(
-    { role, follow, kafka }: Settings,
-    replica: ReplicaManager,
-    log: LogSource,
-    readers: KeyReaders,
-    logger: Logger,
-  ) {
-    const page: LogSource['page'] = (request) =>
-      log.page(readers.arePresent ? { ...request, limit: PAGE_SIZE_BESIDE_READS } : request);
-    return new Follower(
-      replica,
-      { page },
-      {
-        polls: role === 'serve' || (follow ?? (kafka ? 'kafka' : 'poll')) === 'poll',
-        onOutage(why) {
-          if (why) logger.warn('the replica cannot follow the coordinator, and keeps trying', { why });
-          else logger.info('the replica follows the coordinator again');
-          replica.progress.notify();
-        },
+  useFactory: (settings: Settings, replica: ReplicaManager, log: LogSource, readers: KeyReaders, logger: Logger) =>
+    new Follower(replica, makingWayFor(readers, log), {
+      polls: settings.role === 'serve' || (settings.follow ?? (settings.kafka ? 'kafka' : 'poll')) === 'poll',
+      onOutage(why) {
+        if (why) logger.warn('the replica cannot follow the coordinator, and keeps trying', { why });
+        else logger.info('the replica follows the coordinator again');
+        replica.progress.notify();
       },
-    );
-  },
+    }),
 };
 
 /** What the protocols can see of any broker. */
