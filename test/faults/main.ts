@@ -111,7 +111,10 @@ async function check(topology: Topology, kinds: typeof KINDS, say: (line: string
   const run = { topology, witness, workload, subscriber, purged: new Set<string>() };
   const found: string[] = [];
   try {
-    await Promise.all(serversOf(topology).map((server) => server.start()));
+    const starts = serversOf(topology).map((server) => server.start());
+    // One that is still starting when another fails would be left running, and the run would never end.
+    await Promise.allSettled(starts);
+    await Promise.all(starts);
     await untilReady(topology);
     await untilServing(topology);
     await witness.catchUp(topology.sides[0].coordinator);
